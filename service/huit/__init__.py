@@ -1,0 +1,1 @@
+"""Huit: a referee for 8 Américain."""

@@ -1,0 +1,120 @@
+"""How a game begins: from a shuffle, or in a sandbox from a given deck or position."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from huit.rules.cards import SUIT_OF, Card, Suit, in_pack_order
+from huit.rules.position import DIRECTIONS, SILENT, Position
+from huit.rules.ruleset import Ruleset
+from huit.rules.shuffle import Shuffle
+from huit.rules.table import Outcome, Table
+from huit.text import BadValue
+
+
+def deal(rules: Ruleset, players: int, dealer: int, shuffle: Shuffle, deck: Sequence[Card] | None = None) -> Outcome:
+    """R1 and R2. The rules must have passed `check_deal`, and a given deck `check_deck`."""
+    shuffles = 0
+    while deck is None or _starter_place(rules, players, deck) is None:
+        deck = shuffle(rules.pack, shuffles)
+        shuffles += 1
+    dealt = players * rules.hand_size
+    buried = _starter_place(rules, players, deck) or 0
+    hands = [list(deck[(seat - dealer - 1) % players : dealt : players]) for seat in range(players)]
+    starter = deck[dealt + buried]
+    stock = [*deck[dealt + buried + 1 :], *deck[dealt : dealt + buried]]
+    table = _lay_out(rules, shuffle, hands, stock, [starter], SUIT_OF[starter], 1, buried)
+    table.shuffles = shuffles
+    table.take_effect(dealer, rules.effects[starter])
+    return table.outcome()
+
+
+def set_position(rules: Ruleset, given: dict[str, Any], shuffle: Shuffle) -> Outcome:
+    """Begin from a position that has passed `check_position`."""
+    suit = given.get("suit") or SUIT_OF[given["discard"][-1]]
+    direction = -1 if given.get("direction") == DIRECTIONS[-1] else 1
+    table = _lay_out(rules, shuffle, given["hands"], given["stock"], given["discard"], suit, direction, 0)
+    table.restock()
+    table.begin_turn(given["turn"])
+    return table.outcome()
+
+
+def check_deck(rules: Ruleset, players: int, deck: Sequence[Card]) -> None:
+    _check_cards(rules, deck)
+    if missing := in_pack_order((Counter(rules.pack) - Counter(deck)).elements()):
+        some = ", ".join(missing[:5]) + ("…" if len(missing) > 5 else "")
+        raise BadValue(
+            f"must be the whole pack of {len(rules.pack)} cards, but lacks {some}",
+            f"doit être le jeu entier de {len(rules.pack)} cartes, mais il manque {some}",
+        )
+    if _starter_place(rules, players, deck) is None:
+        raise BadValue(
+            "no card left after the deal may start the discard",
+            "aucune carte restant après la donne ne peut ouvrir le talon",
+        )
+
+
+def check_position(rules: Ruleset, players: int, given: dict[str, Any]) -> None:
+    hands = given["hands"]
+    if len(hands) != players or not all(hands):
+        raise BadValue(
+            f"must be {players} hands, one for each seat, none empty",
+            f"il faut {players} mains, une par place, aucune vide",
+            "hands",
+        )
+    if not given["discard"]:
+        raise BadValue("needs a top card", "doit contenir au moins une carte", "discard")
+    if not 0 <= given["turn"] < players:
+        raise BadValue(f"must be a seat, 0 to {players - 1}", f"doit être une place, de 0 à {players - 1}", "turn")
+    _check_cards(rules, [*(card for hand in hands for card in hand), *given["stock"], *given["discard"]])
+    if given["discard"][-1] not in SUIT_OF and not given.get("suit"):
+        raise BadValue("is required when a joker is on top", "est obligatoire quand un joker couvre le talon", "suit")
+
+
+def _check_cards(rules: Ruleset, cards: Sequence[Card]) -> None:
+    named, held = Counter(cards), Counter(rules.pack)
+    for card in in_pack_order(named - held):
+        raise BadValue(
+            f"names {named[card]} of {card}, but the pack has {held[card]}",
+            f"contient {named[card]} fois {card}, mais le jeu en compte {held[card]}",
+        )
+
+
+def _starter_place(rules: Ruleset, players: int, deck: Sequence[Card]) -> int | None:
+    stock = deck[players * rules.hand_size :]
+    return next((place for place, card in enumerate(stock) if rules.may_start(card)), None)
+
+
+def _lay_out(
+    rules: Ruleset,
+    shuffle: Shuffle,
+    hands: list[list[Card]],
+    stock: list[Card],
+    discard: list[Card],
+    suit: Suit,
+    direction: int,
+    buried: int,
+) -> Table:
+    position = Position(
+        hands=tuple(tuple(in_pack_order(hand)) for hand in hands),
+        stock=tuple(stock),
+        discard=tuple(discard),
+        suit=suit,
+        turn=0,
+        direction=direction,
+        calls=(SILENT,) * len(hands),
+        resigned=(False,) * len(hands),
+    )
+    table = Table(rules, position, shuffle)
+    table.received = {seat: list(hand) for seat, hand in enumerate(hands)}
+    table.note(
+        "dealt",
+        counts=[len(hand) for hand in hands],
+        top_card=discard[-1],
+        suit=suit,
+        direction=DIRECTIONS[direction],
+        stock=len(stock),
+        discard=len(discard),
+        buried=buried,
+    )
+    return table

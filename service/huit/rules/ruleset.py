@@ -1,0 +1,123 @@
+"""A ruleset: every option resolved, and each card's effect worked out."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from huit.rules.cards import JOKER, RANK_OF, Card, in_pack_order, make_pack
+from huit.rules.options import OPTIONS, read_fields
+from huit.text import BadValue
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    wild: bool = False
+    draw: int = 0
+    skip: bool = False
+    reverse: bool = False
+    replay: bool = False
+    stack_with: frozenset[Card] = frozenset()
+    cancel_with: frozenset[Card] = frozenset()
+    last: str = "wins"
+    waits: bool = False  # the penalty has answers, so it is left pending
+
+
+PLAIN = Effect()
+
+
+@dataclass(frozen=True, slots=True)
+class Ruleset:
+    options: dict[str, Any]  # canonical, as a game stores them
+    pack: tuple[Card, ...]
+    effects: dict[Card, Effect]  # for each card of the pack
+    points: dict[Card, int] | None
+    max_players: int
+    hand_size: int
+    after_penalty: str
+    reverse_with_two: str
+    wild_on_wild: bool
+    max_draws: int | None
+    voluntary_draw: bool
+    after_draw: str
+    must_play_after_draw: str
+    starter: str
+    reshuffle: bool
+    carte: str
+    carte_penalty: int
+
+    @classmethod
+    def parse(cls, typed: Any) -> "Ruleset":
+        """Read a complete set of options. Raises BadValue, naming them, if they cannot make a game."""
+        options = read_fields(OPTIONS, typed, required=tuple(OPTIONS))
+        plain = dict(options)
+        pack = make_pack(plain.pop("packs"), plain.pop("lowest_rank"), plain.pop("jokers"))
+        effects, points = plain.pop("effects"), plain.pop("points")
+        resolved = {name: _resolve_effect(parts, pack) for name, parts in effects.items()}
+        rules = cls(
+            options=options,
+            pack=pack,
+            effects={card: resolved.get(key_for(card, resolved), PLAIN) for card in pack},
+            points=None if points is None else {card: points.get(key_for(card, points), 0) for card in pack},
+            **plain,
+        )
+        rules._check_effects()
+        return rules
+
+    def may_start(self, card: Card) -> bool:
+        return self.effects[card] == PLAIN if self.starter == "plain" else not self.effects[card].wild
+
+    def check_deal(self, players: int) -> None:
+        if len(self.pack) - players * self.hand_size < 2:
+            raise BadValue(
+                f"{players} hands of {self.hand_size} leave fewer than two of the {len(self.pack)} cards",
+                f"{players} mains de {self.hand_size} laissent moins de deux cartes sur {len(self.pack)}",
+                "hand_size",
+                "packs",
+                "lowest_rank",
+            )
+        if not any(map(self.may_start, self.effects)):
+            raise BadValue(
+                "no card in the pack may start the discard",
+                "aucune carte du jeu ne peut ouvrir le talon",
+                "effects",
+                "starter",
+            )
+
+    def _check_effects(self) -> None:
+        if JOKER in self.effects and not self.effects[JOKER].wild:
+            raise BadValue(
+                'a joker has no suit, so its effect must be {"wild": true}',
+                'un joker n\'a pas de couleur : son effet doit être {"wild": true}',
+                "jokers",
+                "effects.JK",
+            )
+        for card, effect in self.effects.items():
+            if not effect.waits:
+                continue
+            path = f"effects.{key_for(card, self.options['effects'])}"
+            if both := in_pack_order(effect.stack_with & effect.cancel_with):
+                raise BadValue(
+                    f"{both[0]} cannot both stack on the penalty and cancel it",
+                    f"{both[0]} ne peut pas à la fois cumuler la pénalité et l'annuler",
+                    f"{path}.stack_with",
+                    f"{path}.cancel_with",
+                )
+            if idle := in_pack_order(other for other in effect.stack_with if not self.effects[other].draw):
+                raise BadValue(
+                    f"{idle[0]} would stack on the penalty, but has no draw of its own",
+                    f"{idle[0]} cumulerait la pénalité, mais ne fait pas piocher",
+                    f"{path}.stack_with",
+                )
+
+
+def key_for(card: Card, table: dict[str, Any]) -> str:
+    """An exact card wins over its rank."""
+    return card if card in table else RANK_OF[card]
+
+
+def _resolve_effect(parts: dict[str, Any], pack: tuple[Card, ...]) -> Effect:
+    answers: dict[str, Any] = {
+        name: frozenset(card for card in pack if card in parts[name] or RANK_OF[card] in parts[name])
+        for name in ("stack_with", "cancel_with")
+        if name in parts
+    }
+    return Effect(**(parts | answers), waits=bool(answers))

@@ -1,0 +1,55 @@
+"""What one reader may see of a position. Built from allowed fields, never by deleting hidden ones."""
+
+from typing import Any
+
+from huit.rules.legality import legal_actions
+from huit.rules.position import DIRECTIONS, SAID, Position
+from huit.rules.ruleset import Ruleset
+from huit.rules.table import points_left
+
+View = dict[str, Any]
+
+
+def view(rules: Ruleset, position: Position, seat: int | None) -> View:
+    """The view of `seat`, or with None the spectator's."""
+    seen: View = {
+        "ply": position.ply,
+        "seats": [
+            {"seat": place, "cards": len(hand), "said_carte": call == SAID, "resigned": resigned}
+            for place, (hand, call, resigned) in enumerate(
+                zip(position.hands, position.calls, position.resigned, strict=True)
+            )
+        ],
+        "turn": None if position.winners else position.turn,
+        "direction": DIRECTIONS[position.direction],
+        "top_card": position.discard[-1],
+        "suit": position.suit,
+        "pending_draw": position.pending_draw,
+        "stock": len(position.stock),
+        "discard": len(position.discard),
+        "winners": list(position.winners),
+        "points": points_left(rules, position.hands) if position.winners else None,
+    }
+    if seat is not None:
+        actions = [action.canonical() for action in legal_actions(rules, position, seat)]
+        seen["you"] = {"seat": seat, "hand": list(position.hands[seat]), "legal_actions": actions}
+    return seen
+
+
+def view_before_deal(players: int, seat: int | None) -> View:
+    seen: View = {
+        "ply": 0,
+        "seats": [{"seat": place, "cards": 0, "said_carte": False, "resigned": False} for place in range(players)],
+        "turn": None,
+        "direction": DIRECTIONS[1],
+        "top_card": None,
+        "suit": None,
+        "pending_draw": 0,
+        "stock": 0,
+        "discard": 0,
+        "winners": [],
+        "points": None,
+    }
+    if seat is not None:
+        seen["you"] = {"seat": seat, "hand": [], "legal_actions": []}
+    return seen
