@@ -1,0 +1,143 @@
+"""Checking what stands beside a sound chain: refusals, disputes, and the receipts that a player kept.
+
+`history` is the replayed game after each entry, or empty for a game that has not ended.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from huit.record import times
+from huit.record.findings import finding_facts, refusal_facts
+from huit.record.game import Game
+from huit.record.replay import BadEntry, difference
+from huit.record.seal import Json, canonical
+from huit.record.trust import Trust, UnknownKey
+from huit.rules.actions import read_action
+from huit.text import BadValue, Text, quoted
+
+
+def check_refusals(record: Json, trust: Trust, history: list[Game]) -> None:
+    numbers: Counter[int] = Counter()
+    for refusal in sorted(record.get("refusals", []), key=lambda refusal: _number(refusal, "n")):
+        seat, n = _number(refusal, "seat"), _number(refusal, "n")
+        with _blaming(record, refusal, f"seat {seat}'s refusal {n}", f"refus {n} de la place {seat}"):
+            _check_refusal(record, history, trust.open("refusal", refusal))
+            numbers[seat] += 1
+            if n != numbers[seat]:
+                raise BadValue(
+                    f"this seat's refusal {numbers[seat]} should come next, so one was dropped or added",
+                    f"le refus {numbers[seat]} de cette place devrait suivre : un refus a été retiré ou ajouté",
+                )
+
+
+def check_disputes(record: Json, trust: Trust, history: list[Game]) -> None:
+    for dispute in record.get("disputes", []):
+        parts = dispute if isinstance(dispute, dict) else {}
+        finding, name = parts.get("finding"), quoted(parts.get("id"))
+        with _blaming(record, finding, f"dispute {name}", f"litige {name}"):
+            body = trust.open("finding", finding)
+            if history:
+                _check_finding(record, history, body)
+            if parts.get("ruling") and trust.open("ruling", parts["ruling"]).get("finding") != parts["finding"]["hash"]:
+                raise BadValue("its ruling is about another finding", "sa décision porte sur un autre constat")
+
+
+def check_receipts(record: Json, trust: Trust, history: list[Game], receipts: Sequence[Json]) -> None:
+    for receipt in sorted(receipts, key=lambda receipt: _number(receipt, "seq")):
+        is_refusal = "n" in receipt["body"]
+        try:
+            body = trust.open("refusal" if is_refusal else "entry", receipt)
+        except BadValue as error:
+            if isinstance(error, UnknownKey) and not trust.pinned:
+                # The file chose the keys, so it is the file that may have been signed again.
+                with _blaming(record, receipt, "your receipt", "votre reçu"):
+                    raise
+            raise BadValue(
+                f"a receipt is not genuine: {error.text.en}", f"un reçu n'est pas authentique : {error.text.fr}"
+            ) from None
+        with _blaming(record, receipt, "your receipt", "votre reçu"):
+            _check_receipt(record, body["entry"] if is_refusal and "entry" in body else receipt["hash"], receipt)
+            if is_refusal:
+                _check_refusal(record, history, body)
+
+
+def _check_receipt(record: Json, entry_hash: Any, receipt: Json) -> None:
+    seq = _number(receipt, "seq")
+    if seq >= len(record["entries"]):
+        raise BadValue(
+            f"it proves an entry {seq}, which the file lacks", f"il prouve une entrée {seq}, absente du fichier"
+        )
+    if record["entries"][seq]["hash"] != entry_hash:
+        raise BadValue(
+            "the server signed a different entry here, so the log was rewritten",
+            "le serveur a signé ici une autre entrée : le journal a été réécrit",
+        )
+    for stored in record.get("refusals", []) if "n" in receipt["body"] else []:
+        same_place = all(_number(stored, name) == _number(receipt, name) for name in ("seat", "n"))
+        if same_place and isinstance(stored, dict) and stored.get("hash") != receipt["hash"]:
+            raise BadValue(
+                "the file has a different refusal under the same number",
+                "le fichier contient un autre refus sous le même numéro",
+            )
+
+
+def _check_refusal(record: Json, history: list[Game], body: Json) -> None:
+    seq, seat, at = body.get("seq"), body.get("seat"), times.from_text(body.get("at"))
+    if type(seq) is int and seq >= len(record["entries"]) and not history:
+        return  # a record cut short cannot contradict it
+    known = type(seq) is int and 0 <= seq < len(record["entries"]) and record["entries"][seq]["hash"]
+    if not known or body.get("entry") != known or body.get("game") != record["game"]:
+        raise BadValue(
+            "it was judged against an entry that is not in this chain",
+            "il a été jugé sur une entrée absente de cette chaîne",
+        )
+    if not history:
+        return
+    game = history[body["seq"]]
+    if type(seat) is not int or not 0 <= seat < len(game.terms.seats) or at is None:
+        raise BadValue("it lacks a seat or a time", "il lui manque une place ou une heure")
+    action = read_action(body.get("action"))
+    refusal = game.judge(seat, action)
+    if refusal is None:
+        raise BadValue("the move that it refused was legal", "le coup refusé était permis")
+    _check_facts(body, refusal_facts(game, seat, body.get("n", 0), at, action, refusal), ("format", "key"))
+
+
+def _check_finding(record: Json, history: list[Game], body: Json) -> None:
+    seq, seat = body.get("seq"), body.get("seat")
+    if type(seq) is not int or not 0 <= seq < len(history) or type(seat) is not int:
+        raise BadValue("its finding is not about this chain", "son constat ne porte pas sur cette chaîne")
+    statements = [*record["entries"], *record.get("refusals", [])]
+    subject = next((sealed for sealed in statements if sealed["hash"] == body.get("subject")), None)
+    if subject is None or subject["body"]["seq"] > seq or not 0 <= seat < len(history[0].terms.seats):
+        raise BadValue(
+            "its finding is about an entry or a refusal that the file lacks",
+            "son constat porte sur une entrée ou un refus absent du fichier",
+        )
+    _check_facts(body, finding_facts(history[: seq + 1], seat, subject), ("format", "key", "dispute", "at"))
+
+
+def _check_facts(body: Json, facts: Json, taken_as_given: tuple[str, ...]) -> None:
+    expected = facts | {name: body.get(name) for name in taken_as_given}
+    if canonical(expected) != canonical(body):
+        raise difference(body, expected)
+
+
+def _number(sealed: Any, name: str) -> int:
+    """A number from a body that may not have been checked yet."""
+    match sealed:
+        case {"body": dict(body)} if type(body.get(name)) is int:
+            return max(int(body[name]), 0)
+    return 0
+
+
+@contextmanager
+def _blaming(record: Json, sealed: Any, en: str, fr: str) -> Iterator[None]:
+    """Report a fault at the entry that the statement names."""
+    try:
+        yield
+    except BadValue as error:
+        seq = min(_number(sealed, "seq"), len(record["entries"]))
+        raise BadEntry(seq, Text(f"{en}: {error.text.en}", f"{fr} : {error.text.fr}")) from None

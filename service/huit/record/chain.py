@@ -1,0 +1,206 @@
+"""Adding one entry to a game. The server writes entries with this, and a verifier rebuilds them with it."""
+
+from typing import NamedTuple, TypeVar
+
+from huit.record import times
+from huit.record.clock import clock_action
+from huit.record.game import Game
+from huit.record.seal import FORMAT, Json, canonical, digest
+from huit.record.terms import ENTROPY, commitment
+from huit.rules.actions import PLIES, Action
+from huit.rules.cards import Card
+from huit.rules.deal import deal, set_position
+from huit.rules.engine import apply
+from huit.rules.options import read_field
+from huit.rules.refusals import Refusal, Refused
+from huit.rules.table import Event
+from huit.text import BadValue
+
+ACTORS = ("player", "bot", "clock", "host", "arbiter")
+
+T = TypeVar("T")
+Received = dict[int, list[Card]]
+Result = tuple[Game, list[Event], Received]
+
+
+class Formality(NamedTuple):
+    """An action that is no move of the card game: create, join, abort or replace_token."""
+
+    type: str
+    entropy: str | None = None
+    by: str | None = None  # "app" when the host acts with an app's key
+
+    def canonical(self) -> Json:
+        return {name: value for name, value in self._asdict().items() if value is not None}
+
+
+class Move(NamedTuple):
+    actor: str
+    seat: int | None
+    action: Action | Formality
+
+
+class Step(NamedTuple):
+    game: Game  # after the entry
+    body: Json
+    encoded: bytes
+    hash: str
+    received: Received
+
+
+def advance(game: Game, move: Move, at: int, key_id: str) -> Step:
+    """Raises Refused for a move that the rules refuse, and BadValue for one that its actor had no right to make."""
+    if game.ended:
+        raise Refused(Refusal.OVER)
+    if at < game.at:
+        raise BadValue("it is dated before the entry that it follows", "elle est datée d'avant l'entrée précédente")
+    if isinstance(move.action, Action):
+        after, events, received = _play(game, move, move.action, at)
+    else:
+        after, events, received = _FORMALITIES[move.action.type](game, move, move.action)
+    body = {
+        "format": FORMAT,
+        "game": game.id,
+        "seq": game.seq + 1,
+        "prev": game.head,
+        "at": times.to_text(at),
+        "key": key_id,
+        "actor": move.actor,
+        "seat": move.seat,
+        "action": move.action.canonical(),
+        "events": events,
+    }
+    if game.head is None:
+        body |= {"action": game.terms.action(), "commitment": commitment(game.secret)}
+    deadline = game.deadline
+    if after.ended:
+        body["secret"] = game.secret
+        deadline = None
+    elif game.terms.turn_seconds and _begins_turn(events):
+        deadline = at + game.terms.turn_seconds * 1000
+    encoded = canonical(body)
+    body_hash = digest(encoded)
+    after = after._replace(seq=game.seq + 1, head=body_hash, at=at, deadline=deadline)
+    return Step(after, body, encoded, body_hash, received)
+
+
+def overdue_move(game: Game, at: int) -> Move | None:
+    """The clock's next move, if the turn's time is up at this instant."""
+    if game.position is None or game.deadline is None or at < game.deadline:
+        return None
+    seat = game.position.turn
+    return Move("clock", seat, clock_action(game.terms.rules, game.position, game.timeouts[seat]))
+
+
+def _play(game: Game, move: Move, action: Action, at: int) -> Result:
+    if game.position is None:
+        raise Refused(Refusal.NOT_STARTED)
+    seat = _seat_of(game, move)
+    if move.actor == "clock":
+        due = overdue_move(game, at)
+        _require(due is not None, "the clock moved before the deadline", "l'horloge a joué avant l'échéance")
+        _require(
+            due == move,
+            "the clock did not make the least move that the rules allow",
+            "l'horloge n'a pas joué le coup minimal que les règles permettent",
+        )
+    elif game.terms.seats[seat] == "bot":
+        _require(move.actor == "bot", "only its bot may move for a bot's seat", "seul son robot joue à cette place")
+    else:
+        _require(
+            move.actor == "player",
+            "it is a bot's, a host's or an arbiter's move for a person's seat",
+            "c'est un coup de robot, d'hôte ou d'arbitre à la place d'une personne",
+        )
+    position, events, received = apply(game.terms.rules, game.position, seat, action, game.shuffle)
+    timeouts = game.timeouts
+    if move.actor == "clock" and _begins_turn(events):
+        timeouts = _with(timeouts, seat, timeouts[seat] + 1)
+    elif move.actor == "player" and timeouts[seat] and action.type in PLIES:
+        timeouts = _with(timeouts, seat, 0)
+    return game._replace(position=position, timeouts=timeouts), events, received
+
+
+def _create(game: Game, move: Move, action: Formality) -> Result:
+    _require(
+        game.head is None and move.actor == "host" and move.seat is None,
+        "only the host creates a game, and only once",
+        "seul l'hôte crée une partie, et une seule fois",
+    )
+    return _deal_if_full(game, [])
+
+
+def _join(game: Game, move: Move, action: Formality) -> Result:
+    seat = _seat_of(game, move)
+    _require(
+        move.actor == "player" and seat in game.open_seats and action.by is None,
+        "only a player joins, and only at an open seat",
+        "seul un joueur rejoint la partie, et seulement à une place libre",
+    )
+    entropy = None if action.entropy is None else read_field("entropy", ENTROPY, action.entropy)
+    still_open = tuple(other for other in game.open_seats if other != seat)
+    game = game._replace(open_seats=still_open, entropy=_with(game.entropy, seat, entropy))
+    return _deal_if_full(game, [{"type": "joined", "seat": seat}])
+
+
+def _abort(game: Game, move: Move, action: Formality) -> Result:
+    early_host = move.actor == "host" and action == Formality("abort") and game.ply == 0
+    _require(
+        move.seat is None and (early_host or _has_authority(game, move, action)),
+        "only an arbiter, the game's app, or the host before the first ply may abort",
+        "seuls un arbitre, l'application de la partie, ou l'hôte avant le premier coup peuvent l'annuler",
+    )
+    return game._replace(aborted=True), [{"type": "ended", "reason": "aborted", "winners": []}], {}
+
+
+def _replace_token(game: Game, move: Move, action: Formality) -> Result:
+    seat = _seat_of(game, move)
+    own = move.actor == "player" and action == Formality("replace_token")
+    _require(
+        (own or _has_authority(game, move, action)) and game.terms.seats[seat] != "bot" and seat not in game.open_seats,
+        "only its player, an arbiter or the game's app may replace a seated person's token",
+        "seuls son joueur, un arbitre ou l'application de la partie peuvent remplacer le jeton d'une personne",
+    )
+    generation = game.generations[seat] + 1
+    event = {"type": "token_replaced", "seat": seat, "generation": generation}
+    return game._replace(generations=_with(game.generations, seat, generation)), [event], {}
+
+
+_FORMALITIES = {"create": _create, "join": _join, "abort": _abort, "replace_token": _replace_token}
+FORMALITIES = tuple(_FORMALITIES)
+
+
+def _deal_if_full(game: Game, events: list[Event]) -> Result:
+    if game.open_seats:
+        return game, events, {}
+    terms = game.terms
+    if "position" in game.secret:
+        outcome = set_position(terms.rules, game.secret["position"], game.shuffle)
+    else:
+        outcome = deal(terms.rules, len(terms.seats), terms.dealer, game.shuffle, game.secret.get("deck"))
+    return game._replace(position=outcome.position), events + outcome.events, outcome.received
+
+
+def _has_authority(game: Game, move: Move, action: Formality) -> bool:
+    if move.actor == "arbiter":
+        return action == Formality(action.type)
+    return move.actor == "host" and game.terms.by == "app" and action == Formality(action.type, by="app")
+
+
+def _seat_of(game: Game, move: Move) -> int:
+    if type(move.seat) is not int or not 0 <= move.seat < len(game.terms.seats):
+        raise BadValue("it names no seat of this game", "elle ne désigne aucune place de cette partie")
+    return move.seat
+
+
+def _begins_turn(events: list[Event]) -> bool:
+    return bool(events) and events[-1]["type"] == "turn_began"
+
+
+def _require(condition: bool, en: str, fr: str) -> None:
+    if not condition:
+        raise BadValue(en, fr)
+
+
+def _with(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
+    return (*values[:seat], value, *values[seat + 1 :])

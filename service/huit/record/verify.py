@@ -1,0 +1,109 @@
+"""Checking a record with no server and no database."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from huit.record import times
+from huit.record.beside import check_disputes, check_receipts, check_refusals
+from huit.record.chain import Step
+from huit.record.replay import BadEntry, replay
+from huit.record.seal import Json
+from huit.record.terms import ENGINE, commitment
+from huit.record.trust import Trust
+from huit.text import BadValue, Text, quoted
+
+EXIT_CODES = {"valid": 0, "invalid": 1, "not_a_record": 2, "incomplete": 3}
+
+
+@dataclass
+class Report:
+    verdict: str
+    why: Text | None = None
+    entry: int | None = None  # the first bad one
+    steps: list[Step] = field(default_factory=list)  # as far as the replay went
+
+
+def verify(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = ()) -> Report:
+    """Check what `parse_record` gave. Raises BadValue if a receipt is itself not genuine."""
+    trust = Trust(pinned_keys or record["keys"].values(), pinned=bool(pinned_keys))
+    bodies, fault = _sound_bodies(record, trust)
+    if engine := bodies and _later_engine(bodies[0]):
+        why = Text(f"it needs engine {engine}: upgrade Huit", f"il demande le moteur {engine} : mettez Huit à jour")
+        return Report("not_a_record", why)
+    steps: list[Step] = []
+    try:
+        ending = next((body for body in bodies if "secret" in body), None)
+        if ending:
+            _check_commitment(bodies[0], ending)
+            for step in replay(bodies, ending["secret"]):
+                steps.append(step)
+        if fault:
+            raise fault
+        history = [step.game for step in steps]
+        check_receipts(record, trust, history, receipts)
+        check_refusals(record, trust, history)
+        check_disputes(record, trust, history)
+    except BadEntry as bad:
+        return Report("invalid", bad.why, bad.seq, steps)
+    if steps:
+        return Report("valid", steps=steps)
+    return Report(
+        "incomplete",
+        Text(
+            "the chain holds as far as it goes, but no entry ends the game, "
+            "so the deal and the moves cannot be checked",
+            "la chaîne tient jusqu'au bout, mais aucune entrée ne termine la partie : "
+            "la donne et les coups ne peuvent pas être vérifiés",
+        ),
+    )
+
+
+def _sound_bodies(record: Json, trust: Trust) -> tuple[list[Json], BadEntry | None]:
+    """The bodies up to the first whose seal or link fails, and that failure."""
+    bodies: list[Json] = []
+    previous = None
+    for seq, entry in enumerate(record["entries"]):
+        try:
+            body = trust.open("entry", entry)
+            _check_link(body, record["game"], seq, previous)
+        except BadValue as error:
+            return bodies, BadEntry(seq, error.text)
+        bodies.append(body)
+        previous = entry["hash"]
+    return bodies, None
+
+
+def _check_link(body: Json, game_id: str, seq: int, previous: str | None) -> None:
+    if body.get("game") != game_id:
+        raise BadValue("it belongs to another game", "elle appartient à une autre partie")
+    if type(body.get("seq")) is not int or body["seq"] != seq:
+        found = quoted(body.get("seq"))
+        raise BadValue(
+            f"entry {found} stands in its place, so entries were dropped, added or swapped",
+            f"l'entrée {found} occupe sa place : des entrées ont été retirées, ajoutées ou permutées",
+        )
+    if body.get("prev") != previous:
+        raise BadValue("it does not link to the entry before it", "elle n'est pas liée à l'entrée précédente")
+    match body:
+        case {"action": {"type": str()}, "events": [*_, {"type": "ended"}]} if "secret" not in body:
+            raise BadValue("it ends the game but hides the secret", "elle termine la partie sans révéler le secret")
+        case {"action": {"type": str()}, "events": list(), "at": at} if times.from_text(at) is not None:
+            pass
+        case _:
+            raise BadValue(
+                "it lacks an action, events or a time", "il lui manque une action, des événements ou une heure"
+            )
+
+
+def _check_commitment(first: Json, ending: Json) -> None:
+    if commitment(ending["secret"]) != first.get("commitment"):
+        why = Text(
+            "the secret that it reveals is not the one that entry 0 committed to",
+            "le secret qu'elle révèle n'est pas celui auquel l'entrée 0 s'était engagée",
+        )
+        raise BadEntry(ending["seq"], why)
+
+
+def _later_engine(first: Json) -> int | None:
+    engine = first["action"].get("engine")
+    return engine if type(engine) is int and engine > ENGINE else None
