@@ -1,0 +1,88 @@
+import random
+from collections import Counter
+
+import pytest
+
+from huit.bots import BOTS
+from huit.rules.cards import RANKS
+from tests.bots.match import play, wins
+from tests.rules.games import PRESETS, game, ruleset
+from tests.rules.generators import random_table
+
+
+def choice(table, bot="strong", seed=0):
+    return BOTS[bot](table.rules, table.view(table.position.turn), random.Random(seed))
+
+
+def test_strong_beats_random_in_a_seeded_sample():
+    assert wins(ruleset(), BOTS["strong"], 800, "sample") >= 0.62 * 800
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_bots_finish_a_game_of_each_preset_with_listed_actions(preset):
+    assert play(ruleset(preset), [BOTS["strong"], BOTS["random"], BOTS["strong"]], 0, preset).winners
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_bots_finish_a_game_under_random_rules_with_listed_actions(seed):
+    rules, players = random_table(random.Random(f"bots {seed}"))
+    assert play(rules, [BOTS["random" if seat % 3 == 1 else "strong"] for seat in range(players)], 0, seed).winners
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_a_bot_says_carte_with_its_play(bot):
+    assert choice(game("2H 3C | 3S 4S"), bot) == {"type": "play", "card": "2H", "carte": True}
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_a_bot_that_cannot_play_draws_then_passes(bot):
+    table = game("2C 3C | 3S 4S")
+    assert choice(table, bot) == {"type": "draw"}
+    assert choice(table.do("0 draw"), bot) == {"type": "pass"}
+
+
+def test_random_gives_a_wild_card_no_more_weight_than_another_and_catches_nobody():
+    table = game("8C 2H 3C | 3S")
+    picks = Counter(choice(table, "random", seed)["card"] for seed in range(400))
+    assert 160 < picks["8C"] < 240
+
+
+def test_strong_catches_a_silent_player_before_it_plays():
+    table = game("2H 3C 4C | 3S 4S | 9C")
+    assert choice(table) == {"type": "contre_carte", "target": 2}
+    assert choice(table.do("0 contre_carte 2"))["type"] == "play"
+
+
+def test_strong_says_carte_for_a_single_card_that_it_was_dealt():
+    assert choice(game("2C | 3S 4S")) == {"type": "carte"}
+
+
+def test_strong_finds_the_run_that_goes_out():
+    table = game("7H 10H 7C 2C | 3S 4S")
+    for card in ("10H", "7H", "7C", "2C"):
+        assert choice(table)["card"] == card
+        table.do(f"0 play {card}" + " carte" * (card == "7C"))
+    assert table.position.winners == (0,)
+
+
+def test_strong_saves_its_wild_card_and_names_the_suit_that_it_holds():
+    assert choice(game("8C 2H 3S 4S | 9S 9D"))["card"] == "2H"
+    assert choice(game("8C 3D 4D | 9S 9D")) == {"type": "play", "card": "8C", "suit": "diamonds"}
+
+
+def test_strong_does_not_keep_a_card_that_it_may_not_finish_on():
+    assert choice(game("JC 2H | 9S 9D", effects={"J": {"wild": True, "last": "forbidden"}}))["card"] == "JC"
+
+
+def test_strong_answers_a_penalty_rather_than_take_it():
+    assert choice(game("AH 2C 3C | AS 4S 6S", preset="cumul").do("0 play AH"))["card"] == "AS"
+
+
+def test_strong_plays_on_when_a_seat_has_resigned():
+    assert choice(game("AH 2H 3C | 3S 4S | 9S 9D").do("1 resign"))["type"] == "play"
+
+
+def test_strong_bounds_its_search_when_every_card_keeps_the_turn():
+    hand = " ".join(rank + suit for rank in RANKS for suit in "CDS")
+    table = game(f"{hand} | 2H 3H", stock="KH", effects={rank: {"replay": True} for rank in RANKS})
+    assert choice(table)["card"] in ("5C", "5D", "5S")
