@@ -1,7 +1,7 @@
 import pytest
 
 from huit.rules.actions import Action, read_action
-from huit.text import BadValue
+from tests.rules.errors import bad_value
 
 
 @pytest.mark.parametrize(
@@ -42,6 +42,9 @@ def test_an_action_is_made_canonical():
     ],
 )
 def test_a_malformed_action_is_refused_with_the_field_at_fault(fields, at_fault):
-    with pytest.raises(BadValue) as raised:
-        read_action(fields)
-    assert raised.value.fields == at_fault
+    assert bad_value(read_action, fields).fields == at_fault
+
+
+def test_an_unknown_action_is_echoed():
+    text = bad_value(read_action, {"type": "fold"}).text
+    assert '"fold"' in text.en and '"fold"' in text.fr

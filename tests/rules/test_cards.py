@@ -1,7 +1,7 @@
 import pytest
 
 from huit.rules.cards import CARDS, in_pack_order, make_pack, parse_card, parse_rank_or_card, parse_suit
-from huit.text import BadValue
+from tests.rules.errors import bad_value
 
 CARDS_AS_TYPED = {
     "8H": ["8h", " 8H ", "8♥", "8♡", "8 ♥\ufe0f", "８Ｈ", "\ufeff8H", "8\u00a0H"],
@@ -36,16 +36,14 @@ def test_suits_are_read_as_people_type_them(suit, spellings):
 
 @pytest.mark.parametrize("typed", ["VP", "DC", "RC", "1H", "11H", "8", "H", "H8", "8HH", "", "8H\0", 8, None, ["8H"]])
 def test_what_is_not_surely_a_card_is_refused_with_the_notation(typed):
-    with pytest.raises(BadValue, match="as in 8H") as raised:
-        parse_card(typed)
-    assert "comme 8H" in raised.value.text.fr
+    text = bad_value(parse_card, typed).text
+    assert "as in 8H" in text.en and "comme 8H" in text.fr
 
 
 @pytest.mark.parametrize("typed", ["red", "rouge", "P", "T", "8H", "", 1, None])
 def test_what_is_not_surely_a_suit_is_refused_with_the_four_suits(typed):
-    with pytest.raises(BadValue, match="clubs, diamonds, hearts or spades") as raised:
-        parse_suit(typed)
-    assert "trèfle, carreau, cœur ou pique" in raised.value.text.fr
+    text = bad_value(parse_suit, typed).text
+    assert "clubs, diamonds, hearts or spades" in text.en and "trèfle, carreau, cœur ou pique" in text.fr
 
 
 @pytest.mark.parametrize(("typed", "name"), [(8, "8"), ("t", "10"), ("j", "J"), ("2♠", "2S"), ("joker", "JK")])
@@ -55,8 +53,13 @@ def test_an_option_may_name_a_rank_or_a_card(typed, name):
 
 @pytest.mark.parametrize("typed", [1, True, 8.0, "V", "hearts", None])
 def test_an_option_may_name_nothing_else(typed):
-    with pytest.raises(BadValue, match="neither a rank"):
-        parse_rank_or_card(typed)
+    assert "neither a rank" in bad_value(parse_rank_or_card, typed).text.en
+
+
+@pytest.mark.parametrize("parse", [parse_card, parse_rank_or_card, parse_suit])
+def test_a_refusal_echoes_what_was_typed(parse):
+    text = bad_value(parse, "VP").text
+    assert '"VP"' in text.en and '"VP"' in text.fr
 
 
 def test_pack_order_is_by_suit_then_rank_with_jokers_last():

@@ -1,7 +1,7 @@
 import pytest
 
 from huit.rules.deal import check_deck, check_position, deal, set_position
-from huit.text import BadValue
+from tests.rules.errors import bad_value
 from tests.rules.games import ruleset, seeded, unshuffled
 from tests.rules.notation import parse_position
 
@@ -45,8 +45,7 @@ def test_r2_a_stock_of_special_cards_is_shuffled_and_dealt_again():
     position = deal(rules, 3, 2, lambda cards, number: [bad, bad, good][number]).position
     assert (position.discard, position.stock, position.shuffles) == (("9S",), ("8H",), 3)
     check_deck(rules, 3, good)
-    with pytest.raises(BadValue, match="may start the discard"):
-        check_deck(rules, 3, bad)
+    assert "may start the discard" in bad_value(check_deck, rules, 3, bad).text.en
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
@@ -83,18 +82,17 @@ def test_a_card_with_only_a_rule_for_the_last_card_is_special():
 @pytest.mark.parametrize(
     ("change", "english", "french"),
     [
-        (lambda deck: deck[1:], "whole pack of 52 cards, but lacks 2C$", "il manque 2C"),
-        (lambda deck: deck[5:], "lacks 2C, 3C, 4C, 5C, 6C$", "il manque 2C, 3C"),
-        (lambda deck: deck[6:], "lacks 2C, 3C, 4C, 5C, 6C…$", "6C…"),
+        (lambda deck: deck[1:], "whole pack of 52 cards, but lacks 2C", "il manque 2C"),
+        (lambda deck: deck[5:], "lacks 2C, 3C, 4C, 5C, 6C", "il manque 2C, 3C"),
+        (lambda deck: deck[6:], "lacks 2C, 3C, 4C, 5C, 6C…", "6C…"),
         (lambda deck: ["AS", *deck[1:]], "names 2 of AS, but the pack has 1", "2 fois AS"),
         (lambda deck: [*deck, "JK"], "names 1 of JK, but the pack has 0", "1 fois JK"),
     ],
 )
 def test_a_deck_must_be_the_whole_pack_and_no_more(change, english, french):
     rules = ruleset()
-    with pytest.raises(BadValue, match=english) as raised:
-        check_deck(rules, 2, change(list(rules.pack)))
-    assert french in raised.value.text.fr
+    text = bad_value(check_deck, rules, 2, change(list(rules.pack))).text
+    assert text.en.endswith(english) and french in text.fr
 
 
 def test_a_position_may_give_its_suit_direction_and_turn():
@@ -127,10 +125,13 @@ def test_the_top_card_of_a_position_has_no_effect_left_but_r11_applies():
     ],
 )
 def test_an_impossible_position_is_refused(given, fields, cause):
-    with pytest.raises(BadValue) as raised:
-        check_position(ruleset("jokers"), 2, given)
-    assert raised.value.fields == fields
-    assert cause in raised.value.text.en
+    error = bad_value(check_position, ruleset("jokers"), 2, given)
+    assert error.fields == fields
+    assert cause in error.text.en
+
+
+def test_a_turn_that_is_no_seat_is_answered_with_the_seats():
+    assert "de 0 à 1" in bad_value(check_position, ruleset(), 2, parse_position("2C | 3C", "5H", "", 2)).text.fr
 
 
 def test_a_joker_may_top_a_position_that_names_a_suit():

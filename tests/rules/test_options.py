@@ -2,7 +2,7 @@ import pytest
 
 from huit.rules.options import OPTIONS
 from huit.rules.ruleset import Ruleset
-from huit.text import BadValue
+from tests.rules.errors import bad_value
 from tests.rules.games import ruleset
 
 WILD_JOKER = {"JK": {"wild": True}}
@@ -17,9 +17,7 @@ BOUNDS = {
 
 
 def refusal_of(players=2, **options):
-    with pytest.raises(BadValue) as raised:
-        ruleset(**options).check_deal(players)
-    return raised.value
+    return bad_value(lambda: ruleset(**options).check_deal(players))
 
 
 @pytest.mark.parametrize(("name", "bounds"), BOUNDS.items())
@@ -40,9 +38,13 @@ def test_draws_and_points_are_accepted_up_to_their_bounds():
 @pytest.mark.parametrize("name", OPTIONS)
 def test_every_option_is_required_and_typed(name):
     assert refusal_of(**{name: ["nonsense"]}).fields == (name,)
-    with pytest.raises(BadValue) as raised:
-        Ruleset.parse({key: value for key, value in ruleset().options.items() if key != name})
-    assert raised.value.fields == (name,)
+    others = {key: value for key, value in ruleset().options.items() if key != name}
+    assert bad_value(Ruleset.parse, others).fields == (name,)
+
+
+def test_an_unknown_option_or_word_is_answered_with_the_choices():
+    assert "packs, lowest_rank, jokers" in refusal_of(hand=5).text.en
+    assert "play, lose_turn" in refusal_of(after_penalty="skip").text.en
 
 
 @pytest.mark.parametrize(
@@ -76,7 +78,7 @@ def test_a_bad_value_is_refused_by_its_path(options, fields):
         ({"jokers": 1, "effects": {"JK": {"draw": 2}}}, ["jokers", "effects.JK"]),
         ({"effects": {"A": {"draw": 2, "skip": True}}}, ["effects.A.draw", "effects.A.skip"]),
         ({"effects": {"A": {"reverse": True, "replay": True}}}, ["effects.A.reverse", "effects.A.replay"]),
-        ({"effects": {"A": {"stack_with": ["A"]}}}, ["effects.A.stack_with"]),
+        ({"effects": {"A": {"stack_with": ["2"]}, "2": {"draw": 2}}}, ["effects.A.stack_with"]),
         ({"effects": {"A": {"skip": True, "cancel_with": ["8"]}}}, ["effects.A.cancel_with"]),
         ({"effects": {"AS": {"draw": 2, "stack_with": ["K"]}}}, ["effects.AS.stack_with"]),
         ({"effects": {"A": {"draw": 2, "stack_with": ["A"]}, "AS": {"skip": True}}}, ["effects.A.stack_with"]),
