@@ -26,10 +26,10 @@ def describe_effect(rules: Ruleset, effect: Effect) -> Iterator[Text]:
     if effect.replay:
         yield Text("You take another whole turn: play, or draw.", "Vous rejouez un tour entier : posez ou piochez.")
     if effect.last == "forbidden":
-        yield Text("You may not play it as your last card.", "Vous ne pouvez pas terminer sur cette carte.")
+        yield Text("You may not finish on this card.", "Vous ne pouvez pas terminer sur cette carte.")
     if effect.last == "draws":
         yield Text(
-            "As your last card it does not win: you draw one card, and play goes on as for any such card.",
+            "Played last, this card does not win: you draw one card, and it acts as usual.",
             "Jouée en dernier, cette carte ne fait pas gagner : vous en piochez une, et elle agit normalement.",
         )
         if not rules.reshuffle:
@@ -60,7 +60,8 @@ def _penalty(rules: Ruleset, effect: Effect) -> Iterator[Text]:
             f"Le joueur suivant pioche aussitôt {cards.fr}, {then.fr}.",
         )
         return
-    yield Text(f"The next player owes {cards.en}.", f"Le joueur suivant doit {cards.fr}.")
+    size = "d'une carte" if effect.draw == 1 else f"de {cards.fr}"
+    yield Text(f"The next player owes {cards.en}.", f"Le joueur suivant encourt une pénalité {size}.")
     if effect.stack_with:
         answer = name_cards(effect.stack_with, either=True)
         yield Text(
@@ -71,7 +72,7 @@ def _penalty(rules: Ruleset, effect: Effect) -> Iterator[Text]:
         answer = name_cards(effect.cancel_with, either=True)
         yield Text(
             f"They may cancel all that they owe with {answer.en}, which is then played as usual.",
-            f"Il peut annuler tout ce qu'il doit avec {answer.fr}, qui agit ensuite normalement.",
+            f"Il peut annuler toute la pénalité avec {answer.fr}, qui agit ensuite normalement.",
         )
     if effect.stack_with or effect.cancel_with:
         yield Text(
