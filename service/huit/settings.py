@@ -1,0 +1,65 @@
+"""Settings, from the environment."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from huit.text import quoted
+
+_ON, _OFF = ("on", "true", "yes", "1"), ("off", "false", "no", "0")
+
+
+class CannotStart(Exception):
+    """Something that the operator must put right. The message says what."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_dir: Path
+    database_url: str = field(repr=False)
+    secret_key: str | None = field(repr=False)
+    presets_dir: Path | None
+    rate_limits: float  # a multiple of the default limits; 0 is off
+    open_creation: bool
+    trusted_proxies: int
+    cors_origins: tuple[str, ...]
+    heartbeat_seconds: float
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+        given = {name: value.strip() for name, value in environment.items() if value.strip()}
+        data_dir = Path(given.get("HUIT_DATA_DIR", "huit-data")).expanduser().resolve()
+        presets_dir = Path(given["HUIT_PRESETS_DIR"]).expanduser() if "HUIT_PRESETS_DIR" in given else None
+        if presets_dir and not presets_dir.is_dir():
+            raise CannotStart(f"HUIT_PRESETS_DIR is not a folder: {presets_dir}")
+        return cls(
+            data_dir=data_dir,
+            database_url=given.get("HUIT_DATABASE_URL", f"sqlite:///{data_dir / 'huit.db'}"),
+            secret_key=given.get("HUIT_SECRET_KEY"),
+            presets_dir=presets_dir,
+            rate_limits=_number(given, "HUIT_RATE_LIMITS", 1, 0, 1000),
+            open_creation=_switch(given, "HUIT_OPEN_CREATION"),
+            trusted_proxies=int(_number(given, "HUIT_TRUSTED_PROXIES", 0, 0, 9)),
+            cors_origins=tuple(url.rstrip("/") for url in given.get("HUIT_CORS_ORIGINS", "").replace(",", " ").split()),
+            heartbeat_seconds=_number(given, "HUIT_HEARTBEAT_SECONDS", 15, 0.1, 300),
+        )
+
+
+def _switch(given: Mapping[str, str], name: str) -> bool:
+    word = given.get(name, "off").lower()
+    if word not in _ON + _OFF:
+        raise CannotStart(f"{name} must be on or off, not {quoted(given[name])}")
+    return word in _ON
+
+
+def _number(given: Mapping[str, str], name: str, default: float, low: float, high: float) -> float:
+    word = given.get(name, str(default)).lower()
+    try:
+        number = 1.0 if word in _ON else 0.0 if word in _OFF else float(word)
+    except ValueError:
+        number = -1
+    if not low <= number <= high:
+        off = "" if low else "off or "
+        raise CannotStart(f"{name} must be {off}a number from {low} to {high}, not {quoted(given[name])}")
+    return number

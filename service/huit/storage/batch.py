@@ -1,0 +1,68 @@
+"""Gathering the requests that arrive together into one trip to the database."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from huit.storage.database import Unavailable
+
+MAX_BATCH = 128
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+
+
+class _Batch(Generic[In, Out]):
+    def __init__(self) -> None:
+        self.items: list[In] = []
+        self.results: list[Out] | None = None
+        self.outage: str | None = None
+        self.done = threading.Event()
+
+
+class Batcher(Generic[In, Out]):
+    """The first to arrive runs the batch for all who join before the previous one ends. Nobody waits to fill it."""
+
+    def __init__(self, run: Callable[[list[In]], list[Out]]) -> None:
+        self._run = run
+        self._open: _Batch[In, Out] = _Batch()
+        self._joining = threading.Lock()
+        self._running = threading.Lock()
+
+    def submit(self, item: In) -> Out:
+        with self._joining:
+            if len(self._open.items) == MAX_BATCH:
+                self._open = _Batch()
+            batch = self._open
+            place = len(batch.items)
+            batch.items.append(item)
+        if place == 0:
+            self._lead(batch)
+        else:
+            batch.done.wait()
+        if batch.results is not None:
+            return batch.results[place]
+        if batch.outage is not None:
+            raise Unavailable(batch.outage)
+        # One item may have spoiled the batch. Alone, each gets its own result or its own error.
+        return self._run([item])[0]
+
+    def _lead(self, batch: _Batch[In, Out]) -> None:
+        try:
+            with self._running:
+                time.sleep(0)  # lets in the requests that have already arrived
+                self._close(batch)
+                batch.results = self._run(batch.items)
+        except Unavailable as error:
+            batch.outage = str(error)
+        except Exception:
+            pass  # raised again when the item at fault runs alone
+        finally:
+            self._close(batch)
+            batch.done.set()
+
+    def _close(self, batch: _Batch[In, Out]) -> None:
+        with self._joining:
+            if self._open is batch:
+                self._open = _Batch()

@@ -1,0 +1,68 @@
+"""Disputes, with their findings, rulings and notes."""
+
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, and_, insert, select, tuple_, update
+
+from huit.storage.database import Database
+from huit.storage.games import LockedGame
+from huit.storage.tables import disputes
+
+Place = tuple[int, str, int, int]  # in the arbiters' list: opened_at, game, seat, n
+
+
+class Dispute(NamedTuple):
+    game_id: str
+    seat: int
+    n: int
+    status: str
+    opened_at: int
+    finding: str  # sealed JSON
+    note: str | None = None
+    ruling: str | None = None  # sealed JSON
+    ruling_note: str | None = None
+
+    @property
+    def place(self) -> Place:
+        return self.opened_at, self.game_id, self.seat, self.n
+
+
+class Disputes:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, game_id: str, seat: int, n: int) -> Dispute | None:
+        rows = self._database.read(select(disputes).where(_is(game_id, seat, n)))
+        return Dispute(*rows[0]) if rows else None
+
+    def of_game(self, game_id: str, seats: list[int]) -> list[Dispute]:
+        query = select(disputes).where(disputes.c.game_id == game_id, disputes.c.seat.in_(seats))
+        return [Dispute(*row) for row in self._database.read(query.order_by(*disputes.c["opened_at", "seat", "n"]))]
+
+    def page(self, status: str, after: Place | None, limit: int) -> list[Dispute]:
+        """Oldest first."""
+        order = disputes.c["opened_at", "game_id", "seat", "n"]
+        query = select(disputes).where(disputes.c.status == status).order_by(*order).limit(limit)
+        if after:
+            query = query.where(tuple_(*order) > after)
+        return [Dispute(*row) for row in self._database.read(query)]
+
+    def add(self, game: LockedGame, dispute: Dispute) -> None:
+        game.connection.execute(insert(disputes), dispute._asdict())
+
+    def close(self, game: LockedGame, seat: int, n: int, ruling: str, note: str | None) -> bool:
+        """False if it was closed already."""
+        statement = update(disputes).where(_is(game.id, seat, n), disputes.c.status == "open")
+        return (
+            game.connection.execute(statement, {"status": "closed", "ruling": ruling, "ruling_note": note}).rowcount > 0
+        )
+
+    def erase_notes(self, game: LockedGame, seat: int, n: int | None, with_ruling_note: bool) -> None:
+        """Of one dispute, or with no `n` of all that the seat opened."""
+        erased = {"note": None, "ruling_note": None} if with_ruling_note else {"note": None}
+        game.connection.execute(update(disputes).where(_is(game.id, seat, n)), erased)
+
+
+def _is(game_id: str, seat: int, n: int | None) -> ColumnElement[bool]:
+    of_seat = and_(disputes.c.game_id == game_id, disputes.c.seat == seat)
+    return of_seat if n is None else and_(of_seat, disputes.c.n == n)

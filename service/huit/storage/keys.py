@@ -1,0 +1,67 @@
+"""API keys and signing keys. Neither table holds anything that works without a secret kept elsewhere."""
+
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, func, insert, select, update
+
+from huit.storage.database import Database
+from huit.storage.migrate import exclude_other_processes
+from huit.storage.tables import api_keys, signing_keys
+
+_API_KEY = select(api_keys).where(api_keys.c.id == bindparam("wanted"))
+
+
+class ApiKey(NamedTuple):
+    id: str
+    role: str
+    label: str | None
+    hash: str
+    created_at: int
+    revoked_at: int | None = None
+
+
+class SigningKey(NamedTuple):
+    id: str
+    public_key: str
+    wrapped_token_key: str | None
+    created_at: int
+
+
+class Keys:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def api_key(self, key_id: str) -> ApiKey | None:
+        rows = self._database.read(_API_KEY, {"wanted": key_id})
+        return ApiKey(*rows[0]) if rows else None
+
+    def api_keys(self) -> list[ApiKey]:
+        return [ApiKey(*row) for row in self._database.read(select(api_keys).order_by(api_keys.c.created_at))]
+
+    def add_api_key(self, key: ApiKey) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(insert(api_keys), key._asdict())
+
+    def revoke_api_key(self, key_id: str, at: int) -> bool:
+        """False if there is no such key."""
+        revoke = (
+            update(api_keys).where(api_keys.c.id == key_id).values(revoked_at=func.coalesce(api_keys.c.revoked_at, at))
+        )
+        with self._database.transaction() as connection:
+            return connection.execute(revoke).rowcount > 0
+
+    def signing_keys(self) -> list[SigningKey]:
+        return [
+            SigningKey(*row) for row in self._database.read(select(signing_keys).order_by(signing_keys.c.created_at))
+        ]
+
+    def add_signing_key(self, key: SigningKey, only_if_first: bool = False) -> None:
+        with self._database.transaction() as connection:
+            exclude_other_processes(connection)
+            known = connection.execute(select(signing_keys.c.id)).scalars().all()
+            if key.id not in known and not (only_if_first and known):
+                connection.execute(insert(signing_keys), key._asdict())
+
+    def retire_signing_keys(self, but: str) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(update(signing_keys).where(signing_keys.c.id != but), {"wrapped_token_key": None})

@@ -1,0 +1,53 @@
+"""What storage takes in and hands out."""
+
+from typing import Any, NamedTuple
+
+import orjson
+
+from huit.record.game import Game
+from huit.record.snapshot import read_snapshot
+from huit.storage.tables import games
+
+
+class SavedGame(NamedTuple):
+    game: Game
+    revision: int
+    names: list[str | None]
+    bots: list[str | None]
+    app_id: str | None
+    created_at: int
+
+
+class LogEntry(NamedTuple):
+    seq: int
+    sealed: str  # the JSON of its body, hash and signature: the same for every reader
+    private: str | None  # JSON: each seat's number to the cards that it received
+
+
+class KeptRequest(NamedTuple):
+    """A request that came with an Idempotency-Key, and enough to give its answer again."""
+
+    key: str
+    digest: str
+    outcome: dict[str, Any]
+
+
+class Change(NamedTuple):
+    """New entries and the game after them. It is stored whole, and only if the game is still at `saved.revision`."""
+
+    saved: SavedGame
+    entries: list[LogEntry]
+    request: KeptRequest | None
+
+
+SAVED_COLUMNS = games.c["id", "terms", "secret", "snapshot", "revision", "names", "bots", "app_id", "created_at"]
+
+
+def saved_game(row: Any) -> SavedGame:
+    game_id, terms, secret, snapshot, revision, names, bots, app_id, created_at = row
+    game = read_snapshot(game_id, terms, secret, snapshot)
+    return SavedGame(game, revision, orjson.loads(names), orjson.loads(bots), app_id, created_at)
+
+
+def as_text(value: object) -> str:
+    return orjson.dumps(value).decode()

@@ -1,0 +1,105 @@
+"""The tables as the code expects them. Only the migrations create them.
+
+Every row of a game is keyed by its id. JSON is kept as text, byte for byte, and instants as milliseconds since 1970.
+There are no foreign keys: each write locks its game's row first, which gives the same guarantee for less.
+"""
+
+from sqlalchemy import BigInteger, Column, Index, Integer, MetaData, Table, Text, text
+
+metadata = MetaData()
+
+Id = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+def _where_set(name: str, column: str, *others: str) -> Index:
+    condition = text(f"{column} IS NOT NULL")
+    return Index(name, column, *others, sqlite_where=condition, postgresql_where=condition)
+
+
+games = Table(
+    "games",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("revision", Integer, nullable=False),  # a write names the revision that it was decided on
+    Column("seq", Integer, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("deadline", BigInteger),
+    Column("app_id", Id),
+    Column("created_at", BigInteger, nullable=False),
+    Column("updated_at", BigInteger, nullable=False),
+    Column("terms", Text, nullable=False),
+    Column("secret", Text, nullable=False),
+    Column("bots", Text, nullable=False),
+    Column("names", Text, nullable=False),
+    Column("tallies", Text, nullable=False),
+    Column("snapshot", Text, nullable=False),
+    _where_set("games_by_deadline", "deadline"),
+    _where_set("games_by_app", "app_id", "created_at", "id"),
+    _where_set("games_by_app_and_status", "app_id", "status", "created_at", "id"),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("game_id", Id, primary_key=True),
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("tx", BigInteger),  # PostgreSQL's transaction id, for the feed; SQLite has its rowid
+    Column("sealed", Text, nullable=False),
+    Column("private", Text),
+    _where_set("entries_by_tx", "tx"),
+)
+
+requests = Table(
+    "requests",
+    metadata,
+    Column("game_id", Id, primary_key=True),
+    Column("key", Id, primary_key=True),
+    Column("digest", Text, nullable=False),
+    Column("outcome", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+refusals = Table(
+    "refusals",
+    metadata,
+    Column("game_id", Id, primary_key=True),
+    Column("seat", Integer, primary_key=True, autoincrement=False),
+    Column("n", Integer, primary_key=True, autoincrement=False),
+    Column("seq", Integer, nullable=False),
+    Column("sealed", Text, nullable=False),
+)
+
+disputes = Table(
+    "disputes",
+    metadata,
+    Column("game_id", Id, primary_key=True),
+    Column("seat", Integer, primary_key=True, autoincrement=False),
+    Column("n", Integer, primary_key=True, autoincrement=False),
+    Column("status", Text, nullable=False),
+    Column("opened_at", BigInteger, nullable=False),
+    Column("finding", Text, nullable=False),
+    Column("note", Text),
+    Column("ruling", Text),
+    Column("ruling_note", Text),
+    Index("disputes_by_status", "status", "opened_at", "game_id", "seat", "n"),
+)
+
+api_keys = Table(
+    "api_keys",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("role", Text, nullable=False),
+    Column("label", Text),
+    Column("hash", Text, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Column("revoked_at", BigInteger),
+)
+
+signing_keys = Table(
+    "signing_keys",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("public_key", Text, nullable=False),
+    Column("wrapped_token_key", Text),  # opens only with the secret key; erased when the key is retired
+    Column("created_at", BigInteger, nullable=False),
+)
