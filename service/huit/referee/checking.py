@@ -1,0 +1,70 @@
+"""Checking a stored game against its own log."""
+
+from typing import Any, NamedTuple
+
+import orjson
+
+from huit.record.beside import check_disputes, check_refusals
+from huit.record.replay import BadEntry, replay
+from huit.record.seal import FORMAT
+from huit.record.trust import Trust
+from huit.record.verify import verify
+from huit.referee.credentials import OPERATOR
+from huit.referee.disputes import readable_disputes
+from huit.referee.referee import Referee
+from huit.referee.writing import private_text
+from huit.storage.upkeep import Upkeep
+
+_ALL = 2**31 - 1
+_ATTEMPTS = 20
+
+
+class Fault(NamedTuple):
+    what: str
+    rebuilt: bool = False
+
+
+def check_game(referee: Referee, game_id: str, rebuild: bool) -> Fault | None:
+    """Verify the chain and all that stands beside it, replay it, and compare the snapshot. Safe while serving."""
+    upkeep = Upkeep(referee.database)
+    fault = None
+    for _ in range(_ATTEMPTS):
+        row = upkeep.row(game_id)
+        if row is None:
+            return None
+        try:
+            fault = _check(referee, upkeep, row, rebuild)
+        except BadEntry as bad:
+            fault = Fault(f"invalid at entry {bad.seq}: {bad.why.en}")
+        except (ValueError, KeyError, TypeError):
+            fault = Fault("a stored row is not the JSON that it should be")
+        # A game that moved while it was being read only seems to be at fault.
+        if fault is None or fault.rebuilt or upkeep.row(game_id) == row:
+            break
+    return fault
+
+
+def _check(referee: Referee, upkeep: Upkeep, row: dict[str, Any], rebuild: bool) -> Fault | None:
+    stored = referee.games.log(row["id"], 0, _ALL)
+    if len(stored) <= row["seq"]:
+        # The snapshot is then the only trace of the missing moves, so it is left alone.
+        return Fault(f"the log has {len(stored)} entries, but the game had reached entry {row['seq']}")
+    entries = [orjson.loads(entry.sealed) for entry in stored]
+    record = {"format": FORMAT, "game": row["id"], "entries": entries, "keys": referee.public_keys()}
+    report = verify(record)
+    if report.verdict not in ("valid", "incomplete") and report.why:
+        raise BadEntry(report.entry or 0, report.why)
+    steps = report.steps or list(replay((entry["body"] for entry in entries), orjson.loads(row["secret"])))
+    game = steps[-1].game
+    for entry, step in zip(stored, steps, strict=True):
+        if entry.private != private_text(step.received):
+            return Fault(f"the private cards of entry {entry.seq} are not those that the replay deals")
+    seats = list(range(len(game.terms.seats)))
+    record["disputes"] = readable_disputes(referee, game, OPERATOR)
+    record["refusals"] = [orjson.loads(sealed) for sealed in referee.games.refusals(game.id, seats, _ALL)]
+    trust, history = Trust(record["keys"].values(), pinned=False), [step.game for step in steps]
+    check_refusals(record, trust, history)
+    check_disputes(record, trust, history)
+    if any(row[name] != value for name, value in upkeep.columns_for(game).items()):
+        return Fault("the snapshot differs from the replayed log", rebuild and upkeep.rebuild(game, row["revision"]))
+    return None

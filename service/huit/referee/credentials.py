@@ -1,0 +1,96 @@
+"""Tokens, invites, stream tickets and API keys: issuing them, and telling who presents one.
+
+A token is a few claims and their MAC, so nothing about it is stored. An API key is random, and stored as a hash.
+"""
+
+import hmac
+import re
+import secrets
+from typing import NamedTuple
+
+from huit.record import times
+from huit.record.seal import digest
+from huit.referee.keyring import Keyring
+from huit.referee.problems import bad_token
+from huit.storage.keys import ApiKey, Keys
+from huit.storage.rows import SavedGame
+
+_API_KEY = re.compile(r"huit_([0-9a-f]{12})_[0-9a-f]{48}")
+_TOKEN = re.compile(r"((seat|host|invite|ticket)\.([0-9a-f]+)\.([0-9a-f]+)((?:\.[0-9]+)*))\.([0-9a-f]{32})")
+
+
+class Caller(NamedTuple):
+    role: str  # spectator, seat, host, invite, ticket, or an API key's role
+    game_id: str | None = None
+    born: int | None = None  # when that game was created: a purged game's id may be used again
+    seat: int | None = None
+    generation: int | None = None
+    expires: int | None = None
+    key_id: str | None = None
+
+    @property
+    def scope(self) -> str:
+        """Whom an Idempotency-Key belongs to. A seat stays the same caller when its token is replaced."""
+        return f"{self.role} {self.key_id or self.seat}"
+
+
+SPECTATOR = Caller("spectator")
+OPERATOR = Caller("arbiter")  # at the command line, with the database and the secret key in hand
+
+
+class Credentials:
+    def __init__(self, keyring: Keyring, keys: Keys) -> None:
+        self._keyring = keyring
+        self._keys = keys
+
+    def seat_token(self, saved: SavedGame, seat: int) -> str:
+        return self._issue("seat", saved, seat, saved.game.generations[seat])
+
+    def host_token(self, saved: SavedGame) -> str:
+        return self._issue("host", saved)
+
+    def invite(self, saved: SavedGame) -> str:
+        return self._issue("invite", saved)
+
+    def ticket(self, saved: SavedGame, seat: int, expires: int) -> str:
+        return self._issue("ticket", saved, seat, saved.game.generations[seat], expires)
+
+    def extend(self, holder: Caller, expires: int) -> str:
+        """The holder's ticket, with another expiry."""
+        return self._sign(f"ticket.{holder.game_id}.{holder.born:x}.{holder.seat}.{holder.generation}.{expires}")
+
+    def claims(self, token: str) -> Caller | None:
+        """What a token, invite or ticket says, if this server issued it."""
+        match = _TOKEN.fullmatch(token)
+        if not match or not hmac.compare_digest(match[6], self._keyring.mac("token", match[1])):
+            return None
+        seat, generation, expires = [*map(int, match[5].split(".")[1:]), None, None, None][:3]
+        return Caller(match[2], match[3], int(match[4], 16), seat, generation, expires)
+
+    def identify(self, bearer: str | None) -> Caller:
+        """Who holds this. Whether a seat's token is still current is settled against the game."""
+        if bearer is None:
+            return SPECTATOR
+        if (caller := self.claims(bearer)) and caller.role in ("seat", "host"):
+            return caller
+        key = (match := _API_KEY.fullmatch(bearer)) and self._keys.api_key(match[1])
+        if key and key.revoked_at is None and hmac.compare_digest(key.hash, digest(bearer.encode())):
+            return Caller(key.role, key_id=key.id)
+        raise bad_token()
+
+    def is_revoked(self, key_id: str) -> bool:
+        key = self._keys.api_key(key_id)
+        return key is None or key.revoked_at is not None
+
+    def create_api_key(self, role: str, label: str | None) -> tuple[str, str]:
+        """The key's id, and the key itself, which cannot be had again."""
+        key_id = secrets.token_hex(6)
+        key = f"huit_{key_id}_{secrets.token_hex(24)}"
+        self._keys.add_api_key(ApiKey(key_id, role, label, digest(key.encode()), times.now()))
+        return key_id, key
+
+    def _issue(self, role: str, saved: SavedGame, *numbers: int) -> str:
+        return self._sign(".".join([role, saved.game.id, f"{saved.created_at:x}", *map(str, numbers)]))
+
+    def _sign(self, claims: str) -> str:
+        return f"{claims}.{self._keyring.mac('token', claims)}"
