@@ -1,0 +1,3 @@
+from huit.cli import main
+
+main(prog_name="huit")

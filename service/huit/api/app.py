@@ -1,0 +1,64 @@
+"""The Flask application."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from flask import Flask, Response, request
+from flask_cors import CORS
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from huit.api import observing, routes  # noqa: F401 (importing the routes registers them)
+from huit.api.answers import error_response
+from huit.api.limits import Limits
+from huit.api.operations import OPERATIONS, Operation
+from huit.api.pages import pages
+from huit.referee.credentials import SPECTATOR
+from huit.referee.referee import Referee
+
+_EXPOSED = ["Idempotent-Replayed", "Location", "Retry-After", "X-Request-Id"]
+
+
+def create_app(referee: Referee, max_streams: int) -> Flask:
+    settings = referee.settings
+    limits = Limits(settings.rate_limits, max_streams)
+    app = Flask("huit", static_folder=None)
+    app.url_map.strict_slashes = False
+    app.url_map.merge_slashes = False
+    for operation in OPERATIONS:
+        rule = operation.path.replace("{", "<").replace("}", ">")
+        app.add_url_rule(rule, operation.name, _view(operation, referee, limits), methods=[operation.method])
+    app.register_blueprint(pages)
+    app.before_request_funcs[pages.name].append(lambda: limits.charge(request.environ, SPECTATOR, 1))
+    app.register_error_handler(Exception, error_response)
+    app.after_request(_finish)
+    if settings.cors_origins:
+        # Credentials here are only the stream's cookie, which is of no use without its ticket.
+        named = "*" not in settings.cors_origins
+        CORS(
+            app, origins=list(settings.cors_origins), expose_headers=_EXPOSED, max_age=7200, supports_credentials=named
+        )
+    inner: Any = app.wsgi_app
+    if hops := settings.trusted_proxies:
+        inner = ProxyFix(inner, x_for=hops, x_proto=1)
+
+    def wsgi_app(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        observing.begin(environ)
+        answer: Iterable[bytes] = inner(environ, start_response)
+        return answer
+
+    app.wsgi_app = wsgi_app  # type: ignore[method-assign]
+    return app
+
+
+def _view(operation: Operation, referee: Referee, limits: Limits) -> Callable[..., Response]:
+    return lambda **in_path: operation.serve(referee, limits, request, in_path)
+
+
+def _finish(response: Response) -> Response:
+    environ, headers = request.environ, response.headers
+    headers.add("X-Request-Id", environ["huit.request_id"])
+    headers.add("X-Content-Type-Options", "nosniff")
+    if "Cache-Control" not in headers:
+        headers.add("Cache-Control", "no-store")
+    observing.finish(environ, request.endpoint or "unknown", response)
+    return response

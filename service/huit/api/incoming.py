@@ -1,0 +1,129 @@
+"""Reading what a request carries: its body, credential, key, language and origin."""
+
+import ipaddress
+import re
+from typing import Any
+
+import gevent
+from marshmallow import ValidationError, fields, missing
+from werkzeug.datastructures import LanguageAccept
+from werkzeug.http import parse_accept_header
+
+from huit import jsontext
+from huit.api.schemas.fields import faults
+from huit.referee.problems import Invalid, Problem, invalid
+from huit.text import LANGUAGES, BadValue, Language
+
+MAX_BODY = 64 * 1024
+BODY_SECONDS = 10
+
+Environ = dict[str, Any]
+
+_FORWARDING = ("FORWARDED", "X_FORWARDED_FOR", "X_FORWARDED_HOST", "X_FORWARDED_PROTO", "X_REAL_IP", "VIA")
+_KEY = re.compile("[ -~]{1,255}")
+
+
+def read_body(environ: Environ) -> bytes:
+    declared = int(environ.get("CONTENT_LENGTH") or 0)
+    if declared > MAX_BODY:
+        raise _too_large()
+    stalled = Problem(
+        "request_timeout",
+        f"The body did not arrive within {BODY_SECONDS} seconds.",
+        f"Le corps n'est pas arrivé en {BODY_SECONDS} secondes.",
+    )
+    try:
+        with gevent.Timeout(BODY_SECONDS, stalled):
+            data: bytes = environ["wsgi.input"].read(declared or MAX_BODY + 1)
+    except Problem:
+        raise
+    except Exception:  # the server's parser has errors of many unrelated types
+        raise _cut_short() from None
+    if len(data) > MAX_BODY:
+        raise _too_large()
+    if len(data) < declared:
+        raise _cut_short()
+    return data
+
+
+def read_json(data: bytes) -> Any:
+    """Whatever the declared content type, since curl's default is not JSON."""
+    if not data.strip():
+        raise Problem("bad_json", "The body is empty: it must be JSON.", "Le corps est vide : il faut du JSON.")
+    try:
+        return jsontext.parse(data)
+    except BadValue as error:
+        why = error.text
+        raise Problem(
+            "bad_json", f"The body cannot be read: {why.en}.", f"Le corps est illisible : {why.fr}."
+        ) from None
+
+
+def load(field: fields.Field[Any], value: Any, name: str = "") -> Any:
+    try:
+        return field.deserialize(value)
+    except ValidationError as error:
+        raise Invalid(list(faults(error.messages, name))) from None
+
+
+def load_text(field: fields.Field[Any], typed: str | None, name: str) -> Any:
+    """A parameter or a header. Left empty, it counts as left out, and gives the default or None."""
+    value = load(field, (typed or "").strip() or missing, name)
+    return None if value is missing else value
+
+
+def bearer(environ: Environ) -> str | None:
+    header = environ.get("HTTP_AUTHORIZATION", "").strip()
+    if not header:
+        return None
+    scheme, _, token = header.partition(" ")
+    if scheme.lower() != "bearer":
+        raise Problem(
+            "bad_token",
+            "The Authorization header must be the word Bearer, a space, and the token.",
+            "L'en-tête Authorization doit contenir le mot Bearer, une espace, puis le jeton.",
+        )
+    return str(token.strip())
+
+
+def idempotency_key(environ: Environ) -> str | None:
+    header: str | None = environ.get("HTTP_IDEMPOTENCY_KEY")
+    if header is None:
+        return None
+    key = header.strip().strip('"')  # the IETF draft quotes it, and most clients do not
+    if not _KEY.fullmatch(key):
+        raise invalid(
+            "Idempotency-Key", "must be 1 to 255 ASCII characters", "doit compter de 1 à 255 caractères ASCII"
+        )
+    return key
+
+
+def language(environ: Environ) -> Language:
+    accepted = parse_accept_header(environ.get("HTTP_ACCEPT_LANGUAGE"), LanguageAccept)
+    # In order of preference: "fr-FR, en;q=0.5" is French, although only English matches exactly.
+    spoken = (re.split("[-_]", tag.lower())[0] for tag, quality in accepted if quality)
+    return "fr" if next((tag for tag in spoken if tag in LANGUAGES), None) == "fr" else "en"
+
+
+def is_local(environ: Environ) -> bool:
+    """From this machine, and not through a proxy on it."""
+    if any(f"HTTP_{name}" in environ for name in _FORWARDING):
+        return False
+    address = ip_address(environ.get("REMOTE_ADDR", ""))
+    return address is not None and address.is_loopback
+
+
+def ip_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return None
+    return (address.ipv4_mapped or address) if isinstance(address, ipaddress.IPv6Address) else address
+
+
+def _too_large() -> Problem:
+    return Problem("too_large", "The body is larger than 64 KiB.", "Le corps dépasse 64 Kio.")
+
+
+def _cut_short() -> Problem:
+    return Problem("bad_request", "The body is cut short or badly chunked.", "Le corps est tronqué ou mal découpé.")

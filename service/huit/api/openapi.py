@@ -1,0 +1,176 @@
+"""The contract, generated from the operations and their schemas."""
+
+import inspect
+import re
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+import yaml
+from apispec import APISpec
+from apispec.ext.marshmallow import MarshmallowPlugin
+from apispec.ext.marshmallow.openapi import OpenAPIConverter
+from marshmallow import fields, missing
+
+from huit.api import routes
+from huit.api.answers import PROBLEM_JSON, title_of
+from huit.api.operations import OPERATIONS, Operation
+from huit.api.schemas import parameters
+from huit.api.schemas.fields import OneOf, Value, nested
+from huit.api.schemas.log import Problem
+from huit.referee.problems import STATUS_OF
+
+Json = dict[str, Any]
+
+_ABOUT = """\
+A referee for 8 Américain. Create a game, give each player their seat's token, and send one of the `legal_actions`
+that their view lists.
+
+Every POST accepts `Idempotency-Key`: a repeat with the same key and body is not applied again, and gets the first
+outcome. Every error is `application/problem+json` with a stable `code`. Input is forgiving where the meaning is
+certain (`8h`, `8♥`, `cœur`), and output is canonical. Later versions may add fields to answers.
+"""
+_REPLAYED = {"Idempotent-Replayed": {"description": "`true` on a repeat.", "schema": {"type": "string"}}}
+_RETRY = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
+
+
+class _Converter(OpenAPIConverter):
+    """Teaches apispec the project's own fields."""
+
+    def field2property(self, field: fields.Field[Any]) -> Json:
+        if isinstance(field, OneOf):
+            mapping = {kind: self.resolve_nested_schema(schema)["$ref"] for kind, schema in field.variants.items()}
+            union = {
+                "description": field.doc,
+                "oneOf": [{"$ref": ref} for ref in mapping.values()],
+                "discriminator": {"propertyName": "type", "mapping": mapping},
+            }
+            shape = self._hoist({"component": field.component, **union})
+        elif isinstance(field, Value):
+            shape = self._hoist(field.shape | ({"component": field.component} if field.component else {}))
+        elif isinstance(field, fields.Nested):
+            shape = self.resolve_nested_schema(field.schema)
+        else:
+            assert isinstance(field, fields.List)
+            shape = {"type": "array", "items": self.field2property(field.inner)}
+        if field.allow_none:
+            shape = {"anyOf": [shape, {"type": "null"}]}
+        default = {} if field.load_default is missing else {"default": field.load_default}
+        return {**shape, **field.metadata, **default}
+
+    def schema2jsonschema(self, schema: Any) -> Json:
+        shape: Json = super().schema2jsonschema(schema)
+        shape.pop("additionalProperties", None)  # answers may gain fields
+        return shape | ({"description": schema.__doc__} if schema.__doc__ else {})
+
+    def _hoist(self, shape: Any) -> Any:
+        """Replace each shape that names a `component` with a reference, so that generated types get that name."""
+        if isinstance(shape, list):
+            return [self._hoist(item) for item in shape]
+        if not isinstance(shape, dict):
+            return shape
+        inner = {key: self._hoist(value) for key, value in shape.items() if key != "component"}
+        if "component" not in shape:
+            return inner
+        if shape["component"] not in self.spec.components.schemas:
+            self.spec.components.schema(shape["component"], inner)
+        return {"$ref": f"#/components/schemas/{shape['component']}"}
+
+
+class _Plugin(MarshmallowPlugin):
+    Converter = _Converter
+
+
+@cache
+def contract() -> Json:
+    plugin = _Plugin()
+    tags = [{"name": name, "description": getattr(routes, name).__doc__} for name in routes.__all__]
+    spec = APISpec("Huit", version("huit"), "3.1.0", [plugin], info={"description": _ABOUT}, tags=tags)
+    assert plugin.converter is not None
+    bearer = {"type": "http", "scheme": "bearer", "description": "A seat's or the host's token, or an API key."}
+    spec.components.security_scheme("bearer", bearer)
+    problem = plugin.converter.field2property(nested(Problem))
+    for status in sorted(set(STATUS_OF.values())):
+        spec.components.response(_error_name(status), _error(status, problem))
+    for operation in OPERATIONS:
+        spec.path(operation.path, operations={operation.method.lower(): _describe(operation, plugin.converter)})
+    document: Json = spec.to_dict()
+    document["components"]["schemas"] = dict(sorted(document["components"]["schemas"].items()))
+    return document
+
+
+def contract_yaml() -> str:
+    class Dumper(yaml.SafeDumper):
+        def ignore_aliases(self, data: Any) -> bool:
+            return True
+
+    return yaml.dump(contract(), Dumper=Dumper, sort_keys=False, allow_unicode=True, width=120)
+
+
+def _describe(operation: Operation, converter: OpenAPIConverter) -> Json:
+    summary, _, description = (inspect.getdoc(operation.view) or "").partition("\n\n")
+    described: Json = {
+        "operationId": operation.name,
+        "tags": [operation.view.__module__.rpartition(".")[2]],
+        "summary": summary,
+        **({"description": " ".join(description.split())} if description else {}),
+        "security": {"none": [], "optional": [{}, {"bearer": []}], "required": [{"bearer": []}]}[operation.auth],
+        "parameters": _parameters(operation, converter),
+    }
+    if operation.body:
+        examples = {name: {"value": value} for name, value in operation.examples.items()}
+        content = {"schema": converter.field2property(operation.body), "examples": examples}
+        described["requestBody"] = {"required": True, "content": {"application/json": content}}
+    errors = {str(status): _error_name(status) for status in _error_statuses(operation)}
+    return described | {"responses": _successes(operation, converter) | errors}
+
+
+def _parameters(operation: Operation, converter: OpenAPIConverter) -> list[Json]:
+    named = [("path", name, parameters.IN_PATH[name]) for name in re.findall(r"\{(\w+)\}", operation.path)]
+    named += [("query", name, field) for name, field in operation.query.items()]
+    if operation.method == "POST":
+        named.append(("header", "Idempotency-Key", parameters.IDEMPOTENCY_KEY))
+    if operation.answer == routes.log.EVENT_STREAM:
+        named.append(("header", "Last-Event-ID", parameters.AFTER_ENTRY))
+    described = []
+    for place, name, field in named:
+        shape = converter.field2property(field)
+        doc = {"description": shape.pop("description")} if "description" in shape else {}
+        described.append({"name": name, "in": place, "required": field.required, **doc, "schema": shape})
+    return described
+
+
+def _successes(operation: Operation, converter: OpenAPIConverter) -> Json:
+    success: Json = {"description": title_of(operation.status)}
+    if isinstance(operation.answer, str):
+        success["content"] = {operation.answer: {"schema": {"type": "string"}}}
+    elif operation.answer:
+        success["content"] = {"application/json": {"schema": converter.field2property(nested(operation.answer))}}
+    if operation.method == "POST":
+        success["headers"] = _REPLAYED
+    over = {"204": {"description": "The game has ended, and no entry follows."}}
+    return {str(operation.status): success} | (over if operation.answer == routes.log.EVENT_STREAM else {})
+
+
+def _error_statuses(operation: Operation) -> list[int]:
+    statuses = {400, 431, 500, 503, *operation.errors}
+    for applies, more in (
+        (operation.auth != "none", (401, 403)),
+        ("{" in operation.path, (404, 422)),
+        (operation.query, (422,)),
+        (operation.method == "POST", (408, 413, 422)),
+        (operation.cost, (429,)),
+    ):
+        statuses.update(more if applies else ())
+    return sorted(statuses)
+
+
+def _error_name(status: int) -> str:
+    return title_of(status).title().replace(" ", "")
+
+
+def _error(status: int, problem: Json) -> Json:
+    codes = ", ".join(f"`{code}`" for code, its_status in STATUS_OF.items() if its_status == status)
+    headers = _RETRY if status in (429, 503) else _REPLAYED if status == 409 else None
+    described = {"description": f"{title_of(status)}: {codes}.", "content": {PROBLEM_JSON: {"schema": problem}}}
+    return described | ({"headers": headers} if headers else {})

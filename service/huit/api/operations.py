@@ -1,0 +1,110 @@
+"""One declaration for each operation gives its route, its validation and its page in the contract."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from flask import Request, Response
+from marshmallow import fields
+
+from huit.api import incoming
+from huit.api.answers import json_response
+from huit.api.limits import Limits
+from huit.api.schemas.fields import Schema, nested
+from huit.api.schemas.parameters import IN_PATH, Parameters
+from huit.referee.credentials import SPECTATOR, Caller
+from huit.referee.problems import Problem
+from huit.referee.referee import GAME_ID, Referee
+from huit.referee.writing import Answer
+from huit.text import Language
+
+REPLAY_COST = 5  # against the rate limit, for an operation that reads a whole log
+
+_NOTHING = nested(Schema)
+
+
+@dataclass(slots=True)
+class Call:
+    """A request that has passed its schemas."""
+
+    referee: Referee
+    limits: Limits
+    request: Request
+    caller: Caller
+    given: dict[str, Any]  # the path's and the query's parameters
+    body: Any = None
+    key: str | None = None
+
+    @property
+    def game_id(self) -> str:
+        return str(self.given["game_id"])
+
+    @property
+    def language(self) -> Language:
+        chosen: Language | None = self.given.get("lang")
+        return chosen or incoming.language(self.request.environ)
+
+
+View = Callable[[Call], Answer | Response | dict[str, Any] | None]
+
+
+@dataclass
+class Operation:
+    method: str
+    path: str
+    answer: type[Schema] | str | None  # a schema, another media type, or no content
+    status: int = 200
+    body: fields.Field[Any] | None = None
+    examples: dict[str, Any] = field(default_factory=dict)
+    query: Parameters = field(default_factory=dict)
+    auth: str = "optional"  # or "required", or "none" where a credential is not looked at
+    errors: tuple[int, ...] = ()  # beyond those that follow from the above
+    cost: int = 1  # 0 is never limited
+    view: View = field(init=False)
+
+    def __call__(self, view: View) -> View:
+        self.view = view
+        OPERATIONS.append(self)
+        return view
+
+    @property
+    def name(self) -> str:
+        return re.sub("_(.)", lambda match: match[1].upper(), self.view.__name__)
+
+    def serve(self, referee: Referee, limits: Limits, request: Request, in_path: dict[str, str]) -> Response:
+        environ = request.environ
+        call = Call(referee, limits, request, self._identify(referee, limits, environ), {})
+        for name, typed in in_path.items():
+            call.given[name] = incoming.load(IN_PATH[name], typed, name)
+        if GAME_ID.fullmatch(game_id := call.given.get("game_id", "")):
+            environ["huit.game"] = game_id
+        for name, parameter in self.query.items():
+            call.given[name] = incoming.load_text(parameter, request.args.get(name), name)
+        if self.method == "POST":
+            call.key = incoming.idempotency_key(environ)
+            data = incoming.read_body(environ)
+            if self.body or data.strip():
+                call.body = incoming.load(self.body or _NOTHING, incoming.read_json(data))
+        match self.view(call):
+            case Answer(body, replayed):
+                return json_response(body, self.status, replayed)
+            case Response() as response:
+                return response
+            case None:
+                return Response(status=204)
+            case body:
+                return json_response(body, self.status)
+
+    def _identify(self, referee: Referee, limits: Limits, environ: incoming.Environ) -> Caller:
+        try:
+            caller = SPECTATOR if self.auth == "none" else referee.credentials.identify(incoming.bearer(environ))
+        except Problem:
+            limits.charge(environ, SPECTATOR, 1)
+            raise
+        if self.cost:
+            limits.charge(environ, caller, self.cost)
+        return caller
+
+
+OPERATIONS: list[Operation] = []

@@ -1,0 +1,117 @@
+"""Creating, joining, seeing and playing games."""
+
+from typing import Any
+
+from flask import Response
+
+from huit.api import incoming
+from huit.api.answers import json_response
+from huit.api.operations import Call, Operation
+from huit.api.schemas import parameters
+from huit.api.schemas.actions import action
+from huit.api.schemas.fields import nested
+from huit.api.schemas.games import Game, GamePage, Joining, NewGame
+from huit.api.schemas.log import Aborted, Acted, CreatedGame, NewToken, TakenSeat
+from huit.referee import creating, playing, reading, seating
+from huit.referee.writing import Answer
+from huit.rules.actions import Action
+
+GAME = "/v1/games/{game_id}"
+
+_TWO = [{"name": "North"}, {"name": "South"}]
+_NEW_GAMES = {
+    "againstABot": {"seats": [{"name": "North"}, {"bot": "strong"}]},
+    "invitation": {"seats": [{"name": "North"}, {"open": True}], "rules": {"preset": "cumul"}, "turn_seconds": 60},
+    "sandbox": {"seats": _TWO, "position": {"hands": [["8C", "2H"], ["3S"]], "discard": ["5H"], "stock": ["KS"]}},
+}
+_ACTIONS = {
+    "draw": {"type": "draw"},
+    "play": {"type": "play", "card": "8C", "suit": "hearts", "carte": True, "ply": 0},
+    "contreCarte": {"type": "contre_carte", "target": 1},
+}
+
+
+@Operation("POST", "/v1/games", CreatedGame, 201, body=nested(NewGame), examples=_NEW_GAMES, cost=5)
+def create_game(call: Call) -> Response:
+    """Create a game.
+
+    The cards are dealt as soon as no seat is open. It needs an app's key, except from the server's own machine or
+    where the operator has opened creation. Without a key, an `Idempotency-Key` must be a random UUID: for 24 hours it
+    recovers the tokens.
+    """
+    answer = creating.create(call.referee, call.caller, call.body, call.key, incoming.is_local(call.request.environ))
+    response = json_response(answer.body, 201, answer.replayed)
+    response.headers["Location"] = f"/v1/games/{answer.body['game']['id']}"
+    return response
+
+
+@Operation("GET", "/v1/games", GamePage, query=parameters.GAME_PAGE, auth="required", cost=5)
+def list_games(call: Call) -> dict[str, Any]:
+    """List an app's own games."""
+    return reading.list_games(call.referee, call.caller, **call.given)
+
+
+@Operation("GET", GAME, Game, query=parameters.SIDE)
+def get_game(call: Call) -> dict[str, Any]:
+    """See a game, or resume it.
+
+    With a seat's token, that seat's view, with its hand and legal actions. With none, the spectator's.
+    """
+    return reading.look(call.referee, call.game_id, call.caller, call.given["seat"])
+
+
+@Operation("POST", f"{GAME}/actions", Acted, body=action(), examples=_ACTIONS, auth="required", errors=(409,))
+def act(call: Call) -> Answer:
+    """Play, draw, pass, call or resign.
+
+    The answer comes only after the commit. A refusal by the rules is a 409 with a signed `receipt`.
+    """
+    return playing.act(call.referee, call.game_id, call.caller, Action(**call.body), call.key)
+
+
+@Operation(
+    "POST",
+    f"{GAME}/seats",
+    TakenSeat,
+    201,
+    body=nested(Joining),
+    examples={"join": {"invite": "the invite that creation gave", "name": "South"}},
+    errors=(409,),
+)
+def join_game(call: Call) -> Answer:
+    """Take the first open seat.
+
+    An `Idempotency-Key` must be a random UUID: for 24 hours it recovers the token.
+    """
+    body = call.body
+    return seating.join(
+        call.referee, call.game_id, call.caller, body["invite"], body["name"], body.get("entropy"), call.key
+    )
+
+
+@Operation("POST", f"{GAME}/abort", Aborted, auth="required", errors=(409,))
+def abort_game(call: Call) -> Answer:
+    """End a game with no winner.
+
+    For the host before the first ply, and at any time for an arbiter or the app that made the game.
+    """
+    return seating.abort(call.referee, call.game_id, call.caller, call.key)
+
+
+@Operation("POST", f"{GAME}/seats/{{seat}}/token", NewToken, auth="required", errors=(409,))
+def replace_token(call: Call) -> Answer:
+    """Replace a seat's token.
+
+    For that seat, an arbiter or the app that made the game. The old token and its streams stop working. If the
+    `Idempotency-Key` is a random UUID, a repeat with the old token still gets the new one.
+    """
+    return seating.replace_token(call.referee, call.game_id, call.caller, call.given["seat"], call.key)
+
+
+@Operation("DELETE", f"{GAME}/seats/{{seat}}/name", None, 204, auth="required")
+def erase_name(call: Call) -> None:
+    """Erase a seat's name, and the notes on its disputes.
+
+    For that seat, an arbiter or the app that made the game. The record still verifies.
+    """
+    seating.erase_name(call.referee, call.game_id, call.caller, call.given["seat"])

@@ -1,0 +1,135 @@
+"""Reading, following and questioning a game's log."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from typing import Any
+
+from flask import Response
+
+from huit.api import incoming
+from huit.api.operations import REPLAY_COST, Call, Operation
+from huit.api.routes.games import GAME
+from huit.api.schemas import parameters
+from huit.api.schemas.disputes import Record
+from huit.api.schemas.fields import nested
+from huit.api.schemas.games import Game
+from huit.api.schemas.log import Log, PublicKeys, Question, Refusals, StreamTicket, Verdict
+from huit.referee import following, reading
+from huit.referee.access import show_entry
+from huit.referee.following import Reader
+from huit.referee.problems import Problem, invalid
+from huit.referee.referee import Referee
+from huit.referee.writing import Answer
+from huit.rules.actions import Action
+
+EVENT_STREAM = "text/event-stream"
+
+
+@Operation("GET", f"{GAME}/log", Log, query=parameters.LOG)
+def get_log(call: Call) -> dict[str, Any]:
+    """Read the log, or wait for its next entry."""
+    after = _or_start(call.given["after"])
+    reader = following.admit_reader(call.referee, call.game_id, call.caller, call.given["seat"])
+    with ExitStack() as held:
+        if call.given["wait"] and after >= reader.admitted_at:
+            held.callback(call.limits.open_stream(call.request.environ, call.caller))
+        return following.read_log(call.referee, reader, after, call.given["limit"], call.given["wait"])
+
+
+@Operation("GET", f"{GAME}/stream", EVENT_STREAM, query=parameters.STREAM)
+def stream_log(call: Call) -> Response:
+    """Follow the log as Server-Sent Events.
+
+    Each event's `data` is an `Entry` and its `id` the entry's seq. `Last-Event-ID` resumes, and wins over `after`.
+    The stream closes after the entry that ends the game, and a reconnection then gets 204, which stops a browser.
+    """
+    request, caller = call.request, call.caller
+    if ticket := call.given["ticket"]:
+        caller = following.ticket_holder(call.referee, ticket, list(request.cookies.values()))
+    resumed = incoming.load_text(parameters.AFTER_ENTRY, request.headers.get("Last-Event-ID"), "Last-Event-ID")
+    after = _or_start(call.given["after"] if resumed is None else resumed)
+    reader = following.admit_reader(call.referee, call.game_id, caller, call.given["seat"])
+    if reader.ended and after >= reader.admitted_at:
+        return Response(status=204)
+    response = Response(_events(call.referee, reader, after), content_type=EVENT_STREAM)
+    response.headers["X-Accel-Buffering"] = "no"
+    if ticket:
+        response.set_cookie(
+            f"huit_seat_{caller.seat}",
+            following.return_ticket(call.referee, caller),
+            max_age=following.RETURN_TICKET_SECONDS,
+            path=f"/v1/games/{reader.game_id}/stream",
+            secure=request.is_secure,
+            httponly=True,
+            samesite="None" if request.is_secure else "Lax",
+        )
+    response.call_on_close(call.limits.open_stream(request.environ, caller))
+    return response
+
+
+@Operation("POST", f"{GAME}/stream-tickets", StreamTicket, 201, auth="required")
+def create_stream_ticket(call: Call) -> Answer:
+    """Get a way into the stream for a browser's `EventSource`.
+
+    The ticket opens the seat's stream for 60 seconds, and can do nothing else. The stream then sets a cookie, with
+    which the browser reconnects by itself.
+    """
+    return following.issue_ticket(call.referee, call.game_id, call.caller, call.key)
+
+
+@Operation("GET", f"{GAME}/states/{{seq}}", Game, query=parameters.SIDE, cost=REPLAY_COST)
+def get_state(call: Call) -> dict[str, Any]:
+    """See the game as it was after an entry."""
+    return reading.look_back(call.referee, call.game_id, call.caller, call.given["seq"], call.given["seat"])
+
+
+@Operation(
+    "POST",
+    f"{GAME}/verdicts",
+    Verdict,
+    body=nested(Question),
+    examples={"atTheStart": {"at": 0, "action": {"type": "pass"}}},
+    query=parameters.SIDE,
+    cost=REPLAY_COST,
+)
+def judge_action(call: Call) -> Answer:
+    """Judge an action at any position, without applying it."""
+    asked = call.body | {"action": Action(**call.body["action"])}
+    if call.given["seat"] is not None and asked.setdefault("seat", call.given["seat"]) != call.given["seat"]:
+        raise invalid("seat", "differs between the URL and the body", "diffère entre l'URL et le corps")
+    return reading.verdict(call.referee, call.game_id, call.caller, asked, call.key, call.language)
+
+
+@Operation("GET", f"{GAME}/refusals", Refusals, query=parameters.SIDE, auth="required", cost=REPLAY_COST)
+def list_refusals(call: Call) -> dict[str, Any]:
+    """Read a seat's refusals.
+
+    An arbiter who names no seat gets them all.
+    """
+    return reading.refusals(call.referee, call.game_id, call.caller, call.given["seat"])
+
+
+@Operation("GET", f"{GAME}/record", Record, cost=REPLAY_COST)
+def get_record(call: Call) -> dict[str, Any]:
+    """Download the file that `huit verify` checks."""
+    return reading.record(call.referee, call.game_id, call.caller)
+
+
+@Operation("GET", "/v1/keys", PublicKeys, auth="none")
+def get_keys(call: Call) -> dict[str, Any]:
+    """Get every public key that this server has signed with."""
+    return {"keys": call.referee.public_keys()}
+
+
+def _or_start(after: int | None) -> int:
+    return -1 if after is None else after
+
+
+def _events(referee: Referee, reader: Reader, after: int) -> Iterator[bytes]:
+    yield b"retry: 1000\n\n"
+    batches = following.follow(referee, reader, after, referee.settings.heartbeat_seconds)
+    # A credential that stops working just ends the stream. The reconnection is told why.
+    with closing(batches), suppress(Problem):
+        for entries in batches:
+            events = "".join(f"id: {entry.seq}\ndata: {show_entry(entry, reader.side)}\n\n" for entry in entries)
+            yield events.encode() or b": heartbeat\n\n"

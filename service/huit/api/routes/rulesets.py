@@ -1,0 +1,58 @@
+"""The presets, and any game's own rules, in options and in words."""
+
+from typing import Any
+
+from flask import Response
+
+from huit.api.answers import json_response
+from huit.api.operations import Call, Operation
+from huit.api.routes.games import GAME
+from huit.api.schemas import parameters
+from huit.api.schemas.rules import Ruleset, Rulesets
+from huit.presets import Preset, preset_name
+from huit.referee.problems import Problem
+from huit.rules.describe import describe
+from huit.text import Language, Text
+
+
+@Operation("GET", "/v1/rulesets", Rulesets, query=parameters.LANGUAGE, auth="none", cost=5)
+def list_rulesets(call: Call) -> Response:
+    """List the presets."""
+    return _spoken(call, {"rulesets": [_show(preset, call.language) for preset in call.referee.presets.values()]})
+
+
+@Operation("GET", "/v1/rulesets/{name}", Ruleset, query=parameters.LANGUAGE, auth="none")
+def get_ruleset(call: Call) -> Response:
+    """Read one preset."""
+    preset = call.referee.presets.get(preset_name(call.given["name"]))
+    if preset is None:
+        known = ", ".join(call.referee.presets)
+        raise Problem("not_found", f"There is no such preset: try {known}.", f"Variante inconnue : essayez {known}.")
+    return _spoken(call, _show(preset, call.language))
+
+
+@Operation("GET", f"{GAME}/rules", Ruleset, query=parameters.LANGUAGE)
+def get_game_rules(call: Call) -> Response:
+    """Read the rules that a game was created with."""
+    terms = call.referee.load(call.game_id, call.caller).game.terms
+    preset = call.referee.presets.get(terms.preset)
+    title = preset.title if preset and preset.rules == terms.rules else Text("House rules", "Règles maison")
+    return _spoken(call, _show(Preset(terms.preset, title, terms.rules), call.language))
+
+
+def _show(preset: Preset, language: Language) -> dict[str, Any]:
+    return {
+        "name": preset.name,
+        "title": preset.title.say(language),
+        "options": preset.rules.options,
+        "description": [
+            {"section": section, "title": title.say(language), "text": text.say(language)}
+            for section, title, text in describe(preset.rules)
+        ],
+    }
+
+
+def _spoken(call: Call, body: dict[str, Any]) -> Response:
+    response = json_response(body)
+    response.headers.update({"Content-Language": call.language, "Vary": "Accept-Language"})
+    return response

@@ -1,0 +1,1 @@
+"""The shape of every request and answer. `openapi.yaml` is generated from these."""

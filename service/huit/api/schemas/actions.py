@@ -1,0 +1,43 @@
+"""Actions, as a seat sends them and as `legal_actions` lists them."""
+
+from huit.api.schemas.fields import OneOf, Schema, card, flag, kind, suit, whole
+from huit.rules.actions import PLY, TARGET
+
+
+class _Guarded(Schema):
+    ply = whole(PLY, "If given, the action is refused as `stale` unless the game is at this ply.", required=False)
+
+
+class Play(_Guarded):
+    type = kind("play")
+    card = card()
+    suit = suit("The suit to follow, named with a wild card.", required=False)
+    carte = flag("Says Carte with a play that leaves one card.", required=False)
+
+
+class Draw(_Guarded):
+    type = kind("draw")
+
+
+class Pass(_Guarded):
+    type = kind("pass")
+
+
+class Carte(_Guarded):
+    type = kind("carte")
+
+
+class ContreCarte(_Guarded):
+    type = kind("contre_carte")
+    target = whole(TARGET, "The seat that holds one card and has not said Carte.")
+
+
+class Resign(_Guarded):
+    type = kind("resign")
+
+
+ACTIONS: list[type[Schema]] = [Play, Draw, Pass, Carte, ContreCarte, Resign]
+
+
+def action() -> OneOf:
+    return OneOf("Action", ACTIONS, "What a seat can do. Its token says which seat.")

@@ -1,0 +1,114 @@
+"""Disputes, and the record that holds a whole game."""
+
+from typing import Any
+
+from marshmallow import ValidationError, validates_schema
+
+from huit.api.schemas.fields import Schema, Several, Value, card, choice, instant, nested, number, string, whole, words
+from huit.api.schemas.games import Page, UnnamedGame
+from huit.api.schemas.log import SEQ, Body, Entry, Judgement, Refusal, Sealed, actor, logged_action, public_keys
+from huit.rules.options import Whole
+from huit.text import Text
+
+MAX_NOTE = 1000
+
+
+def dispute_status(**options: Any) -> Value:
+    return choice("DisputeStatus", ("open", "closed"), **options)
+
+
+def _decision() -> Value:
+    return choice("Decision", ("upheld", "rejected"), "`upheld` sides with the seat that opened the dispute.")
+
+
+def _note() -> Value:
+    return words(MAX_NOTE, "Kept outside any hash, so that it can be erased.", lines=True, required=False)
+
+
+class About(Schema):
+    seq = whole(SEQ, "An entry.", required=False)
+    refusal = whole(Whole(1, SEQ.high), "The `n` of one of the seat's own refusals.", required=False)
+
+
+class NewDispute(About):
+    """About `seq` or `refusal`."""
+
+    note = _note()
+
+    @validates_schema
+    def _has_one_subject(self, dispute: dict[str, Any], **_: Any) -> None:
+        if ("seq" in dispute) == ("refusal" in dispute):
+            fault = [Text("give exactly one of these", "donnez l'un des deux, et un seul")]
+            raise ValidationError({"seq": fault, "refusal": fault})
+
+
+class NewRuling(Schema):
+    decision = _decision()
+    note = _note()
+
+
+class Deed(Schema):
+    actor = actor()
+    seat = number(allow_none=True)
+    at = instant()
+    credential = choice("Credential", ("seat_token", "invite", "host_token", "app_key", "arbiter_key", "none"))
+    generation = number("For a seat's token: how often it had been replaced.", allow_none=True)
+
+
+class FindingBody(Body, Judgement):
+    dispute = string()
+    seat = number("The seat that opened the dispute.")
+    seq = number("The last entry that was replayed.")
+    about = nested(About)
+    subject = string("The hash of the entry or refusal.")
+    acted = nested(Deed)
+    action = logged_action()
+    before = nested(UnnamedGame, "The opener's view just before the action. Null for entry 0.", allow_none=True)
+    hands = Several(Several(card()), "Every hand just before the action, once the game has ended.", allow_none=True)
+
+
+class Finding(Sealed):
+    body = nested(FindingBody)
+
+
+class RulingBody(Body):
+    dispute = string()
+    finding = string("The finding's hash.")
+    arbiter = string("The id of the arbiter's key.")
+    decision = _decision()
+
+
+class Ruling(Sealed):
+    body = nested(RulingBody)
+
+
+class Dispute(Schema):
+    id = string()
+    game = string()
+    seat = number()
+    status = dispute_status()
+    opened_at = instant()
+    note = string(allow_none=True)
+    finding = nested(Finding)
+    ruling = nested(Ruling, allow_none=True)
+    ruling_note = string(allow_none=True)
+
+
+class Disputes(Schema):
+    disputes = Several(nested(Dispute), "Oldest first.")
+
+
+class DisputePage(Disputes, Page):
+    pass
+
+
+class Record(Schema):
+    """The file that `huit verify` checks."""
+
+    format = number()
+    game = string()
+    names = Several(string(allow_none=True), "By seat. They are not signed.")
+    entries = Several(nested(Entry))
+    refusals = Several(nested(Refusal), "Those that the caller may read.")
+    disputes = Several(nested(Dispute), "Those that the caller may read.")
+    keys = public_keys()

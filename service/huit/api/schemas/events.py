@@ -1,0 +1,104 @@
+"""Events: the public facts that followed an action."""
+
+from typing import Any
+
+from huit.api.schemas.fields import OneOf, Schema, Several, Value, card, choice, kind, number, suit
+from huit.rules.position import DIRECTIONS
+
+
+def direction(**options: Any) -> Value:
+    return choice("Direction", tuple(DIRECTIONS.values()), **options)
+
+
+class _OfSeat(Schema):
+    seat = number()
+
+
+class Joined(_OfSeat):
+    type = kind("joined")
+
+
+class Dealt(Schema):
+    type = kind("dealt")
+    counts = Several(number(), "Cards in each hand.")
+    top_card = card()
+    suit = suit()
+    direction = direction()
+    stock = number()
+    discard = number()
+    buried = number("Cards that could not start the discard, and went under the stock.")
+
+
+class TurnBegan(_OfSeat):
+    type = kind("turn_began")
+
+
+class Played(_OfSeat):
+    type = kind("played")
+    card = card()
+    suit = suit("The suit to follow from now on.")
+
+
+class Drew(_OfSeat):
+    type = kind("drew")
+    count = number()
+    reason = choice("DrawReason", ("penalty", "contre_carte", "last_card"), "Absent for a plain draw.", required=False)
+
+
+class Passed(_OfSeat):
+    type = kind("passed")
+
+
+class Reshuffled(Schema):
+    type = kind("reshuffled")
+    count = number("Cards in the new stock.")
+
+
+class Reversed(Schema):
+    type = kind("reversed")
+    direction = direction()
+
+
+class Skipped(_OfSeat):
+    type = kind("skipped")
+
+
+class PenaltyPending(_OfSeat):
+    type = kind("penalty_pending")
+    count = number("The whole sum owed.")
+
+
+class PenaltyCancelled(Schema):
+    type = kind("penalty_cancelled")
+    count = number()
+
+
+class SaidCarte(_OfSeat):
+    type = kind("said_carte")
+
+
+class Caught(_OfSeat):
+    type = kind("caught")
+    by = number("The seat that called Contre-carte.")
+
+
+class Resigned(_OfSeat):
+    type = kind("resigned")
+    count = number("Cards that went under the stock.")
+
+
+class TokenReplaced(_OfSeat):
+    type = kind("token_replaced")
+    generation = number("How many times this seat's token has now been replaced.")
+
+
+class Ended(Schema):
+    type = kind("ended")
+    reason = choice("EndReason", ("out", "blocked", "ply_limit", "last_player", "aborted"))
+    winners = Several(number())
+    points = Several(number(), "Points left in each hand, if the rules count them.", required=False)
+
+
+def event() -> OneOf:
+    of_play = [Played, Drew, Passed, Reshuffled, Reversed, Skipped, PenaltyPending, PenaltyCancelled, SaidCarte, Caught]
+    return OneOf("Event", [Joined, Dealt, TurnBegan, *of_play, Resigned, TokenReplaced, Ended], "A public fact.")

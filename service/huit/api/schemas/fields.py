@@ -1,0 +1,194 @@
+"""The building blocks of the schemas. Each field knows both how to read a value and how to describe it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import marshmallow
+from marshmallow import ValidationError, fields
+
+from huit.rules.cards import SUITS, parse_card, parse_suit
+from huit.rules.options import Choice, Reader, Whole
+from huit.rules.options import flag as read_flag
+from huit.text import BadValue, Text, quoted
+
+_REQUIRED = Text("is required", "est obligatoire")
+_NOT_AN_OBJECT = Text("must be a JSON object", "doit être un objet JSON")
+_MARSHMALLOW = {
+    "Missing data for required field.": _REQUIRED,
+    "Field may not be null.": Text("may not be null", "ne peut pas être null"),
+    "Invalid input type.": _NOT_AN_OBJECT,
+    "Unknown field.": Text("is not a field here; check its spelling", "n'est pas un champ ici ; vérifiez son nom"),
+}
+
+
+class Schema(marshmallow.Schema):
+    def load(self, data: Any, **options: Any) -> Any:
+        # Many clients send null for a field that they leave out.
+        if isinstance(data, dict) and None in data.values():
+            data = {name: value for name, value in data.items() if value is not None or name not in self.fields}
+        return super().load(data, **options)
+
+
+class Value(fields.Field[Any]):
+    """Read by `read`, which raises BadValue. Described by `shape`, as a component if it has a `component` name."""
+
+    def __init__(self, read: Reader, shape: dict[str, Any], doc: str, component: str | None = None, **options: Any):
+        options.setdefault("required", "load_default" not in options)
+        super().__init__(metadata={"description": doc} if doc else {}, **options)
+        self.read = read
+        self.shape = shape
+        self.component = component
+
+    def _deserialize(self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **options: Any) -> Any:
+        try:
+            return self.read(value)
+        except BadValue as error:
+            raise ValidationError({field: [error.text] for field in error.fields} or [error.text]) from None
+
+
+class OneOf(fields.Field[Any]):
+    """A union of schemas, told apart by `type`."""
+
+    def __init__(self, component: str, schemas: list[type[Schema]], doc: str) -> None:
+        super().__init__(required=True)
+        self.component = component
+        self.doc = doc
+        self.variants: dict[str, Schema] = {}
+        for schema in (schema_class() for schema_class in schemas):
+            kind = schema.fields["type"]
+            assert isinstance(kind, Value)
+            self.variants[kind.shape["const"]] = schema
+        self._kinds = Choice(tuple(self.variants))
+
+    def _deserialize(self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **options: Any) -> Any:
+        if not isinstance(value, dict):
+            raise ValidationError([_NOT_AN_OBJECT])
+        try:
+            kind = self._kinds(value.get("type"))
+        except BadValue as error:
+            raise ValidationError({"type": [error.text]}) from None
+        return self.variants[kind].load(value | {"type": kind})
+
+
+class Several(fields.List[Any]):
+    def __init__(self, item: fields.Field[Any], doc: str = "", most: int | None = None, **options: Any) -> None:
+        options.setdefault("required", True)
+        super().__init__(
+            item, metadata=({"description": doc} if doc else {}) | ({"maxItems": most} if most else {}), **options
+        )
+        self.most = most
+
+    def _deserialize(self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **options: Any) -> Any:
+        if not isinstance(value, list):
+            raise ValidationError([Text("must be a list", "doit être une liste")])
+        if self.most and len(value) > self.most:
+            raise ValidationError([Text(f"has more than {self.most} items", f"a plus de {self.most} éléments")])
+        return super()._deserialize(value, attr, data, **options)
+
+
+def nested(schema: type[Schema], doc: str = "", **options: Any) -> fields.Nested:
+    options.setdefault("required", True)
+    return fields.Nested(schema, metadata={"description": doc} if doc else {}, **options)
+
+
+def kind(name: str) -> Value:
+    return Value(str, {"type": "string", "const": name}, "")
+
+
+def whole(bounds: Whole, doc: str = "", **options: Any) -> Value:
+    return Value(bounds, {"type": "integer", "minimum": bounds.low, "maximum": bounds.high}, doc, **options)
+
+
+def number(doc: str = "", **options: Any) -> Value:
+    """A count or an index in an answer."""
+    return Value(int, {"type": "integer", "minimum": 0}, doc, **options)
+
+
+def flag(doc: str = "", **options: Any) -> Value:
+    return Value(read_flag, {"type": "boolean"}, doc, **options)
+
+
+def choice(component: str, words: tuple[str, ...], doc: str = "", **options: Any) -> Value:
+    return Value(Choice(words), {"type": "string", "enum": list(words)}, doc, component, **options)
+
+
+def card(doc: str = "", **options: Any) -> Value:
+    shape = {"type": "string", "description": "Rank then suit letter, or JK.", "examples": ["8H", "10S", "JK"]}
+    return Value(parse_card, shape, doc, "Card", **options)
+
+
+def suit(doc: str = "", **options: Any) -> Value:
+    return Value(parse_suit, {"type": "string", "enum": list(SUITS)}, doc, "Suit", **options)
+
+
+def string(doc: str = "", **options: Any) -> Value:
+    return Value(_read_string, {"type": "string"}, doc, **options)
+
+
+def instant(doc: str = "", **options: Any) -> Value:
+    # Not `format: date-time`: a client that parsed and rewrote it would break the hash of a receipt.
+    shape = {"type": "string", "description": "RFC 3339, in UTC.", "examples": ["2026-12-25T10:00:00.123Z"]}
+    return Value(str, shape, doc, "Instant", **options)
+
+
+def table_of(values: dict[str, Any], doc: str, **options: Any) -> Value:
+    return Value(dict, {"type": "object", "additionalProperties": values}, doc, **options)
+
+
+def hexadecimal(most: int, doc: str, **options: Any) -> Value:
+    pattern = f"[0-9a-fA-F]{{1,{most}}}"
+
+    def read(value: Any) -> str:
+        if not re.fullmatch(pattern, digits := _read_string(value)):
+            raise BadValue(f"must be 1 to {most} hex digits", f"doit compter de 1 à {most} chiffres hexadécimaux")
+        return digits.lower()
+
+    return Value(read, {"type": "string", "pattern": f"^{pattern}$"}, doc, **options)
+
+
+def words(most: int, doc: str, lines: bool = False, **options: Any) -> Value:
+    """Text that a person wrote: one line that is not empty, or with `lines` anything up to the bound."""
+
+    def read(value: Any) -> str:
+        text = _read_string(value)
+        if len(text) > most or not (text or lines):
+            raise BadValue(f"must be 1 to {most} characters", f"doit compter de 1 à {most} caractères")
+        for char in text:
+            if unicodedata.category(char) == "Cc" and not (lines and char in "\r\n\t"):
+                raise BadValue(f"holds the control character {quoted(char)}", f"contient le caractère {quoted(char)}")
+        return text
+
+    return Value(read, {"type": "string", "minLength": 0 if lines else 1, "maxLength": most}, doc, **options)
+
+
+def in_query(bounds: Whole, doc: str, fractions: bool = False, **options: Any) -> Value:
+    """A number in a URL or a header, where everything is text."""
+
+    def read(typed: str) -> float:
+        if fractions and re.fullmatch(r"[0-9]{0,9}\.[0-9]{0,20}[0-9]", typed) and float(typed) <= bounds.high:
+            return float(typed)
+        return bounds(int(typed) if re.fullmatch("-?[0-9]{1,18}", typed) else None)
+
+    shape = {"type": "number" if fractions else "integer", "minimum": bounds.low, "maximum": bounds.high}
+    return Value(read, shape, doc, **options)
+
+
+def faults(messages: Any, path: str = "") -> Iterator[tuple[str, Text]]:
+    """Each field's dotted path and what is wrong with it, from a ValidationError's messages."""
+    if isinstance(messages, dict):
+        for name, inner in messages.items():
+            step = "" if name == marshmallow.exceptions.SCHEMA else quoted(str(name))[1:-1] or '""'
+            yield from faults(inner, f"{path}.{step}" if path and step else path or step)
+    elif isinstance(messages, list):
+        for message in messages:
+            yield from faults(message, path)
+    else:
+        yield path or "body", messages if isinstance(messages, Text) else _MARSHMALLOW.get(messages, _NOT_AN_OBJECT)
+
+
+def _read_string(value: Any) -> str:
+    if not isinstance(value, str):
+        raise BadValue("must be a string", "doit être une chaîne")
+    return value.strip()

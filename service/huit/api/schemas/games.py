@@ -1,0 +1,157 @@
+"""Creating, joining and seeing games."""
+
+from typing import Any
+
+from marshmallow import ValidationError, validates_schema
+
+from huit.api.schemas.actions import action
+from huit.api.schemas.events import direction
+from huit.api.schemas.fields import (
+    Schema,
+    Several,
+    Value,
+    card,
+    choice,
+    flag,
+    hexadecimal,
+    instant,
+    nested,
+    number,
+    string,
+    suit,
+    whole,
+    words,
+)
+from huit.api.schemas.rules import chosen_rules
+from huit.bots import BOTS
+from huit.record.game import STATUSES
+from huit.record.terms import SEAT, TURN_SECONDS
+from huit.text import Text
+
+MAX_NAME = 64
+MAX_SEATS = SEAT.high + 1
+MAX_CARDS = 3 * 52 + 6
+
+
+def seat_kind() -> Value:
+    return choice("SeatKind", ("named", "open", "bot"), "How the seat was created.")
+
+
+def status(**options: Any) -> Value:
+    return choice("Status", STATUSES, **options)
+
+
+class NewSeat(Schema):
+    """A named seat, an open one, or a bot's."""
+
+    name = words(MAX_NAME, "The player's name. A bot may have one too.", required=False)
+    open = flag("Left for whoever holds the invite.", required=False)
+    bot = choice("Bot", tuple(BOTS), required=False)
+
+    @validates_schema
+    def _is_one_kind(self, seat: dict[str, Any], **_: Any) -> None:
+        if seat.get("open", False) == ("name" in seat or "bot" in seat):
+            kinds = '{"name": "..."}, {"open": true}, {"bot": "strong"}'
+            raise ValidationError([Text(f"must be one of {kinds}", f"doit être l'un de {kinds}")])
+
+
+class Position(Schema):
+    """Cards that it does not name are out of play, and the top card has no effect left to apply."""
+
+    hands = Several(Several(card(), most=MAX_CARDS), "By seat.", most=MAX_SEATS)
+    discard = Several(card(), "Top last.", most=MAX_CARDS)
+    stock = Several(card(), "Top first. Empty by default.", most=MAX_CARDS, required=False)
+    turn = whole(SEAT, "By default, the dealer's left.", required=False)
+    suit = suit("By default, the top card's.", required=False)
+    direction = direction(required=False)
+
+
+class NewGame(Schema):
+    seats = Several(nested(NewSeat), "Clockwise. At least two, and one for a person.", most=MAX_SEATS)
+    rules = chosen_rules()
+    dealer = whole(SEAT, "By default the last seat, so that seat 0 begins.", required=False)
+    turn_seconds = whole(TURN_SECONDS, "The time for a turn. By default there is no clock.", required=False)
+    deck = Several(card(), "For a sandbox game: the whole pack, top card first.", most=MAX_CARDS, required=False)
+    position = nested(Position, "For a sandbox game, instead of `deck`.", required=False)
+
+
+class Joining(Schema):
+    invite = string()
+    name = words(MAX_NAME, "")
+    entropy = hexadecimal(64, "Mixed into the shuffle, so that the server cannot have chosen the deal.", required=False)
+
+
+class Seat(Schema):
+    seat = number()
+    name = string("Null while the seat is open, for a bot without one, and once erased.", allow_none=True)
+    kind = seat_kind()
+    open = flag("Still waiting for its player.")
+    bot = choice("Bot", tuple(BOTS), allow_none=True)
+    cards = number()
+    said_carte = flag()
+    resigned = flag()
+
+
+class You(Schema):
+    seat = number()
+    hand = Several(card(), "In pack order.")
+    legal_actions = Several(
+        action(),
+        "Every action that would be accepted now, ready to send. It leaves out `resign`, lists a play that leaves "
+        "one card only with `carte`, and lists a winning wild card only without a suit.",
+    )
+
+
+class _Table(Schema):
+    id = string()
+    status = status()
+    sandbox = flag("The cards were chosen by the game's creator.")
+    preset = string()
+    dealer = number()
+    turn_seconds = number(allow_none=True)
+    deadline = instant("When the clock ends this turn.", allow_none=True)
+    seq = number("The last log entry's number.")
+    ply = number("How many plays, draws and passes were accepted.")
+    turn = number("Null unless the game is being played.", allow_none=True)
+    direction = direction()
+    top_card = card("Null before the deal.", allow_none=True)
+    suit = suit("The suit to follow.", allow_none=True)
+    pending_draw = number("A penalty that the seat on turn must answer or draw.")
+    stock = number()
+    discard = number()
+    winners = Several(number())
+    points = Several(number(), "Left in each hand of a finished game, if the rules count them.", allow_none=True)
+
+
+class Game(_Table):
+    """A game as one reader may see it. A spectator's view has no `you`."""
+
+    seats = Several(nested(Seat))
+    you = nested(You, required=False)
+
+
+class SeatGame(Game):
+    """A game as one seat sees it."""
+
+    you = nested(You)
+
+
+class UnnamedSeat(Seat):
+    class Meta:
+        exclude = ("name", "bot")
+
+
+class UnnamedGame(_Table):
+    """A seat's view without names, as a signed finding holds it."""
+
+    seats = Several(nested(UnnamedSeat))
+    you = nested(You)
+
+
+class Page(Schema):
+    has_more = flag()
+    next = string("Give it as `after` for the next page.", allow_none=True)
+
+
+class GamePage(Page):
+    games = Several(nested(Game), "Newest first.")

@@ -1,0 +1,222 @@
+"""What the server signs (entries and refusals), and the answers that carry them."""
+
+from typing import Any
+
+from huit.api.schemas.actions import ACTIONS, action
+from huit.api.schemas.events import event
+from huit.api.schemas.fields import (
+    OneOf,
+    Schema,
+    Several,
+    Value,
+    card,
+    choice,
+    flag,
+    instant,
+    kind,
+    nested,
+    number,
+    string,
+    table_of,
+    whole,
+)
+from huit.api.schemas.games import Game, Position, SeatGame, seat_kind
+from huit.api.schemas.rules import resolved_options
+from huit.record.chain import ACTORS
+from huit.record.terms import SEAT
+from huit.referee.problems import STATUS_OF
+from huit.rules.options import Whole
+from huit.rules.refusals import Refusal as Cause
+
+SEQ = Whole(0, 1_000_000)
+
+
+def refusal_code(**options: Any) -> Value:
+    return choice("RefusalCode", tuple(dict.fromkeys(cause.code for cause in Cause)), **options)
+
+
+def actor() -> Value:
+    return choice("Actor", ACTORS)
+
+
+def public_keys() -> Value:
+    return table_of({"type": "string"}, "Key id to Ed25519 public key, in hex.")
+
+
+class _ByApp(Schema):
+    by = string("`app` when the host acted with an app's key.", required=False)
+
+
+class Create(_ByApp):
+    type = kind("create")
+    engine = number()
+    preset = string()
+    rules = resolved_options()
+    dealer = number()
+    seats = Several(seat_kind())
+    turn_seconds = number(required=False)
+    sandbox = flag(required=False)
+
+
+class Join(Schema):
+    type = kind("join")
+    entropy = string(required=False)
+
+
+class Abort(_ByApp):
+    type = kind("abort")
+
+
+class ReplaceToken(_ByApp):
+    type = kind("replace_token")
+
+
+def logged_action() -> OneOf:
+    return OneOf("LoggedAction", [*ACTIONS, Create, Join, Abort, ReplaceToken], "An accepted action.")
+
+
+class Secret(Schema):
+    seed = string()
+    deck = Several(card(), required=False)
+    position = nested(Position, required=False)
+
+
+class Body(Schema):
+    format = number()
+    key = string("The signing key's id.")
+    game = string()
+    at = instant()
+
+
+class Sealed(Schema):
+    hash = string("SHA-256 of the body in RFC 8785 form.")
+    signature = string("Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding or ruling.")
+
+
+class EntryBody(Body):
+    seq = number()
+    prev = string("The hash of the entry before.", allow_none=True)
+    actor = actor()
+    seat = number(allow_none=True)
+    action = logged_action()
+    events = Several(event())
+    commitment = string("In entry 0: the hash of the secret.", required=False)
+    secret = nested(Secret, "In the entry that ends the game.", required=False)
+
+
+class Private(Schema):
+    cards = Several(card(), "The cards that this reader received in this entry.")
+
+
+class Entry(Sealed):
+    """One accepted action. Keep those that you are given: they are your receipts."""
+
+    body = nested(EntryBody)
+    private = nested(Private, "Outside the hash.", required=False)
+
+
+class RefusalBody(Body):
+    seat = number()
+    n = number("Counts this seat's refusals, from 1.")
+    seq = number("The entry after which it was judged.")
+    entry = string("That entry's hash.")
+    action = action()
+    code = refusal_code()
+
+
+class Refusal(Sealed):
+    body = nested(RefusalBody)
+
+
+class _Entries(Schema):
+    entries = Several(nested(Entry), "The entries that this request added, bots' moves included.")
+
+
+class CreatedGame(_Entries):
+    game = nested(Game)
+    tokens = Several(string(allow_none=True), "By seat. Null for an open seat, a bot, or a token beyond recovery.")
+    host_token = string("Shows no hand. It may abort the game before the first ply.", allow_none=True)
+    invite = string("Null if no seat is open.", allow_none=True)
+
+
+class NewToken(_Entries):
+    seat = number()
+    token = string("Null only in a repeat that comes after 24 hours, or after a replacement.", allow_none=True)
+
+
+class TakenSeat(NewToken):
+    game = nested(Game)
+
+
+class Acted(_Entries):
+    game = nested(SeatGame)
+
+
+class Aborted(_Entries):
+    game = nested(Game)
+
+
+class Log(Schema):
+    entries = Several(nested(Entry))
+    has_more = flag()
+
+
+class StreamTicket(Schema):
+    ticket = string()
+    url = string("The path to give to `EventSource`.")
+    expires_at = instant()
+
+
+class RefusalCount(Schema):
+    seat = number()
+    count = number("Including those past 200, which are not stored.")
+
+
+class Refusals(Schema):
+    refusals = Several(nested(Refusal))
+    counts = Several(nested(RefusalCount))
+
+
+class Question(Schema):
+    action = action()
+    at = whole(SEQ, "Judge the position after this entry. By default, the present one.", required=False)
+    seat = whole(SEAT, "By default, the token's own.", required=False)
+
+
+class Judgement(Schema):
+    legal = flag()
+    code = refusal_code(allow_none=True)
+    rule = string("The section of the rules.")
+
+
+class Verdict(Judgement):
+    detail = string()
+    at = number()
+    seat = number()
+    action = action()
+
+
+class PublicKeys(Schema):
+    keys = public_keys()
+
+
+class FieldError(Schema):
+    field = string("A dotted path.")
+    detail = string()
+
+
+class Problem(Schema):
+    """RFC 9457."""
+
+    type = string()
+    title = string()
+    status = number()
+    code = choice("ProblemCode", tuple(STATUS_OF), "Stable: branch on this.")
+    detail = string("The cause, in English or French by `Accept-Language`.")
+    rule = string("For a refusal, the section of the rules.", required=False)
+    receipt = nested(Refusal, "For a refused action.", required=False)
+    errors = Several(nested(FieldError), "For `invalid_request`.", required=False)
+
+
+class Health(Schema):
+    status = string()

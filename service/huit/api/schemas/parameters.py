@@ -1,0 +1,55 @@
+"""What a URL or a header may carry."""
+
+from huit.api.schemas.disputes import dispute_status
+from huit.api.schemas.fields import Value, choice, in_query, string
+from huit.api.schemas.games import status
+from huit.api.schemas.log import SEQ
+from huit.record.terms import SEAT
+from huit.rules.options import Whole
+from huit.text import LANGUAGES
+
+MAX_LOG_PAGE = 1000
+MAX_WAIT_SECONDS = 60
+
+Parameters = dict[str, Value]
+
+IN_PATH: Parameters = {
+    "game_id": Value(str.lower, {"type": "string"}, "The game's id."),
+    "dispute_id": string("The dispute's id, such as `0-1`."),
+    "name": string("A preset's name."),
+    "seat": in_query(SEAT, "A seat's number."),
+    "seq": in_query(SEQ, "An entry's number."),
+}
+
+SIDE: Parameters = {
+    "seat": in_query(
+        SEAT,
+        "Whose side to see. By default the token's own. Another needs an arbiter's key until the game has ended.",
+        required=False,
+    )
+}
+AFTER_ENTRY = in_query(Whole(-1, SEQ.high), "Begin after this entry. By default, at entry 0.", required=False)
+LOG: Parameters = SIDE | {
+    "after": AFTER_ENTRY,
+    "limit": in_query(Whole(1, MAX_LOG_PAGE), "", load_default=MAX_LOG_PAGE),
+    "wait": in_query(Whole(0, MAX_WAIT_SECONDS), "Seconds to wait for an entry.", fractions=True, load_default=0),
+}
+STREAM: Parameters = SIDE | {
+    "after": AFTER_ENTRY,
+    "ticket": string("From `createStreamTicket`, for a client that cannot send a header.", required=False),
+}
+LANGUAGE: Parameters = {"lang": choice("Language", LANGUAGES, "Overrides `Accept-Language`.", required=False)}
+
+_PAGE: Parameters = {
+    "after": string("The `next` of the page before.", required=False),
+    "limit": in_query(Whole(1, 200), "", load_default=50),
+}
+GAME_PAGE: Parameters = _PAGE | {"status": status(required=False)}
+DISPUTE_PAGE: Parameters = _PAGE | {"status": dispute_status(doc="`open` by default.", required=False)}
+
+IDEMPOTENCY_KEY = Value(
+    str,
+    {"type": "string", "minLength": 1, "maxLength": 255},
+    "A fresh random UUID for each request, kept for its retries.",
+    required=False,
+)

@@ -1,0 +1,66 @@
+"""Rulesets. Their options are read by the rules themselves, so these schemas only describe them."""
+
+from typing import Any
+
+from huit.api.schemas.fields import Schema, Several, Value, nested, string
+from huit.rules import options
+from huit.text import BadValue
+
+
+def _shape(read: options.Reader, name: str) -> dict[str, Any]:
+    match read:
+        case options.Whole(low, high):
+            return {"type": "integer", "minimum": low, "maximum": high}
+        case options.Choice(words):
+            return {"component": name.title().replace("_", "") + "Option", "type": "string", "enum": list(words)}
+        case options.OrNull(inner):
+            return {"anyOf": [_shape(inner, name), {"type": "null"}]}
+        case options.ByCard(inner):
+            keys = "By rank, exact card (which wins over its rank) or JK."
+            return {"type": "object", "description": keys, "additionalProperties": _shape(inner, name)}
+        case options.effect:
+            return {"component": "Effect", **_object(options.EFFECT_PARTS)}
+        case options.answers:
+            return {"type": "array", "items": {"type": "string"}}
+    return {"type": "boolean"}
+
+
+def _object(readers: dict[str, options.Reader]) -> dict[str, Any]:
+    properties = {name: _shape(read, name) for name, read in readers.items()}
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _read_choice(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise BadValue('must be an object, such as {"preset": "base"}', 'doit être un objet, comme {"preset": "base"}')
+    # Null means "left out", except where an option takes it as a value.
+    optional = {"preset", *(name for name, read in options.OPTIONS.items() if not isinstance(read, options.OrNull))}
+    return {name: given for name, given in value.items() if given is not None or name not in optional}
+
+
+def chosen_rules() -> Value:
+    shape = _object(options.OPTIONS)
+    shape["properties"] = {"preset": {"type": "string", "examples": ["base", "cumul"]}} | shape["properties"]
+    doc = "A preset (`base` by default). Any option given beside it replaces that option whole."
+    return Value(_read_choice, shape, doc, "Rules", required=False)
+
+
+def resolved_options() -> Value:
+    return Value(dict, _object(options.OPTIONS) | {"required": list(options.OPTIONS)}, "", "Options")
+
+
+class Paragraph(Schema):
+    section = string("The section that refusals cite: I, II.A, II.B, II.C, II.D or III.")
+    title = string()
+    text = string()
+
+
+class Ruleset(Schema):
+    name = string("The preset's name.")
+    title = string()
+    options = resolved_options()
+    description = Several(nested(Paragraph), "The rules in plain words, generated from the options.")
+
+
+class Rulesets(Schema):
+    rulesets = Several(nested(Ruleset))

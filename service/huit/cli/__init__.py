@@ -1,0 +1,20 @@
+"""The `huit` command. Each subcommand imports what it needs when it runs, so that `verify` starts quickly."""
+
+import io
+import sys
+
+import click
+
+from huit.cli.audit import replay, verify
+from huit.cli.keys import keys
+from huit.cli.serving import openapi, seed, serve
+from huit.cli.upkeep import db, erase, purge
+
+
+@click.group(commands=[serve, seed, verify, replay, keys, db, purge, erase, openapi])
+@click.version_option(package_name="huit")
+def main() -> None:
+    """A referee for 8 Américain. Settings come from HUIT_* environment variables."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name must not crash a console that cannot show it

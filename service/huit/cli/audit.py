@@ -1,0 +1,171 @@
+"""`huit verify` and `huit replay`: record files, with no server and no database."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import click
+import orjson
+
+from huit.cli.common import with_progress
+from huit.record import files
+from huit.record.narrate import Narrator
+from huit.record.seal import Json
+from huit.record.verify import EXIT_CODES, Report
+from huit.record.verify import verify as verify_record
+from huit.text import LANGUAGES, BadValue, Language, Text, printable
+
+T = TypeVar("T")
+
+_WORST_FIRST = ("invalid", "not_a_record", "incomplete", "valid")
+
+
+class Checked(NamedTuple):
+    record: Json
+    report: Report
+    receipts: int = 0
+
+
+def _system_language() -> str:
+    locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    return "fr" if locale.startswith("fr") else "en"
+
+
+def _each(read: Callable[[str], list[T]]) -> Callable[[click.Context, click.Parameter, tuple[str, ...]], list[T]]:
+    def callback(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> list[T]:
+        found = []
+        for typed in given:
+            try:
+                found += read(typed)
+            except BadValue as error:
+                raise click.BadParameter(f"{printable(typed)}: {error}") from None
+        return found
+
+    return callback
+
+
+_language = click.option(
+    "--lang", "language", type=click.Choice(LANGUAGES, case_sensitive=False), default=_system_language
+)
+_keys = click.option(
+    "--key",
+    "keys",
+    multiple=True,
+    callback=_each(files.parse_keys),
+    help="Trust only this public key: 64 hex digits, or a file saved from /v1/keys. May be repeated.",
+)
+
+
+@click.command()
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True)
+@_keys
+@click.option(
+    "--receipt",
+    "receipts",
+    multiple=True,
+    callback=_each(lambda typed: files.parse_receipts(files.read_bytes(Path(typed)))),
+    help="A file of entries or refusals that a player kept, as the server answered them. May be repeated.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each file.")
+@_language
+def verify(paths: tuple[str, ...], keys: list[str], receipts: list[Json], as_json: bool, language: Language) -> None:
+    """Check records: hashes, links, signatures, the commitment, and a full replay. FILE may be - for standard input.
+
+    Exits with 0 for valid, 1 for invalid, 2 for not a record and 3 for incomplete; for several files, the worst.
+    """
+    verdicts, unused = set(), {str(receipt["body"].get("game")) for receipt in receipts}
+    for path in with_progress(paths, len(paths), "Verifying"):
+        checked = _check(path, keys, receipts, language)
+        verdicts.add(checked.report.verdict)
+        unused.discard(checked.record.get("game", ""))
+        summary = _summary(path, checked, bool(keys), language)
+        print(orjson.dumps(summary).decode() if as_json else _line(summary, language))
+    worst = next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
+    if unused and worst in ("valid", "incomplete"):
+        raise click.UsageError(f"a receipt is for game {printable(min(unused))}, whose record was not given")
+    sys.exit(EXIT_CODES[worst])
+
+
+@click.command()
+@click.argument("path", metavar="FILE")
+@click.option("--at", "seq", type=click.IntRange(0), metavar="SEQ", help="Show the whole table after this entry.")
+@_keys
+@_language
+def replay(path: str, seq: int | None, keys: list[str], language: Language) -> None:
+    """Tell a recorded game move by move, as far as it verifies. Exits as `verify` does."""
+    checked = _check(path, keys, [], language)
+    record, report = checked.record, checked.report
+    narrator, count = Narrator(record, language), len(record.get("entries", []))
+    if seq is None:
+        lines = narrator.story(count if report.entry is None else report.entry, report.steps) if count else iter(())
+    elif seq < len(report.steps):
+        lines = narrator.table(report.steps[seq].game)
+    elif count and seq >= count:
+        raise click.BadParameter(f"the record ends at entry {count - 1}", param_hint="--at")
+    else:
+        hidden = Text(
+            "The table cannot be shown: that needs a sound record of a game that has ended.",
+            "La table ne peut pas être montrée : il faut le relevé intact d'une partie terminée.",
+        )
+        lines = iter([hidden.say(language)])
+    for line in lines:
+        click.echo(line)
+    click.echo(_line(_summary(path, checked, bool(keys), language), language))
+    sys.exit(EXIT_CODES[report.verdict])
+
+
+def _check(path: str, keys: list[str], receipts: list[Json], language: Language) -> Checked:
+    try:
+        record = files.parse_record(files.read_bytes(Path("/dev/stdin" if path == "-" else path)))
+    except BadValue as error:
+        return Checked({}, Report("not_a_record", error.text))
+    own = [receipt for receipt in receipts if receipt["body"].get("game") == record["game"]]
+    try:
+        return Checked(record, verify_record(record, keys, own), len(own))
+    except BadValue as error:
+        raise click.UsageError(error.text.say(language)) from None
+
+
+def _summary(path: str, checked: Checked, pinned: bool, language: Language) -> dict[str, Any]:
+    record, report = checked.record, checked.report
+    sound = report.verdict in ("valid", "incomplete")
+    return {
+        "file": printable(path),
+        "verdict": report.verdict,
+        "entry": report.entry,
+        "reason": report.why and report.why.say(language),
+        "game": record.get("game"),
+        **{name: len(record.get(name, [])) for name in ("entries", "refusals", "disputes")},
+        "receipts": checked.receipts,
+        "keys": sorted({entry["body"]["key"] for entry in record["entries"]}) if sound else [],
+        "key_pinned": pinned,
+        "sandbox": sound and record["entries"][0]["body"]["action"].get("sandbox") is True,
+    }
+
+
+def _line(summary: dict[str, Any], language: Language) -> str:
+    verdict = {
+        "valid": Text(
+            "valid: entries {entries}, refusals {refusals}, disputes {disputes}, receipts {receipts}.",
+            "valide : entrées {entries}, refus {refusals}, litiges {disputes}, reçus {receipts}.",
+        ),
+        "invalid": Text("invalid at entry {entry}: {reason}.", "invalide à l'entrée {entry} : {reason}."),
+        "not_a_record": Text("not a record: {reason}.", "pas un relevé : {reason}."),
+        "incomplete": Text("incomplete: {reason}.", "incomplet : {reason}."),
+    }[summary["verdict"]]
+    parts = [verdict]
+    if summary["sandbox"]:
+        parts.append(
+            Text("A sandbox game: its creator chose the cards.", "Bac à sable : son créateur a choisi les cartes.")
+        )
+    if summary["keys"] and not summary["key_pinned"]:
+        parts.append(
+            Text(
+                "The key ({keys}) came from the file: pin it with --key.",
+                "La clé ({keys}) vient du fichier : fixez-la avec --key.",
+            )
+        )
+    facts = summary | {"keys": ", ".join(summary["keys"]), "reason": (summary["reason"] or "").rstrip(".")}
+    return f"{summary['file']}: " + " ".join(part.say(language).format_map(facts) for part in parts)

@@ -1,0 +1,70 @@
+"""`huit serve`, `huit seed` and `huit openapi`."""
+
+import subprocess
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from huit import bundled, jsontext
+from huit.cli.common import open_referee, read_settings
+
+if TYPE_CHECKING:
+    from huit.referee.referee import Referee
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@click.option("--workers", default=2, show_default=True, type=click.IntRange(1, 256), help="One for each core.")
+def serve(host: str, port: int, workers: int) -> None:
+    """Migrate the database, then serve the API and the pages."""
+    from huit.server.master import Master
+
+    settings = read_settings()
+    # In a process of its own, because the workers must import the database driver only after gevent's patch.
+    if failed := subprocess.run(
+        [sys.executable, "-P", "-m", "huit", "db", "upgrade", "--quiet"], check=False
+    ).returncode:
+        sys.exit(failed)
+    Master(settings, host, port, workers).run()
+
+
+@click.command()
+@click.option("--url", default="http://127.0.0.1:8000", show_default=True, help="Where the server is, for the hints.")
+def seed(url: str) -> None:
+    """Play the sample games into the database, and say how to look at them."""
+    with open_referee(create=True) as referee:
+        for path in sorted((bundled.SEEDS / "games").glob("*.json")):
+            sample = jsontext.parse(path.read_bytes())
+            game, tokens = _play(referee, sample)
+            address = f"{url.rstrip('/')}/v1/games/{game['id']}"
+            click.echo(f"{sample['title']} ({game['status']}, ply {game['ply']}):")
+            if game["turn"] is None:
+                click.echo(f"  curl -s {address}/record > record.json")
+                click.echo("  huit verify record.json && huit replay record.json")
+            else:
+                for place, token in zip(game["seats"], tokens, strict=True):
+                    click.echo(f"  curl -s {address} -H 'Authorization: Bearer {token}'  # {place['name']}")
+            click.echo(f"  In a browser: {url.rstrip('/')}/replay#game={game['id']}")
+
+
+@click.command()
+def openapi() -> None:
+    """Print the API's contract."""
+    from huit.api.openapi import contract_yaml
+
+    click.echo(contract_yaml().encode(), nl=False)
+
+
+def _play(referee: "Referee", sample: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    from huit.referee import creating, playing
+    from huit.referee.credentials import SPECTATOR
+    from huit.rules.actions import read_action
+
+    created = creating.create(referee, SPECTATOR, sample["game"], None, local=True).body
+    game, tokens = created["game"], created["tokens"]
+    for seat, action in sample["moves"]:
+        caller = referee.credentials.identify(tokens[seat])
+        game = playing.act(referee, game["id"], caller, read_action(action), None).body["game"]
+    return game, tokens

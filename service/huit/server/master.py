@@ -1,0 +1,81 @@
+"""The gunicorn master: its configuration, and what it does before and after the workers."""
+
+import logging
+import os
+import resource
+import shutil
+import tempfile
+from typing import Any
+
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+
+from huit.logs import configure_logs, standard_formatter
+from huit.settings import Settings
+
+MAX_CONNECTIONS = 20_000  # for each worker
+_SPARE_FILES = 100
+_METRICS_DIR = "PROMETHEUS_MULTIPROC_DIR"
+
+
+class _Logger(Logger):  # type: ignore[misc]
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        for handler in self.error_log.handlers:
+            handler.setFormatter(standard_formatter())
+        logging.getLogger().handlers = list(self.error_log.handlers)
+
+
+class Master(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: Settings, host: str, port: int, workers: int) -> None:
+        self.settings = settings
+        self._options = {
+            "bind": f"[{host.strip('[]')}]:{port}" if ":" in host else f"{host}:{port}",
+            "workers": workers,
+            "worker_class": "huit.server.worker.Worker",
+            "worker_connections": min(MAX_CONNECTIONS, _raise_file_limit() - _SPARE_FILES),
+            "keepalive": 30,  # also the time allowed for a request's headers
+            "graceful_timeout": 15,
+            "forwarded_allow_ips": "",  # HUIT_TRUSTED_PROXIES decides instead
+            "control_socket_disable": True,
+            "proc_name": "huit",
+            "logger_class": _Logger,
+            "child_exit": _forget_gauges,
+            "on_exit": lambda arbiter: shutil.rmtree(os.environ[_METRICS_DIR], ignore_errors=True),
+        }
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+
+    def run(self) -> None:
+        os.environ[_METRICS_DIR] = tempfile.mkdtemp(prefix="huit-metrics-")
+        super().run()
+
+    def load(self) -> Any:
+        """Runs in each worker, after gevent's patch."""
+        from huit.server.instance import Instance
+
+        configure_logs()
+        # A fifth of the connections is kept from streams, so that moves are answered whatever the audience.
+        self.instance = Instance(self.settings, max_streams=self.cfg.worker_connections * 4 // 5)
+        return self.instance.app
+
+
+def _raise_file_limit() -> int:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    most = MAX_CONNECTIONS + _SPARE_FILES
+    for wanted in (most if hard == resource.RLIM_INFINITY else min(most, hard), 10_240):
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        except (ValueError, OSError):
+            continue
+        return wanted
+    return soft
+
+
+def _forget_gauges(arbiter: Any, worker: Any) -> None:
+    from prometheus_client import multiprocess
+
+    multiprocess.mark_process_dead(worker.pid)

@@ -1,0 +1,112 @@
+"""gunicorn's gevent worker, made fair between callers, quick to stop, and fluent in problem+json."""
+
+import math
+import socket
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import gevent
+import orjson
+from gunicorn.http import errors
+from gunicorn.workers.base_async import AsyncWorker
+from gunicorn.workers.ggevent import GeventWorker
+
+CONNECTIONS_PER_ADDRESS = 2500
+SEND_SECONDS = 60
+LAST_CALL_SECONDS = 0.5
+
+
+class Worker(GeventWorker):  # type: ignore[misc]
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._waiting: set[Any] = set()  # greenlets between two requests, or in a stream
+        self._connections: Counter[str] = Counter()
+        settings = self.app.settings
+        # Behind a proxy, every connection comes from the same address.
+        limited = settings.rate_limits and not settings.trusted_proxies
+        share = min(CONNECTIONS_PER_ADDRESS * settings.rate_limits, self.worker_connections // 2)
+        self._share = share if limited else math.inf
+
+    def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
+        from huit.api.limits import network_of
+
+        network = network_of(address[0])
+        self._connections[network] += 1
+        try:
+            client.settimeout(SEND_SECONDS)
+            if self._connections[network] > self._share:
+                _send_problem(client, "rate_limited", "Too many connections from your address.")
+                client.close()
+            else:
+                AsyncWorker.handle(self, listener, client, address)
+        finally:
+            self._connections[network] -= 1
+            if not self._connections[network]:
+                del self._connections[network]
+
+    @contextmanager
+    def timeout_ctx(self) -> Iterator[None]:
+        with self._dismissable(), super().timeout_ctx():
+            yield
+
+    def handle_request(self, listener_name: Any, request: Any, client: socket.socket, address: Any) -> None:
+        if request.path.endswith("/stream"):
+            with self._dismissable():
+                super().handle_request(listener_name, request, client, address)
+        else:
+            # Without this, a caller whose next request is always there would never let another in.
+            gevent.sleep(0)
+            super().handle_request(listener_name, request, client, address)
+
+    def handle_error(self, request: Any, client: socket.socket, address: Any, error: BaseException) -> None:
+        """gunicorn's own would answer in HTML, and log the request line with any ticket in it."""
+        if isinstance(error, errors.LimitRequestLine | errors.LimitRequestHeaders):
+            _send_problem(client, "headers_too_large", "The URL or the headers are too long.")
+        elif isinstance(error, errors.ParseException):
+            _send_problem(client, "bad_request", f"This is not valid HTTP ({type(error).__name__}).")
+        elif isinstance(error, Exception):
+            self.log.error("connection_failed", exc_info=error)
+            _send_problem(client, "internal_error", "The server failed.")
+
+    def handle_exit(self, signal_number: int, frame: Any) -> None:
+        super().handle_exit(signal_number, frame)
+        gevent.spawn(self._drain)
+
+    def _drain(self) -> None:
+        """Leave only the requests under way for gunicorn to wait for."""
+        if instance := getattr(self.app, "instance", None):
+            instance.stop()
+        while True:
+            gevent.sleep(LAST_CALL_SECONDS)
+            for greenlet in list(self._waiting):
+                greenlet.kill(block=False)
+
+    @contextmanager
+    def _dismissable(self) -> Iterator[None]:
+        self._waiting.add(greenlet := gevent.getcurrent())
+        try:
+            yield
+        finally:
+            self._waiting.discard(greenlet)
+
+
+def _send_problem(client: socket.socket, code: str, detail: str) -> None:
+    """For a request that never reached the application, and whose language is therefore unknown."""
+    from huit.api.answers import PROBLEM_JSON, problem_body
+    from huit.referee.problems import Problem
+
+    fields = problem_body(Problem(code, detail, detail), "en")
+    body = orjson.dumps(fields)
+    retry = "Retry-After: 1\r\n" if fields["status"] == 429 else ""
+    head = (
+        f"HTTP/1.1 {fields['status']} {fields['title']}\r\nConnection: close\r\n{retry}"
+        f"Content-Type: {PROBLEM_JSON}\r\nContent-Length: {len(body)}\r\n\r\n"
+    )
+    # Closing on unread input would reset the connection, and lose the answer.
+    with suppress(OSError), gevent.Timeout(0.2, TimeoutError):
+        client.sendall(head.encode() + body)
+        client.shutdown(socket.SHUT_WR)
+        while client.recv(65536):
+            pass
