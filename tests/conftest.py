@@ -1,0 +1,89 @@
+"""Fixtures. Whatever uses `server`, `pair` or `database_url` runs once on SQLite and once on PostgreSQL."""
+
+from contextlib import closing
+
+import pytest
+
+from tests.harness.postgres import Cluster
+from tests.harness.server import Server
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with Cluster() as scratch:
+        yield scratch.create()
+
+
+@pytest.fixture(scope="session")
+def shared_servers(request, tmp_path_factory):
+    """Start each on first use, and keep it: starting one takes seconds."""
+    running = {}
+
+    def get(database, number):
+        if (database, number) not in running:
+            if number:
+                first = get(database, 0)
+                folder, url = first.folder, first.database_url
+            else:
+                folder = tmp_path_factory.mktemp(database)
+                url = request.getfixturevalue("cluster").new_database() if database == "postgres" else None
+            running[database, number] = Server(folder, url, HUIT_HEARTBEAT_SECONDS=0.5).start()
+        return running[database, number]
+
+    yield get
+    for server in running.values():
+        server.kill()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request):
+    return request.param
+
+
+@pytest.fixture
+def database_url(request, database, tmp_path):
+    """An empty database."""
+    return (
+        request.getfixturevalue("cluster").new_database() if database == "postgres" else f"sqlite:///{tmp_path}/huit.db"
+    )
+
+
+@pytest.fixture
+def server(shared_servers, database):
+    """Shared between tests: make games on it, but do not stop it."""
+    return shared_servers(database, 0)
+
+
+@pytest.fixture
+def pair(shared_servers, database):
+    """Two shared instances with one database."""
+    return shared_servers(database, 0), shared_servers(database, 1)
+
+
+@pytest.fixture
+def sqlite_server(shared_servers):
+    """For what cannot depend on the database."""
+    return shared_servers("sqlite", 0)
+
+
+@pytest.fixture
+def client(server):
+    with closing(server.client()) as connected:
+        yield connected
+
+
+@pytest.fixture(scope="session")
+def issued_keys():
+    return {}
+
+
+@pytest.fixture
+def api_key(server, issued_keys):
+    """`api_key("arbiter")` on the shared server. Another `number` gives another key."""
+
+    def get(role, number=0):
+        if (server.port, role, number) not in issued_keys:
+            issued_keys[server.port, role, number] = server.api_key(role)
+        return issued_keys[server.port, role, number]
+
+    return get

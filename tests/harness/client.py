@@ -1,0 +1,173 @@
+"""An HTTP client, and a game as its players hold it."""
+
+import http.client
+import json
+import select
+import uuid
+from typing import Any, NamedTuple
+
+from tests.harness.contract import check_answer
+
+NETWORK_ERRORS = (OSError, http.client.HTTPException)
+
+
+def new_key():
+    return str(uuid.uuid4())
+
+
+class Reply(NamedTuple):
+    status: int
+    json: Any
+    headers: http.client.HTTPMessage
+    raw: bytes
+
+    @property
+    def problem(self):
+        return self.status, self.json.get("code")
+
+    @property
+    def replayed(self):
+        return self.headers.get("Idempotent-Replayed") == "true"
+
+    def ok(self):
+        assert self.status in (200, 201, 204), self.raw
+        return self.json
+
+
+class Client:
+    """One kept-alive connection. Unless `checked` is false, every JSON answer is held against the contract."""
+
+    def __init__(self, port, timeout=30, checked=True, source="127.0.0.1"):
+        self.port = port
+        self.checked = checked
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=timeout, source_address=(source, 0))
+
+    def close(self):
+        self.connection.close()
+
+    def get(self, path, token=None, **options):
+        return self.call("GET", path, None, token, **options)
+
+    def post(self, path, body=None, token=None, **options):
+        return self.call("POST", path, body, token, **options)
+
+    def call(self, method, path, body=None, token=None, key=None, headers=None):
+        sent = {} if body is None else {"Content-Type": "application/json"}
+        sent |= {"Authorization": f"Bearer {token}"} if token else {}
+        sent |= {"Idempotency-Key": key} if key else {}
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        self._drop_if_closed_by_server()
+        try:
+            self.connection.request(method, path, data, sent | (headers or {}))
+            response = self.connection.getresponse()
+            raw = response.read()
+        except NETWORK_ERRORS:
+            self.close()
+            raise
+        content_type = response.headers.get_content_type()
+        parsed = json.loads(raw) if raw and "json" in content_type else None
+        if parsed is not None and self.checked:
+            check_answer(method, path, response.status, content_type, parsed)
+        return Reply(response.status, parsed, response.headers, raw)
+
+    def create(self, seats=2, token=None, **fields):
+        """`seats` is a number of named seats, or the seats themselves."""
+        seats = [{"name": f"Player {seat}"} for seat in range(seats)] if isinstance(seats, int) else seats
+        return Table(self, self.post("/v1/games", {"seats": seats, **fields}, token).ok())
+
+    def _drop_if_closed_by_server(self):
+        if self.connection.sock:
+            poll = select.poll()
+            poll.register(self.connection.sock, select.POLLIN)
+            if poll.poll(0):
+                self.close()
+
+
+class Table:
+    def __init__(self, client, created):
+        self.client = client
+        self.created = created
+        self.id = created["game"]["id"]
+        self.path = f"/v1/games/{self.id}"
+        self.tokens = list(created["tokens"])
+
+    def through(self, client):
+        """The same game, by another connection or instance."""
+        other = Table(client, self.created)
+        other.tokens = self.tokens
+        return other
+
+    def get(self, suffix="", seat=None, **options):
+        return self.client.get(self.path + suffix, None if seat is None else self.tokens[seat], **options)
+
+    def post(self, suffix, body=None, seat=None, **options):
+        return self.client.post(self.path + suffix, body, None if seat is None else self.tokens[seat], **options)
+
+    def view(self, seat=None):
+        return self.get("", seat).ok()
+
+    def log(self, seat=None):
+        return self.get("/log", seat).ok()["entries"]
+
+    def record(self, seat=None):
+        return self.get("/record", seat).ok()
+
+    def act(self, seat, action, **options):
+        return self.post("/actions", {"type": action} if isinstance(action, str) else action, seat, **options)
+
+    def join(self, name="Guest", key=None, **fields):
+        reply = self.post("/seats", {"invite": self.created["invite"], "name": name, **fields}, key=key)
+        if reply.status == 201:
+            self.tokens[reply.json["seat"]] = reply.json["token"]
+        return reply
+
+    def next_move(self):
+        """The seat on turn and its first legal action, or None once the game has ended."""
+        seat = self.view()["turn"]
+        return None if seat is None else (seat, self.view(seat)["you"]["legal_actions"][0])
+
+    def play(self, moves=10_000):
+        """Make that many moves, or finish the game."""
+        for _ in range(moves):
+            if not (move := self.next_move()):
+                break
+            self.act(*move).ok()
+        return self
+
+
+class Stream:
+    """Server-Sent Events, read one at a time."""
+
+    def __init__(self, port, path, token=None, last_event_id=None, headers=None, timeout=20):
+        sent = {"Authorization": f"Bearer {token}"} if token else {}
+        sent |= {} if last_event_id is None else {"Last-Event-ID": str(last_event_id)}
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=timeout)
+        self.connection.request("GET", path, headers=sent | (headers or {}))
+        self.response = self.connection.getresponse()
+        self.status = self.response.status
+
+    def close(self):
+        self.response.close()
+        self.connection.close()
+
+    def block(self):
+        """The next block's fields, a comment's under "", or None at the end of the stream."""
+        fields = {}
+        while (line := self.response.readline()).endswith(b"\n"):
+            if line == b"\n":
+                return fields
+            name, _, value = line.decode().rstrip("\n").partition(":")
+            fields[name] = value.strip()
+        return None
+
+    def entry(self):
+        """The next entry, or None at the end of the stream."""
+        while (fields := self.block()) is not None:
+            if "data" in fields:
+                entry = json.loads(fields["data"])
+                assert fields["id"] == str(entry["body"]["seq"])
+                return entry
+        return None
+
+    def rest(self):
+        return list(iter(self.entry, None))

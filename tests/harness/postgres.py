@@ -1,0 +1,81 @@
+"""A scratch PostgreSQL cluster."""
+
+import itertools
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import psycopg
+
+from tests import needs
+from tests.harness.waiting import free_port
+
+_numbers = itertools.count()
+
+
+def postgres_program(name):
+    packaged = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), key=lambda path: float(path.parts[-3]))
+    how = "install PostgreSQL 13 or later (`apt-get install postgresql`, `brew install postgresql`)"
+    return str(packaged[-1]) if packaged else needs.program(name, how=how)
+
+
+def unprivileged():
+    """Arguments for `subprocess`: PostgreSQL and PgBouncer refuse to run as root."""
+    return {"user": "nobody", "extra_groups": []} if os.geteuid() == 0 else {}
+
+
+def scratch_folder():
+    """A folder that the unprivileged user owns, which pytest's own are not."""
+    folder = Path(tempfile.mkdtemp(prefix="huit-test-"))
+    if user := unprivileged().get("user"):
+        shutil.chown(folder, user)
+    return folder
+
+
+class Cluster:
+    def __init__(self):
+        postgres_program("initdb")
+        self.folder = scratch_folder()
+        self.data = self.folder / "data"
+        self.port = free_port()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if (self.data / "postmaster.pid").exists():
+            self.run("pg_ctl", "-D", self.data, "stop", "-m", "immediate", check=False)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def run(self, program, *arguments, check=True):
+        command = [postgres_program(program), *map(str, arguments)]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=120, **unprivileged())
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+    def create(self):
+        self.run("initdb", "-D", self.data, "-U", "huit", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+        return self.start()
+
+    def start(self):
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
+        self.run("pg_ctl", "-D", self.data, "-l", self.folder / "log", "-o", options, "-w", "start")
+        return self
+
+    def stop(self, mode="fast"):
+        self.run("pg_ctl", "-D", self.data, "-m", mode, "-w", "stop")
+
+    def url(self, database="postgres"):
+        return f"postgresql://huit@127.0.0.1:{self.port}/{database}"
+
+    def sql(self, statement, database="postgres"):
+        with psycopg.connect(self.url(database), autocommit=True) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
+    def new_database(self):
+        name = f"huit_{next(_numbers)}"
+        self.sql(f"CREATE DATABASE {name}")
+        return self.url(name)

@@ -1,0 +1,116 @@
+"""`huit serve` and the other commands, as real processes."""
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+from sqlalchemy import text
+
+from huit.storage.database import Database
+from tests.harness.client import Client
+from tests.harness.waiting import free_port, until
+
+HUIT = [sys.executable, "-m", "huit"]
+
+
+def clean_environment(**settings):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("HUIT_")}
+    return inherited | {"LC_ALL": "C.UTF-8"} | {name: str(value) for name, value in settings.items() if value}
+
+
+def huit(*arguments, environment=None, **options):
+    command = [*HUIT, *map(str, arguments)]
+    environment = environment or clean_environment()
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600, **options)
+
+
+class Server:
+    """An instance. Two with the same `folder` share its secret key and, by default, its SQLite database."""
+
+    def __init__(self, folder, database_url=None, workers=1, **settings):
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.workers = workers
+        self.command = HUIT
+        self.process = None
+        self.log = self.folder / f"server-{self.port}.log"
+        defaults = {"HUIT_DATA_DIR": self.folder / "data", "HUIT_DATABASE_URL": database_url, "HUIT_RATE_LIMITS": "off"}
+        # A killed server cannot remove its temporary files, so they go where the test's own do.
+        self.environment = clean_environment(TMPDIR=self.folder, **defaults | settings)
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def launch(self):
+        command = [*self.command, "serve", "--port", str(self.port), "--workers", str(self.workers)]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                command, env=self.environment, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
+            )
+        return self
+
+    def start(self):
+        return self.launch().wait_until_ready()
+
+    def wait_until_ready(self):
+        try:
+            until(self._is_ready, 90, "the server")
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def kill(self):
+        """kill -9, for the master and its workers."""
+        if self.process:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+            self.process = None
+
+    def stop(self):
+        """Ask it to shut down, and return its exit code."""
+        self.process.terminate()
+        return self.process.wait(30)
+
+    def client(self, **options):
+        return Client(self.port, **options)
+
+    def run(self, *arguments, **settings):
+        """Another `huit` command, with this instance's settings."""
+        return huit(*arguments, environment=self.environment | settings, cwd=self.folder)
+
+    def api_key(self, role):
+        done = self.run("keys", "create", "--role", role)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    @property
+    def database_url(self):
+        return self.environment.get("HUIT_DATABASE_URL", f"sqlite:///{self.environment['HUIT_DATA_DIR']}/huit.db")
+
+    def sql(self, statement, **parameters):
+        """Go behind the server's back."""
+        with closing(Database(self.database_url)) as database, database.transaction() as connection:
+            result = connection.execute(text(statement), parameters)
+            return result.all() if result.returns_rows else None
+
+    def worker_pids(self):
+        listed = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True)
+        return [int(pid) for pid in listed.stdout.split()]
+
+    def _is_ready(self):
+        assert self.process.poll() is None, f"the server exited:\n{self.log.read_text()[-3000:]}"
+        try:
+            with closing(self.client(timeout=30)) as client:
+                return client.get("/readyz").status == 200
+        except OSError:
+            return False
