@@ -1,21 +1,19 @@
 """The gunicorn master: its configuration, and what it does before and after the workers."""
 
 import logging
-import os
 import resource
-import shutil
-import tempfile
 from typing import Any
 
+import structlog
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from huit.logs import configure_logs, standard_formatter
+from huit.server import metric_files, stderr
 from huit.settings import Settings
 
 MAX_CONNECTIONS = 20_000  # for each worker
 _SPARE_FILES = 100
-_METRICS_DIR = "PROMETHEUS_MULTIPROC_DIR"
 
 
 class _Logger(Logger):  # type: ignore[misc]
@@ -40,8 +38,8 @@ class Master(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             "proc_name": "huit",
             "logger_class": _Logger,
-            "child_exit": _forget_gauges,
-            "on_exit": lambda arbiter: shutil.rmtree(os.environ[_METRICS_DIR], ignore_errors=True),
+            "child_exit": lambda arbiter, worker: metric_files.forget_gauges(worker.pid),
+            "on_exit": lambda arbiter: metric_files.remove_folder(),
         }
         super().__init__()
 
@@ -50,14 +48,17 @@ class Master(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def run(self) -> None:
-        os.environ[_METRICS_DIR] = tempfile.mkdtemp(prefix="huit-metrics-")
+        stderr.make_lossy()
+        metric_files.make_folder()
         super().run()
 
     def load(self) -> Any:
         """Runs in each worker, after gevent's patch."""
+        configure_logs()
+        if not metric_files.reserve():
+            structlog.get_logger().warning("metrics_not_shared", cause="no room in the temporary folder")
         from huit.server.instance import Instance
 
-        configure_logs()
         # A fifth of the connections is kept from streams, so that moves are answered whatever the audience.
         self.instance = Instance(self.settings, max_streams=self.cfg.worker_connections * 4 // 5)
         return self.instance.app
@@ -73,9 +74,3 @@ def _raise_file_limit() -> int:
             continue
         return wanted
     return soft
-
-
-def _forget_gauges(arbiter: Any, worker: Any) -> None:
-    from prometheus_client import multiprocess
-
-    multiprocess.mark_process_dead(worker.pid)
