@@ -2,10 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
-from huit.storage.database import Unavailable
+from huit.storage.database import PATIENCE_SECONDS, Unavailable
 
 MAX_BATCH = 128
 
@@ -50,7 +51,7 @@ class Batcher(Generic[In, Out]):
 
     def _lead(self, batch: _Batch[In, Out]) -> None:
         try:
-            with self._running:
+            with self._turn():
                 time.sleep(0)  # lets in the requests that have already arrived
                 self._close(batch)
                 batch.results = self._run(batch.items)
@@ -61,6 +62,16 @@ class Batcher(Generic[In, Out]):
         finally:
             self._close(batch)
             batch.done.set()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        # While the database hangs, each batch would otherwise wait out all those before it.
+        if not self._running.acquire(timeout=PATIENCE_SECONDS):
+            raise Unavailable("earlier requests are still waiting for the database")
+        try:
+            yield
+        finally:
+            self._running.release()
 
     def _close(self, batch: _Batch[In, Out]) -> None:
         with self._joining:

@@ -77,6 +77,7 @@ class Database:
             with timer, self._when_unlocked(self.engine.connect) as connection:
                 yield connection
         except gevent.Timeout:
+            self.engine.dispose()  # if the host has vanished, each idle connection would cost a request as long
             raise Unavailable("the database did not answer in time") from None
         except exc.DBAPIError as error:
             if getattr(error.orig, "sqlstate", None) == _READ_ONLY:
@@ -121,7 +122,8 @@ def _is_outage(error: exc.DBAPIError) -> bool:
 
 
 def _roll_back(connection: Connection) -> None:
-    if connection.invalidated:
+    # On a full disk SQLite has rolled back by itself. Its connection must be kept: a new one may need room to open.
+    if connection.invalidated or not getattr(connection.connection.driver_connection, "in_transaction", True):
         return
     try:
         connection.exec_driver_sql("ROLLBACK")
