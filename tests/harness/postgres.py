@@ -3,14 +3,16 @@
 import itertools
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
 
 from tests import needs
-from tests.harness.waiting import free_port
+from tests.harness.waiting import free_port, until
 
 _numbers = itertools.count()
 
@@ -61,11 +63,41 @@ class Cluster:
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
+        options += " -c dynamic_shared_memory_type=mmap"  # a killed cluster would leave files in /dev/shm
         self.run("pg_ctl", "-D", self.data, "-l", self.folder / "log", "-o", options, "-w", "start")
         return self
 
     def stop(self, mode="fast"):
         self.run("pg_ctl", "-D", self.data, "-m", mode, "-w", "stop")
+
+    def kill(self):
+        """kill -9, for all its processes at once, and for good."""
+        pid_file = self.data / "postmaster.pid"
+        shared_memory = pid_file.read_text().splitlines()[6].split()[1]
+        _signal(self._freeze(), signal.SIGKILL)
+        pid_file.unlink()
+        subprocess.run(["ipcrm", "-m", shared_memory], capture_output=True)
+
+    @contextmanager
+    def frozen(self):
+        """Connections stay open and new ones are queued, but nothing answers."""
+        pids = self._freeze()
+        try:
+            yield
+        finally:
+            _signal(pids, signal.SIGCONT)
+
+    def follow(self, primary):
+        """Start as the standby without which `primary` acknowledges no commit."""
+        self.run("pg_basebackup", "-d", primary.url(), "-D", self.data, "-R", "--checkpoint=fast", "--no-sync")
+        self.start()
+        primary.sql("ALTER SYSTEM SET synchronous_standby_names = '*'")
+        primary.sql("SELECT pg_reload_conf()")
+        until(lambda: primary.sql("SELECT 1 FROM pg_stat_replication WHERE sync_state = 'sync'"), 60, "the standby")
+        return self
+
+    def promote(self):
+        self.run("pg_ctl", "-D", self.data, "-w", "promote")
 
     def url(self, database="postgres"):
         return f"postgresql://huit@127.0.0.1:{self.port}/{database}"
@@ -79,3 +111,17 @@ class Cluster:
         name = f"huit_{next(_numbers)}"
         self.sql(f"CREATE DATABASE {name}")
         return self.url(name)
+
+    def _freeze(self):
+        postmaster = int((self.data / "postmaster.pid").read_text().split()[0])
+        os.kill(postmaster, signal.SIGSTOP)  # first, so that it has no more children
+        children = subprocess.run(["pgrep", "-P", str(postmaster)], capture_output=True, text=True).stdout.split()
+        pids = [*map(int, children), postmaster]
+        _signal(pids, signal.SIGSTOP)
+        return pids
+
+
+def _signal(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)

@@ -1,0 +1,125 @@
+"""Two instances between nginx and PgBouncer, as the manual's samples set them up."""
+
+import socket
+from contextlib import closing, suppress
+
+import pytest
+
+from tests.faults import proxies
+from tests.faults.player import assert_unavailable
+from tests.faults.site import Site
+from tests.harness.client import NETWORK_ERRORS
+from tests.harness.postgres import Cluster
+from tests.harness.waiting import until
+
+NEW_GAME = {"seats": [{"name": "Ana"}, {"name": "Bo"}]}
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    with Cluster() as own:
+        own.create().sql("CREATE DATABASE huit")
+        yield own
+
+
+@pytest.fixture(scope="module")
+def site(postgres, tmp_path_factory):
+    """The instances migrate the empty database through PgBouncer."""
+    folder = tmp_path_factory.mktemp("proxies")
+    with proxies.pgbouncer(postgres) as url, Site(folder, url, HUIT_TRUSTED_PROXIES=1) as running:
+        running.app_key = running.servers[0].api_key("app")
+        yield running
+
+
+@pytest.fixture(scope="module")
+def nginx(site):
+    with proxies.nginx(site.ports) as proxy:
+        site.ports, site.connect = [proxy.port], proxy.client
+        yield proxy
+
+
+@pytest.mark.parametrize("claim", [{}, {"X-Forwarded-For": "127.0.0.1"}, {"X-Forwarded-For": "", "Host": "localhost"}])
+def test_a_request_through_nginx_can_neither_create_a_game_nor_read_metrics_without_a_key(site, nginx, claim):
+    client = site.hold(nginx.client())
+    assert client.post("/v1/games", NEW_GAME, headers=claim).status == 401
+    assert client.get("/metrics", headers=claim).status == 401
+
+
+def test_moves_streams_and_clocks_work_through_pgbouncer_and_outlast_a_database_restart(site, nginx, postgres):
+    player = site.player(site.servers[0])
+    game = player.create(3)
+    stream = site.stream(site.servers[1], game)
+    with site.load(players=8) as load:
+        load.goes_on(100)
+        postgres.stop()
+        postgres.start()
+        timed = player.create(turn_seconds=1)
+        player.move(game)
+        load.goes_on()
+        until(lambda: site.log(timed)[-1]["body"]["actor"] == "clock", 60, "the clock")
+    player.finish(game)
+    assert stream.rest() == site.log(game)
+    site.audit()
+
+
+def test_streams_arrive_unbuffered_and_play_goes_on_when_an_instance_behind_nginx_is_killed(site, nginx):
+    player = site.player()
+    game = player.create(3)
+    ticket = site.hold(nginx.client()).post(f"/v1/games/{game}/stream-tickets", None, site.ledger.tokens[game][0]).ok()
+    # One on each instance, so that the kill cuts one.
+    streams = {}
+
+    def one_more_stream():
+        before = open_streams(site)
+        stream = site.hold(nginx.stream(ticket["url"]))
+        streams.setdefault(next(n for n, count in enumerate(open_streams(site)) if count > before[n]), stream)
+        return len(streams) == 2
+
+    until(one_more_stream, 30, "a stream on each instance")
+    kept, cut = streams[0], streams[1]
+    cookie = cut.response.headers["Set-Cookie"]
+    assert "; Secure" in cookie, "X-Forwarded-Proto did not arrive"
+    with site.load() as load:
+        player.move(game)
+        so_far = seqs(site.log(game))
+        for stream in (kept, cut):
+            assert seqs(stream.entry() for _ in so_far) == so_far
+        load.goes_on()
+        site.servers[1].kill()
+        with suppress(*NETWORK_ERRORS):
+            assert cut.entry() is None
+        player.move(game)
+        load.goes_on(50)
+    resumed = site.hold(nginx.stream(ticket["url"], {"Last-Event-ID": str(so_far[-1]), "Cookie": cookie.split(";")[0]}))
+    player.finish(game)
+    for stream in (kept, resumed):
+        assert so_far + seqs(stream.rest()) == seqs(site.log(game))
+    site.servers[1].launch()
+    site.audit()
+    site.servers[1].wait_until_ready()
+    assert_logged_without_query(nginx, ticket["url"])
+
+
+def test_with_no_instance_up_nginx_answers_as_huit_would_and_logs_no_ticket():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with proxies.nginx([deaf.getsockname()[1]] * 2) as proxy, closing(proxy.client()) as client:
+            url = f"/v1/games/{'0' * 24}/stream?ticket=not-for-a-log"
+            assert_unavailable(client.get(url))
+            assert_unavailable(client.post("/v1/games", NEW_GAME))
+            assert_logged_without_query(proxy, url)
+
+
+def assert_logged_without_query(nginx, url):
+    path, _, query = url.partition("?")
+    until(lambda: path in (nginx.folder / "access.log").read_text(), what="the access log")
+    assert not any(query in log.read_text() for log in nginx.folder.glob("*.log"))
+
+
+def open_streams(site):
+    pages = (site.client(server).get("/metrics").raw.decode() for server in site.servers)
+    return [float(page.partition("\nhuit_open_streams ")[2].split()[0]) for page in pages]
+
+
+def seqs(entries):
+    return [entry["body"]["seq"] for entry in entries]
