@@ -1,0 +1,101 @@
+// Requests to the public API. One that gets no answer is sent again, a POST with the same Idempotency-Key.
+
+import { $ } from "./dom.js";
+import { language, say } from "./language.js";
+
+const TRY_AGAIN = [408, 429, 502, 503, 504];
+const TIMEOUT_MS = 20_000;
+const troubles = new Set();
+let clockOffset = 0;
+
+export class Problem extends Error {
+  constructor(status, body) {
+    super(body?.detail ?? say(`The server answered ${status}.`, `Le serveur a répondu ${status}.`));
+    Object.assign(this, { status, code: body?.code, rule: body?.rule, receipt: body?.receipt });
+  }
+}
+
+export const gamePath = (id) => `/v1/games/${encodeURIComponent(id)}`;
+
+/** The server's time, since a phone's own clock may be wrong. */
+export const serverNow = () => Date.now() + clockOffset;
+
+export const get = (path, options) => request("GET", path, options);
+
+export const post = (path, body, options) => request("POST", path, { key: newKey(), ...options, body });
+
+export async function readLog(id, { seat, ...options }) {
+  const entries = [];
+  for (let more = true; more; ) {
+    const query = new URLSearchParams(entries.length ? { after: entries.length - 1 } : {});
+    if (seat !== undefined) query.set("seat", seat);
+    const page = await get(`${gamePath(id)}/log?${query}`, options);
+    entries.push(...page.entries);
+    more = page.has_more;
+  }
+  return entries;
+}
+
+export const toHex = (bytes) => Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+export const randomHex = (bytes) => toHex(crypto.getRandomValues(new Uint8Array(bytes)));
+
+/** A version 4 UUID. crypto.randomUUID is missing on plain HTTP, as on a phone on the local network. */
+export function newKey() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  bytes[6] = (bytes[6] & 0x0f) | 0x40;
+  bytes[8] = (bytes[8] & 0x3f) | 0x80;
+  return toHex(bytes).replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+}
+
+/** The page says that it is offline while any `source` is in trouble. */
+export function reportTrouble(source, troubled) {
+  troubles[troubled ? "add" : "delete"](source);
+  $("offline").hidden = troubles.size === 0;
+}
+
+/** Wait, but no longer than until the network is back. */
+export function pause(milliseconds) {
+  return new Promise((resolve) => {
+    const done = () => {
+      removeEventListener("online", done);
+      resolve();
+    };
+    addEventListener("online", done);
+    setTimeout(done, milliseconds);
+  });
+}
+
+async function request(method, path, { token, key, body, signal, once }) {
+  const headers = { "Accept-Language": language };
+  if (token) headers.Authorization = `Bearer ${token}`;
+  if (key) headers["Idempotency-Key"] = key;
+  if (body) headers["Content-Type"] = "application/json";
+  const init = { method, headers: new Headers(headers), body: body && JSON.stringify(body) };
+  try {
+    for (let attempt = 0; ; attempt++) {
+      const answer = await fetchOnce(path, init);
+      signal?.throwIfAborted();
+      if (answer.status && answer.status < 300) return answer.body;
+      if (once || (answer.status && !TRY_AGAIN.includes(answer.status))) throw new Problem(answer.status, answer.body);
+      reportTrouble(init, true);
+      await pause(answer.retryAfter * 1000 || Math.min(4000, 300 * 2 ** attempt) * (0.5 + Math.random()));
+      signal?.throwIfAborted();
+    }
+  } finally {
+    reportTrouble(init, false);
+  }
+}
+
+async function fetchOnce(path, init) {
+  try {
+    const response = await fetch(path, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    // The Date header counts whole seconds, so a small difference means nothing.
+    const offset = Date.parse(response.headers.get("Date")) + 500 - Date.now();
+    clockOffset = Math.abs(offset) > 2000 ? offset : 0;
+    const body = await (response.ok ? response.json() : response.json().catch(() => null));
+    return { status: response.status, body, retryAfter: Number(response.headers.get("Retry-After")) };
+  } catch {
+    return { status: 0 };
+  }
+}

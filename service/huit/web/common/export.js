@@ -1,0 +1,25 @@
+// Getting things out of the page: files, and links to copy.
+
+import { el } from "./dom.js";
+import { say } from "./language.js";
+
+export function download(name, value) {
+  const href = URL.createObjectURL(new Blob([JSON.stringify(value)], { type: "application/json" }));
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** A link in a field, with a button that copies it. */
+export function linkToCopy(label, url) {
+  const field = el("input", { readonly: true, value: url, "aria-label": label, onfocus: () => field.select() });
+  const button = el("button", { type: "button", "aria-live": "polite", onclick: copy }, say("Copy", "Copier"));
+
+  async function copy() {
+    field.select();
+    // The clipboard API is missing on plain HTTP, and may be denied anywhere.
+    const copied = await navigator.clipboard?.writeText(url).then(() => true, () => false);
+    if (copied || document.execCommand("copy")) button.textContent = say("Copied", "Copié");
+  }
+
+  return el("div", { class: "copy" }, field, button);
+}

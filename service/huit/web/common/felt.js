@@ -1,0 +1,59 @@
+// What lies on the felt: the seats, and the piles with the state of play.
+
+import { suitName } from "./cards.js";
+import { el, range, svg, update } from "./dom.js";
+import { cardBack, cardFace, suitIcon } from "./faces.js";
+import { cardCount, say } from "./language.js";
+import { who } from "./story.js";
+
+const MOST_BACKS = 8;
+
+/** A seat, with its cards face up if `hand` is given. */
+export function seatPlate(board, seat, names, hand) {
+  const { cards, open, said_carte, resigned } = board.seats[seat];
+  const onTurn = board.turn === seat;
+  const tags = [
+    said_carte && el("span", { class: "tag call" }, say("Carte!", "Carte !")),
+    resigned && el("span", { class: "tag" }, say("resigned", "abandon")),
+    board.winners.includes(seat) && el("span", { class: "tag call" }, say("wins", "gagne")),
+    board.points && el("span", { class: "tag" }, `${board.points[seat]} pts`),
+  ];
+  const held = hand
+    ? el("div", { class: "shown" }, hand.map(cardFace))
+    : el("div", { class: "backs", "aria-hidden": "true" }, range(Math.min(cards, MOST_BACKS)).map(cardBack));
+  const count = board.top_card ? cardCount(cards) : open ? say("free", "libre") : say("seated", "à table");
+  return el(
+    "li",
+    { class: "seat", "data-seat": seat, "aria-current": onTurn && "true" },
+    el("div", { class: "plate" }, who(names, seat), el("span", { class: "count" }, count), tags),
+    held,
+  );
+}
+
+/** Each pile is updated alone, so that only a newly played card is animated. */
+export function drawPiles(container, board) {
+  if (!container.children.length) {
+    container.append(...["stock", "discard", "signs"].map((name) => el("div", { class: name })));
+  }
+  const [stock, discard, signs] = container.children;
+  container.hidden = !board.top_card;
+  if (!board.top_card) return;
+  const caption = (en, fr, count) => el("span", { class: "caption" }, `${say(en, fr)} · ${count}`);
+  update(stock, board.stock ? cardBack() : el("span", { class: "card gap" }), caption("Stock", "Pioche", board.stock));
+  update(discard, cardFace(board.top_card), caption("Discard", "Talon", board.discard));
+  update(signs, suitSign(board.suit), directionSign(board.direction), board.pending_draw > 0 && penaltySign(board.pending_draw));
+}
+
+function suitSign(suit) {
+  const unseen = el("span", { class: "unseen" }, say("Suit to follow: ", "Couleur demandée : "));
+  return el("p", { class: "sign follow" }, suitIcon(suit), unseen, suitName(suit));
+}
+
+function directionSign(direction) {
+  const clockwise = direction === "clockwise";
+  const arrow = svg("path", { d: "M7 2A7.3 7.3 0 1 1 5.5-5M6.5-9.5v5h-5", transform: clockwise ? null : "scale(-1 1)" });
+  const icon = svg("svg", { class: "arrow", viewBox: "-11 -11 22 22", "aria-hidden": "true" }, arrow);
+  return el("p", { class: "sign" }, icon, clockwise ? say("clockwise", "sens horaire") : say("anticlockwise", "sens inverse"));
+}
+
+const penaltySign = (count) => el("p", { class: "sign penalty" }, say(`Penalty +${count}`, `Pénalité +${count}`));
