@@ -6,9 +6,11 @@ import select
 import uuid
 from typing import Any, NamedTuple
 
+from huit.rules.cards import RANKS
 from tests.harness.contract import check_answer
 
 NETWORK_ERRORS = (OSError, http.client.HTTPException)
+ENDLESS = {"effects": {rank: {"wild": True} for rank in RANKS[1:]}, "after_draw": "none", "carte": "off"}
 
 
 def new_key():
@@ -132,6 +134,14 @@ class Table:
             if not (move := self.next_move()):
                 break
             self.act(*move).ok()
+        return self
+
+    def stall(self, moves):
+        """Make that many moves of a game under ENDLESS rules, with hands that stay about the same size."""
+        seat = self.view()["turn"]
+        for _ in range(moves):
+            you = self.view(seat)["you"]
+            seat = self.act(seat, you["legal_actions"][0] if len(you["hand"]) > 7 else "draw").ok()["game"]["turn"]
         return self
 
 

@@ -1,0 +1,152 @@
+"""What keeps an instance safe on the internet: who may create, limits, CORS, and what reaches logs and metrics."""
+
+import json
+import re
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.harness.client import Stream, new_key
+from tests.harness.server import Server
+from tests.harness.waiting import until
+
+NEW_GAME = {"seats": [{"name": "North"}, {"name": "South"}]}
+
+
+@pytest.fixture(scope="module")
+def strict(tmp_path_factory):
+    """A fiftieth of the default limits: 10 requests in 10 s and 1 stream for a token, 50 connections for an address."""
+    with Server(tmp_path_factory.mktemp("strict"), HUIT_RATE_LIMITS=0.02) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def proxied(tmp_path_factory):
+    settings = {"HUIT_TRUSTED_PROXIES": 1, "HUIT_OPEN_CREATION": "on", "HUIT_CORS_ORIGINS": "https://app.example/"}
+    with Server(tmp_path_factory.mktemp("proxied"), HUIT_RATE_LIMITS=0.02, **settings) as server:
+        yield server
+
+
+def test_a_forwarded_request_is_not_loopback_whatever_it_claims(client, api_key):
+    for headers in ({"X-Forwarded-For": "127.0.0.1"}, {"Forwarded": "for=127.0.0.1"}, {"X-Real-IP": "::1"}):
+        assert client.post("/v1/games", NEW_GAME, headers=headers).problem == (401, "token_required")
+        assert client.post("/v1/games", NEW_GAME, api_key("arbiter"), headers=headers).problem == (403, "forbidden")
+        assert client.post("/v1/games", NEW_GAME, api_key("app"), headers=headers).status == 201
+        assert client.get("/metrics", headers=headers).status == 401
+        assert client.get("/metrics", api_key("monitor"), headers=headers).status == 200
+    assert client.post("/v1/games", NEW_GAME, api_key("app")[:-1] + "x").problem == (401, "bad_token")
+
+
+def test_forwarding_headers_count_only_when_trusted(strict, proxied):
+    def statuses(server, source):
+        client = server.client(source=source)
+        return {client.get("/v1/keys", headers={"X-Forwarded-For": f"192.0.2.{n}"}).status for n in range(45)}
+
+    assert (statuses(strict, "127.0.0.2"), statuses(proxied, "127.0.0.2")) == ({200, 429}, {200})
+    assert proxied.client().post("/v1/games", NEW_GAME, headers={"X-Forwarded-For": "192.0.2.99"}).status == 201
+
+
+def test_a_flood_is_refused_is_not_replayed_and_starves_nobody(strict):
+    table = strict.client(source="127.0.0.3").create()
+    flood = [table.get("", 0) for _ in range(25)]
+    assert flood[-1].problem == (429, "rate_limited")
+    assert 1 <= int(flood[-1].headers["Retry-After"]) <= 10
+    assert table.act(0, "draw", key="k").status == 429
+    assert table.get("", 1).status == table.client.get("/readyz").status == 200
+    retried = until(lambda: (reply := table.act(0, "draw", key="k")).status != 429 and reply)
+    assert (retried.status, retried.replayed) == (200, False)
+
+
+def test_a_caller_has_only_so_many_streams_and_a_closed_one_frees_its_place(strict):
+    table = strict.client(source="127.0.0.4").create()
+    path = f"{table.path}/stream"
+    first = Stream(strict.port, path, table.tokens[0])
+    assert table.get("/stream", 0).problem == table.get("/log?after=0&wait=1", 0).problem == (429, "too_many_streams")
+    assert Stream(strict.port, path, table.tokens[1]).status == 200
+    first.close()
+    assert Stream(strict.port, path, table.tokens[0]).status == 200
+
+
+def test_stalled_callers_hold_up_nobody_and_are_cut_off(strict):
+    def connect():
+        return socket.create_connection(("127.0.0.1", strict.port), 20, source_address=("127.0.0.5", 0))
+
+    with ExitStack() as held:
+        stalled = [held.enter_context(connect()) for _ in range(50)]
+        stalled[0].sendall(b"POST /v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 99\r\n\r\n{")
+        for connection in stalled[1:]:
+            connection.sendall(b"GET /v1/keys HTTP/1.1\r\nHos")
+        assert held.enter_context(connect()).recv(12) == b"HTTP/1.1 429"
+        assert strict.client(source="127.0.0.6").create().act(0, "draw").status == 200
+        assert stalled[0].recv(12) == b"HTTP/1.1 408"
+
+
+def test_cors_is_off_until_an_origin_is_named(sqlite_server, proxied):
+    def allowed(server, origin):
+        asked = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "idempotency-key"}
+        return server.client().call("OPTIONS", "/v1/games", headers={"Origin": origin, **asked}).headers
+
+    assert allowed(proxied, "https://app.example")["Access-Control-Allow-Headers"] == "idempotency-key"
+    for server, origin in [
+        (proxied, "https://app.example.org"),
+        (proxied, "https://appxexample"),
+        (sqlite_server, "https://app.example"),
+    ]:
+        assert "Access-Control-Allow-Origin" not in allowed(server, origin)
+    error = proxied.client().get("/v1/games/none", headers={"Origin": "https://app.example"})
+    assert error.headers["Access-Control-Allow-Origin"] == "https://app.example"
+    assert "Idempotent-Replayed" in error.headers["Access-Control-Expose-Headers"]
+
+
+def test_logs_are_json_and_metrics_add_up_and_neither_holds_a_secret(tmp_path):
+    with Server(tmp_path, workers=2) as server:
+        app, key, client = server.api_key("app"), new_key(), server.client()
+        table = client.create([{"name": "Findable"}, {"open": True}], app)
+        table.join(key=key).ok()
+        ticket = table.post("/stream-tickets", seat=0).ok()
+        stream = Stream(server.port, ticket["url"])
+        for path in (f"/v1/games/{table.tokens[0]}", f"/{table.tokens[0]}?{table.tokens[0]}"):
+            assert client.get(path, headers={"X-Request-Id": table.tokens[0]}).status == 404
+        assert table.act(0, "pass", headers={"X-Request-Id": "mine-1"}).headers["X-Request-Id"] == "mine-1"
+        [(secret,)] = server.sql("SELECT secret FROM games")
+        server.sql(
+            'UPDATE entries SET sealed = replace(sealed, \'"commitment":"\', :seed)',
+            seed=f'"commitment":"{json.loads(secret)["seed"]}',
+        )
+        failed = table.get("/states/0")
+        assert failed.problem == (500, "internal_error")
+
+        def read_keys(_):
+            with closing(server.client()) as own:
+                return [own.get("/v1/keys").status for _ in range(5)]
+
+        sent = 0
+        while (
+            sent < 2000
+            and sum(b"getKeys" in file.read_bytes() for file in tmp_path.glob("huit-metrics-*/counter*")) < 2
+        ):
+            with ThreadPoolExecutor(8) as pool:
+                sent += sum(map(len, pool.map(read_keys, range(8))))
+            time.sleep(0.1)
+        assert sent < 2000, "one worker took every request"
+        metrics = client.get("/metrics").raw.decode()
+        assert f'huit_requests_total{{operation="getKeys",status="200"}} {sent}.0' in metrics
+        assert "huit_open_streams 1.0" in metrics
+        stream.close()
+        lines = [json.loads(line) for line in server.log.read_text().splitlines()]
+        [mine] = [line for line in lines if line.get("request_id") == "mine-1"]
+        assert (mine["operation"], mine["game"], mine["status"], mine["code"]) == (
+            "act",
+            table.id,
+            409,
+            "must_draw_first",
+        )
+        [crash] = [line for line in lines if line["event"] == "request_failed"]
+        assert (crash["request_id"], crash["error"]) == (failed.headers["X-Request-Id"], "BadEntry")
+        secrets = [*table.tokens, table.created["invite"], ticket["ticket"], app, key, json.loads(secret)["seed"]]
+        assert not re.search(
+            "|".join(["Findable", *(text[-24:] for text in secrets)]), server.log.read_text() + metrics
+        )

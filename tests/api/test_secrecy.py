@@ -1,0 +1,146 @@
+"""No reader learns a card that they could not see at a real table, by any route."""
+
+import json
+import re
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from huit.api import routes  # noqa: F401 (registers the operations)
+from huit.api.operations import OPERATIONS
+from huit.presets import load_presets
+from huit.rules.actions import Action
+from huit.rules.cards import CARDS
+from huit.rules.deal import deal
+from huit.rules.engine import apply
+from huit.rules.legality import legal_actions
+from huit.rules.refusals import Refused
+from tests.harness.client import Stream
+
+CARD = re.compile(r"\b(?:(?:10|[2-9JQKA])[CDHS]|JK)\b")
+VARYING = re.compile(r"[0-9a-f]{16,}|\d{4}-\d\d-\d\dT[\d:.]+Z")
+PRESETS = load_presets()
+
+
+def answers(table, token, seats):
+    """All that a reader gets from every route that reads this game, asking for each seat's side too."""
+    client, seq = table.client, table.view()["seq"]
+    known = {"game_id": table.id, "seq": seq // 2}
+    found = {}
+    for operation in OPERATIONS:
+        if operation.method != "GET" or not ("/games" in operation.path or "/disputes" in operation.path):
+            continue
+        for seat in (None, *range(seats)) if "seat" in operation.query or "{dispute_id}" in operation.path else (None,):
+            path = operation.path.format(**known, dispute_id=f"{seat}-1") + ("" if seat is None else f"?seat={seat}")
+            if operation.name == "streamLog":
+                with closing(Stream(client.port, path, token)) as stream:
+                    got = [stream.entry() for _ in range(seq + 1)] if stream.status == 200 else stream.status
+            else:
+                got = client.get(path, token).json
+            if operation.name == "listGames" and "games" in got:
+                got = [game for game in got["games"] if game["id"] == table.id]
+            found[operation.name, seat] = got
+    for seat in range(seats):
+        found["judgeAction", seat] = client.post(
+            f"{table.path}/verdicts?seat={seat}", {"action": {"type": "pass"}}, token
+        ).json
+    return json.dumps(list(found.items()))
+
+
+def readers(table, app):
+    """Each kind of reader's credential, and the seat whose hand it may see."""
+    return [(None, None), (table.created["host_token"], None), (app, None), *zip(table.tokens, range(9), strict=False)]
+
+
+def stir(table, seat, hand):
+    """Leave a refusal and a dispute about: both tell of this seat's hand."""
+    assert table.act(seat, {"type": "play", "card": hand[0], "ply": 999}).status == 409
+    table.post("/disputes", {"refusal": 1}, seat).ok()
+
+
+@pytest.mark.parametrize(("seed", "preset", "seats"), [(1, "base", 2), (2, "mau_mau", 3)])
+def test_no_route_shows_a_hidden_card_or_the_seed(server, api_key, seed, preset, seats):
+    chance, app = Random(seed), api_key("app")
+    with closing(server.client(checked=False)) as client:
+        table = client.create(seats, app, rules={"preset": preset})
+        [(secret,)] = server.sql("SELECT secret FROM games WHERE id = :game", game=table.id)
+        seen = {seat: set(table.view(seat)["you"]["hand"]) for seat in range(seats)} | {None: set()}
+        for seat in range(seats):
+            stir(table, seat, sorted(seen[seat]))
+        for _ in range(16):
+            if (view := table.view())["status"] != "playing":
+                break
+            for token, seat in readers(table, app):
+                seen[seat] |= {view["top_card"], *([] if seat is None else table.view(seat)["you"]["hand"])}
+                told = answers(table, token, seats)
+                assert view["top_card"] in told
+                assert set(CARD.findall(told)) <= seen[seat]
+                assert json.loads(secret)["seed"] not in told
+            table.act(view["turn"], chance.choice(table.view(view["turn"])["you"]["legal_actions"])).ok()
+
+
+class Reshuffle(Exception):
+    """Twins have different seeds, so they would part here."""
+
+
+def no_shuffle(cards, number):
+    raise Reshuffle
+
+
+def play_out(rules, seats, deck, moves):
+    """The outcome of the deal, and of each move."""
+    outcomes = [deal(rules, seats, seats - 1, no_shuffle, deck)]
+    for seat, action in moves:
+        outcomes.append(apply(rules, outcomes[-1].position, seat, action, no_shuffle))
+    return outcomes
+
+
+def twins(chance, rules, seats, reader, length):
+    """Two decks that differ only in cards that `reader` does not see during the same legal moves."""
+    while True:
+        deck, moves = chance.sample(rules.pack, len(rules.pack)), []
+        try:
+            for _ in range(length):
+                position = play_out(rules, seats, deck, moves)[-1].position
+                moves.append(
+                    (position.turn, chance.choice(legal_actions(rules, position, position.turn) or [Action("pass")]))
+                )
+            outcomes = play_out(rules, seats, deck, moves)
+            shown = {outcome.position.discard[-1] for outcome in outcomes}
+            shown |= {card for outcome in outcomes for card in outcome.received.get(reader, ())}
+            hidden = [card for card in deck if card not in shown]
+            swap = dict(zip(hidden, chance.sample(hidden, len(hidden)), strict=True))
+            other = [swap.get(card, card) for card in deck]
+            others = play_out(rules, seats, other, moves)
+        except (Refused, Reshuffle):
+            continue
+        same_in_public = [outcome.events for outcome in outcomes] == [outcome.events for outcome in others]
+        if same_in_public and not outcomes[-1].position.winners:
+            assert outcomes[-1].position.hands != others[-1].position.hands
+            return deck, other, moves
+
+
+@pytest.mark.parametrize(
+    ("seed", "preset", "seats", "reader"), [(1, "base", 2, None), (2, "base", 3, 1), (3, "cumul", 2, 0)]
+)
+def test_games_that_differ_only_in_hidden_cards_give_the_same_answers(server, api_key, seed, preset, seats, reader):
+    chance, app = Random(seed), api_key("app")
+    *decks, moves = twins(chance, PRESETS[preset].rules, seats, reader, 10)
+    with closing(server.client(checked=False)) as client:
+        tables = [client.create(seats, app, rules={"preset": preset}, deck=deck) for deck in decks]
+        for seat in range(seats):
+            for table in tables:
+                stir(table, seat, table.view(seat)["you"]["hand"])
+        # What is hidden may also differ in how often it was tried.
+        tables[0].act(0 if reader != 0 else 1, {"type": "pass", "ply": 999})
+        for seat, action in moves:
+            probe = {"type": "play", "card": chance.choice(CARDS), "ply": None}
+            told = []
+            for table in tables:
+                own = [answers(table, token, seats) for token, side in readers(table, app) if side == reader]
+                if reader is not None:
+                    own.append(table.post("/verdicts", {"action": probe}, reader).raw.decode())
+                acted = table.act(seat, action.canonical()).ok()
+                told.append(VARYING.sub("", "\n".join([*own, json.dumps(acted) if seat == reader else ""])))
+            assert told[0] == told[1]
