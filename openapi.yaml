@@ -24,6 +24,9 @@ tags:
   description: The presets, and any game's own rules, in options and in words.
 - name: service
   description: What a load balancer and a monitor ask.
+security:
+- {}
+- bearer: []
 paths:
   /v1/games:
     post:
@@ -34,18 +37,17 @@ paths:
       description: 'The cards are dealt as soon as no seat is open. It needs an app''s key, except from the server''s own
         machine or where the operator has opened creation. Without a key, an `Idempotency-Key` must be a random UUID: for
         24 hours it recovers the tokens.'
-      security:
-      - {}
-      - bearer: []
       parameters:
       - name: Idempotency-Key
         in: header
         required: false
-        description: A fresh random UUID for each request, kept for its retries.
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
         schema:
           type: string
           minLength: 1
           maxLength: 255
+          pattern: ^[ -~]+$
       requestBody:
         required: true
         content:
@@ -92,6 +94,11 @@ paths:
               description: '`true` on a repeat.'
               schema:
                 type: string
+            Location:
+              description: The game's path.
+              required: true
+              schema:
+                type: string
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -129,6 +136,7 @@ paths:
       - name: limit
         in: query
         required: false
+        description: The size of a page.
         schema:
           type: integer
           minimum: 1
@@ -137,6 +145,7 @@ paths:
       - name: status
         in: query
         required: false
+        description: Only games in this state.
         schema:
           $ref: '#/components/schemas/Status'
       responses:
@@ -169,9 +178,6 @@ paths:
       - games
       summary: See a game, or resume it.
       description: With a seat's token, that seat's view, with its hand and legal actions. With none, the spectator's.
-      security:
-      - {}
-      - bearer: []
       parameters:
       - name: game_id
         in: path
@@ -231,11 +237,13 @@ paths:
       - name: Idempotency-Key
         in: header
         required: false
-        description: A fresh random UUID for each request, kept for its retries.
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
         schema:
           type: string
           minLength: 1
           maxLength: 255
+          pattern: ^[ -~]+$
       requestBody:
         required: true
         content:
@@ -300,9 +308,6 @@ paths:
       - games
       summary: Take the first open seat.
       description: 'An `Idempotency-Key` must be a random UUID: for 24 hours it recovers the token.'
-      security:
-      - {}
-      - bearer: []
       parameters:
       - name: game_id
         in: path
@@ -313,11 +318,13 @@ paths:
       - name: Idempotency-Key
         in: header
         required: false
-        description: A fresh random UUID for each request, kept for its retries.
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
         schema:
           type: string
           minLength: 1
           maxLength: 255
+          pattern: ^[ -~]+$
       requestBody:
         required: true
         content:
@@ -384,11 +391,13 @@ paths:
       - name: Idempotency-Key
         in: header
         required: false
-        description: A fresh random UUID for each request, kept for its retries.
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
         schema:
           type: string
           minLength: 1
           maxLength: 255
+          pattern: ^[ -~]+$
       responses:
         '200':
           description: OK
@@ -453,11 +462,13 @@ paths:
       - name: Idempotency-Key
         in: header
         required: false
-        description: A fresh random UUID for each request, kept for its retries.
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
         schema:
           type: string
           minLength: 1
           maxLength: 255
+          pattern: ^[ -~]+$
       responses:
         '200':
           description: OK
@@ -558,11 +569,13 @@ paths:
       - name: Idempotency-Key
         in: header
         required: false
-        description: A fresh random UUID for each request, kept for its retries.
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
         schema:
           type: string
           minLength: 1
           maxLength: 255
+          pattern: ^[ -~]+$
       requestBody:
         required: true
         content:
@@ -633,7 +646,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Disputes'
+                $ref: '#/components/schemas/DisputeList'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -723,11 +736,13 @@ paths:
       - name: Idempotency-Key
         in: header
         required: false
-        description: A fresh random UUID for each request, kept for its retries.
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
         schema:
           type: string
           minLength: 1
           maxLength: 255
+          pattern: ^[ -~]+$
       requestBody:
         required: true
         content:
@@ -835,6 +850,7 @@ paths:
       - name: limit
         in: query
         required: false
+        description: The size of a page.
         schema:
           type: integer
           minimum: 1
@@ -875,9 +891,6 @@ paths:
       tags:
       - log
       summary: Read the log, or wait for its next entry.
-      security:
-      - {}
-      - bearer: []
       parameters:
       - name: game_id
         in: path
@@ -904,6 +917,7 @@ paths:
       - name: limit
         in: query
         required: false
+        description: The most entries to give.
         schema:
           type: integer
           minimum: 1
@@ -951,9 +965,6 @@ paths:
       summary: Follow the log as Server-Sent Events.
       description: Each event's `data` is an `Entry` and its `id` the entry's seq. `Last-Event-ID` resumes, and wins over
         `after`. The stream closes after the entry that ends the game, and a reconnection then gets 204, which stops a browser.
-      security:
-      - {}
-      - bearer: []
       parameters:
       - name: game_id
         in: path
@@ -986,7 +997,7 @@ paths:
       - name: Last-Event-ID
         in: header
         required: false
-        description: Begin after this entry. By default, at entry 0.
+        description: The seq of the last entry received. Wins over `after`.
         schema:
           type: integer
           minimum: -1
@@ -998,6 +1009,16 @@ paths:
             text/event-stream:
               schema:
                 type: string
+              example: 'id: 1
+
+                data: {"body": {"format": 1, "key": "8d546f35165b871e", "game": "e6e7db028600e1c3d910c8ba", "at": "2026-12-25T08:55:53.235Z",
+                "seq": 1, "prev": "cc6bfdb809af6a383595e4e9b22e0cc22bfa46b549a68a21262fec800e2cf78a", "actor": "player", "seat":
+                0, "action": {"type": "draw"}, "events": [{"type": "drew", "seat": 0, "count": 1}]}, "hash": "370dbe06e438ddfc2984d94ddd9ad3c798c35273ba28d6845b13de5f813491d6",
+                "signature": "a500c8efd02665664f62a0abc1ba68ac9b01363a1c977e5de0567b80eb094e4f1253d983ba7b1648b01f4c847a3716b426c3c394e9e488b9ecb674982ca6b804",
+                "private": {"cards": ["QD"]}}
+
+
+                '
         '204':
           description: The game has ended, and no entry follows.
         '400':
@@ -1038,11 +1059,13 @@ paths:
       - name: Idempotency-Key
         in: header
         required: false
-        description: A fresh random UUID for each request, kept for its retries.
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
         schema:
           type: string
           minLength: 1
           maxLength: 255
+          pattern: ^[ -~]+$
       responses:
         '201':
           description: Created
@@ -1083,9 +1106,6 @@ paths:
       tags:
       - log
       summary: See the game as it was after an entry.
-      security:
-      - {}
-      - bearer: []
       parameters:
       - name: game_id
         in: path
@@ -1140,9 +1160,6 @@ paths:
       tags:
       - log
       summary: Judge an action at any position, without applying it.
-      security:
-      - {}
-      - bearer: []
       parameters:
       - name: game_id
         in: path
@@ -1161,11 +1178,13 @@ paths:
       - name: Idempotency-Key
         in: header
         required: false
-        description: A fresh random UUID for each request, kept for its retries.
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
         schema:
           type: string
           minLength: 1
           maxLength: 255
+          pattern: ^[ -~]+$
       requestBody:
         required: true
         content:
@@ -1242,7 +1261,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Refusals'
+                $ref: '#/components/schemas/RefusalList'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -1267,9 +1286,6 @@ paths:
       tags:
       - log
       summary: Download the file that `huit verify` checks.
-      security:
-      - {}
-      - bearer: []
       parameters:
       - name: game_id
         in: path
@@ -1283,7 +1299,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Record'
+                $ref: '#/components/schemas/GameRecord'
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -1347,7 +1363,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Rulesets'
+                $ref: '#/components/schemas/RulesetList'
         '400':
           $ref: '#/components/responses/BadRequest'
         '422':
@@ -1407,9 +1423,6 @@ paths:
       tags:
       - rulesets
       summary: Read the rules that a game was created with.
-      security:
-      - {}
-      - bearer: []
       parameters:
       - name: game_id
         in: path
@@ -1501,9 +1514,6 @@ paths:
       - service
       summary: Give Prometheus metrics, summed over the instance's workers.
       description: From another machine it needs a monitor's key.
-      security:
-      - {}
-      - bearer: []
       parameters: []
       responses:
         '200':
@@ -1566,6 +1576,7 @@ components:
           minimum: 1
           maximum: 1000000
           description: The `n` of one of the seat's own refusals.
+      description: What is disputed.
     Acted:
       type: object
       properties:
@@ -1579,6 +1590,7 @@ components:
       required:
       - entries
       - game
+      description: The seat's view after its action and any bots' moves.
     Action:
       description: What a seat can do. Its token says which seat.
       oneOf:
@@ -1624,6 +1636,7 @@ components:
     Card:
       type: string
       description: Rank then suit letter, or JK.
+      pattern: ^((2|3|4|5|6|7|8|9|10|J|Q|K|A)[CDHS]|JK)$
       examples:
       - 8H
       - 10S
@@ -1641,6 +1654,7 @@ components:
           const: carte
       required:
       - type
+      description: Say Carte on one card, in or out of turn.
     CarteOption:
       type: string
       enum:
@@ -1683,6 +1697,7 @@ components:
       required:
       - target
       - type
+      description: Catch a seat that has not said Carte, in or out of turn.
     Create:
       type: object
       properties:
@@ -1719,6 +1734,7 @@ components:
       - rules
       - seats
       - type
+      description: 'Entry 0: the terms of the game.'
     CreatedGame:
       type: object
       properties:
@@ -1752,6 +1768,7 @@ components:
       - host_token
       - invite
       - tokens
+      description: The spectator's view, and the credentials to hand out.
     Credential:
       type: string
       enum:
@@ -1829,6 +1846,7 @@ components:
       - credential
       - generation
       - seat
+      description: Who acted, when, and with which credential.
     Direction:
       type: string
       enum:
@@ -1872,6 +1890,16 @@ components:
       - ruling_note
       - seat
       - status
+    DisputeList:
+      type: object
+      properties:
+        disputes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+          description: Oldest first.
+      required:
+      - disputes
     DisputePage:
       type: object
       properties:
@@ -1896,16 +1924,6 @@ components:
       enum:
       - open
       - closed
-    Disputes:
-      type: object
-      properties:
-        disputes:
-          type: array
-          items:
-            $ref: '#/components/schemas/Dispute'
-          description: Oldest first.
-      required:
-      - disputes
     Draw:
       type: object
       properties:
@@ -1919,6 +1937,7 @@ components:
           const: draw
       required:
       - type
+      description: Draw a card, or the whole of a pending penalty.
     DrawReason:
       type: string
       enum:
@@ -1970,6 +1989,11 @@ components:
         last:
           $ref: '#/components/schemas/LastOption'
       additionalProperties: false
+    EffectsByCard:
+      type: object
+      description: By rank, exact card (which wins over its rank) or JK.
+      additionalProperties:
+        $ref: '#/components/schemas/Effect'
     EndReason:
       type: string
       enum:
@@ -2020,6 +2044,27 @@ components:
       - hash
       - signature
       description: 'One accepted action. Keep those that you are given: they are your receipts.'
+      examples:
+      - body:
+          format: 1
+          key: 8d546f35165b871e
+          game: e6e7db028600e1c3d910c8ba
+          at: '2026-12-25T08:55:53.235Z'
+          seq: 1
+          prev: cc6bfdb809af6a383595e4e9b22e0cc22bfa46b549a68a21262fec800e2cf78a
+          actor: player
+          seat: 0
+          action:
+            type: draw
+          events:
+          - type: drew
+            seat: 0
+            count: 1
+        hash: 370dbe06e438ddfc2984d94ddd9ad3c798c35273ba28d6845b13de5f813491d6
+        signature: a500c8efd02665664f62a0abc1ba68ac9b01363a1c977e5de0567b80eb094e4f1253d983ba7b1648b01f4c847a3716b426c3c394e9e488b9ecb674982ca6b804
+        private:
+          cards:
+          - QD
     EntryBody:
       type: object
       properties:
@@ -2135,6 +2180,7 @@ components:
       - body
       - hash
       - signature
+      description: What a replay shows about the disputed entry or refusal.
     FindingBody:
       type: object
       properties:
@@ -2245,7 +2291,7 @@ components:
           - type: integer
             minimum: 0
           - type: 'null'
-          description: Null unless the game is being played.
+          description: The seat on turn. Null unless the game is being played.
         direction:
           $ref: '#/components/schemas/Direction'
         top_card:
@@ -2265,14 +2311,17 @@ components:
         stock:
           type: integer
           minimum: 0
+          description: How many cards are left to draw.
         discard:
           type: integer
           minimum: 0
+          description: How many cards are face up.
         winners:
           type: array
           items:
             type: integer
             minimum: 0
+          description: Seats. Empty until the game has finished.
         points:
           anyOf:
           - type: array
@@ -2308,6 +2357,42 @@ components:
       - turn_seconds
       - winners
       description: A game as one reader may see it. A spectator's view has no `you`.
+      examples:
+      - id: e6e7db028600e1c3d910c8ba
+        status: playing
+        sandbox: true
+        preset: base
+        dealer: 1
+        turn_seconds: null
+        deadline: null
+        seq: 0
+        ply: 0
+        seats:
+        - seat: 0
+          name: North
+          cards: 3
+          kind: named
+          open: false
+          bot: null
+          said_carte: false
+          resigned: false
+        - seat: 1
+          name: South
+          cards: 2
+          kind: named
+          open: false
+          bot: null
+          said_carte: false
+          resigned: false
+        turn: 0
+        direction: clockwise
+        top_card: 5H
+        suit: hearts
+        pending_draw: 0
+        stock: 2
+        discard: 1
+        winners: []
+        points: null
     GamePage:
       type: object
       properties:
@@ -2327,6 +2412,46 @@ components:
       - games
       - has_more
       - next
+    GameRecord:
+      type: object
+      properties:
+        format:
+          type: integer
+          minimum: 0
+        game:
+          type: string
+        names:
+          type: array
+          items:
+            anyOf:
+            - type: string
+            - type: 'null'
+          description: By seat. They are not signed.
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+        refusals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Refusal'
+          description: Those that the caller may read.
+        disputes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+          description: Those that the caller may read.
+        keys:
+          $ref: '#/components/schemas/KeyTable'
+      required:
+      - disputes
+      - entries
+      - format
+      - game
+      - keys
+      - names
+      - refusals
+      description: The file that `huit verify` checks.
     Health:
       type: object
       properties:
@@ -2366,10 +2491,12 @@ components:
       properties:
         invite:
           type: string
+          description: From the answer to `createGame`.
         name:
           type: string
           minLength: 1
           maxLength: 64
+          description: The player's name.
         entropy:
           type: string
           pattern: ^[0-9a-fA-F]{1,64}$
@@ -2377,6 +2504,12 @@ components:
       required:
       - invite
       - name
+      additionalProperties: false
+    KeyTable:
+      type: object
+      description: Key id to Ed25519 public key, in hex.
+      additionalProperties:
+        type: string
     Language:
       type: string
       enum:
@@ -2400,6 +2533,7 @@ components:
       required:
       - entries
       - has_more
+      description: A page of entries, in order.
     LoggedAction:
       description: An accepted action.
       oneOf:
@@ -2456,6 +2590,7 @@ components:
           minLength: 0
           maxLength: 1000
           description: Kept outside any hash, so that it can be erased.
+      additionalProperties: false
       description: About `seq` or `refusal`.
     NewGame:
       type: object
@@ -2466,6 +2601,7 @@ components:
             $ref: '#/components/schemas/NewSeat'
           description: Clockwise. At least two, and one for a person.
           maxItems: 10
+          minItems: 2
         rules:
           $ref: '#/components/schemas/Rules'
           description: A preset (`base` by default). Any option given beside it replaces that option whole.
@@ -2490,6 +2626,8 @@ components:
           description: For a sandbox game, instead of `deck`.
       required:
       - seats
+      additionalProperties: false
+      description: Only `seats` is required.
     NewRuling:
       type: object
       properties:
@@ -2503,6 +2641,7 @@ components:
           description: Kept outside any hash, so that it can be erased.
       required:
       - decision
+      additionalProperties: false
     NewSeat:
       type: object
       properties:
@@ -2516,6 +2655,7 @@ components:
           description: Left for whoever holds the invite.
         bot:
           $ref: '#/components/schemas/Bot'
+      additionalProperties: false
       description: A named seat, an open one, or a bot's.
     NewToken:
       type: object
@@ -2559,10 +2699,7 @@ components:
           minimum: 1
           maximum: 13
         effects:
-          type: object
-          description: By rank, exact card (which wins over its rank) or JK.
-          additionalProperties:
-            $ref: '#/components/schemas/Effect'
+          $ref: '#/components/schemas/EffectsByCard'
         after_penalty:
           $ref: '#/components/schemas/AfterPenaltyOption'
         reverse_with_two:
@@ -2593,14 +2730,8 @@ components:
           maximum: 10
         points:
           anyOf:
-          - type: object
-            description: By rank, exact card (which wins over its rank) or JK.
-            additionalProperties:
-              type: integer
-              minimum: 0
-              maximum: 1000
+          - $ref: '#/components/schemas/PointsByCard'
           - type: 'null'
-      additionalProperties: false
       required:
       - packs
       - lowest_rank
@@ -2620,6 +2751,7 @@ components:
       - carte
       - carte_penalty
       - points
+      description: Every option of a ruleset.
     Paragraph:
       type: object
       properties:
@@ -2647,6 +2779,7 @@ components:
           const: pass
       required:
       - type
+      description: End the turn without playing, once drawing is over.
     Passed:
       type: object
       properties:
@@ -2710,6 +2843,7 @@ components:
       required:
       - card
       - type
+      description: Play a card.
     Played:
       type: object
       properties:
@@ -2729,6 +2863,13 @@ components:
       - seat
       - suit
       - type
+    PointsByCard:
+      type: object
+      description: By rank, exact card (which wins over its rank) or JK.
+      additionalProperties:
+        type: integer
+        minimum: 0
+        maximum: 1000
     Position:
       type: object
       properties:
@@ -2856,10 +2997,7 @@ components:
       type: object
       properties:
         keys:
-          type: object
-          additionalProperties:
-            type: string
-          description: Key id to Ed25519 public key, in hex.
+          $ref: '#/components/schemas/KeyTable'
       required:
       - keys
     Question:
@@ -2879,49 +3017,8 @@ components:
           description: By default, the token's own.
       required:
       - action
-    Record:
-      type: object
-      properties:
-        format:
-          type: integer
-          minimum: 0
-        game:
-          type: string
-        names:
-          type: array
-          items:
-            anyOf:
-            - type: string
-            - type: 'null'
-          description: By seat. They are not signed.
-        entries:
-          type: array
-          items:
-            $ref: '#/components/schemas/Entry'
-        refusals:
-          type: array
-          items:
-            $ref: '#/components/schemas/Refusal'
-          description: Those that the caller may read.
-        disputes:
-          type: array
-          items:
-            $ref: '#/components/schemas/Dispute'
-          description: Those that the caller may read.
-        keys:
-          type: object
-          additionalProperties:
-            type: string
-          description: Key id to Ed25519 public key, in hex.
-      required:
-      - disputes
-      - entries
-      - format
-      - game
-      - keys
-      - names
-      - refusals
-      description: The file that `huit verify` checks.
+      additionalProperties: false
+      description: An action to judge.
     Refusal:
       type: object
       properties:
@@ -2937,6 +3034,23 @@ components:
       - body
       - hash
       - signature
+      description: The signed receipt for a refused action.
+      examples:
+      - body:
+          format: 1
+          key: 8d546f35165b871e
+          game: e6e7db028600e1c3d910c8ba
+          at: '2026-12-25T08:55:53.220Z'
+          seat: 0
+          n: 1
+          seq: 0
+          entry: cc6bfdb809af6a383595e4e9b22e0cc22bfa46b549a68a21262fec800e2cf78a
+          action:
+            type: play
+            card: KS
+          code: card_not_playable
+        hash: c9b3f8e8a6d782405d9e328377f30e05350d61606695fee0958d0089a3b92d0f
+        signature: 04161c5a61bf73d2c6e0aa2b480ae9b7e0ca8e17504e5d3d2cd9937f4917c9f031882ff1d48df374d7c6a020e4c5d68146102f97fa15ffd16e309dbe20aa4b01
     RefusalBody:
       type: object
       properties:
@@ -3010,7 +3124,7 @@ components:
       required:
       - count
       - seat
-    Refusals:
+    RefusalList:
       type: object
       properties:
         refusals:
@@ -3061,6 +3175,7 @@ components:
           const: resign
       required:
       - type
+      description: Leave the game. Never listed in `legal_actions`.
     Resigned:
       type: object
       properties:
@@ -3121,10 +3236,7 @@ components:
           minimum: 1
           maximum: 13
         effects:
-          type: object
-          description: By rank, exact card (which wins over its rank) or JK.
-          additionalProperties:
-            $ref: '#/components/schemas/Effect'
+          $ref: '#/components/schemas/EffectsByCard'
         after_penalty:
           $ref: '#/components/schemas/AfterPenaltyOption'
         reverse_with_two:
@@ -3155,12 +3267,7 @@ components:
           maximum: 10
         points:
           anyOf:
-          - type: object
-            description: By rank, exact card (which wins over its rank) or JK.
-            additionalProperties:
-              type: integer
-              minimum: 0
-              maximum: 1000
+          - $ref: '#/components/schemas/PointsByCard'
           - type: 'null'
       additionalProperties: false
     Ruleset:
@@ -3183,7 +3290,8 @@ components:
       - name
       - options
       - title
-    Rulesets:
+      description: A preset, or one game's rules.
+    RulesetList:
       type: object
       properties:
         rulesets:
@@ -3207,6 +3315,7 @@ components:
       - body
       - hash
       - signature
+      description: An arbiter's signed decision.
     RulingBody:
       type: object
       properties:
@@ -3276,6 +3385,7 @@ components:
         cards:
           type: integer
           minimum: 0
+          description: How many it holds.
         said_carte:
           type: boolean
         resigned:
@@ -3289,6 +3399,7 @@ components:
       - resigned
       - said_carte
       - seat
+      description: What everyone may know about a seat.
     SeatGame:
       type: object
       properties:
@@ -3327,7 +3438,7 @@ components:
           - type: integer
             minimum: 0
           - type: 'null'
-          description: Null unless the game is being played.
+          description: The seat on turn. Null unless the game is being played.
         direction:
           $ref: '#/components/schemas/Direction'
         top_card:
@@ -3347,14 +3458,17 @@ components:
         stock:
           type: integer
           minimum: 0
+          description: How many cards are left to draw.
         discard:
           type: integer
           minimum: 0
+          description: How many cards are face up.
         winners:
           type: array
           items:
             type: integer
             minimum: 0
+          description: Seats. Empty until the game has finished.
         points:
           anyOf:
           - type: array
@@ -3391,6 +3505,52 @@ components:
       - winners
       - you
       description: A game as one seat sees it.
+      examples:
+      - id: e6e7db028600e1c3d910c8ba
+        status: playing
+        sandbox: true
+        preset: base
+        dealer: 1
+        turn_seconds: null
+        deadline: null
+        seq: 0
+        ply: 0
+        seats:
+        - seat: 0
+          name: North
+          cards: 3
+          kind: named
+          open: false
+          bot: null
+          said_carte: false
+          resigned: false
+        - seat: 1
+          name: South
+          cards: 2
+          kind: named
+          open: false
+          bot: null
+          said_carte: false
+          resigned: false
+        turn: 0
+        direction: clockwise
+        top_card: 5H
+        suit: hearts
+        pending_draw: 0
+        stock: 2
+        discard: 1
+        winners: []
+        points: null
+        you:
+          seat: 0
+          hand:
+          - 9C
+          - 2H
+          - KS
+          legal_actions:
+          - type: play
+            card: 2H
+          - type: draw
     SeatKind:
       type: string
       enum:
@@ -3410,6 +3570,7 @@ components:
           $ref: '#/components/schemas/Position'
       required:
       - seed
+      description: What the commitment hid. It gives every card.
     Skipped:
       type: object
       properties:
@@ -3478,6 +3639,7 @@ components:
       - game
       - seat
       - token
+      description: The joiner's seat, token and view.
     TokenReplaced:
       type: object
       properties:
@@ -3545,7 +3707,7 @@ components:
           - type: integer
             minimum: 0
           - type: 'null'
-          description: Null unless the game is being played.
+          description: The seat on turn. Null unless the game is being played.
         direction:
           $ref: '#/components/schemas/Direction'
         top_card:
@@ -3565,14 +3727,17 @@ components:
         stock:
           type: integer
           minimum: 0
+          description: How many cards are left to draw.
         discard:
           type: integer
           minimum: 0
+          description: How many cards are face up.
         winners:
           type: array
           items:
             type: integer
             minimum: 0
+          description: Seats. Empty until the game has finished.
         points:
           anyOf:
           - type: array
@@ -3624,6 +3789,7 @@ components:
         cards:
           type: integer
           minimum: 0
+          description: How many it holds.
         said_carte:
           type: boolean
         resigned:
@@ -3652,6 +3818,7 @@ components:
         at:
           type: integer
           minimum: 0
+          description: The entry after which it was judged.
         seat:
           type: integer
           minimum: 0
@@ -3665,6 +3832,7 @@ components:
       - legal
       - rule
       - seat
+      description: What the rules would say to an action.
     You:
       type: object
       properties:
@@ -3686,6 +3854,7 @@ components:
       - hand
       - legal_actions
       - seat
+      description: What only this seat may know.
   responses:
     BadRequest:
       description: 'Bad Request: `bad_json`, `bad_request`.'
@@ -3693,36 +3862,66 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Bad Request
+            status: 400
+            code: bad_json
+            detail: 'The body is empty: it must be JSON.'
     Unauthorized:
       description: 'Unauthorized: `token_required`, `bad_token`.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Unauthorized
+            status: 401
+            code: token_required
+            detail: 'This needs a seat''s token. Send it as Authorization: Bearer.'
+      headers:
+        WWW-Authenticate:
+          description: '`Bearer`.'
+          required: true
+          schema:
+            type: string
     Forbidden:
       description: 'Forbidden: `forbidden`, `bad_invite`.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Forbidden
+            status: 403
+            code: forbidden
+            detail: This token is for another game.
     NotFound:
       description: 'Not Found: `not_found`, `game_not_found`.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
-    MethodNotAllowed:
-      description: 'Method Not Allowed: `method_not_allowed`.'
-      content:
-        application/problem+json:
-          schema:
-            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Not Found
+            status: 404
+            code: game_not_found
+            detail: There is no game with this id.
     RequestTimeout:
       description: 'Request Timeout: `request_timeout`.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Request Timeout
+            status: 408
+            code: request_timeout
+            detail: The body did not arrive within 10 seconds.
     Conflict:
       description: 'Conflict: `game_not_started`, `game_over`, `stale`, `seat_resigned`, `not_your_turn`, `card_not_in_hand`,
         `card_not_playable`, `suit_required`, `suit_not_allowed`, `carte_not_allowed`, `already_drew`, `must_play`, `nothing_to_draw`,
@@ -3732,6 +3931,29 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Conflict
+            status: 409
+            code: card_not_playable
+            detail: KS has neither the suit to follow (hearts) nor the rank of 5H.
+            rule: II.A
+            receipt:
+              body:
+                format: 1
+                key: 8d546f35165b871e
+                game: e6e7db028600e1c3d910c8ba
+                at: '2026-12-25T08:55:53.220Z'
+                seat: 0
+                n: 1
+                seq: 0
+                entry: cc6bfdb809af6a383595e4e9b22e0cc22bfa46b549a68a21262fec800e2cf78a
+                action:
+                  type: play
+                  card: KS
+                code: card_not_playable
+              hash: c9b3f8e8a6d782405d9e328377f30e05350d61606695fee0958d0089a3b92d0f
+              signature: 04161c5a61bf73d2c6e0aa2b480ae9b7e0ca8e17504e5d3d2cd9937f4917c9f031882ff1d48df374d7c6a020e4c5d68146102f97fa15ffd16e309dbe20aa4b01
       headers:
         Idempotent-Replayed:
           description: '`true` on a repeat.'
@@ -3743,21 +3965,43 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Content Too Large
+            status: 413
+            code: too_large
+            detail: The body is larger than 64 KiB.
     UnprocessableContent:
       description: 'Unprocessable Content: `invalid_request`, `idempotency_key_reused`.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Unprocessable Content
+            status: 422
+            code: invalid_request
+            detail: 'card: is required.'
+            errors:
+            - field: card
+              detail: is required
     TooManyRequests:
       description: 'Too Many Requests: `rate_limited`, `too_many_streams`.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Too Many Requests
+            status: 429
+            code: rate_limited
+            detail: 'Too many requests: slow down.'
       headers:
         Retry-After:
           description: Seconds to wait.
+          required: true
           schema:
             type: integer
     RequestHeaderFieldsTooLarge:
@@ -3766,21 +4010,40 @@ components:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Request Header Fields Too Large
+            status: 431
+            code: headers_too_large
+            detail: The URL or the headers are too long.
     InternalServerError:
       description: 'Internal Server Error: `internal_error`.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Internal Server Error
+            status: 500
+            code: internal_error
+            detail: The server failed.
     ServiceUnavailable:
       description: 'Service Unavailable: `unavailable`.'
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Service Unavailable
+            status: 503
+            code: unavailable
+            detail: The database is out of reach, full or busy.
       headers:
         Retry-After:
           description: Seconds to wait.
+          required: true
           schema:
             type: integer
   securitySchemes:

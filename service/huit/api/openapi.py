@@ -1,6 +1,7 @@
 """The contract, generated from the operations and their schemas."""
 
 import inspect
+import json
 import re
 from functools import cache
 from importlib.metadata import version
@@ -8,15 +9,15 @@ from typing import Any
 
 import yaml
 from apispec import APISpec
-from apispec.ext.marshmallow import MarshmallowPlugin
+from apispec.ext.marshmallow import MarshmallowPlugin, resolver
 from apispec.ext.marshmallow.openapi import OpenAPIConverter
 from marshmallow import fields, missing
 
 from huit.api import routes
 from huit.api.answers import PROBLEM_JSON, title_of
 from huit.api.operations import OPERATIONS, Operation
-from huit.api.schemas import parameters
-from huit.api.schemas.fields import OneOf, Value, nested
+from huit.api.schemas import examples, parameters
+from huit.api.schemas.fields import OneOf, Sent, Value, nested
 from huit.api.schemas.log import Problem
 from huit.referee.problems import STATUS_OF
 
@@ -30,8 +31,24 @@ Every POST accepts `Idempotency-Key`: a repeat with the same key and body is not
 outcome. Every error is `application/problem+json` with a stable `code`. Input is forgiving where the meaning is
 certain (`8h`, `8♥`, `cœur`), and output is canonical. Later versions may add fields to answers.
 """
-_REPLAYED = {"Idempotent-Replayed": {"description": "`true` on a repeat.", "schema": {"type": "string"}}}
-_RETRY = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}}}
+_STRING = {"type": "string"}
+_REPLAYED = {"Idempotent-Replayed": {"description": "`true` on a repeat.", "schema": _STRING}}
+_LOCATION = {"Location": {"description": "The game's path.", "required": True, "schema": _STRING}}
+_RETRY = {"Retry-After": {"description": "Seconds to wait.", "required": True, "schema": {"type": "integer"}}}
+_CHALLENGE = {"WWW-Authenticate": {"description": "`Bearer`.", "required": True, "schema": _STRING}}
+_ERROR_HEADERS: dict[int, Json] = {401: _CHALLENGE, 409: _REPLAYED, 429: _RETRY, 503: _RETRY}
+
+# An optional credential is the document's default: generators take any `security` on an operation as a demand.
+_OPTIONAL: list[Json] = [{}, {"bearer": []}]
+_SECURITY: dict[str, Json] = {"optional": {}, "none": {"security": []}, "required": {"security": [{"bearer": []}]}}
+
+# Generated Python is ill-typed where a class is named like its field, and TypeScript has a Record of its own.
+_PUBLISHED_AS = {
+    "Disputes": "DisputeList",
+    "Refusals": "RefusalList",
+    "Rulesets": "RulesetList",
+    "Record": "GameRecord",
+}
 
 
 class _Converter(OpenAPIConverter):
@@ -59,9 +76,14 @@ class _Converter(OpenAPIConverter):
         return {**shape, **field.metadata, **default}
 
     def schema2jsonschema(self, schema: Any) -> Json:
-        shape: Json = super().schema2jsonschema(schema)
-        shape.pop("additionalProperties", None)  # answers may gain fields
-        return shape | ({"description": schema.__doc__} if schema.__doc__ else {})
+        shape: Json = OpenAPIConverter.schema2jsonschema(self, schema)
+        if not isinstance(schema, Sent):
+            shape.pop("additionalProperties", None)  # answers may gain fields
+        if schema.__doc__:
+            shape["description"] = schema.__doc__
+        if example := examples.OF_SCHEMA.get(_schema_name(schema)):
+            shape["examples"] = [example]
+        return shape
 
     def _hoist(self, shape: Any) -> Any:
         """Replace each shape that names a `component` with a reference, so that generated types get that name."""
@@ -83,14 +105,16 @@ class _Plugin(MarshmallowPlugin):
 
 @cache
 def contract() -> Json:
-    plugin = _Plugin()
+    plugin = _Plugin(_schema_name)
     tags = [{"name": name, "description": getattr(routes, name).__doc__} for name in routes.__all__]
-    spec = APISpec("Huit", version("huit"), "3.1.0", [plugin], info={"description": _ABOUT}, tags=tags)
+    spec = APISpec(
+        "Huit", version("huit"), "3.1.0", [plugin], info={"description": _ABOUT}, tags=tags, security=_OPTIONAL
+    )
     assert plugin.converter is not None
     bearer = {"type": "http", "scheme": "bearer", "description": "A seat's or the host's token, or an API key."}
     spec.components.security_scheme("bearer", bearer)
     problem = plugin.converter.field2property(nested(Problem))
-    for status in sorted(set(STATUS_OF.values())):
+    for status in sorted({status for operation in OPERATIONS for status in _error_statuses(operation)}):
         spec.components.response(_error_name(status), _error(status, problem))
     for operation in OPERATIONS:
         spec.path(operation.path, operations={operation.method.lower(): _describe(operation, plugin.converter)})
@@ -107,6 +131,11 @@ def contract_yaml() -> str:
     return yaml.dump(contract(), Dumper=Dumper, sort_keys=False, allow_unicode=True, width=120)
 
 
+def _schema_name(schema: Any) -> str:
+    name = resolver(schema)
+    return _PUBLISHED_AS.get(name, name)
+
+
 def _describe(operation: Operation, converter: OpenAPIConverter) -> Json:
     summary, _, description = (inspect.getdoc(operation.view) or "").partition("\n\n")
     described: Json = {
@@ -114,12 +143,12 @@ def _describe(operation: Operation, converter: OpenAPIConverter) -> Json:
         "tags": [operation.view.__module__.rpartition(".")[2]],
         "summary": summary,
         **({"description": " ".join(description.split())} if description else {}),
-        "security": {"none": [], "optional": [{}, {"bearer": []}], "required": [{"bearer": []}]}[operation.auth],
+        **_SECURITY[operation.auth],
         "parameters": _parameters(operation, converter),
     }
     if operation.body:
-        examples = {name: {"value": value} for name, value in operation.examples.items()}
-        content = {"schema": converter.field2property(operation.body), "examples": examples}
+        named = {name: {"value": value} for name, value in operation.examples.items()}
+        content = {"schema": converter.field2property(operation.body), "examples": named}
         described["requestBody"] = {"required": True, "content": {"application/json": content}}
     errors = {str(status): _error_name(status) for status in _error_statuses(operation)}
     return described | {"responses": _successes(operation, converter) | errors}
@@ -131,7 +160,7 @@ def _parameters(operation: Operation, converter: OpenAPIConverter) -> list[Json]
     if operation.method == "POST":
         named.append(("header", "Idempotency-Key", parameters.IDEMPOTENCY_KEY))
     if operation.answer == routes.log.EVENT_STREAM:
-        named.append(("header", "Last-Event-ID", parameters.AFTER_ENTRY))
+        named.append(("header", "Last-Event-ID", parameters.LAST_EVENT_ID))
     described = []
     for place, name, field in named:
         shape = converter.field2property(field)
@@ -142,12 +171,15 @@ def _parameters(operation: Operation, converter: OpenAPIConverter) -> list[Json]
 
 def _successes(operation: Operation, converter: OpenAPIConverter) -> Json:
     success: Json = {"description": title_of(operation.status)}
-    if isinstance(operation.answer, str):
-        success["content"] = {operation.answer: {"schema": {"type": "string"}}}
+    if operation.answer == routes.log.EVENT_STREAM:
+        event = f"id: 1\ndata: {json.dumps(examples.ENTRY)}\n\n"
+        success["content"] = {operation.answer: {"schema": _STRING, "example": event}}
+    elif isinstance(operation.answer, str):
+        success["content"] = {operation.answer: {"schema": _STRING}}
     elif operation.answer:
         success["content"] = {"application/json": {"schema": converter.field2property(nested(operation.answer))}}
     if operation.method == "POST":
-        success["headers"] = _REPLAYED
+        success["headers"] = _REPLAYED | (_LOCATION if operation.view is routes.games.create_game else {})
     over = {"204": {"description": "The game has ended, and no entry follows."}}
     return {str(operation.status): success} | (over if operation.answer == routes.log.EVENT_STREAM else {})
 
@@ -171,6 +203,7 @@ def _error_name(status: int) -> str:
 
 def _error(status: int, problem: Json) -> Json:
     codes = ", ".join(f"`{code}`" for code, its_status in STATUS_OF.items() if its_status == status)
-    headers = _RETRY if status in (429, 503) else _REPLAYED if status == 409 else None
-    described = {"description": f"{title_of(status)}: {codes}.", "content": {PROBLEM_JSON: {"schema": problem}}}
-    return described | ({"headers": headers} if headers else {})
+    example = {"type": "about:blank", "title": title_of(status), "status": status, **examples.OF_ERROR[status]}
+    content = {PROBLEM_JSON: {"schema": problem, "example": example}}
+    headers = {"headers": _ERROR_HEADERS[status]} if status in _ERROR_HEADERS else {}
+    return {"description": f"{title_of(status)}: {codes}.", "content": content, **headers}

@@ -9,6 +9,8 @@ class _Guarded(Schema):
 
 
 class Play(_Guarded):
+    """Play a card."""
+
     type = kind("play")
     card = card()
     suit = suit("The suit to follow, named with a wild card.", required=False)
@@ -16,23 +18,33 @@ class Play(_Guarded):
 
 
 class Draw(_Guarded):
+    """Draw a card, or the whole of a pending penalty."""
+
     type = kind("draw")
 
 
 class Pass(_Guarded):
+    """End the turn without playing, once drawing is over."""
+
     type = kind("pass")
 
 
 class Carte(_Guarded):
+    """Say Carte on one card, in or out of turn."""
+
     type = kind("carte")
 
 
 class ContreCarte(_Guarded):
+    """Catch a seat that has not said Carte, in or out of turn."""
+
     type = kind("contre_carte")
     target = whole(TARGET, "The seat that holds one card and has not said Carte.")
 
 
 class Resign(_Guarded):
+    """Leave the game. Never listed in `legal_actions`."""
+
     type = kind("resign")
 
 

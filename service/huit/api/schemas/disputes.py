@@ -4,7 +4,20 @@ from typing import Any
 
 from marshmallow import ValidationError, validates_schema
 
-from huit.api.schemas.fields import Schema, Several, Value, card, choice, instant, nested, number, string, whole, words
+from huit.api.schemas.fields import (
+    Schema,
+    Sent,
+    Several,
+    Value,
+    card,
+    choice,
+    instant,
+    nested,
+    number,
+    string,
+    whole,
+    words,
+)
 from huit.api.schemas.games import Page, UnnamedGame
 from huit.api.schemas.log import SEQ, Body, Entry, Judgement, Refusal, Sealed, actor, logged_action, public_keys
 from huit.rules.options import Whole
@@ -26,11 +39,13 @@ def _note() -> Value:
 
 
 class About(Schema):
+    """What is disputed."""
+
     seq = whole(SEQ, "An entry.", required=False)
     refusal = whole(Whole(1, SEQ.high), "The `n` of one of the seat's own refusals.", required=False)
 
 
-class NewDispute(About):
+class NewDispute(About, Sent):
     """About `seq` or `refusal`."""
 
     note = _note()
@@ -42,12 +57,14 @@ class NewDispute(About):
             raise ValidationError({"seq": fault, "refusal": fault})
 
 
-class NewRuling(Schema):
+class NewRuling(Sent):
     decision = _decision()
     note = _note()
 
 
 class Deed(Schema):
+    """Who acted, when, and with which credential."""
+
     actor = actor()
     seat = number(allow_none=True)
     at = instant()
@@ -68,6 +85,8 @@ class FindingBody(Body, Judgement):
 
 
 class Finding(Sealed):
+    """What a replay shows about the disputed entry or refusal."""
+
     body = nested(FindingBody)
 
 
@@ -79,6 +98,8 @@ class RulingBody(Body):
 
 
 class Ruling(Sealed):
+    """An arbiter's signed decision."""
+
     body = nested(RulingBody)
 
 

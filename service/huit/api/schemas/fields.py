@@ -8,7 +8,7 @@ from typing import Any
 import marshmallow
 from marshmallow import ValidationError, fields
 
-from huit.rules.cards import SUITS, parse_card, parse_suit
+from huit.rules.cards import RANKS, SUITS, parse_card, parse_suit
 from huit.rules.options import Choice, Reader, Whole
 from huit.rules.options import flag as read_flag
 from huit.text import BadValue, Text, quoted
@@ -29,6 +29,10 @@ class Schema(marshmallow.Schema):
         if isinstance(data, dict) and None in data.values():
             data = {name: value for name, value in data.items() if value is not None or name not in self.fields}
         return super().load(data, **options)
+
+
+class Sent(Schema):
+    """Found only in requests, so the contract may say that it takes no other field."""
 
 
 class Value(fields.Field[Any]):
@@ -115,7 +119,12 @@ def choice(component: str, words: tuple[str, ...], doc: str = "", **options: Any
 
 
 def card(doc: str = "", **options: Any) -> Value:
-    shape = {"type": "string", "description": "Rank then suit letter, or JK.", "examples": ["8H", "10S", "JK"]}
+    shape = {
+        "type": "string",
+        "description": "Rank then suit letter, or JK.",
+        "pattern": f"^(({'|'.join(RANKS)})[CDHS]|JK)$",
+        "examples": ["8H", "10S", "JK"],
+    }
     return Value(parse_card, shape, doc, "Card", **options)
 
 
@@ -133,8 +142,8 @@ def instant(doc: str = "", **options: Any) -> Value:
     return Value(str, shape, doc, "Instant", **options)
 
 
-def table_of(values: dict[str, Any], doc: str, **options: Any) -> Value:
-    return Value(dict, {"type": "object", "additionalProperties": values}, doc, **options)
+def table_of(component: str, values: dict[str, Any], doc: str, **options: Any) -> Value:
+    return Value(dict, {"type": "object", "description": doc, "additionalProperties": values}, "", component, **options)
 
 
 def hexadecimal(most: int, doc: str, **options: Any) -> Value:

@@ -8,6 +8,7 @@ from huit.api.schemas.actions import action
 from huit.api.schemas.events import direction
 from huit.api.schemas.fields import (
     Schema,
+    Sent,
     Several,
     Value,
     card,
@@ -41,7 +42,7 @@ def status(**options: Any) -> Value:
     return choice("Status", STATUSES, **options)
 
 
-class NewSeat(Schema):
+class NewSeat(Sent):
     """A named seat, an open one, or a bot's."""
 
     name = words(MAX_NAME, "The player's name. A bot may have one too.", required=False)
@@ -66,8 +67,11 @@ class Position(Schema):
     direction = direction(required=False)
 
 
-class NewGame(Schema):
+class NewGame(Sent):
+    """Only `seats` is required."""
+
     seats = Several(nested(NewSeat), "Clockwise. At least two, and one for a person.", most=MAX_SEATS)
+    seats.metadata["minItems"] = 2  # only described: the game's terms refuse it, and name the rules' own bounds
     rules = chosen_rules()
     dealer = whole(SEAT, "By default the last seat, so that seat 0 begins.", required=False)
     turn_seconds = whole(TURN_SECONDS, "The time for a turn. By default there is no clock.", required=False)
@@ -75,24 +79,28 @@ class NewGame(Schema):
     position = nested(Position, "For a sandbox game, instead of `deck`.", required=False)
 
 
-class Joining(Schema):
-    invite = string()
-    name = words(MAX_NAME, "")
+class Joining(Sent):
+    invite = string("From the answer to `createGame`.")
+    name = words(MAX_NAME, "The player's name.")
     entropy = hexadecimal(64, "Mixed into the shuffle, so that the server cannot have chosen the deal.", required=False)
 
 
 class Seat(Schema):
+    """What everyone may know about a seat."""
+
     seat = number()
     name = string("Null while the seat is open, for a bot without one, and once erased.", allow_none=True)
     kind = seat_kind()
     open = flag("Still waiting for its player.")
     bot = choice("Bot", tuple(BOTS), allow_none=True)
-    cards = number()
+    cards = number("How many it holds.")
     said_carte = flag()
     resigned = flag()
 
 
 class You(Schema):
+    """What only this seat may know."""
+
     seat = number()
     hand = Several(card(), "In pack order.")
     legal_actions = Several(
@@ -112,14 +120,14 @@ class _Table(Schema):
     deadline = instant("When the clock ends this turn.", allow_none=True)
     seq = number("The last log entry's number.")
     ply = number("How many plays, draws and passes were accepted.")
-    turn = number("Null unless the game is being played.", allow_none=True)
+    turn = number("The seat on turn. Null unless the game is being played.", allow_none=True)
     direction = direction()
     top_card = card("Null before the deal.", allow_none=True)
     suit = suit("The suit to follow.", allow_none=True)
     pending_draw = number("A penalty that the seat on turn must answer or draw.")
-    stock = number()
-    discard = number()
-    winners = Several(number())
+    stock = number("How many cards are left to draw.")
+    discard = number("How many cards are face up.")
+    winners = Several(number(), "Seats. Empty until the game has finished.")
     points = Several(number(), "Left in each hand of a finished game, if the rules count them.", allow_none=True)
 
 

@@ -7,6 +7,7 @@ from huit.api.schemas.events import event
 from huit.api.schemas.fields import (
     OneOf,
     Schema,
+    Sent,
     Several,
     Value,
     card,
@@ -40,7 +41,7 @@ def actor() -> Value:
 
 
 def public_keys() -> Value:
-    return table_of({"type": "string"}, "Key id to Ed25519 public key, in hex.")
+    return table_of("KeyTable", {"type": "string"}, "Key id to Ed25519 public key, in hex.")
 
 
 class _ByApp(Schema):
@@ -48,6 +49,8 @@ class _ByApp(Schema):
 
 
 class Create(_ByApp):
+    """Entry 0: the terms of the game."""
+
     type = kind("create")
     engine = number()
     preset = string()
@@ -76,6 +79,8 @@ def logged_action() -> OneOf:
 
 
 class Secret(Schema):
+    """What the commitment hid. It gives every card."""
+
     seed = string()
     deck = Several(card(), required=False)
     position = nested(Position, required=False)
@@ -125,6 +130,8 @@ class RefusalBody(Body):
 
 
 class Refusal(Sealed):
+    """The signed receipt for a refused action."""
+
     body = nested(RefusalBody)
 
 
@@ -133,6 +140,8 @@ class _Entries(Schema):
 
 
 class CreatedGame(_Entries):
+    """The spectator's view, and the credentials to hand out."""
+
     game = nested(Game)
     tokens = Several(string(allow_none=True), "By seat. Null for an open seat, a bot, or a token beyond recovery.")
     host_token = string("Shows no hand. It may abort the game before the first ply.", allow_none=True)
@@ -145,10 +154,14 @@ class NewToken(_Entries):
 
 
 class TakenSeat(NewToken):
+    """The joiner's seat, token and view."""
+
     game = nested(Game)
 
 
 class Acted(_Entries):
+    """The seat's view after its action and any bots' moves."""
+
     game = nested(SeatGame)
 
 
@@ -157,6 +170,8 @@ class Aborted(_Entries):
 
 
 class Log(Schema):
+    """A page of entries, in order."""
+
     entries = Several(nested(Entry))
     has_more = flag()
 
@@ -177,7 +192,9 @@ class Refusals(Schema):
     counts = Several(nested(RefusalCount))
 
 
-class Question(Schema):
+class Question(Sent):
+    """An action to judge."""
+
     action = action()
     at = whole(SEQ, "Judge the position after this entry. By default, the present one.", required=False)
     seat = whole(SEAT, "By default, the token's own.", required=False)
@@ -190,8 +207,10 @@ class Judgement(Schema):
 
 
 class Verdict(Judgement):
+    """What the rules would say to an action."""
+
     detail = string()
-    at = number()
+    at = number("The entry after which it was judged.")
     seat = number()
     action = action()
 

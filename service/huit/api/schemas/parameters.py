@@ -29,9 +29,10 @@ SIDE: Parameters = {
     )
 }
 AFTER_ENTRY = in_query(Whole(-1, SEQ.high), "Begin after this entry. By default, at entry 0.", required=False)
+LAST_EVENT_ID = in_query(Whole(-1, SEQ.high), "The seq of the last entry received. Wins over `after`.", required=False)
 LOG: Parameters = SIDE | {
     "after": AFTER_ENTRY,
-    "limit": in_query(Whole(1, MAX_LOG_PAGE), "", load_default=MAX_LOG_PAGE),
+    "limit": in_query(Whole(1, MAX_LOG_PAGE), "The most entries to give.", load_default=MAX_LOG_PAGE),
     "wait": in_query(Whole(0, MAX_WAIT_SECONDS), "Seconds to wait for an entry.", fractions=True, load_default=0),
 }
 STREAM: Parameters = SIDE | {
@@ -42,14 +43,14 @@ LANGUAGE: Parameters = {"lang": choice("Language", LANGUAGES, "Overrides `Accept
 
 _PAGE: Parameters = {
     "after": string("The `next` of the page before.", required=False),
-    "limit": in_query(Whole(1, 200), "", load_default=50),
+    "limit": in_query(Whole(1, 200), "The size of a page.", load_default=50),
 }
-GAME_PAGE: Parameters = _PAGE | {"status": status(required=False)}
+GAME_PAGE: Parameters = _PAGE | {"status": status(doc="Only games in this state.", required=False)}
 DISPUTE_PAGE: Parameters = _PAGE | {"status": dispute_status(doc="`open` by default.", required=False)}
 
 IDEMPOTENCY_KEY = Value(
     str,
-    {"type": "string", "minLength": 1, "maxLength": 255},
-    "A fresh random UUID for each request, kept for its retries.",
+    {"type": "string", "minLength": 1, "maxLength": 255, "pattern": "^[ -~]+$"},
+    "A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text will do.",
     required=False,
 )

@@ -17,7 +17,8 @@ def _shape(read: options.Reader, name: str) -> dict[str, Any]:
             return {"anyOf": [_shape(inner, name), {"type": "null"}]}
         case options.ByCard(inner):
             keys = "By rank, exact card (which wins over its rank) or JK."
-            return {"type": "object", "description": keys, "additionalProperties": _shape(inner, name)}
+            table = {"type": "object", "description": keys, "additionalProperties": _shape(inner, name)}
+            return {"component": f"{name.title()}ByCard", **table}
         case options.effect:
             return {"component": "Effect", **_object(options.EFFECT_PARTS)}
         case options.answers:
@@ -46,7 +47,9 @@ def chosen_rules() -> Value:
 
 
 def resolved_options() -> Value:
-    return Value(dict, _object(options.OPTIONS) | {"required": list(options.OPTIONS)}, "", "Options")
+    shape = _object(options.OPTIONS) | {"required": list(options.OPTIONS), "description": "Every option of a ruleset."}
+    del shape["additionalProperties"]  # answers may gain fields
+    return Value(dict, shape, "", "Options")
 
 
 class Paragraph(Schema):
@@ -56,6 +59,8 @@ class Paragraph(Schema):
 
 
 class Ruleset(Schema):
+    """A preset, or one game's rules."""
+
     name = string("The preset's name.")
     title = string()
     options = resolved_options()
