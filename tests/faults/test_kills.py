@@ -2,14 +2,20 @@
 
 import os
 import random
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from tests.faults import LONG
 from tests.faults.site import Site
+from tests.harness.server import HUIT
 
 KILLS = int(os.environ.get("HUIT_FAULTS_KILLS") or (1000 if LONG else 5))
+
+QUICK_START = [sys.executable, "-P", str(Path(__file__).with_name("migrated.py"))]
+FULL_START_EVERY = 5
 
 
 def test_no_move_is_lost_or_doubled_when_instances_on_postgres_are_killed(tmp_path, cluster):
@@ -23,13 +29,14 @@ def test_no_move_is_lost_or_doubled_when_instances_on_sqlite_are_killed(tmp_path
         for server in site.servers:
             server.kill()
         # With nobody left holding the file, what was acknowledged must come back from its write-ahead log.
+        site.servers[0].command = HUIT
         site.ports[:] = [site.servers[0].start().port]
         site.audit()
 
 
 def kill_under_load(site, kills, down_at_once):
     began, figures = time.monotonic(), site.ledger.figures
-    with site.load(pause=0.2 if LONG else 0.08) as load, ThreadPoolExecutor(down_at_once) as restarts:
+    with site.load(pause=0.15 if LONG else 0.08) as load, ThreadPoolExecutor(down_at_once) as restarts:
         load.goes_on()
         room, restarting = threading.Semaphore(down_at_once), []
 
@@ -45,6 +52,7 @@ def kill_under_load(site, kills, down_at_once):
             server = caught_writing(site, load)
             server.kill()
             site.ports.remove(server.port)
+            server.command = QUICK_START if (killed - 1) % FULL_START_EVERY else HUIT
             restarting.append(restarts.submit(restart, server))
             if killed % 25 == 0:
                 print(f"{killed} of {kills} kills, {figures['moves']} moves, {time.monotonic() - began:.0f} s")
