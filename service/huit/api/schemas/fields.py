@@ -77,11 +77,14 @@ class OneOf(fields.Field[Any]):
 
 
 class Several(fields.List[Any]):
-    def __init__(self, item: fields.Field[Any], doc: str = "", most: int | None = None, **options: Any) -> None:
+    """`least` is only described: the game's terms refuse too few, and say more about why."""
+
+    def __init__(
+        self, item: fields.Field[Any], doc: str = "", most: int | None = None, least: int = 0, **options: Any
+    ) -> None:
         options.setdefault("required", True)
-        super().__init__(
-            item, metadata=({"description": doc} if doc else {}) | ({"maxItems": most} if most else {}), **options
-        )
+        described = {"description": doc, "maxItems": most, "minItems": least}
+        super().__init__(item, metadata={word: value for word, value in described.items() if value}, **options)
         self.most = most
 
     def _deserialize(self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **options: Any) -> Any:

@@ -70,8 +70,7 @@ class Position(Schema):
 class NewGame(Sent):
     """Only `seats` is required."""
 
-    seats = Several(nested(NewSeat), "Clockwise. At least two, and one for a person.", most=MAX_SEATS)
-    seats.metadata = {**seats.metadata, "minItems": 2}  # only described: the terms refuse it, with the rules' bounds
+    seats = Several(nested(NewSeat), "Clockwise. At least two, and one for a person.", most=MAX_SEATS, least=2)
     rules = chosen_rules()
     dealer = whole(SEAT, "By default the last seat, so that seat 0 begins.", required=False)
     turn_seconds = whole(TURN_SECONDS, "The time for a turn. By default there is no clock.", required=False)
