@@ -40,6 +40,11 @@ def docs() -> Response:
     return asset("docs.html")
 
 
+@pages.get("/favicon.ico")
+def favicon() -> Response:
+    return asset("icon.svg")
+
+
 @pages.get("/static/<path:name>")
 def asset(name: str) -> Response:
     return send_from_directory(bundled.WEB, name)

@@ -26,7 +26,7 @@ export const post = (path, body, options) => request("POST", path, { key: newKey
 
 export async function readLog(id, { seat, ...options }) {
   const entries = [];
-  for (let more = true; more; ) {
+  for (let more = true; more;) {
     const query = new URLSearchParams(entries.length ? { after: entries.length - 1 } : {});
     if (seat !== undefined) query.set("seat", seat);
     const page = await get(`${gamePath(id)}/log?${query}`, options);
@@ -36,7 +36,8 @@ export async function readLog(id, { seat, ...options }) {
   return entries;
 }
 
-export const toHex = (bytes) => Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
+export const toHex = (bytes) =>
+  Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export const randomHex = (bytes) => toHex(crypto.getRandomValues(new Uint8Array(bytes)));
 

@@ -56,7 +56,14 @@ function emptyBoard({ seats, sandbox = false }) {
   return {
     status: "waiting",
     sandbox,
-    seats: seats.map((kind, seat) => ({ seat, kind, open: kind === "open", cards: 0, said_carte: false, resigned: false })),
+    seats: seats.map((kind, seat) => ({
+      seat,
+      kind,
+      open: kind === "open",
+      cards: 0,
+      said_carte: false,
+      resigned: false,
+    })),
     turn: null,
     direction: "clockwise",
     top_card: null,

@@ -21,7 +21,10 @@ export function update(parent, ...children) {
 /** Set a list's `[value, label]` choices, keeping the chosen one if it is still there. */
 export function setChoices(select, choices) {
   const chosen = select.value;
-  put(select, choices.map(([value, label]) => el("option", { value: String(value) }, label)));
+  put(
+    select,
+    choices.map(([value, label]) => el("option", { value: String(value) }, label)),
+  );
   if (choices.some(([value]) => String(value) === chosen)) select.value = chosen;
 }
 

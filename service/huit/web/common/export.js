@@ -17,7 +17,10 @@ export function linkToCopy(label, url) {
   async function copy() {
     field.select();
     // The clipboard API is missing on plain HTTP, and may be denied anywhere.
-    const copied = await navigator.clipboard?.writeText(url).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(url).then(
+      () => true,
+      () => false,
+    );
     if (copied || document.execCommand("copy")) button.textContent = say("Copied", "Copié");
   }
 

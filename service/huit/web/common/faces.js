@@ -7,7 +7,8 @@ import { el, svg } from "./dom.js";
 const SUIT_PATHS = {
   hearts: "M0 10C-3 5-9.5 1-9.5-4.5A4.9 5 0 0 1 0-5.5 4.9 5 0 0 1 9.5-4.5C9.5 1 3 5 0 10Z",
   diamonds: "M0-10.5Q3.5-4.5 8 0Q3.5 4.5 0 10.5Q-3.5 4.5-8 0Q-3.5-4.5 0-10.5Z",
-  spades: "M0-10C3-5.5 9-2.5 9 2.2A4.2 4.2 0 0 1 1 4Q1.2 8 3.5 10H-3.5Q-1.2 8-1 4A4.2 4.2 0 0 1-9 2.2C-9-2.5-3-5.5 0-10Z",
+  spades:
+    "M0-10C3-5.5 9-2.5 9 2.2A4.2 4.2 0 0 1 1 4Q1.2 8 3.5 10H-3.5Q-1.2 8-1 4A4.2 4.2 0 0 1-9 2.2C-9-2.5-3-5.5 0-10Z",
   clubs: "M-3-2A4.6 4.6 0 1 1 3-2A4.6 4.6 0 1 1 1 4Q1.2 8 3.5 10H-3.5Q-1.2 8-1 4A4.6 4.6 0 1 1-3-2Z",
 };
 
@@ -19,15 +20,31 @@ const PIPS = {
   5: [[34, 106], [70]],
   6: [[34, 70, 106], []],
   7: [[34, 70, 106], [52]],
-  8: [[34, 70, 106], [52, 88]],
+  8: [
+    [34, 70, 106],
+    [52, 88],
+  ],
   9: [[31, 57, 83, 109], [70]],
-  10: [[31, 57, 83, 109], [44, 96]],
+  10: [
+    [31, 57, 83, 109],
+    [44, 96],
+  ],
 };
 
 const COURTS = {
-  J: [["hair", "M40 36h20v13q-10 3-20 0z"], ["gold", "M55 31q3-11 14-10-2 9-11 13z"], ["robe", "M38 38q-1-10 12-10t12 10z"]],
-  Q: [["hair", "M41 35h18q6 12 5 22H36q-1-10 5-22z"], ["gold", "M41 37l-2-10 6 4 5-8 5 8 6-4-2 10z"]],
-  K: [["beard", "M40 36h20v12q-2 9-10 14-8-5-10-14z"], ["gold", "M40 37l-2-14 6 6 6-8 6 8 6-6-2 14z"]],
+  J: [
+    ["hair", "M40 36h20v13q-10 3-20 0z"],
+    ["gold", "M55 31q3-11 14-10-2 9-11 13z"],
+    ["robe", "M38 38q-1-10 12-10t12 10z"],
+  ],
+  Q: [
+    ["hair", "M41 35h18q6 12 5 22H36q-1-10 5-22z"],
+    ["gold", "M41 37l-2-10 6 4 5-8 5 8 6-4-2 10z"],
+  ],
+  K: [
+    ["beard", "M40 36h20v12q-2 9-10 14-8-5-10-14z"],
+    ["gold", "M40 37l-2-14 6 6 6-8 6 8 6-6-2 14z"],
+  ],
 };
 
 const shape = ([paint, d]) => svg("path", { class: paint, d });
@@ -65,26 +82,54 @@ function centre(rank, suit) {
     return [frame, bothWays(() => figure(rank, suit))];
   }
   const [sides, middle] = PIPS[rank];
-  const places = [...sides.flatMap((y) => [[36, y], [64, y]]), ...middle.map((y) => [50, y])];
-  return places.map(([x, y]) => pip(suit, x, y, 0.92));
+  const places = [
+    ...sides.flatMap((y) => [
+      [37, y],
+      [63, y],
+    ]),
+    ...middle.map((y) => [50, y]),
+  ];
+  return places.map(([x, y]) => pip(suit, x, y, 0.86));
 }
 
 function figure(rank, suit) {
   const [hair, ...hat] = COURTS[rank];
-  const robe = [["robe", "M28 70q0-14 15-17h14q15 3 15 17z"], ["gold", "M42 53h16l-5 17h-6z"]];
+  const robe = [
+    ["robe", "M28 70q0-14 15-17h14q15 3 15 17z"],
+    ["gold", "M42 53h16l-5 17h-6z"],
+  ];
   const trim = [pip(suit, 36.5, 64, 0.36, "paper"), pip(suit, 63.5, 64, 0.36, "paper")];
   return [robe.map(shape), trim, shape(hair), head(), hat.map(shape)];
 }
 
 function head() {
-  return [["skin", "M43 36h14v8a7 8 0 0 1-14 0z"], ["line", "M47 42v.6M53 42v.6M48 47.5q2 1.4 4 0"]].map(shape);
+  return [
+    ["skin", "M43 36h14v8a7 8 0 0 1-14 0z"],
+    ["line", "M47 42v.6M53 42v.6M48 47.5q2 1.4 4 0"],
+  ].map(shape);
 }
 
 function joker() {
-  const letters = () => [..."JOKER"].map((letter, row) => svg("text", { class: "small", x: 12, y: 18 + row * 13 }, letter));
-  const cap = [["wine", "M42 37q-1-8-8-4 3-13 14-3l2 7z"], ["robe", "M58 37q1-8 8-4-3-13-14-3l-2 7z"], ["gold", "M44 37q1-11 6-17 5 6 6 17z"]];
+  const letters = () =>
+    [..."JOKER"].map((letter, row) => svg("text", { class: "small", x: 12, y: 18 + row * 13 }, letter));
+  const cap = [
+    ["wine", "M42 37q-1-8-8-4 3-13 14-3l2 7z"],
+    ["robe", "M58 37q1-8 8-4-3-13-14-3l-2 7z"],
+    ["gold", "M44 37q1-11 6-17 5 6 6 17z"],
+  ];
   const ruff = ["wine", "M43 50l-7 9 8-2 1 8 5-6 5 6 1-8 8 2-7-9z"];
-  const bells = [[34, 34], [50, 20], [66, 34]].map(([cx, cy]) => svg("circle", { class: "gold", cx, cy, r: 2 }));
-  const jester = svg("g", { transform: "translate(50 70) scale(1.6) translate(-50 -42)" }, shape(ruff), head(), cap.map(shape), bells);
+  const bells = [
+    [34, 34],
+    [50, 20],
+    [66, 34],
+  ].map(([cx, cy]) => svg("circle", { class: "gold", cx, cy, r: 2 }));
+  const jester = svg(
+    "g",
+    { transform: "translate(50 70) scale(1.6) translate(-50 -42)" },
+    shape(ruff),
+    head(),
+    cap.map(shape),
+    bells,
+  );
   return [jester, bothWays(letters)];
 }

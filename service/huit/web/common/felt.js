@@ -41,7 +41,12 @@ export function drawPiles(container, board) {
   const caption = (en, fr, count) => el("span", { class: "caption" }, `${say(en, fr)} · ${count}`);
   update(stock, board.stock ? cardBack() : el("span", { class: "card gap" }), caption("Stock", "Pioche", board.stock));
   update(discard, cardFace(board.top_card), caption("Discard", "Talon", board.discard));
-  update(signs, suitSign(board.suit), directionSign(board.direction), board.pending_draw > 0 && penaltySign(board.pending_draw));
+  update(
+    signs,
+    suitSign(board.suit),
+    directionSign(board.direction),
+    board.pending_draw > 0 && penaltySign(board.pending_draw),
+  );
 }
 
 function suitSign(suit) {
@@ -51,9 +56,17 @@ function suitSign(suit) {
 
 function directionSign(direction) {
   const clockwise = direction === "clockwise";
-  const arrow = svg("path", { d: "M7 2A7.3 7.3 0 1 1 5.5-5M6.5-9.5v5h-5", transform: clockwise ? null : "scale(-1 1)" });
+  const arrow = svg("path", {
+    d: "M7 2A7.3 7.3 0 1 1 5.5-5M6.5-9.5v5h-5",
+    transform: clockwise ? null : "scale(-1 1)",
+  });
   const icon = svg("svg", { class: "arrow", viewBox: "-11 -11 22 22", "aria-hidden": "true" }, arrow);
-  return el("p", { class: "sign" }, icon, clockwise ? say("clockwise", "sens horaire") : say("anticlockwise", "sens inverse"));
+  return el(
+    "p",
+    { class: "sign" },
+    icon,
+    clockwise ? say("clockwise", "sens horaire") : say("anticlockwise", "sens inverse"),
+  );
 }
 
 const penaltySign = (count) => el("p", { class: "sign penalty" }, say(`Penalty +${count}`, `Pénalité +${count}`));

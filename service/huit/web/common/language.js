@@ -6,7 +6,8 @@ import { read, write } from "./storage.js";
 const preferred = [read("language"), ...navigator.languages].map((tag) => String(tag).slice(0, 2));
 export let language = preferred.find((tag) => tag === "en" || tag === "fr") ?? "en";
 
-export const say = (en, fr) => (language === "fr" ? fr.replace(/ ([:;?!»])/g, "\u00a0$1").replace(/« /g, "«\u00a0") : en);
+export const say = (en, fr) =>
+  language === "fr" ? fr.replace(/ ([:;?!»])/g, "\u00a0$1").replace(/« /g, "«\u00a0") : en;
 
 /** A sentence whose `{parts}` may be elements. */
 export function phrase(en, fr, parts) {
@@ -17,6 +18,11 @@ export function phrase(en, fr, parts) {
 
 export const cardCount = (count) =>
   say(`${count} card${count === 1 ? "" : "s"}`, `${count} carte${count > 1 ? "s" : ""}`);
+
+export function dateAndTime(instant, timeStyle = "medium") {
+  const locale = navigator.languages.find((tag) => tag.startsWith(language) && /^[\w-]+$/.test(tag)) ?? language;
+  return new Date(instant).toLocaleString(locale, { dateStyle: "medium", timeStyle });
+}
 
 export const joined = (items, separator = ", ") => items.map((item, place) => (place ? [separator, item] : item));
 

@@ -34,7 +34,10 @@ function store(name, value) {
   for (const other of namesUnder("receipts.").filter((found) => found !== name)) {
     const receipts = read(other) ?? [];
     const last = receipts.findLast(({ body }) => !("n" in body));
-    write(other, receipts.filter((receipt) => receipt === last || "n" in receipt.body));
+    write(
+      other,
+      receipts.filter((receipt) => receipt === last || "n" in receipt.body),
+    );
   }
   write(name, value);
 }

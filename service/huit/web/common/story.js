@@ -11,7 +11,10 @@ const LINES = {
   "played suit": ["{who} plays {card} and asks for {suit}.", "{who} joue {card} et demande {suit}."],
   drew: ["{who} draws {cards}.", "{who} pioche {cards}."],
   "drew penalty": ["{who} takes a penalty of {cards}.", "{who} prend une pénalité de {cards}."],
-  "drew last_card": ["{who} may not end on it, and draws {cards}.", "{who} ne peut pas finir ainsi, et pioche {cards}."],
+  "drew last_card": [
+    "{who} may not end on it, and draws {cards}.",
+    "{who} ne peut pas finir ainsi, et pioche {cards}.",
+  ],
   passed: ["{who} passes.", "{who} passe."],
   said_carte: ["{who} says “Carte!”", "{who} annonce « Carte ! »"],
   caught: ["{by} calls “Contre-carte!” on {who}.", "{by} dit « Contre-carte ! » à {who}."],
@@ -24,7 +27,10 @@ const LINES = {
   token_replaced: ["The seat of {who} gets a new token.", "La place de {who} reçoit un nouveau jeton."],
   ended: ["The game is won by {winners}.", "La partie est gagnée par {winners}."],
   "ended blocked": ["The game is blocked. Fewest cards: {winners}.", "Partie bloquée. Le moins de cartes : {winners}."],
-  "ended ply_limit": ["The move limit is reached. Fewest cards: {winners}.", "Limite de coups atteinte. Le moins de cartes : {winners}."],
+  "ended ply_limit": [
+    "The move limit is reached. Fewest cards: {winners}.",
+    "Limite de coups atteinte. Le moins de cartes : {winners}.",
+  ],
   "ended aborted": ["The game is cancelled.", "La partie est annulée."],
 };
 
@@ -78,7 +84,9 @@ export function tellStatus({ status, turn, winners }, names, me) {
   if (status === "waiting") return say("Waiting for players", "En attente des joueurs");
   if (status === "aborted") return say("The game was cancelled", "La partie a été annulée");
   if (status === "playing") {
-    return turn === me ? say("Your turn", "À vous de jouer") : phrase("{who} to play", "À {who} de jouer", { who: who(names, turn) });
+    return turn === me
+      ? say("Your turn", "À vous de jouer")
+      : phrase("{who} to play", "À {who} de jouer", { who: who(names, turn) });
   }
   const parts = { who: joined(winners.map((seat) => who(names, seat))) };
   if (winners.length > 1) return phrase("{who} share the win", "{who} se partagent la victoire", parts);

@@ -27,10 +27,12 @@ export async function checkRecord(record) {
   if (!checked.entries.length) return checked;
   // The commitment vouches for the secret even in a broken chain, so the hands before the break can be shown.
   const secret = record.entries.findLast((entry) => entry?.body?.secret)?.body.secret;
-  if (secret && canHash && (await hashOf(secret).catch(() => null)) === checked.entries[0].body.commitment) checked.secret = secret;
+  if (secret && canHash && (await hashOf(secret).catch(() => null)) === checked.entries[0].body.commitment)
+    checked.secret = secret;
   const number = (refusal) => (Number.isInteger(refusal?.body?.n) ? refusal.body.n : 0);
   for (const refusal of record.refusals.toSorted((one, other) => number(one) - number(other))) {
-    if (await passes("refusal", refusal?.body?.seq, () => checkRefusal(record, refusal, checked))) checked.refusals.push(refusal);
+    if (await passes("refusal", refusal?.body?.seq, () => checkRefusal(record, refusal, checked)))
+      checked.refusals.push(refusal);
   }
   for (const dispute of record.disputes) {
     if (await passes("dispute", null, () => checkDispute(record, dispute, checked))) checked.disputes.push(dispute);
@@ -49,11 +51,15 @@ async function checkEntry(record, entry, { trust, entries }) {
       "une autre entrée occupe sa place : des entrées ont été retirées, ajoutées ou permutées",
     );
   }
-  if (body.prev !== (last?.hash ?? null)) throw new Fault("it does not link to the entry before it", "elle n'est pas liée à l'entrée précédente");
+  if (body.prev !== (last?.hash ?? null))
+    throw new Fault("it does not link to the entry before it", "elle n'est pas liée à l'entrée précédente");
   if (last?.body.secret) throw new Fault("it comes after the end of the game", "elle vient après la fin de la partie");
   if (!isEntry(body, playersOf(first))) throw malformed();
   if (body.events.some(({ type }) => type === "ended") !== Boolean(body.secret)) {
-    throw new Fault("the secret must come with the end of the game, and only then", "le secret doit accompagner la fin de la partie, et elle seule");
+    throw new Fault(
+      "the secret must come with the end of the game, and only then",
+      "le secret doit accompagner la fin de la partie, et elle seule",
+    );
   }
   if (body.secret && canHash && (await hashOf(body.secret)) !== first.commitment) {
     throw new Fault(
@@ -68,10 +74,16 @@ async function checkRefusal(record, refusal, { trust, entries, refusals }) {
   if (!Number.isInteger(body.seq) || !isRefusal(body, playersOf(entries[0].body))) throw malformed();
   const cutShort = body.seq >= entries.length && !entries.at(-1).body.secret;
   if (!cutShort && (body.game !== record.game || body.entry !== entries[body.seq]?.hash)) {
-    throw new Fault("it was judged against an entry that is not in this chain", "il a été jugé sur une entrée absente de cette chaîne");
+    throw new Fault(
+      "it was judged against an entry that is not in this chain",
+      "il a été jugé sur une entrée absente de cette chaîne",
+    );
   }
   if (body.n !== refusals.filter((other) => other.body.seat === body.seat).length + 1) {
-    throw new Fault("its number shows that another was dropped or added", "son numéro montre qu'un autre a été retiré ou ajouté");
+    throw new Fault(
+      "its number shows that another was dropped or added",
+      "son numéro montre qu'un autre a été retiré ou ajouté",
+    );
   }
 }
 

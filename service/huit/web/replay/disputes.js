@@ -3,7 +3,7 @@
 import { gamePath, post } from "../common/api.js";
 import { cardChip } from "../common/cards.js";
 import { $, el, put } from "../common/dom.js";
-import { joined, language, phrase, say } from "../common/language.js";
+import { dateAndTime, joined, phrase, say } from "../common/language.js";
 import { who } from "../common/story.js";
 import { isCard } from "./shapes.js";
 import { tellProblem } from "./verdicts.js";
@@ -45,30 +45,60 @@ export function drawDisputeForm(game, { sealed, refused }, onOpened) {
 
 export function drawDisputes(game, names, goToHash) {
   $("disputes").hidden = game.disputes.length === 0;
-  put($("findings"), game.disputes.map((dispute) => tellDispute(dispute, names, goToHash)));
+  put(
+    $("findings"),
+    game.disputes.map((dispute) => tellDispute(dispute, names, goToHash)),
+  );
 }
 
 function tellDispute({ finding: { body }, note, ruling, ruling_note }, names, goToHash) {
   const { about, acted, legal, code, rule } = body;
-  const subject = "refusal" in about ? say(`refusal ${about.refusal}`, `refus ${about.refusal}`) : say(`entry ${about.seq}`, `entrée ${about.seq}`);
+  const subject =
+    "refusal" in about
+      ? say(`refusal ${about.refusal}`, `refus ${about.refusal}`)
+      : say(`entry ${about.seq}`, `entrée ${about.seq}`);
   const link = el("button", { type: "button", class: "link", onclick: () => goToHash(body.subject) }, subject);
-  const how = say(...(CREDENTIALS[acted.credential] ?? WITHOUT_CREDENTIAL[acted.actor] ?? ["by the host", "par l'hôte"]));
-  const when = new Date(acted.at).toLocaleString(language);
+  const how = say(
+    ...(CREDENTIALS[acted.credential] ?? WITHOUT_CREDENTIAL[acted.actor] ?? ["by the host", "par l'hôte"]),
+  );
+  const when = dateAndTime(acted.at);
   const hand = body.before?.you?.hand;
   const held = Array.isArray(hand) ? hand.filter(isCard).map(cardChip) : [];
   return el(
     "li",
     { tabindex: -1 },
-    el("h3", {}, phrase("Dispute {id}, by {who}: {link}", "Litige {id}, par {who} : {link}", { id: body.dispute, who: who(names, body.seat), link })),
+    el(
+      "h3",
+      {},
+      phrase("Dispute {id}, by {who}: {link}", "Litige {id}, par {who} : {link}", {
+        id: body.dispute,
+        who: who(names, body.seat),
+        link,
+      }),
+    ),
     note && el("blockquote", {}, note),
     el(
       "p",
       {},
-      el("strong", { class: legal ? "legal" : "illegal" }, legal ? say("Finding: the action was legal", "Constat : l'action était permise") : say("Finding: the action was not legal", "Constat : l'action était interdite")),
+      el(
+        "strong",
+        { class: legal ? "legal" : "illegal" },
+        legal
+          ? say("Finding: the action was legal", "Constat : l'action était permise")
+          : say("Finding: the action was not legal", "Constat : l'action était interdite"),
+      ),
       ` (${code ? `${code}, ` : ""}${say("rule", "règle")} ${rule}). `,
       say(`It was made ${how}, on ${when}.`, `Elle a été faite ${how}, le ${when}.`),
     ),
-    held.length > 0 && el("p", {}, phrase("Just before, {who} held {cards}.", "Juste avant, {who} tenait {cards}.", { who: who(names, body.seat), cards: joined(held, " ") })),
+    held.length > 0 &&
+      el(
+        "p",
+        {},
+        phrase("Just before, {who} held {cards}.", "Juste avant, {who} tenait {cards}.", {
+          who: who(names, body.seat),
+          cards: joined(held, " "),
+        }),
+      ),
     el("p", {}, tellRuling(ruling)),
     ruling_note && el("blockquote", {}, ruling_note),
   );
@@ -76,5 +106,7 @@ function tellDispute({ finding: { body }, note, ruling, ruling_note }, names, go
 
 function tellRuling(ruling) {
   if (!ruling) return say("No arbiter has ruled yet.", "Aucun arbitre n'a encore tranché.");
-  return ruling.body.decision === "upheld" ? say("An arbiter upheld it.", "Un arbitre lui a donné raison.") : say("An arbiter rejected it.", "Un arbitre l'a rejeté.");
+  return ruling.body.decision === "upheld"
+    ? say("An arbiter upheld it.", "Un arbitre lui a donné raison.")
+    : say("An arbiter rejected it.", "Un arbitre l'a rejeté.");
 }

@@ -19,8 +19,14 @@ export async function readRecord(file) {
   });
   const record = parse(new Uint8Array(bytes));
   if (!isObject(record)) throw new Fault("it is not a JSON object", "ce n'est pas un objet JSON");
-  if ("code" in record && "detail" in record) throw new Fault("it is an error from the server", "c'est une erreur du serveur");
-  const shapes = { format: Number.isInteger, game: (id) => typeof id === "string", entries: Array.isArray, keys: isObject };
+  if ("code" in record && "detail" in record)
+    throw new Fault("it is an error from the server", "c'est une erreur du serveur");
+  const shapes = {
+    format: Number.isInteger,
+    game: (id) => typeof id === "string",
+    entries: Array.isArray,
+    keys: isObject,
+  };
   for (const name of ["names", "refusals", "disputes"]) {
     record[name] ??= [];
     shapes[name] = Array.isArray;
@@ -29,7 +35,10 @@ export async function readRecord(file) {
     if (!fits(record[name])) throw new Fault(`it has no valid "${name}"`, `il n'a pas de "${name}" valide`);
   }
   if (record.format !== 1) {
-    throw new Fault(`it is in format ${record.format}, and this page reads format 1`, `il est au format ${record.format}, et cette page lit le format 1`);
+    throw new Fault(
+      `it is in format ${record.format}, and this page reads format 1`,
+      `il est au format ${record.format}, et cette page lit le format 1`,
+    );
   }
   if (!record.entries.length) throw new Fault("it has no entries", "il n'a aucune entrée");
   return record;
@@ -37,7 +46,8 @@ export async function readRecord(file) {
 
 function parse(bytes) {
   // JSON begins with ASCII, so without a byte-order mark a zero byte gives UTF-16 away.
-  const encoding = bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : "utf-8";
+  const encoding =
+    bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : "utf-8";
   const text = new TextDecoder(encoding).decode(bytes).trim(); // trim() also drops a second mark
   if (!text) throw new Fault("it is empty", "il est vide");
   try {

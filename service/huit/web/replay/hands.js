@@ -52,7 +52,9 @@ class Pack {
     } else {
       await this.#deal(event);
     }
-    expect(this.discard.at(-1) === event.top_card && this.hands.every((hand, seat) => hand.length === event.counts[seat]));
+    expect(
+      this.discard.at(-1) === event.top_card && this.hands.every((hand, seat) => hand.length === event.counts[seat]),
+    );
   }
 
   on_played({ seat, card }) {
@@ -86,13 +88,17 @@ class Pack {
       expect(this.#shuffles < MOST_DEALS && !deck?.includes(top_card, dealt));
       deck = await this.#shuffle(cards);
     }
-    this.hands = range(players).map((seat) => deck.slice(0, dealt).filter((_, place) => (this.terms.dealer + 1 + place) % players === seat));
+    this.hands = range(players).map((seat) =>
+      deck.slice(0, dealt).filter((_, place) => (this.terms.dealer + 1 + place) % players === seat),
+    );
     this.discard = [deck[dealt + buried]];
     this.stock = [...deck.slice(dealt + buried + 1), ...deck.slice(dealt, dealt + buried)];
   }
 
   async #shuffle(cards) {
-    this.#key ??= await hmacKey(await hmac(await hmacKey(fromHex(this.secret.seed)), canonical([this.game, this.entropy])));
+    this.#key ??= await hmacKey(
+      await hmac(await hmacKey(fromHex(this.secret.seed)), canonical([this.game, this.entropy])),
+    );
     const number = this.#shuffles++;
     const weigh = async (card, index) => toHex(await hmac(this.#key, `${number}:${index}`)) + card;
     const weighed = await Promise.all(inPackOrder(cards).map(weigh));

@@ -44,14 +44,26 @@ function drawChoices(busy = false) {
   put($("open-problem"), failure && tellFailure(failure));
   const games = new Map(savedSeats().map((saved) => [saved.game, seatNames(saved.seats ?? [])]));
   const link = ([game, names]) =>
-    el("a", { href: `#${new URLSearchParams({ game })}` }, names.length ? joined(names.map((_, seat) => who(names, seat))) : game, el("small", {}, ` ${game.slice(0, 6)}`));
-  put($("recent"), [...games].slice(0, 8).map((game) => el("li", {}, link(game))));
+    el(
+      "a",
+      { href: `#${new URLSearchParams({ game })}`, class: "one-line" },
+      el("code", {}, game.slice(0, 6)),
+      " ",
+      joined(names.map((_, seat) => who(names, seat))),
+    );
+  put(
+    $("recent"),
+    [...games].slice(0, 8).map((game) => el("li", {}, link(game))),
+  );
   $("yours").hidden = games.size === 0;
 }
 
 function tellFailure(error) {
-  if (error instanceof Fault) return say(`This file is not a record: ${error.why[0]}.`, `Ce fichier n'est pas un relevé : ${error.why[1]}.`);
-  return error instanceof Problem ? error.message : say("This record cannot be shown. Try huit verify.", "Ce relevé ne peut être affiché. Essayez huit verify.");
+  if (error instanceof Fault)
+    return say(`This file is not a record: ${error.why[0]}.`, `Ce fichier n'est pas un relevé : ${error.why[1]}.`);
+  return error instanceof Problem
+    ? error.message
+    : say("This record cannot be shown. Try huit verify.", "Ce relevé ne peut être affiché. Essayez huit verify.");
 }
 
 function route() {

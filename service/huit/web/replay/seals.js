@@ -8,7 +8,8 @@ const MAX_NESTING = 16;
 export const canHash = Boolean(crypto.subtle);
 export const ascii = (text) => new TextEncoder().encode(text);
 export const fromHex = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
-export const isHex = (value, digits) => typeof value === "string" && value.length === digits && /^[0-9a-f]+$/.test(value);
+export const isHex = (value, digits) =>
+  typeof value === "string" && value.length === digits && /^[0-9a-f]+$/.test(value);
 export const hashOf = async (value) => toHex(await crypto.subtle.digest("SHA-256", ascii(canonical(value))));
 
 /** RFC 8785, for what a body may hold. */
@@ -16,7 +17,9 @@ export function canonical(value, depth = 0) {
   if (depth > MAX_NESTING) throw new Fault("it is nested too deeply", "l'imbrication est trop profonde");
   if (Array.isArray(value)) return `[${value.map((item) => canonical(item, depth + 1))}]`;
   if (!isObject(value)) return JSON.stringify(value);
-  const members = Object.keys(value).sort().map((name) => `${JSON.stringify(name)}:${canonical(value[name], depth + 1)}`);
+  const members = Object.keys(value)
+    .sort()
+    .map((name) => `${JSON.stringify(name)}:${canonical(value[name], depth + 1)}`);
   return `{${members}}`;
 }
 
@@ -43,17 +46,27 @@ export class Trust {
   async open(purpose, sealed) {
     const { body, hash, signature } = sealed ?? {};
     if (!isObject(body) || typeof hash !== "string" || typeof signature !== "string") {
-      throw new Fault("it lacks a body, a hash or a signature", "il lui manque un corps, une empreinte ou une signature");
+      throw new Fault(
+        "it lacks a body, a hash or a signature",
+        "il lui manque un corps, une empreinte ou une signature",
+      );
     }
     if (!canHash) return body;
     if ((await hashOf(body)) !== hash) {
-      throw new Fault("its hash does not match its body, so one of them was edited", "son empreinte ne correspond pas à son corps : l'un des deux a été modifié");
+      throw new Fault(
+        "its hash does not match its body, so one of them was edited",
+        "son empreinte ne correspond pas à son corps : l'un des deux a été modifié",
+      );
     }
     const signer = this.#keys.get(body.key);
-    if (!signer) throw new Fault("its signing key is not in the file", "sa clé de signature ne figure pas dans le fichier");
+    if (!signer)
+      throw new Fault("its signing key is not in the file", "sa clé de signature ne figure pas dans le fichier");
     if (this.canVerify) {
       const message = ascii(`huit/${purpose}/${hash}`);
-      const holds = signer.key && isHex(signature, 128) && (await crypto.subtle.verify("Ed25519", signer.key, fromHex(signature), message));
+      const holds =
+        signer.key &&
+        isHex(signature, 128) &&
+        (await crypto.subtle.verify("Ed25519", signer.key, fromHex(signature), message));
       if (!holds) throw new Fault("its signature does not hold", "sa signature n'est pas valable");
       this.used.add(signer.hex);
     }

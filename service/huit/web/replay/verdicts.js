@@ -16,7 +16,12 @@ export function drawQuestions(game, moment, names) {
   }
   $("ask").hidden = !body || !isMove(body.action);
   // An entry was judged on the position before it, and a refusal on the one that it names.
-  $("ask").onclick = () => ask(game, names, $("verdict"), { at: moment.refused ? body.seq : body.seq - 1, seat: body.seat, action: body.action });
+  $("ask").onclick = () =>
+    ask(game, names, $("verdict"), {
+      at: moment.refused ? body.seq : body.seq - 1,
+      seat: body.seat,
+      action: body.action,
+    });
   $("other-move").hidden = !body;
   if (body) drawForm(game, moment, names);
 }
@@ -24,7 +29,10 @@ export function drawQuestions(game, moment, names) {
 export function tellProblem(error) {
   if (!(error instanceof Problem)) throw error;
   if (error.code !== "game_not_found") return error.message;
-  return say("This server does not have this game. huit verify judges every move of a file.", "Ce serveur n'a pas cette partie. huit verify juge chaque coup d'un fichier.");
+  return say(
+    "This server does not have this game. huit verify judges every move of a file.",
+    "Ce serveur n'a pas cette partie. huit verify juge chaque coup d'un fichier.",
+  );
 }
 
 function drawForm(game, { seq, board, hands }, names) {
@@ -37,8 +45,21 @@ function drawForm(game, { seq, board, hands }, names) {
 
   function listCards() {
     const held = [...new Set(hands[form.seat.value] ?? [])];
-    const group = (label, cards) => cards.length > 0 && el("optgroup", { label }, cards.map((value) => el("option", { value }, cardName(value))));
-    put(form.card, group(say("In hand", "En main"), held), group(say("Other cards", "Autres cartes"), CARDS.filter((card) => !held.includes(card))));
+    const group = (label, cards) =>
+      cards.length > 0 &&
+      el(
+        "optgroup",
+        { label },
+        cards.map((value) => el("option", { value }, cardName(value))),
+      );
+    put(
+      form.card,
+      group(say("In hand", "En main"), held),
+      group(
+        say("Other cards", "Autres cartes"),
+        CARDS.filter((card) => !held.includes(card)),
+      ),
+    );
   }
 
   function showFields() {
@@ -64,14 +85,26 @@ async function ask(game, names, output, question) {
   latest.set(output, question);
   const told = await post(`${gamePath(game.id)}/verdicts`, question, { token: game.mine?.token }).then(
     ({ legal, detail, rule, seat, action, at }) => [
-      el("strong", { class: legal ? "legal" : "illegal" }, legal ? say("Legal. ", "Permis. ") : say("Not legal. ", "Interdit. ")),
-      phrase("After entry {at}, {who} asks to {action}. ", "Après l'entrée {at}, {who} demande à {action}. ", { at, who: who(names, seat), action: tellAction(action, names) }),
-      tellReason(detail, rule),
+      el(
+        "strong",
+        { class: legal ? "legal" : "illegal" },
+        legal ? say("Legal. ", "Permis. ") : say("Not legal. ", "Interdit. "),
+      ),
+      phrase("After entry {at}, {who} {may} {action}. ", "Après l'entrée {at}, {who} {may} {action}. ", {
+        at,
+        who: who(names, seat),
+        may: legal ? say("may", "peut") : say("may not", "ne peut pas"),
+        action: tellAction(action, names),
+      }),
+      tellReason(legal ? "" : detail, rule),
       game.fileName && say(" Judged on the server's copy of the game.", " Jugé sur l'exemplaire du serveur."),
     ],
     (error) =>
       ["token_required", "forbidden"].includes(error.code)
-        ? say("While the game goes on, only that seat may ask, since the answer can betray its hand.", "Tant que la partie dure, seule cette place peut le demander, car la réponse peut trahir sa main.")
+        ? say(
+            "While the game goes on, only that seat may ask, since the answer can betray its hand.",
+            "Tant que la partie dure, seule cette place peut le demander, car la réponse peut trahir sa main.",
+          )
         : tellProblem(error),
   );
   if (latest.get(output) === question) put(output, told);

@@ -4,7 +4,7 @@ import { gamePath, get } from "../common/api.js";
 import { $, el, put, update } from "../common/dom.js";
 import { download, linkToCopy } from "../common/export.js";
 import { drawPiles, seatPlate } from "../common/felt.js";
-import { language, say } from "../common/language.js";
+import { dateAndTime, say } from "../common/language.js";
 import { seatNames, tellEntry, tellRefusal, tellStatus } from "../common/story.js";
 import { drawDisputeForm, drawDisputes } from "./disputes.js";
 import { drawReport, tellFault } from "./report.js";
@@ -27,10 +27,12 @@ export class Viewer {
     $("play").onclick = () => (this.#playing ? this.stop() : this.#play());
     $("download").hidden = Boolean(game.fileName);
     // Fetched again, to hold any dispute opened since.
-    $("download").onclick = async () => download(`huit-${game.id}.json`, await get(`${gamePath(game.id)}/record`, { token: game.mine?.token }));
+    $("download").onclick = async () =>
+      download(`huit-${game.id}.json`, await get(`${gamePath(game.id)}/record`, { token: game.mine?.token }));
     document.onkeydown = (event) => {
       const step = { ArrowLeft: steps.back, ArrowRight: steps.forward }[event.key];
-      if (step && !event.altKey && !event.metaKey && !event.target.matches("input, select, textarea")) this.#step(step());
+      if (step && !event.altKey && !event.metaKey && !event.target.matches("input, select, textarea"))
+        this.#step(step());
     };
   }
 
@@ -49,11 +51,21 @@ export class Viewer {
   draw() {
     const { game } = this;
     const named = (name) => (typeof name === "string" ? name.slice(0, 128) : null);
-    this.names = seatNames(game.boards[0]?.seats.map(({ kind, seat }) => ({ kind, name: named(game.record.names[seat]) })) ?? []);
-    put($("game-title"), game.fileName ?? `${say("Game", "Partie")} ${game.id}`, game.boards[0]?.sandbox && say(" · sandbox: the cards were chosen", " · bac à sable : cartes choisies"));
-    $("to-table").hidden = Boolean(game.fileName && !game.mine) || Boolean(game.entries.at(-1)?.body.secret);
+    this.names = seatNames(
+      game.boards[0]?.seats.map(({ kind, seat }) => ({ kind, name: named(game.record.names[seat]) })) ?? [],
+    );
+    put(
+      $("game-title"),
+      game.fileName ?? `${say("Game", "Partie")} ${game.id}`,
+      game.boards[0]?.sandbox && say(" · sandbox: the cards were chosen", " · bac à sable : cartes choisies"),
+    );
+    $("to-table").hidden = Boolean(game.fileName || game.fault || game.entries.at(-1).body.secret);
+    $("no-refusals").hidden = Boolean(game.fileName || game.mine);
     $("to-table").href = `/#${new URLSearchParams({ game: game.id, seat: game.mine?.seat ?? "none" })}`;
-    put($("moments"), this.moments.map((moment, place) => this.#line(moment, place)));
+    put(
+      $("moments"),
+      this.moments.map((moment, place) => this.#line(moment, place)),
+    );
     drawReport(game);
     this.#drawDisputes();
     this.#drawMoment();
@@ -101,12 +113,19 @@ export class Viewer {
 
   #tell({ sealed, refused, wrong }) {
     if (wrong) return [tellFault(this.game.fault), say(" The replay stops here.", " La relecture s'arrête ici.")];
-    return refused ? [tellRefusal(sealed.body, this.names), " ", el("code", {}, sealed.body.code)] : tellEntry(sealed.body, this.names);
+    return refused
+      ? [tellRefusal(sealed.body, this.names), " ", el("code", {}, sealed.body.code)]
+      : tellEntry(sealed.body, this.names);
   }
 
   #line(moment, place) {
     const mark = el("small", {}, moment.refused ? "✕" : moment.seq);
-    const button = el("button", { type: "button", tabindex: -1, onclick: () => this.#step(place) }, mark, el("span", {}, this.#tell(moment)));
+    const button = el(
+      "button",
+      { type: "button", tabindex: -1, onclick: () => this.#step(place) },
+      mark,
+      el("span", {}, this.#tell(moment)),
+    );
     return el("li", { class: moment.wrong ? "wrong" : moment.refused && "refused" }, button);
   }
 
@@ -120,15 +139,21 @@ export class Viewer {
   #drawMoment() {
     const moment = this.moments[this.#at];
     const { board, hands, seq, sealed } = moment;
-    const where = say(`Entry ${seq} of ${this.game.record.entries.length - 1}`, `Entrée ${seq} sur ${this.game.record.entries.length - 1}`);
-    update($("seats"), board?.seats.map(({ seat }) => seatPlate(board, seat, this.names, hands[seat])));
+    const where = say(
+      `Entry ${seq} of ${this.game.record.entries.length - 1}`,
+      `Entrée ${seq} sur ${this.game.record.entries.length - 1}`,
+    );
+    update(
+      $("seats"),
+      board?.seats.map(({ seat }) => seatPlate(board, seat, this.names, hands[seat])),
+    );
     drawPiles($("piles"), board ?? {});
     update($("status"), board && tellStatus(board, this.names));
     $("scrub").value = this.#at;
     $("scrub").setAttribute("aria-valuetext", where);
     $("moment").className = moment.wrong || moment.refused ? "problem" : "";
     update($("moment"), this.#tell(moment));
-    put($("where"), where, sealed && ` · ${new Date(sealed.body.at).toLocaleString(language)}`);
+    put($("where"), where, sealed && ` · ${dateAndTime(sealed.body.at)}`);
     put($("move-link"), linkToCopy(say("Link to this move", "Lien vers ce coup"), this.#link()));
     $("link-caveat").hidden = !this.game.fileName;
     this.#markLine();
@@ -152,7 +177,10 @@ function momentsOf({ entries, refusals, boards, hands, fault }) {
   const moments = entries.flatMap((entry, seq) => {
     const table = { seq, board: boards[seq], hands: hands[seq] };
     const refused = inOrder.filter(({ body }) => body.seq === seq);
-    return [{ ...table, sealed: entry }, ...refused.map((sealed) => ({ ...table, sealed, refused: `${sealed.body.seat}-${sealed.body.n}` }))];
+    return [
+      { ...table, sealed: entry },
+      ...refused.map((sealed) => ({ ...table, sealed, refused: `${sealed.body.seat}-${sealed.body.n}` })),
+    ];
   });
   if (fault?.kind === "entry") moments.push({ seq: fault.seq, board: boards.at(-1), hands: hands.at(-1), wrong: true });
   return moments;

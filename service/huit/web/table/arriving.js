@@ -28,7 +28,11 @@ export async function showJoin(id, invite, signal) {
   put(
     $("join-instead"),
     mine
-      ? el("a", { href: linkTo({ game: id, seat: mine.seat }) }, say("You already have a seat: go back to it", "Vous avez déjà une place : y retourner"))
+      ? el(
+          "a",
+          { href: linkTo({ game: id, seat: mine.seat }) },
+          say("You already have a seat: go back to it", "Vous avez déjà une place : y retourner"),
+        )
       : el("a", { href: linkTo({ game: id, seat: "none" }) }, say("Only watch", "Regarder seulement")),
   );
   form.player.value ||= (!mine && read("name")) || "";
@@ -73,7 +77,9 @@ export async function showClaim(id, seat, token, signal) {
     game = await get(gamePath(id), { token, signal });
   } catch (error) {
     if (error.status !== 401) throw error;
-    return showFailure(say("This link has been used already, or is incomplete.", "Ce lien a déjà servi, ou il est incomplet."));
+    return showFailure(
+      say("This link has been used already, or is incomplete.", "Ce lien a déjà servi, ou il est incomplet."),
+    );
   }
   if (game.you?.seat !== seat) return showFailure(say("This link is incomplete.", "Ce lien est incomplet."));
   const parts = { who: who(seatNames(game.seats), seat) };

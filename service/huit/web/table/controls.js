@@ -33,7 +33,10 @@ export class Controls {
     }
     this.#legal = legal;
     drawHand(hand, new Set(this.#listed("play").map(({ card }) => card)));
-    $("hand").classList.toggle("choosing", ["play", "draw", "pass"].some((type) => this.#listed(type).length));
+    $("hand").classList.toggle(
+      "choosing",
+      ["play", "draw", "pass"].some((type) => this.#listed(type).length),
+    );
     for (const type of ["draw", "pass"]) $(type).classList.toggle("offered", this.#listed(type).length > 0);
     const owed = this.#listed("draw").length && board.pending_draw;
     update($("draw"), say("Draw", "Piocher"), owed > 0 && ` ${owed}`);
@@ -74,7 +77,8 @@ export class Controls {
       $("suits").close();
       this.#sendPlay(way);
     };
-    const button = (way) => el("button", { type: "button", value: way.suit, onclick: choose(way) }, suitIcon(way.suit), suitName(way.suit));
+    const button = (way) =>
+      el("button", { type: "button", value: way.suit, onclick: choose(way) }, suitIcon(way.suit), suitName(way.suit));
     put($("suit-choices"), ways.map(button));
     $("suits").showModal();
   }

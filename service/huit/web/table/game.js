@@ -33,7 +33,11 @@ export async function showGame(id, saved, signal) {
 }
 
 function mount(session, saved, rules, send) {
-  const pacer = new Pacer(session, () => $("paced").checked, () => draw(session, pacer, controls));
+  const pacer = new Pacer(
+    session,
+    () => $("paced").checked,
+    () => draw(session, pacer, controls),
+  );
 
   function ready() {
     if (!pacer.behind) return session.view.seq === pacer.shown;
@@ -46,7 +50,10 @@ function mount(session, saved, rules, send) {
     send(action);
   }, ready);
   session.onChange = () => pacer.advance();
-  session.onRefusal = (problem) => put($("refusal"), tellReason(problem.message, problem.rule));
+  session.onRefusal = (problem) => {
+    put($("refusal"), tellReason(problem.message, problem.rule));
+    $("refusal").dataset.seq = problem.receipt?.body.seq ?? pacer.shown;
+  };
   const ticking = setInterval(() => drawClock(session.view), 250);
   session.options.signal.addEventListener("abort", () => {
     clearInterval(ticking);
@@ -68,36 +75,39 @@ function draw(session, pacer, controls) {
   const others = range(names.length - seated, seated ? seat + 1 : 0).map((place) => place % names.length);
   const myTurn = board.turn === seat;
   $("game").dataset.status = board.status;
-  $("game").dataset.seq = Math.min(pacer.shown, view.seq);
+  $("game").dataset.seq = pacer.shown;
   $("game").classList.toggle("my-turn", myTurn);
   $("mine").setAttribute("aria-busy", session.sending);
   document.title = myTurn ? say("Your turn · Huit", "À vous · Huit") : "Huit";
-  update($("others"), others.map((other) => seatPlate(board, other, names)));
+  update(
+    $("others"),
+    others.map((other) => seatPlate(board, other, names)),
+  );
   update($("me"), seated && seatPlate(board, seat, names, []));
   drawPiles($("piles"), board);
+  if (pacer.shown > $("refusal").dataset.seq) put($("refusal"));
   update($("status"), tellStatus(board, names, seat));
   $("waiting").hidden = board.status !== "waiting";
   $("mine").hidden = !seated || !board.top_card;
   $("actions").hidden = hasEnded(board);
   $("afterwards").hidden = !hasEnded(board);
   if (seated) controls.draw(hand, view.seq === pacer.shown ? view.you.legal_actions : [], board, names);
-  drawLines(steps.slice(0, pacer.shown + 1), view, names);
+  drawLines(steps.slice(0, pacer.shown + 1), names);
   drawClock(view);
   drawMenu(session);
 }
 
-function drawLines(steps, view, names) {
+function drawLines(steps, names) {
   const lines = $("lines");
   const told = lines.children.length;
   for (const { entry } of steps.slice(told)) {
-    // A newcomer's name comes with the next view.
-    if (entry.body.action.type === "join" && entry.body.seq > view.seq) break;
     lines.append(el("li", {}, tellEntry(entry.body, names)));
     // This one is the live region: it gets only the last lines, so that a reload does not read out the whole game.
     $("latest").append(el("p", {}, tellEntry(entry.body, names)));
   }
   if (lines.children.length === told) return;
-  while ($("latest").children.length > Math.max(2, told && lines.children.length - told)) $("latest").firstChild.remove();
+  while ($("latest").children.length > Math.max(2, told && lines.children.length - told))
+    $("latest").firstChild.remove();
   lines.scrollTop = lines.scrollHeight;
 }
 

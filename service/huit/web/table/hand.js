@@ -24,7 +24,9 @@ export function drawHand(cards, playable) {
   if (focusedAt >= 0 && !hand.contains(document.activeElement)) {
     (buttons[Math.min(focusedAt, buttons.length - 1)] ?? $("game")).focus({ preventScroll: true });
   }
-  setTabStop(buttons.find((button) => button === document.activeElement) ?? hand.querySelector(".playable") ?? buttons[0]);
+  setTabStop(
+    buttons.find((button) => button === document.activeElement) ?? hand.querySelector(".playable") ?? buttons[0],
+  );
 }
 
 export function listenToHand(onPick) {

@@ -3,7 +3,7 @@
 import { get, Problem } from "../common/api.js";
 import { $, el, put, range, setChoices } from "../common/dom.js";
 import { cardFace } from "../common/faces.js";
-import { joined, language, say } from "../common/language.js";
+import { dateAndTime, joined, say } from "../common/language.js";
 import { rulesText } from "../common/rules.js";
 import { forgetSeat, keepReceipts, savedSeats, saveSeat } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
@@ -27,8 +27,15 @@ export async function showLobby(signal) {
   const { rulesets } = await get("/v1/rulesets", { signal });
   const chosen = form.preset?.value ?? read("preset");
   const first = rulesets.find(({ name }) => name === chosen) ?? rulesets[0];
-  put($("presets"), rulesets.map((ruleset) => presetChoice(ruleset, ruleset === first)));
-  form.onchange = () => fitForm(form, rulesets.find(({ name }) => name === form.preset.value));
+  put(
+    $("presets"),
+    rulesets.map((ruleset) => presetChoice(ruleset, ruleset === first)),
+  );
+  form.onchange = () =>
+    fitForm(
+      form,
+      rulesets.find(({ name }) => name === form.preset.value),
+    );
   form.onchange();
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -91,11 +98,14 @@ function listSaved() {
 function savedRow({ game, seat, seats = [], status = "waiting", token, at }) {
   const names = seatNames(seats);
   const title = names.length ? joined(names.map((_, place) => who(names, place))) : game;
-  const when = new Date(at).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+  const when = dateAndTime(at, "short");
   const state = token ? say(...STATUSES[status]) : say("moved to another device", "passée sur un autre appareil");
 
   function forget() {
-    const warning = say("Forget this game? Its seat and receipts will be lost.", "Oublier cette partie ? Sa place et ses reçus seront perdus.");
+    const warning = say(
+      "Forget this game? Its seat and receipts will be lost.",
+      "Oublier cette partie ? Sa place et ses reçus seront perdus.",
+    );
     if (!confirm(warning)) return;
     forgetSeat(game, seat);
     listSaved();
@@ -105,7 +115,12 @@ function savedRow({ game, seat, seats = [], status = "waiting", token, at }) {
   return el(
     "li",
     {},
-    el("a", { href: linkTo({ game, seat }) }, el("strong", {}, title), el("small", {}, `${state} · ${when}`)),
+    el(
+      "a",
+      { href: linkTo({ game, seat }) },
+      el("strong", { class: "one-line" }, title),
+      el("small", {}, `${state} · ${when}`),
+    ),
     el("button", { type: "button", class: "quiet", onclick: forget }, say("Forget", "Oublier")),
   );
 }

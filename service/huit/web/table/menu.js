@@ -14,7 +14,11 @@ export function setUpMenu(session, saved, rules, onSetting) {
   const { id, seat, options } = session;
   put($("rules-title"), rules.title);
   put($("rules-text"), rulesText(rules));
-  put($("preset-title"), rules.title, session.view.sandbox && say(" · sandbox: the cards were chosen", " · bac à sable : cartes choisies"));
+  put(
+    $("preset-title"),
+    rules.title,
+    session.view.sandbox && say(" · sandbox: the cards were chosen", " · bac à sable : cartes choisies"),
+  );
   $("show-rules").onclick = () => $("rules").showModal();
   for (const link of document.querySelectorAll(".to-replay")) {
     link.href = `/replay#${new URLSearchParams(seat === undefined ? { game: id } : { game: id, seat })}`;
@@ -27,11 +31,18 @@ export function setUpMenu(session, saved, rules, onSetting) {
     };
   }
   for (const element of document.querySelectorAll(".with-carte")) element.hidden = rules.options.carte === "off";
-  put($("invite-link"), saved?.invite && linkToCopy(say("Invitation link", "Lien d'invitation"), linkTo({ game: id, invite: saved.invite })));
+  put(
+    $("invite-link"),
+    saved?.invite &&
+      linkToCopy(say("Invitation link", "Lien d'invitation"), linkTo({ game: id, invite: saved.invite })),
+  );
   $("invitation").hidden = !saved?.invite;
   $("local-only").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   $("move-seat").onclick = () => {
-    put($("move-link"), linkToCopy(say("Link to your seat", "Lien vers votre place"), linkTo({ game: id, seat, token: options.token })));
+    put(
+      $("move-link"),
+      linkToCopy(say("Link to your seat", "Lien vers votre place"), linkTo({ game: id, seat, token: options.token })),
+    );
     $("moving").showModal();
   };
   $("receipts").hidden = !saved;
@@ -40,7 +51,8 @@ export function setUpMenu(session, saved, rules, onSetting) {
     keepReceipts(id, saved.seat, [session.steps.at(-1).entry]);
     download(`huit-${id}-receipts.json`, receiptsOf(id, saved.seat));
   };
-  $("resign").onclick = () => confirm(say("Resign this game?", "Abandonner cette partie ?")) && session.send({ type: "resign" });
+  $("resign").onclick = () =>
+    confirm(say("Resign this game?", "Abandonner cette partie ?")) && session.send({ type: "resign" });
   $("cancel-game").hidden = !saved?.host_token;
   $("cancel-game").onclick = () =>
     post(`${gamePath(id)}/abort`, undefined, { ...options, token: saved.host_token }).catch((error) => {

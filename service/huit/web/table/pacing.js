@@ -8,20 +8,20 @@ export class Pacer {
 
   /** `isPaced()` is the player's choice. What was played before the page opened is shown at once. */
   constructor(session, isPaced, onShow) {
-    Object.assign(this, { session, isPaced, onShow, shown: session.steps.length - 1 });
+    Object.assign(this, { session, isPaced, onShow, shown: session.last });
   }
 
   get behind() {
-    return this.shown < this.session.steps.length - 1;
+    return this.shown < this.session.last;
   }
 
   advance() {
-    const { steps, view } = this.session;
-    const waits = () => steps[this.shown + 1].entry.body.actor === "bot" && steps.length - this.shown <= LONGEST_BACKLOG;
+    const { steps, view, last } = this.session;
+    const waits = () => steps[this.shown + 1].entry.body.actor === "bot" && last - this.shown <= LONGEST_BACKLOG;
     while (this.behind && !(this.isPaced() && waits())) this.shown++;
     if (this.behind && this.#timer === null) {
       // The player's clock is already running, so the show may take only a tenth of it.
-      const share = ((view.turn_seconds ?? Infinity) * 100) / (steps.length - this.shown);
+      const share = ((view.turn_seconds ?? Infinity) * 100) / (last - this.shown);
       this.#timer = setTimeout(() => this.#jump(this.shown + 1), Math.min(BEAT_MS, share));
     }
     this.onShow();
@@ -38,7 +38,7 @@ export class Pacer {
 
   #jump(seq) {
     this.stop();
-    this.shown = Math.min(seq, this.session.steps.length - 1);
+    this.shown = Math.min(seq, this.session.last);
     this.advance();
   }
 }

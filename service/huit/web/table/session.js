@@ -25,6 +25,11 @@ export class Session {
     this.slot = `move.${id}.${this.seat}`;
   }
 
+  /** The last entry that can be shown: the view brings the names and legal actions that go with it. */
+  get last() {
+    return Math.min(this.steps.length - 1, this.view.seq);
+  }
+
   get sending() {
     return isPending(this.slot);
   }
@@ -38,7 +43,8 @@ export class Session {
   async run() {
     const { token, signal } = this.options;
     const onEntry = (entry) => this.#take([entry]);
-    const following = !hasEnded(this.steps.at(-1).board) && follow(this.id, token, () => this.steps.length - 1, onEntry, signal);
+    const following =
+      !hasEnded(this.steps.at(-1).board) && follow(this.id, token, () => this.steps.length - 1, onEntry, signal);
     await Promise.all([following, this.sending && this.#deliver()]);
   }
 
@@ -83,7 +89,9 @@ export class Session {
     if (this.#refreshing || this.view.seq >= this.steps.length - 1) return;
     this.#refreshing = true;
     // A 401 means that the seat has moved, which the stream reports.
-    const view = await get(gamePath(this.id), this.options).catch((error) => (error.status === 401 ? null : Promise.reject(error)));
+    const view = await get(gamePath(this.id), this.options).catch((error) =>
+      error.status === 401 ? null : Promise.reject(error),
+    );
     this.#refreshing = false;
     if (view) this.#take([], view);
   }

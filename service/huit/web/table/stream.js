@@ -4,7 +4,7 @@ import { gamePath, pause, post, reportTrouble } from "../common/api.js";
 
 /** `lastSeq()` is the last entry that the caller has. Rejects with a 401 once the token has been replaced. */
 export async function follow(id, token, lastSeq, onEntry, signal) {
-  for (let outcome; outcome !== "done" && !signal.aborted; ) {
+  for (let outcome; outcome !== "done" && !signal.aborted;) {
     // EventSource cannot send a header, and the token must not stand in a URL: a short-lived ticket does.
     const ticket = token && (await post(`${gamePath(id)}/stream-tickets`, undefined, { token, signal }));
     const url = new URL(ticket ? ticket.url : `${gamePath(id)}/stream`, location.origin);
@@ -34,7 +34,9 @@ function listen(url, onEntry, signal) {
       onEntry(entry);
     });
     // It reconnects by itself after a network failure, but gives up for good on any answer but 200.
-    on(source, "error", () => (source.readyState === EventSource.CLOSED ? finish("refused") : reportTrouble(source, true)));
+    on(source, "error", () =>
+      source.readyState === EventSource.CLOSED ? finish("refused") : reportTrouble(source, true),
+    );
     // After a sleep or a change of network, a dead connection can look open for minutes.
     on(window, "online", () => finish("stale"));
     on(document, "visibilitychange", () => document.hidden || finish("stale"));

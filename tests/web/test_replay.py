@@ -1,0 +1,206 @@
+"""The replay viewer."""
+
+import copy
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from huit.record.seal import Signer, canonical, digest
+from huit.rules.cards import CARDS
+from tests.web.visitor import PLAIN_HOST
+
+_HANDS = """[...document.querySelectorAll("#seats .seat")].map(
+    seat => [...seat.querySelectorAll("[data-card]")].map(card => card.dataset.card)
+)"""
+_DROP = """text => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "dropped.json"));
+    document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+}"""
+_OPEN = """async text => {
+    const {openFromFile} = await import("/static/replay/opening.js");
+    const {fault, hands, boards} = await openFromFile(new File([text], "game.json"));
+    return JSON.stringify({fault, hands, boards});
+}"""
+
+
+@pytest.fixture
+def finished(sandbox):
+    """Five entries, with a refusal after entry 1."""
+    table = sandbox("2H 3H", "4H 6C 9C")
+    table.act(0, {"type": "play", "card": "2H", "carte": True}).ok()
+    assert table.act(1, {"type": "play", "card": "9C"}).status == 409
+    for action in ("draw", "pass"):
+        table.act(1, action).ok()
+    table.act(0, {"type": "play", "card": "3H"}).ok()
+    return table
+
+
+def signed_again(record, edit):
+    """What anyone can make of a record, with a key of their own."""
+    signer, forged, previous = Signer(bytes(32)), copy.deepcopy(record), None
+    edit([entry["body"] for entry in forged["entries"]])
+    for entry in forged["entries"]:
+        entry |= signer.seal("entry", entry["body"] | {"key": signer.key_id, "prev": previous})
+        previous = entry["hash"]
+    return forged | {"keys": {signer.key_id: signer.public_key}, "refusals": []}
+
+
+def test_an_honest_game_is_checked_and_stepped_through_with_every_hand(visit, finished):
+    reader = visit().go("/replay")
+    reader("#by-id input").fill(finished.id)
+    reader.press("Open")
+    expect(reader("#headline")).to_have_text("The record is intact.")
+    expect(reader("#checks .done")).to_have_count(4)
+    expect(reader("#key-source")).to_contain_text("match this server's")
+    expect(reader("#left-over")).to_contain_text("huit verify")
+    assert reader.page.evaluate(_HANDS) == [["2H", "3H"], ["6C", "9C", "4H"]]
+    reader.press("Next")
+    reader.page.keyboard.press("ArrowRight")
+    expect(reader("#moment")).to_have_text("South draws 1 card.")
+    link = reader("#move-link input").input_value()
+    assert link == reader.page.url == f"{reader.url}/replay#game={finished.id}&at=2"
+    reader("#scrub").fill("4")
+    expect(reader("#status")).to_have_text("North wins")
+    reader.go("/").go(link)
+    expect(reader("#where")).to_contain_text("Entry 2 of 4")
+    assert reader.page.evaluate(_HANDS) == [["3H"], ["6C", "9C", "4H", "KS"]]
+    reader.press("Français")
+    expect(reader("#headline")).to_have_text("Le relevé est intact.")
+    expect(reader("#moment")).to_have_text("South pioche 1 carte.")
+
+
+def test_a_player_asks_for_verdicts_and_disputes_a_refusal(visit, finished):
+    south = visit().hold_seat(finished, 1).go(f"/replay#game={finished.id}&at=1")
+    south.press("Was this legal here?")
+    expect(south("#verdict")).to_contain_text("Legal. After entry 0, North may play 2♥")
+    south.page.get_by_text("Try another move").click()
+    south("#question [name=kind]").select_option("pass")
+    south.press("Ask")
+    expect(south("#other-verdict")).to_contain_text("Not legal. After entry 1, South may not pass.")
+    south.press("Next")
+    expect(south("#moment")).to_contain_text("Refused: South tried to play 9♣")
+    south.press("Was this legal here?")
+    expect(south("#verdict")).to_contain_text("has neither the suit to follow")
+    south.page.get_by_text("Dispute this move").click()
+    south("#dispute-form textarea").fill("<b>It matched.</b>")
+    south.press("Open a dispute")
+    expect(south("#findings")).to_contain_text("the action was not legal (card_not_playable, rule II.A)")
+    south.page.reload()
+    expect(south("#moment")).to_contain_text("Refused")
+    expect(south("#findings blockquote")).to_have_text("<b>It matched.</b>")
+    expect(south("#headline")).to_have_text("The record is intact.")
+
+
+def test_a_game_under_way_shows_only_the_readers_hand(visit, sandbox):
+    table = sandbox("2H 3H", "4H 6C")
+    south = visit().hold_seat(table, 1).go(f"/replay#game={table.id}")
+    expect(south("#headline")).to_contain_text("no entry ends the game")
+    assert south.page.evaluate(_HANDS) == [[], ["6C", "4H"]]
+
+
+def test_an_edited_file_is_shown_wrong_at_its_entry(visit, finished):
+    record, reader = finished.record(1), visit().go("/replay")
+
+    def shows(edited, headline):
+        reader.choose_file(edited)
+        expect(reader("#headline")).to_contain_text(headline)
+        expect(reader("#viewer")).to_have_attribute("data-outcome", "bad")
+
+    edited = copy.deepcopy(record)
+    entry = edited["entries"][2]
+    entry["body"]["events"][0]["count"] = 2
+    shows(edited, "Entry 2 is wrong: its hash does not match")
+    expect(reader("#moments [aria-current]")).to_have_class("wrong")
+    entry["hash"] = digest(canonical(entry["body"]))
+    shows(edited, "Entry 2 is wrong: its signature")
+    shows(record | {"entries": record["entries"][:1] + record["entries"][2:]}, "Entry 1 is wrong: another entry")
+    shows(record | {"entries": [None]}, "Entry 0 is wrong: it lacks a body")
+    shows(record | {"keys": {}}, "Entry 0 is wrong: its signing key")
+    edited = copy.deepcopy(record)
+    edited["refusals"][0]["body"]["code"] = "stale"
+    shows(edited, "A refusal after entry 1 is wrong")
+    shows(
+        signed_again(record, lambda bodies: bodies[4]["secret"].update(seed="0" * 64)), "Entry 4 is wrong: the secret"
+    )
+    shows(signed_again(record, lambda bodies: bodies[1]["events"][0].update(card="AH")), "Entry 1 is wrong: its cards")
+    shows(signed_again(record, lambda bodies: bodies[3].update(events=[7])), "Entry 3 is wrong: it is not in format")
+
+
+def test_a_dropped_file_from_elsewhere_shows_its_hands_and_says_where_its_keys_came_from(visit, finished):
+    def rename(bodies):
+        for body in bodies:
+            body["game"] = "0" * 24
+
+    reader = visit().go("/replay")
+    reader.allow("404", "/verdicts")
+    reader.page.evaluate(_DROP, json.dumps(signed_again(finished.record(), rename) | {"game": "0" * 24}))
+    expect(reader("#key-source")).to_contain_text("The keys came from the file")
+    expect(reader("#viewer")).to_have_attribute("data-outcome", "partial")
+    assert reader.page.evaluate(_HANDS) == [["2H", "3H"], ["6C", "9C", "4H"]]
+    reader.press("Next")
+    reader.press("Was this legal here?")
+    expect(reader("#verdict")).to_contain_text("This server does not have this game")
+
+
+def test_a_file_saved_again_is_read_and_anything_else_is_explained(visit, finished, tmp_path):
+    reordered = json.loads(json.dumps(finished.record(1)), object_pairs_hook=lambda pairs: dict(reversed(pairs)))
+    text = json.dumps(reordered, indent=2).replace("\n", "\r\n")
+    reader = visit().go("/replay")
+    for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"):
+        reader.choose_file(text.encode(encoding), encoding)
+        expect(reader("#game-title")).to_contain_text(f"{encoding} ·")
+        expect(reader("#headline")).to_have_text("The record is intact.")
+    for content, why in (
+        (b"", "it is empty"),
+        (b"\x89PNG\r\n", "it is not JSON"),
+        (b"[]", "it is not a JSON object"),
+        (finished.view(), 'it has no valid "format"'),
+        (reordered | {"format": 2}, "it is in format 2"),
+    ):
+        reader.choose_file(content)
+        expect(reader("#open-problem")).to_contain_text(f"This file is not a record: {why}")
+    with (tmp_path / "huge.json").open("wb") as huge:
+        huge.truncate(32 * 1024 * 1024 + 1)
+    reader("#file").set_input_files(huge.name)
+    expect(reader("#open-problem")).to_contain_text("larger than 32 MB")
+
+
+def test_on_plain_http_the_viewer_says_what_it_could_not_check(visit, finished):
+    reader = visit(host=PLAIN_HOST).go(f"/replay#game={finished.id}")
+    expect(reader("#headline")).to_contain_text("Not verified")
+    expect(reader("#checks .undone")).to_have_text([re.compile("not checked")] * 3)
+    assert reader.page.evaluate(_HANDS) == [["2H", "3H"], ["6C", "9C", "4H"]]
+
+
+def test_the_hands_worked_out_from_the_secret_agree_with_the_servers(visit, api, sandbox):
+    three = [{"name": "North"}, {"name": "East"}, {"name": "South"}]
+    presets = [ruleset["name"] for ruleset in api.get("/v1/rulesets").ok()["rulesets"]]
+    tables = [api.create(three, rules={"preset": preset}, dealer=n % 3) for n, preset in enumerate(presets)]
+    tables.append(api.create(three, rules={"packs": 2, "hand_size": 13}))
+    tables.append(api.create(three, deck=list(reversed(CARDS[:-1]))))
+    tables.append(sandbox("2H 3C 4C", "4D 6C 9C", "2D 3D 9D", seats=three, stock=""))
+    # Only a queen may start, and two cards are left: most deals are repeated, and the stock soon runs out.
+    effects = {rank: {"skip": True} for rank in ("7", "8", "9", "10", "J", "K", "A")}
+    for _ in range(3):
+        rules = {"lowest_rank": "7", "hand_size": 10, "effects": effects}
+        tables.append(api.create([three[0], {"open": True}, {"open": True}], rules=rules))
+        tables[-1].join("East", entropy="c0ffee").ok()
+        tables[-1].join("South").ok()
+    reader, seen = visit().go("/replay"), set()
+    for table in tables:
+        for seat in (1, 2):
+            table.play(7).act(seat, "resign")
+        record = table.record()
+        seen |= {event["type"] for entry in record["entries"] for event in entry["body"]["events"]}
+        opened = json.loads(reader.page.evaluate(_OPEN, json.dumps(record)))
+        assert opened["fault"] is None
+        assert len(opened["hands"]) == len(record["entries"])
+        for seq, (hands, board) in enumerate(zip(opened["hands"], opened["boards"], strict=True)):
+            states = [table.get(f"/states/{seq}?seat={seat}").ok() for seat in range(3)]
+            assert hands == [state["you"]["hand"] for state in states]
+            for mine, theirs in zip([board, *board.pop("seats")], [states[0], *states[0]["seats"]], strict=True):
+                assert mine.items() <= theirs.items()
+    assert {"reshuffled", "resigned", "drew"} <= seen

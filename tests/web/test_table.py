@@ -1,0 +1,202 @@
+"""Playing at the table."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.harness.waiting import until
+from tests.web.visitor import PHONE, PLAIN_HOST
+
+MARKUP = "<img src=x onerror=alert(1)><b>&amp;</b>"
+UUID_4 = "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"
+
+
+def test_a_phone_on_plain_http_plays_a_whole_game_against_a_bot(visit, api, sqlite_server, tmp_path):
+    north = visit(host=PLAIN_HOST, viewport=PHONE).go("/")
+    assert north.page.evaluate("[crypto.subtle, crypto.randomUUID]") == [None, None]
+    north.page.get_by_label("Crazy Eights").check()
+    north.page.get_by_text("Read these rules").click()
+    expect(north("#preset-rules")).to_contain_text(api.get("/v1/rulesets/crazy_eights").ok()["description"][0]["text"])
+    north("#lobby [name=player]").fill("North")
+    north.press("Play against bots")
+    game = north.game_id()
+    north("#paced").uncheck()
+    until(lambda: not north.move_if_on_turn() and north.has_finished(), 120, "the game to end")
+
+    record = api.get(f"/v1/games/{game}/record").ok()
+    expect(north("#lines li")).to_have_count(len(record["entries"]))
+    expect(north("#status")).to_have_text(re.compile("win"))
+    keys = [request.headers["idempotency-key"] for request in north.posts("")]
+    assert len(set(keys)) == len(keys) and all(re.fullmatch(UUID_4, key) for key in keys)
+    assert all("ply" in request.post_data_json for request in north.posts("/actions"))
+
+    with north.page.expect_download() as download:
+        north.press("Download my receipts")
+    (tmp_path / "game.json").write_text(json.dumps(record))
+    checked = sqlite_server.run("verify", tmp_path / "game.json", "--receipt", download.value.path(), "--json")
+    assert checked.returncode == 0, checked.stdout + checked.stderr
+    assert json.loads(checked.stdout)["receipts"] > 1
+
+    north("header .brand").click()
+    expect(north("#saved-list")).to_contain_text("North, Bot 1finished")
+    north("#saved-list a").click()
+    assert north.game_id() == game
+
+
+def test_a_game_is_played_by_keyboard_alone_with_the_suit_picker(visit, sandbox):
+    table = sandbox("3C 8C 2H", "3D 4D 6D")
+    north = visit().sit(table)
+    expect(north("#hand .playable")).to_have_count(2)
+
+    def keys(*names):
+        for name in names:
+            north.page.keyboard.press(name)
+
+    until(lambda: keys("Tab") or north("#hand :focus").count(), what="the focus to reach the hand")
+    expect(north(":focus")).to_have_accessible_name("8 of clubs, playable")
+    keys("Enter")
+    expect(north("#suit-choices button")).to_have_text(["clubs", "diamonds", "hearts", "spades"])
+    keys("Escape", "Enter", "Tab", "Enter")
+    expect(north(".sign.follow")).to_contain_text("diamonds")
+    expect(north("#latest")).to_contain_text("and asks for diamonds")
+    table.act(1, {"type": "play", "card": "3D"}).ok()
+    expect(north("#status")).to_have_text("Your turn")
+    keys("ArrowLeft")
+    expect(north(":focus")).to_have_accessible_name("3 of clubs, playable")
+    keys("Space")
+    expect(north("#status")).to_have_text("South to play")
+    table.act(1, "draw").ok()
+    table.act(1, "pass").ok()
+    expect(north("#status")).to_have_text("Your turn")
+    keys("Tab", "Enter")
+    expect(north.card("QS")).to_be_visible()
+
+
+def test_a_player_who_forgets_carte_is_caught_and_one_who_says_it_is_safe(visit, sandbox):
+    table = sandbox("2H 3C", "4H 6C")
+    north, south = visit().sit(table, 0), visit().sit(table, 1)
+    expect(south("#catch button")).to_be_disabled()
+    north.card("2H").click()
+    south.press("Contre-carte: North")
+    expect(north("#hand button")).to_have_count(3)
+    expect(south("#catch button")).to_be_disabled()
+    south.press("Carte!")
+    expect(south("#carte")).to_have_attribute("aria-pressed", "true")
+    south.card("4H").click()
+    expect(north("#others .tag")).to_have_text("Carte!")
+    expect(north("#catch button")).to_be_disabled()
+
+
+def test_carte_can_be_said_afterwards_or_left_to_the_page(visit, sandbox):
+    table = sandbox("2H 3C", "4H 6C")
+    player = visit().sit(table, 0)
+    player.card("2H").click()
+    player("#carte.urgent").click()
+    expect(player("#me .tag")).to_have_text("Carte!")
+    player.sit(table, 1)("#auto-carte").check()
+    player.card("4H").click()
+    expect(player("#me .tag")).to_have_text("Carte!")
+    assert table.log()[-1]["body"]["action"] == {"type": "play", "card": "4H", "carte": True}
+
+
+def test_a_refusal_shows_its_reason_in_the_chosen_language(visit, sandbox):
+    north = visit(locale="fr-FR").sit(sandbox("QC 2H 4H", "3D 4D"))
+    north.allow("409", "/actions")
+    expect(north("#status")).to_have_text("À vous de jouer")
+    expect(north.card("QC")).to_have_accessible_name("dame de trèfle")
+    north.card("QC").click()
+    expect(north("#refusal")).to_have_text(re.compile(r"D♣. n'a ni la couleur demandée \(cœur\).*Règle II.A"))
+    north.press("Règles")
+    expect(north("#rules")).to_contain_text("Mise en place")
+    north.press("Fermer")
+    north.press("English")
+    expect(north("#status")).to_have_text("Your turn")
+    north.page.reload()
+    north.card("QC").click()
+    expect(north("#refusal")).to_contain_text("has neither the suit to follow (hearts)")
+    with north.page.expect_download() as download:
+        north.press("Download my receipts")
+    receipts = json.loads(download.value.path().read_text())
+    assert [receipt["body"].get("n") for receipt in receipts] == [1, 2, None]
+
+
+def test_the_table_shows_the_direction_a_penalty_and_the_clock(visit, sandbox):
+    seats = [{"name": "North"}, {"name": "East"}, {"name": "South"}]
+    table = sandbox("JH 2C 3C", "3D 4D", "AH 4C 6C", seats=seats, rules={"preset": "cumul"}, turn_seconds=600)
+    east = visit().sit(table, 1)
+    expect(east("#clock")).to_have_text(re.compile(r"^(10:00|9:\d\d)$"))
+    table.act(0, {"type": "play", "card": "JH"}).ok()
+    expect(east(".signs")).to_contain_text("anticlockwise")
+    expect(east("#others [aria-current]")).to_contain_text("South")
+    table.act(2, {"type": "play", "card": "AH"}).ok()
+    expect(east(".penalty")).to_have_text("Penalty +2")
+    east.press("Draw 2")
+    expect(east("#hand button")).to_have_count(4)
+    east.press("Resign")
+    expect(east("#me")).to_contain_text("resigned")
+
+
+def test_bots_moves_are_shown_one_by_one(visit, sandbox):
+    seats = [{"name": "North"}, {"bot": "strong"}, {"bot": "strong"}]
+    north = visit()
+    north.page.clock.install()
+    north.sit(sandbox("2H 2C 3C", "3H 6C 9C", "4H 6D 9D", seats=seats))
+    north.page.clock.pause_at(north.page.evaluate("Date.now() / 1000 + 15"))
+    north.card("2H").click()
+    for card in ("2H", "3H", "4H"):
+        expect(north(".discard .card")).to_have_attribute("data-card", card)
+        expect(north("#mine")).to_have_attribute("aria-busy", "false")
+        north.page.clock.run_for(900)
+    expect(north("#status")).to_have_text("Your turn")
+
+
+def test_a_name_full_of_markup_is_shown_as_text(visit, sandbox):
+    table = sandbox("2H 3C", "4H 6C", seats=[{"name": MARKUP}, {"name": "South"}])
+    table.act(0, {"type": "play", "card": "2H"}).ok()
+    south = visit().sit(table, 1)
+
+    def shown_as_text(*places):
+        for place in places:
+            expect(south(place)).to_contain_text(MARKUP)
+        expect(south("main :is(img, b)")).to_have_count(0)
+
+    shown_as_text("#others", "#lines", "#catch")
+    south("header .brand").click()
+    shown_as_text("#saved-list")
+    south.go(f"/replay#game={table.id}&at=1")
+    shown_as_text("#seats", "#moment", "#moments")
+
+
+def test_ten_seats_and_twenty_five_cards_fit_a_phone(visit, sandbox):
+    ranks = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+    hand = " ".join([rank + suit for suit in "CD" for rank in ranks][:25])
+    seats = [{"name": f"{seat}{'W' * 60}"} for seat in range(10)]
+    table = sandbox(hand, *(f"{rank}S" for rank in ranks[:9]), seats=seats, stock="AS", rules={"max_players": 10})
+    north = visit(viewport=PHONE).sit(table)
+    expect(north("#hand button")).to_have_count(25)
+    assert north.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert north("#hand button").evaluate_all(
+        """buttons => buttons.every(button => {
+            const {x, y, width, height} = button.getBoundingClientRect();
+            return width >= 24 && button.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        })"""
+    )
+
+
+def test_a_server_closed_to_new_games_is_explained(visit):
+    north = visit()
+    north.allow("401", "/v1/games$")
+    # What the server answers to any address but loopback, which is all that a test has.
+    north.page.route("**/v1/games", lambda route: route.fulfill(status=401, json={"code": "token_required"}))
+    north.go("/").press("Play against bots")
+    expect(north("#create-problem")).to_contain_text("HUIT_OPEN_CREATION=on")
+
+
+def test_the_contract_viewer_renders_under_the_policy(visit):
+    reader = visit()
+    answer = reader.page.goto(reader.url + "/docs")
+    assert "default-src 'none'" in answer.headers["content-security-policy"]
+    reader(".opblock-summary").filter(has_text="/v1/games/{game_id}/actions").click()
+    expect(reader(".opblock.is-open")).to_contain_text("The answer comes only after the commit")
+    expect(reader(".opblock.is-open .responses-table")).to_be_visible()
