@@ -99,6 +99,7 @@ def test_a_game_that_cannot_be_made_names_the_fields_in_conflict(client):
     special_stock = {"effects": {rank: {"skip": True} for rank in "2 3 4 5 6 7 8 9 10 J Q K A".split()}}  # noqa: SIM905
     for changes, field in [
         ({"seats": []}, "seats"),
+        ({"seats": [], "position": POSITION}, "seats"),
         ({"seats": TWO[:1]}, "seats"),
         ({"seats": TWO * 3}, "rules.max_players"),
         ({"seats": TWO * 500}, "seats"),

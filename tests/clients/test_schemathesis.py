@@ -157,7 +157,6 @@ def test_every_answer_to_a_generated_request_is_as_documented(fuzzer, generated)
             fuzzer.send(case, chance.choice(STAGES), chance.choice(CALLERS), real_path=chance.random() < 0.7)
 
 
-@pytest.mark.xfail(strict=True, reason="a position with no seats divides by zero in referee/creating.py")
 def test_every_answer_to_an_example_with_one_field_emptied_is_as_documented(fuzzer, generated):
     """Random bodies are seldom right in all but one field, so they seldom get this far."""
     for operation, _ in generated:

@@ -44,7 +44,7 @@ def create(referee: Referee, caller: Caller, asked: dict[str, Any], key: str | N
     if referee.games.create(change):
         written = Written(change.saved, change.entries, {}, change.saved)
     elif outcome := recall(referee, game_id, request):
-        written = written_before(referee, referee.load(game_id, caller), outcome)
+        written = written_before(referee, game_id, caller, outcome)
     else:
         raise game_not_found()  # made before, and purged this very moment
     return Answer(_created(referee, caller, written), written.replayed)
@@ -58,7 +58,7 @@ def _terms_and_secret(referee: Referee, caller: Caller, asked: dict[str, Any]) -
     if "deck" in asked:
         secret["deck"] = asked["deck"]
     if "position" in asked:
-        secret["position"] = {"stock": [], "turn": (dealer + 1) % len(kinds), **asked["position"]}
+        secret["position"] = {"stock": [], "turn": dealer + 1 if dealer + 1 < len(kinds) else 0, **asked["position"]}
     by = "app" if caller.role == "app" else None
     terms = Terms(rules, preset, dealer, kinds, asked.get("turn_seconds"), sandbox=len(secret) > 1, by=by)
     terms.check(secret)

@@ -80,7 +80,7 @@ def replace_token(referee: Referee, game_id: str, caller: Caller, seat: int, key
             raise
         if not (outcome := recall(referee, game_id, request)):
             raise
-        written = written_before(referee, referee.load(game_id, SPECTATOR), outcome)
+        written = written_before(referee, game_id, SPECTATOR, outcome)
         if written.saved.game.generations[seat] != caller.generation + 1:
             raise
     token = _token_if_still_theirs(referee, caller, written, seat)

@@ -77,11 +77,10 @@ def write(
     give_up = time.monotonic() + PATIENCE_SECONDS
     attempts = 0
     while time.monotonic() < give_up:
-        saved = referee.load(game_id, caller)
         # Most requests are not repeats, so the key is looked up only once something has stood in the way.
         if attempts and (outcome := recall(referee, game_id, request)):
-            return written_before(referee, saved, outcome)
-        draft = Draft(saved, referee.keyring.signer)
+            return written_before(referee, game_id, caller, outcome)
+        draft = Draft(referee.load(game_id, caller), referee.keyring.signer)
         try:
             decide(draft)
             if change := commit(referee, draft, request):
@@ -91,7 +90,7 @@ def write(
         except Problem as problem:
             if "receipt" in problem.members or not (outcome := recall(referee, game_id, request)):
                 raise
-            return written_before(referee, referee.load(game_id, caller), outcome)
+            return written_before(referee, game_id, caller, outcome)
         time.sleep(random.uniform(0, min(attempts, 20) / 1000))
         attempts += 1
     raise Unavailable("the game is being written to without pause")
@@ -105,7 +104,8 @@ def commit(referee: Referee, draft: Draft, request: Keyed | None) -> Change | No
     return change
 
 
-def written_before(referee: Referee, present: SavedGame, outcome: Outcome) -> Written:
+def written_before(referee: Referee, game_id: str, caller: Caller, outcome: Outcome) -> Written:
+    present = referee.load(game_id, caller)  # only now, or it might predate the outcome
     if "refusal" in outcome:
         raise refusal_problem(outcome, replayed=True)
     game = present.game
