@@ -1,0 +1,124 @@
+"""Group commit and the feed, on both databases."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psycopg
+import pytest
+
+from huit.record.chain import Move
+from huit.referee.creating import create
+from huit.referee.credentials import SPECTATOR
+from huit.referee.idempotency import Keyed
+from huit.referee.referee import Referee
+from huit.referee.writing import Draft
+from huit.rules.actions import DRAW, RESIGN
+from huit.settings import Settings
+from huit.storage.append import append
+from huit.storage.batch import Batcher
+from huit.storage.database import Database
+from huit.storage.feed import Feed
+from huit.storage.migrate import upgrade
+from tests.harness.waiting import until
+
+
+@pytest.fixture
+def referee(database_url, tmp_path):
+    with closing(Database(database_url)) as database:
+        upgrade(database)
+        yield Referee(Settings.from_environment({"HUIT_DATA_DIR": str(tmp_path)}), database)
+
+
+def new_game(referee):
+    return create(referee, SPECTATOR, {"seats": [{"name": "A"}, {"name": "B"}]}, None, local=True).body["game"]["id"]
+
+
+def change(referee, game_id, action, key=None):
+    draft = Draft(referee.games.load(game_id), referee.keyring.signer)
+    draft.add(Move("player", 0, action))
+    return draft.change(key and Keyed(key, "digest", False))
+
+
+def test_each_change_in_a_batch_stands_or_falls_alone(referee):
+    fresh, raced, stale, keyed = games = [new_game(referee) for _ in range(4)]
+    overtaken = change(referee, stale, RESIGN, "late")
+    assert append(referee.database, [change(referee, stale, DRAW), change(referee, keyed, DRAW, "k")]) == [True, True]
+    batch = [
+        change(referee, fresh, DRAW, "k"),
+        change(referee, raced, DRAW),
+        change(referee, raced, RESIGN, "second"),
+        overtaken,
+        change(referee, keyed, RESIGN, "k"),
+    ]
+    assert append(referee.database, batch) == [True, True, False, False, False]
+    for game_id in games:
+        game = referee.games.load(game_id).game
+        assert (game.seq, game.status, len(referee.games.log(game_id, 0, 9))) == (1, "playing", 2)
+        assert referee.replayed(game, 1) == game
+    assert referee.games.request(fresh, "k").outcome == {"first": 1, "last": 1}
+    assert referee.games.request(raced, "second") is referee.games.request(stale, "late") is None
+
+
+def test_an_entry_and_its_snapshot_are_one_commit(referee):
+    game_id = new_game(referee)
+    draw = change(referee, game_id, DRAW)
+    with pytest.raises(Exception, match=r"(?i)unique"):
+        referee.games.append(draw._replace(entries=draw.entries * 2))
+    assert (referee.games.load(game_id).game.seq, len(referee.games.log(game_id, 0, 9))) == (0, 1)
+    assert referee.games.append(draw)
+
+
+def test_a_move_decided_before_an_erasure_does_not_write_the_name_back(referee):
+    game_id = new_game(referee)
+    draw = change(referee, game_id, DRAW)
+    with referee.games.locked(game_id) as game:
+        game.erase_name(0)
+    assert not referee.games.append(draw)
+    assert referee.games.load(game_id).names == [None, "B"]
+
+
+def test_commits_are_synced(referee):
+    with referee.database.connect() as connection:
+        if referee.database.is_sqlite:
+            assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2  # FULL
+            return
+        connection.exec_driver_sql(
+            f"ALTER DATABASE {connection.connection.driver_connection.info.dbname} SET synchronous_commit = off"
+        )
+    referee.database.close()
+    with referee.database.connect() as connection:
+        assert connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"
+
+
+@pytest.mark.parametrize("database", ["postgres"])
+def test_the_feed_does_not_skip_a_transaction_that_commits_late(referee, database_url):
+    game_id, feed = new_game(referee), Feed(referee.database)
+    with psycopg.connect(database_url) as slow:
+        slow.execute("INSERT INTO entries (game_id, seq, sealed) VALUES ('late', 0, '{}')")
+        assert referee.games.append(change(referee, game_id, DRAW))
+        assert [(found, entry.seq) for found, entry in feed.news()] == [(game_id, 1)]
+        assert feed.news() == []
+    assert [found for found, _ in feed.news()] == ["late"]
+    assert feed.news() == []
+
+
+def test_requests_that_arrive_together_share_a_trip_and_not_each_others_errors():
+    trips, first_began, release = [], threading.Event(), threading.Event()
+
+    def invert(numbers):
+        trips.append(list(numbers))
+        first_began.set()
+        release.wait(10)
+        return [1 / number for number in numbers]
+
+    batcher = Batcher(invert)
+    with ThreadPoolExecutor(4) as pool:
+        results = [pool.submit(batcher.submit, 1)]
+        first_began.wait(10)
+        results += [pool.submit(batcher.submit, number) for number in (2, 0, 4)]
+        until(lambda: len(batcher._open.items) == 3)
+        release.set()
+    assert (trips[0], sorted(trips[1])) == ([1], [0, 2, 4])
+    assert [results[place].result() for place in (0, 1, 3)] == [1, 0.5, 0.25]
+    assert isinstance(results[2].exception(), ZeroDivisionError)
