@@ -1,0 +1,31 @@
+import sys
+
+import click
+import pytest
+
+from tests.benchmarks import growth, moves, streams, verifying
+from tests.harness.postgres import Cluster
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (moves.moves, moves.memory, growth.depth, growth.size, streams.streams, verifying.verify)
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice([*BENCHMARKS, "all"]))
+@click.option("--runs", default=5, show_default=True, type=click.IntRange(1, 20))
+def main(names, runs):
+    """Run the named benchmarks: by default `moves`, the comparison with the peer. `size` needs 5 GB of disk."""
+    sys.stdout.reconfigure(line_buffering=True)
+    try:
+        with Cluster() as cluster:
+            cluster.create()
+            for name in BENCHMARKS if "all" in names else names or ["moves"]:
+                print(f"{name}:")
+                BENCHMARKS[name](cluster, runs)
+    except pytest.skip.Exception as missing:
+        raise click.ClickException(missing.msg) from None
+
+
+main()

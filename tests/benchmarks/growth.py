@@ -1,0 +1,81 @@
+"""Whether a move and a resume cost more in a long game, or in a large database. The two sides take turns."""
+
+import random
+from contextlib import closing
+
+from sqlalchemy import text
+
+from huit.referee.referee import Referee
+from huit.settings import Settings
+from huit.storage.database import Database
+from huit.storage.tables import entries, games, requests
+from tests.benchmarks.bench import DATABASES, instance, ratio_of_medians, resume_and_move
+from tests.harness.client import ENDLESS, Table
+
+SAMPLES = 600
+SIZES = (10_000, 100_000)
+TYPICAL_PLIES = 40
+
+
+def depth(cluster, runs):
+    for database in DATABASES:
+        with instance(cluster, database) as server:
+            client = server.client(checked=False)
+            long = [client.create(rules=ENDLESS).stall(1000) for _ in range(3)]
+            short = [client.create(rules=ENDLESS).stall(5) for _ in range(SAMPLES // 10)]
+            costs = [[resume_and_move(tables[n % len(tables)]) for tables in (long, short)] for n in range(SAMPLES)]
+        _report(f"{database}, ply 1,000 to 1,200 against 5 to 15", costs)
+
+
+def size(cluster, runs):
+    for database in DATABASES:
+        with instance(cluster, database) as large, instance(cluster, database) as small:
+            stored = [_fill(large, SIZES[1]), _fill(small, SIZES[0])]
+            if database == "postgres":
+                cluster.sql("CHECKPOINT")
+            # Each sample is a stored game that nothing has touched yet.
+            costs = [[resume_and_move(table) for table in tables] for tables in zip(*stored, strict=True)]
+            print(f"  {database}: {_bytes_stored(large) // SIZES[1]} bytes for a game of {TYPICAL_PLIES} plies")
+        _report(f"{database}, {SIZES[1]:,} games against {SIZES[0]:,}", costs)
+
+
+def _report(label, costs):
+    for place, what in enumerate(("a resume", "a move")):
+        ratio_of_medians(f"{label}, {what}", *([sample[side][place] for sample in costs] for side in (0, 1)))
+
+
+def _fill(server, count):
+    """Copy one played game, with its log and its keys, under random ids. Return some of the copies, ready to play."""
+    client = server.client(checked=False)
+    model = client.create(rules=ENDLESS)
+    for _ in range(TYPICAL_PLIES):
+        resume_and_move(model)
+    ids = [random.randbytes(12).hex() for _ in range(count - 1)]
+    with closing(Database(server.database_url)) as database:
+        for start in range(0, len(ids), 5000):
+            _copy(database, model.id, ids[start : start + 5000])
+        referee = Referee(Settings.from_environment(server.environment), database)
+        copies = []
+        for game_id in random.sample(ids, SAMPLES):
+            saved = referee.games.load(game_id)
+            tokens = [referee.credentials.seat_token(saved, seat) for seat in (0, 1)]
+            copies.append(Table(client, {"game": {"id": game_id}, "tokens": tokens}))
+    return copies
+
+
+def _copy(database, model_id, ids):
+    with database.transaction() as connection:
+        connection.exec_driver_sql("CREATE TEMPORARY TABLE copies (new_id text)")
+        connection.execute(text("INSERT INTO copies VALUES (:id)"), [{"id": game_id} for game_id in sorted(ids)])
+        for table in (games, entries, requests):
+            key, *rest = table.c.keys()
+            others = ", ".join(rest)
+            select = f"SELECT new_id, {others} FROM copies CROSS JOIN {table.name} WHERE {key} = :model"
+            connection.execute(text(f"INSERT INTO {table.name} ({key}, {others}) {select}"), {"model": model_id})
+        connection.exec_driver_sql("DROP TABLE copies")
+
+
+def _bytes_stored(server):
+    if server.database_url.startswith("sqlite"):
+        return server.sql("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0]
+    return server.sql("SELECT pg_database_size(current_database())")[0][0]

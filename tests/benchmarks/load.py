@@ -1,0 +1,154 @@
+"""The work that the peer's benchmark does, for Huit: 32 two-player games of plain Crazy Eights at once.
+
+Each move is a request with an Idempotency-Key, and the next waits until the answer has come and both seats have heard
+the entry on their streams. The client shares the server's cores, so it speaks just enough HTTP to stay cheap.
+"""
+
+import selectors
+import socket
+import time
+import uuid
+from contextlib import closing
+
+import orjson
+
+TABLES = 32
+RULES = {"effects": {"8": {"wild": True}}, "after_draw": "none", "carte": "off"}
+NEW_GAME = {"seats": [{"name": "0"}, {"name": "1"}], "rules": RULES}
+SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+
+
+class Line:
+    """A kept-alive connection that hands what it has received to `reader`, which returns what it could not use yet."""
+
+    def __init__(self, port, selector, reader):
+        self.socket = socket.create_connection(("127.0.0.1", port))
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.reader, self.unread = reader, b""
+        selector.register(self.socket, selectors.EVENT_READ, self)
+
+    def send(self, method, path, token=None, body=None):
+        head = f"{method} {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
+        head += f"Authorization: Bearer {token}\r\n" if token else ""
+        data = orjson.dumps(body) if body else b""
+        if body:
+            head += (
+                f"Idempotency-Key: {uuid.uuid4()}\r\nContent-Type: application/json\r\nContent-Length: {len(data)}\r\n"
+            )
+        self.socket.sendall(f"{head}\r\n".encode() + data)
+
+    def receive(self):
+        data = self.socket.recv(65536)
+        assert data, "the server closed a connection"
+        self.unread = self.reader(self.unread + data)
+
+
+class Seat:
+    def __init__(self, table, number):
+        self.table, self.number = table, number
+        self.moves = Line(table.run.port, table.run.selector, self.read_answer)
+        self.stream = Line(table.run.port, table.run.selector, self.read_stream)
+
+    def sit(self, path, token):
+        self.token, self.hand, self.heard, self.listening = token, [], -1, True
+        self.stream.send("GET", f"{path}/stream", token)
+
+    def read_answer(self, data):
+        head, _, body = data.partition(b"\r\n\r\n")
+        length = head.partition(b"Content-Length: ")[2].partition(b"\r")[0]
+        if not body or len(body) < int(length):
+            return data
+        assert head[9:11] == b"20", data
+        self.table.answered(orjson.loads(body))
+        return b""
+
+    def read_stream(self, data):
+        assert not data.startswith(b"HTTP") or data[9:12] == b"200", data
+        *blocks, rest = data.split(b"\n\n")
+        for block in blocks:
+            if entry := block.partition(b"\ndata: ")[2]:
+                self.hear(orjson.loads(entry))
+        if rest.endswith(b"0\r\n\r\n"):
+            self.listening, rest = False, b""
+        self.table.go_on()
+        return rest
+
+    def hear(self, entry):
+        assert entry["body"]["seq"] == self.heard + 1
+        self.heard += 1
+        self.hand += entry.get("private", {}).get("cards", ())
+        for event in entry["body"]["events"]:
+            if event["type"] == "played" and event["seat"] == self.number:
+                self.hand.remove(event["card"])
+
+    def choose(self, view):
+        for card in self.hand:
+            if card[0] == "8":
+                return {"type": "play", "card": card, "suit": SUITS[card[-1]]}
+            if SUITS[card[-1]] == view["suit"] or card[:-1] == view["top_card"][:-1]:
+                return {"type": "play", "card": card}
+        return {"type": "draw" if view["stock"] else "pass"}
+
+
+class Table:
+    def __init__(self, run):
+        self.run, self.view, self.sent_at = run, None, None
+        self.seats = [Seat(self, number) for number in (0, 1)]
+        self.next_game()
+
+    def next_game(self):
+        self.view = None
+        if self.run.games:
+            self.answered(self.run.games.pop())
+        else:
+            self.seats[0].moves.send("POST", "/v1/games", None, NEW_GAME)
+
+    def answered(self, answer):
+        self.view = answer["game"]
+        if "tokens" in answer:
+            self.path = f"/v1/games/{self.view['id']}"
+            for seat, token in zip(self.seats, answer["tokens"], strict=True):
+                seat.sit(self.path, token)
+        else:
+            self.run.latencies.append(time.perf_counter() - self.sent_at)
+        self.go_on()
+
+    def go_on(self):
+        view = self.view
+        if view is None or any(seat.heard < view["seq"] for seat in self.seats):
+            return
+        if view["turn"] is not None:
+            seat, self.view, self.sent_at = self.seats[view["turn"]], None, time.perf_counter()
+            seat.moves.send("POST", f"{self.path}/actions", seat.token, seat.choose(view) | {"ply": view["ply"]})
+        elif not any(seat.listening for seat in self.seats):
+            self.next_game()
+
+
+class Run:
+    """As in the peer's benchmark, some games are made beforehand and the rest as they are needed."""
+
+    def __init__(self, server, ready_games=300):
+        self.port, self.selector, self.latencies = server.port, selectors.DefaultSelector(), []
+        with closing(server.client(checked=False)) as client:
+            self.games = [client.post("/v1/games", NEW_GAME).ok() for _ in range(ready_games)]
+        self.tables = [Table(self) for _ in range(TABLES)]
+
+    def play(self, seconds):
+        self.latencies, end = [], time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            for key, _ in self.selector.select(0.1):
+                key.data.receive()
+        return {
+            "moves_per_s": round(len(self.latencies) / seconds),
+            "p50_ms": round(percentile(self.latencies, 0.5) * 1000, 1),
+            "p99_ms": round(percentile(self.latencies, 0.99) * 1000, 1),
+        }
+
+    def close(self):
+        for key in list(self.selector.get_map().values()):
+            key.fileobj.close()
+        self.selector.close()
+
+
+def percentile(values, share):
+    return sorted(values)[int(len(values) * share)]
