@@ -17,7 +17,7 @@ def browser():
     path = needs.program("chromium", "chromium-browser", "google-chrome", how="`apt-get install chromium`")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        arguments = [f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1", "--no-proxy-server"]
+        arguments = [f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
         with closing(playwright.chromium.launch(executable_path=path, args=arguments)) as launched:
             yield launched
 

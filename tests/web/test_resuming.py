@@ -73,7 +73,8 @@ def test_two_browsers_play_a_game_through_a_reload_and_a_restart(visit, own_serv
     play_until(lambda: north.has_finished() and south.has_finished())
 
     expect(north("#offline")).to_be_hidden()
-    assert north("#lines").inner_text() == south("#lines").inner_text()
+    told = [re.sub(" You get .*", "", visitor("#lines").inner_text()) for visitor in (north, south)]
+    assert told[0] == told[1]
     with closing(own_server.client()) as client:
         entries = client.get(f"/v1/games/{north.game_id()}/record").ok()["entries"]
     expect(south("#lines li")).to_have_count(len(entries))

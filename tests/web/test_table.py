@@ -70,7 +70,7 @@ def test_a_game_is_played_by_keyboard_alone_with_the_suit_picker(visit, sandbox)
     table.act(1, "pass").ok()
     expect(north("#status")).to_have_text("Your turn")
     keys("Tab", "Enter")
-    expect(north.card("QS")).to_be_visible()
+    expect(north("#latest")).to_contain_text("North draws 1 card. You get Q♠")
 
 
 def test_a_player_who_forgets_carte_is_caught_and_one_who_says_it_is_safe(visit, sandbox):

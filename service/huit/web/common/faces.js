@@ -95,7 +95,7 @@ function centre(rank, suit) {
 function figure(rank, suit) {
   const [hair, ...hat] = COURTS[rank];
   const robe = [
-    ["robe", "M28 70q0-14 15-17h14q15 3 15 17z"],
+    ["robe", "M27.5 70.2v-9q2-6 15.5-8h14q13.5 2 15.5 8v9z"],
     ["gold", "M42 53h16l-5 17h-6z"],
   ];
   const trim = [pip(suit, 36.5, 64, 0.36, "paper"), pip(suit, 63.5, 64, 0.36, "paper")];

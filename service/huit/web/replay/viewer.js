@@ -57,7 +57,7 @@ export class Viewer {
     put(
       $("game-title"),
       game.fileName ?? `${say("Game", "Partie")} ${game.id}`,
-      game.boards[0]?.sandbox && say(" · sandbox: the cards were chosen", " · bac à sable : cartes choisies"),
+      game.boards[0]?.sandbox && say(" · sandbox: chosen cards", " · bac à sable : cartes choisies"),
     );
     $("to-table").hidden = Boolean(game.fileName || game.fault || game.entries.at(-1).body.secret);
     $("no-refusals").hidden = Boolean(game.fileName || game.mine);

@@ -2,9 +2,10 @@
 
 import { gamePath, get, serverNow } from "../common/api.js";
 import { hasEnded } from "../common/board.js";
+import { cardChip } from "../common/cards.js";
 import { $, el, put, range, update } from "../common/dom.js";
 import { drawPiles, seatPlate } from "../common/felt.js";
-import { say } from "../common/language.js";
+import { joined, phrase, say } from "../common/language.js";
 import { savedSeat, saveSeat } from "../common/saved.js";
 import { seatNames, tellEntry, tellReason, tellStatus } from "../common/story.js";
 import { Controls } from "./controls.js";
@@ -101,14 +102,20 @@ function drawLines(steps, names) {
   const lines = $("lines");
   const told = lines.children.length;
   for (const { entry } of steps.slice(told)) {
-    lines.append(el("li", {}, tellEntry(entry.body, names)));
+    lines.append(el("li", {}, tellMine(entry, names)));
     // This one is the live region: it gets only the last lines, so that a reload does not read out the whole game.
-    $("latest").append(el("p", {}, tellEntry(entry.body, names)));
+    $("latest").append(el("p", {}, tellMine(entry, names)));
   }
   if (lines.children.length === told) return;
   while ($("latest").children.length > Math.max(2, told && lines.children.length - told))
     $("latest").firstChild.remove();
   lines.scrollTop = lines.scrollHeight;
+}
+
+/** Naming the cards just drawn saves a search through the hand, by eye or by ear. */
+function tellMine({ body, private: mine }, names) {
+  const drawn = mine && !body.events.some(({ type }) => type === "dealt") && joined(mine.cards.map(cardChip), " ");
+  return [tellEntry(body, names), drawn && phrase(" You get {drawn}.", " Vous recevez {drawn}.", { drawn })];
 }
 
 function drawClock({ deadline, turn_seconds }) {

@@ -17,7 +17,7 @@ export function setUpMenu(session, saved, rules, onSetting) {
   put(
     $("preset-title"),
     rules.title,
-    session.view.sandbox && say(" · sandbox: the cards were chosen", " · bac à sable : cartes choisies"),
+    session.view.sandbox && say(" · sandbox: chosen cards", " · bac à sable : cartes choisies"),
   );
   $("show-rules").onclick = () => $("rules").showModal();
   for (const link of document.querySelectorAll(".to-replay")) {
@@ -37,7 +37,8 @@ export function setUpMenu(session, saved, rules, onSetting) {
       linkToCopy(say("Invitation link", "Lien d'invitation"), linkTo({ game: id, invite: saved.invite })),
   );
   $("invitation").hidden = !saved?.invite;
-  $("local-only").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  for (const note of document.querySelectorAll(".local-only")) note.hidden = !local;
   $("move-seat").onclick = () => {
     put(
       $("move-link"),
