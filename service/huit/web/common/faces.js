@@ -72,7 +72,7 @@ export const cardBack = () => el("span", { class: "card back" });
 
 function corner(rank, suit) {
   const narrow = rank === "10" ? { textLength: 23, lengthAdjust: "spacingAndGlyphs" } : {};
-  return [svg("text", { x: 14, y: 25, ...narrow }, indexOf(rank)), pip(suit, 14, 39, 0.85)];
+  return [svg("text", { x: 14, y: 25, ...narrow }, indexOf(rank)), pip(suit, 14, 37, 0.7)];
 }
 
 function centre(rank, suit) {
@@ -89,7 +89,7 @@ function centre(rank, suit) {
     ]),
     ...middle.map((y) => [50, y]),
   ];
-  return places.map(([x, y]) => pip(suit, x, y, 0.86));
+  return places.map(([x, y]) => pip(suit, x, y, 0.98));
 }
 
 function figure(rank, suit) {
