@@ -89,7 +89,7 @@ function centre(rank, suit) {
     ]),
     ...middle.map((y) => [50, y]),
   ];
-  return places.map(([x, y]) => pip(suit, x, y, 0.98));
+  return places.map(([x, y]) => pip(suit, x, y, sides.length > 3 ? 0.8 : 0.92));
 }
 
 function figure(rank, suit) {
