@@ -27,16 +27,15 @@ def read_body(environ: Environ) -> bytes:
     declared = int(environ.get("CONTENT_LENGTH") or 0)
     if declared > MAX_BODY:
         raise _too_large()
-    stalled = Problem(
-        "request_timeout",
-        f"The body did not arrive within {BODY_SECONDS} seconds.",
-        f"Le corps n'est pas arrivé en {BODY_SECONDS} secondes.",
-    )
     try:
-        with gevent.Timeout(BODY_SECONDS, stalled):
+        with gevent.Timeout(BODY_SECONDS):
             data: bytes = environ["wsgi.input"].read(declared or MAX_BODY + 1)
-    except Problem:
-        raise
+    except gevent.Timeout:
+        raise Problem(
+            "request_timeout",
+            f"The body did not arrive within {BODY_SECONDS} seconds.",
+            f"Le corps n'est pas arrivé en {BODY_SECONDS} secondes.",
+        ) from None
     except Exception:  # the server's parser has errors of many unrelated types
         raise _cut_short() from None
     if len(data) > MAX_BODY:

@@ -13,6 +13,8 @@ from gunicorn.http import errors
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
+from huit.server import response
+
 CONNECTIONS_PER_ADDRESS = 2500
 SEND_SECONDS = 60
 LAST_CALL_SECONDS = 0.5
@@ -28,6 +30,10 @@ class Worker(GeventWorker):  # type: ignore[misc]
         limited = settings.rate_limits and not settings.trusted_proxies
         share = min(CONNECTIONS_PER_ADDRESS * settings.rate_limits, self.worker_connections // 2)
         self._share = share if limited else math.inf
+
+    def run(self) -> None:
+        response.install()
+        super().run()
 
     def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
         from huit.api.limits import network_of
