@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from huit.storage.database import PATIENCE_SECONDS, Unavailable
 
 MAX_BATCH = 128
+GATHER_SECONDS = 0.001
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -23,13 +24,14 @@ class _Batch(Generic[In, Out]):
 
 
 class Batcher(Generic[In, Out]):
-    """The first to arrive runs the batch for all who join before the previous one ends. Nobody waits to fill it."""
+    """The first to arrive runs the batch for all who join before the previous one ends."""
 
     def __init__(self, run: Callable[[list[In]], list[Out]]) -> None:
         self._run = run
         self._open: _Batch[In, Out] = _Batch()
         self._joining = threading.Lock()
         self._running = threading.Lock()
+        self._busy = False
 
     def submit(self, item: In) -> Out:
         with self._joining:
@@ -52,8 +54,10 @@ class Batcher(Generic[In, Out]):
     def _lead(self, batch: _Batch[In, Out]) -> None:
         try:
             with self._turn():
-                time.sleep(0)  # lets in the requests that have already arrived
+                # Let in the requests that have already arrived. Wait for more only if the last batch had company.
+                time.sleep(GATHER_SECONDS if self._busy else 0)
                 self._close(batch)
+                self._busy = len(batch.items) > 1
                 batch.results = self._run(batch.items)
         except Unavailable as error:
             batch.outage = str(error)
