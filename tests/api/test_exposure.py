@@ -106,6 +106,7 @@ def test_logs_are_json_and_metrics_add_up_and_neither_holds_a_secret(tmp_path):
         app, key, client = server.api_key("app"), new_key(), server.client()
         table = client.create([{"name": "Findable"}, {"open": True}], app)
         table.join(key=key).ok()
+        table.act(1, "pass", key=key, headers={"X-Request-Id": key})
         ticket = table.post("/stream-tickets", seat=0).ok()
         stream = Stream(server.port, ticket["url"])
         for path in (f"/v1/games/{table.tokens[0]}", f"/{table.tokens[0]}?{table.tokens[0]}"):

@@ -1,6 +1,8 @@
 """`huit verify` and `huit replay`."""
 
 import json
+import os
+import pty
 import subprocess
 import sys
 from pathlib import Path
@@ -156,3 +158,14 @@ def test_replay_goes_only_as_far_as_the_record_holds_and_keeps_names_harmless(sa
     assert "\\x1b[2J\\nX (0) plays AH" in output
     code, output = run("replay", saved(UNFINISHED), "--at", 2)
     assert (code, "cannot be shown" in output) == (3, True)
+
+
+def test_many_files_get_a_progress_bar_on_a_terminal():
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "-m", "huit", "verify", "--json", *[GOLDEN] * 12]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=terminal, env=os.environ | {"TERM": "xterm"})
+    shown = os.read(screen, 65536)
+    os.close(screen)
+    os.close(terminal)
+    assert b"12/12" in shown
+    assert [json.loads(line)["verdict"] for line in done.stdout.splitlines()] == ["valid"] * 12

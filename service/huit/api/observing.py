@@ -29,7 +29,9 @@ log = structlog.get_logger()
 
 def begin(environ: Environ) -> None:
     given = environ.get("HTTP_X_REQUEST_ID", "")
-    environ["huit.request_id"] = given if _REQUEST_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
+    # A client may send one UUID as both, and an Idempotency-Key can recover tokens.
+    usable = _REQUEST_ID.fullmatch(given) and given not in environ.get("HTTP_IDEMPOTENCY_KEY", "")
+    environ["huit.request_id"] = given if usable else f"{random.getrandbits(64):016x}"
     environ["huit.began"] = time.perf_counter()
 
 

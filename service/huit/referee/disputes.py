@@ -27,7 +27,7 @@ def open_dispute(referee: Referee, game_id: str, caller: Caller, asked: dict[str
     game = referee.load(game_id, caller).game
     seat = own_seat(caller)
     subject = _subject(referee, game, seat, asked)
-    facts = finding_facts(list(referee.history(game, game.seq)), seat, subject)
+    facts = finding_facts(referee.history(game, game.seq), seat, subject)
 
     def store(locked: LockedGame) -> Outcome:
         n, at = locked.count(f"disputes {seat}"), times.now()

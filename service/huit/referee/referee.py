@@ -1,8 +1,6 @@
 """The composition root: everything that a use case needs, put together from the settings."""
 
 import re
-import time
-from collections.abc import Iterator
 
 import orjson
 
@@ -12,6 +10,7 @@ from huit.record.replay import replay
 from huit.referee.access import admit
 from huit.referee.credentials import Caller, Credentials
 from huit.referee.keyring import open_keyring
+from huit.referee.pacing import SLICE, paced
 from huit.referee.problems import game_not_found
 from huit.referee.watcher import Watcher
 from huit.settings import CannotStart, Settings
@@ -24,7 +23,6 @@ from huit.text import BadValue
 
 GAME_ID_LENGTH = 24
 GAME_ID = re.compile(f"[0-9a-f]{{{GAME_ID_LENGTH}}}")
-_ENTRIES_BETWEEN_PAUSES = 100
 
 
 class Referee:
@@ -50,24 +48,20 @@ class Referee:
         admit(saved, caller)
         return saved
 
-    def history(self, game: Game, up_to: int) -> Iterator[Game]:
+    def history(self, game: Game, up_to: int) -> list[Game]:
         """The game after each entry, replayed from the log. Only the secret is taken from `game`."""
-        bodies = (orjson.loads(entry.sealed)["body"] for entry in self.games.log(game.id, 0, up_to))
-        for step in replay(bodies, game.secret):
-            yield step.game
-            breathe(step.game.seq)
+        bodies = (
+            orjson.loads(entry.sealed)["body"]
+            for first in range(0, up_to + 1, SLICE)
+            for entry in self.games.log(game.id, first, min(first + SLICE - 1, up_to))
+        )
+        history = paced(step.game for step in replay(bodies, game.secret))
+        if len(history) <= up_to:
+            raise game_not_found()  # purged since it was loaded
+        return history
 
     def replayed(self, game: Game, seq: int) -> Game:
-        past = next((past for past in self.history(game, seq) if past.seq == seq), None)
-        if past is None:
-            raise game_not_found()  # purged since it was loaded
-        return past
+        return self.history(game, seq)[-1]
 
     def public_keys(self) -> dict[str, str]:
         return {key.id: key.public_key for key in self.keys.signing_keys()}
-
-
-def breathe(seq: int) -> None:
-    """Let a worker's other requests run during a long replay, or a long game between bots."""
-    if seq % _ENTRIES_BETWEEN_PAUSES == _ENTRIES_BETWEEN_PAUSES - 1:
-        time.sleep(0.0001)

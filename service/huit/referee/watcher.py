@@ -96,11 +96,10 @@ class Watcher:
         self._polling = False
 
     def _follow(self, feed: Feed) -> None:
-        pause, next_sweep = BUSY_POLL_SECONDS, 0.0
-        while self._listeners and not self._stopped:
-            if time.monotonic() >= next_sweep:
-                self._sweep(feed)
-                next_sweep = time.monotonic() + SWEEP_SECONDS
+        """For a while only: a feed's mark is void after a failover, or after a purge of SQLite's newest rows."""
+        self._sweep(feed)
+        pause, until = BUSY_POLL_SECONDS, time.monotonic() + SWEEP_SECONDS
+        while self._listeners and not self._stopped and time.monotonic() < until:
             news = feed.news()
             for game_id, entry in news:
                 for listener in self._listeners.get(game_id, ()):
@@ -109,7 +108,7 @@ class Watcher:
             time.sleep(pause)
 
     def _sweep(self, feed: Feed) -> None:
-        """Catch what a feed cannot show: entries from before it began, a failover, a purged game."""
+        """Catch what a feed cannot show: entries from before it began, and games that were purged."""
         watched = list(self._listeners)
         heads = feed.heads(watched)
         for game_id in watched:

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from huit.bots import BOTS
@@ -11,8 +11,9 @@ from huit.record.chain import Move, Received, advance
 from huit.record.seal import Signer
 from huit.referee.credentials import Caller
 from huit.referee.idempotency import Keyed, Outcome, recall
+from huit.referee.pacing import paced
 from huit.referee.problems import Problem
-from huit.referee.referee import Referee, breathe
+from huit.referee.referee import Referee
 from huit.rules.actions import Action
 from huit.storage.database import PATIENCE_SECONDS, Unavailable
 from huit.storage.rows import Change, LogEntry, SavedGame, as_text
@@ -41,12 +42,15 @@ class Draft:
 
     def change(self, request: Keyed | None) -> Change:
         """All of it, once the bots have had their turns: no stored game has a bot on turn."""
-        while (position := self.game.position) and not self.game.ended and (bot := self.saved.bots[position.turn]):
-            choice = BOTS[bot](self.game.terms.rules, self.game.view(position.turn), _CHANCE)
-            self.add(Move("bot", position.turn, Action(**choice)))
-            breathe(len(self.entries))
+        paced(map(self.add, self._bots_moves()))
         kept = request and request.keep({"first": self.entries[0].seq, "last": self.game.seq, **self.facts})
         return Change(self.saved._replace(game=self.game, names=self.names), self.entries, kept)
+
+    def _bots_moves(self) -> Iterator[Move]:
+        """Each is chosen once the one before has been added."""
+        while (position := self.game.position) and not self.game.ended and (bot := self.saved.bots[position.turn]):
+            choice = BOTS[bot](self.game.terms.rules, self.game.view(position.turn), _CHANCE)
+            yield Move("bot", position.turn, Action(**choice))
 
 
 def private_text(received: Received) -> str | None:
