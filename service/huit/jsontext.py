@@ -26,8 +26,9 @@ def parse(data: bytes) -> Any:
     except RecursionError:
         raise TooDeep from None
     except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
         raise BadValue(
-            f"the JSON is broken at line {error.lineno}, column {error.colno}: {error.msg}",
+            f"the JSON is broken at line {error.lineno}, column {error.colno}: {cause}",
             f"le JSON est invalide à la ligne {error.lineno}, colonne {error.colno}",
         ) from None
     except BadValue:

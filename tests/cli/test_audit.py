@@ -66,8 +66,16 @@ def test_receipts_are_read_as_players_keep_them(saved):
         receipts = saved(kept, "receipts.json")
         assert json.loads(run("verify", GOLDEN, "--json", "--receipt", receipts)[1])["receipts"] == count
         assert run("verify", saved(UNFINISHED), "--receipt", receipts)[0] == 1
+    code, output = run("verify", saved(RECORD | {"refusals": [], "disputes": []}), "--receipt", receipts)
+    assert (code, "that the file lacks: 1" in output) == (0, True)
     code, output = run("verify", GOLDEN.with_name("base.json"), "--receipt", receipts)
     assert (code, "whose record was not given" in output) == (2, True)
+
+
+def test_a_disputes_unsigned_fields_may_not_contradict_its_finding(saved):
+    for name, value in {"id": "1-1", "seat": 1, "game": "x", "opened_at": "", "status": "open", "ruling": None}.items():
+        forged = edited(RECORD, ("disputes", 0, name), lambda _, new=value: new)
+        assert "contradicts what was signed" in run("verify", saved(forged))[1]
 
 
 def test_several_files_get_a_line_each_and_the_worst_exit_code(saved):

@@ -177,6 +177,10 @@ def test_each_refusal_is_judged_again():
     assert "was legal" in fault(unfair | {"refusals": []}, receipts=unfair["refusals"])[1]
     assert "for code it has" in fault(record_with(Action("play", "KS"), Refusal.NOT_IN_HAND))[1]
     assert "dropped or added" in fault(fair | {"refusals": fair["refusals"][1:]})[1]
+    assert (
+        "refusal 2, which the file lacks"
+        in fault(fair | {"refusals": fair["refusals"][:1]}, receipts=fair["refusals"])[1]
+    )
     assert "different refusal" in fault(fair, receipts=record_with(PASS)["refusals"])[1]
     for path in paths(fair["refusals"]):
         assert verify(edited(fair, ("refusals", *path), different)).verdict == "invalid" or len(path) == 1, path

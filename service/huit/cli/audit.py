@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -25,7 +25,7 @@ _WORST_FIRST = ("invalid", "not_a_record", "incomplete", "valid")
 class Checked(NamedTuple):
     record: Json
     report: Report
-    receipts: int = 0
+    receipts: Sequence[Json] = ()
 
 
 def _system_language() -> str:
@@ -123,7 +123,7 @@ def _check(path: str, keys: list[str], receipts: list[Json], language: Language)
         return Checked({}, Report("not_a_record", error.text))
     own = [receipt for receipt in receipts if receipt["body"].get("game") == record["game"]]
     try:
-        return Checked(record, verify_record(record, keys, own), len(own))
+        return Checked(record, verify_record(record, keys, own), own)
     except BadValue as error:
         raise click.UsageError(error.text.say(language)) from None
 
@@ -131,6 +131,7 @@ def _check(path: str, keys: list[str], receipts: list[Json], language: Language)
 def _summary(path: str, checked: Checked, pinned: bool, language: Language) -> dict[str, Any]:
     record, report = checked.record, checked.report
     sound = report.verdict in ("valid", "incomplete")
+    held = {sealed["hash"] for sealed in record["entries"] + record.get("refusals", [])} if sound else set()
     return {
         "file": printable(path),
         "verdict": report.verdict,
@@ -138,7 +139,8 @@ def _summary(path: str, checked: Checked, pinned: bool, language: Language) -> d
         "reason": report.why and report.why.say(language),
         "game": record.get("game"),
         **{name: len(record.get(name, [])) for name in ("entries", "refusals", "disputes")},
-        "receipts": checked.receipts,
+        "receipts": len(checked.receipts),
+        "receipts_not_in_file": sum(receipt["hash"] not in held for receipt in checked.receipts) if sound else 0,
         "keys": sorted({entry["body"]["key"] for entry in record["entries"]}) if sound else [],
         "key_pinned": pinned,
         "sandbox": sound and record["entries"][0]["body"]["action"].get("sandbox") is True,
@@ -159,6 +161,13 @@ def _line(summary: dict[str, Any], language: Language) -> str:
     if summary["sandbox"]:
         parts.append(
             Text("A sandbox game: its creator chose the cards.", "Bac à sable : son créateur a choisi les cartes.")
+        )
+    if summary["receipts_not_in_file"]:
+        parts.append(
+            Text(
+                "Refusals that you kept and that the file lacks: {receipts_not_in_file}.",
+                "Refus que vous avez gardés et absents du fichier : {receipts_not_in_file}.",
+            )
         )
     if summary["keys"] and not summary["key_pinned"]:
         parts.append(

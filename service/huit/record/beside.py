@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from huit.record import times
-from huit.record.findings import finding_facts, refusal_facts
+from huit.record.findings import MAX_STORED_REFUSALS, finding_facts, refusal_facts
 from huit.record.game import Game
 from huit.record.replay import BadEntry, difference
 from huit.record.seal import Json, canonical
@@ -42,6 +42,13 @@ def check_disputes(record: Json, trust: Trust, history: list[Game]) -> None:
                 _check_finding(record, history, body)
             if parts.get("ruling") and trust.open("ruling", parts["ruling"]).get("finding") != parts["finding"]["hash"]:
                 raise BadValue("its ruling is about another finding", "sa décision porte sur un autre constat")
+            signed = {"id": body.get("dispute"), "game": record["game"], "seat": body.get("seat")}
+            signed |= {"opened_at": body.get("at"), "status": "closed" if parts.get("ruling") else "open"}
+            if body.get("game") != record["game"] or any(parts.get(name) != fact for name, fact in signed.items()):
+                raise BadValue(
+                    "its id, game, seat, time or status contradicts what was signed",
+                    "son identifiant, sa partie, sa place, son heure ou son état contredit ce qui a été signé",
+                )
 
 
 def check_receipts(record: Json, trust: Trust, history: list[Game], receipts: Sequence[Json]) -> None:
@@ -60,6 +67,7 @@ def check_receipts(record: Json, trust: Trust, history: list[Game], receipts: Se
         with _blaming(record, receipt, "your receipt", "votre reçu"):
             _check_receipt(record, body["entry"] if is_refusal and "entry" in body else receipt["hash"], receipt)
             if is_refusal:
+                _check_stored(record, receipt)
                 _check_refusal(record, history, body)
 
 
@@ -74,13 +82,22 @@ def _check_receipt(record: Json, entry_hash: Any, receipt: Json) -> None:
             "the server signed a different entry here, so the log was rewritten",
             "le serveur a signé ici une autre entrée : le journal a été réécrit",
         )
-    for stored in record.get("refusals", []) if "n" in receipt["body"] else []:
-        same_place = all(_number(stored, name) == _number(receipt, name) for name in ("seat", "n"))
-        if same_place and isinstance(stored, dict) and stored.get("hash") != receipt["hash"]:
-            raise BadValue(
-                "the file has a different refusal under the same number",
-                "le fichier contient un autre refus sous le même numéro",
-            )
+
+
+def _check_stored(record: Json, receipt: Json) -> None:
+    """A file may lack a whole seat's refusals, those past the bound, and any made since it was saved. No other."""
+    seat, n = _number(receipt, "seat"), _number(receipt, "n")
+    stored = {_number(one, "n"): one for one in record.get("refusals", []) if _number(one, "seat") == seat}
+    if isinstance(stored.get(n), dict) and stored[n].get("hash") != receipt["hash"]:
+        raise BadValue(
+            "the file has a different refusal under the same number",
+            "le fichier contient un autre refus sous le même numéro",
+        )
+    if stored and n not in stored and n <= MAX_STORED_REFUSALS and _number(receipt, "seq") < len(record["entries"]) - 1:
+        raise BadValue(
+            f"it proves seat {seat}'s refusal {n}, which the file lacks",
+            f"il prouve le refus {n} de la place {seat}, absent du fichier",
+        )
 
 
 def _check_refusal(record: Json, history: list[Game], body: Json) -> None:

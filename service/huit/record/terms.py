@@ -49,8 +49,7 @@ class Terms(NamedTuple):
             raise BadValue(
                 f"these rules are for 2 to {self.rules.max_players} players, not {players}",
                 f"ces règles se jouent de 2 à {self.rules.max_players} joueurs, et non à {players}",
-                "seats",
-                "rules.max_players",
+                *(["seats"] if players < 2 else ["seats", "rules.max_players"]),
             )
         if set(self.seats) == {"bot"}:
             raise BadValue("at least one seat must be for a person", "il faut au moins une place humaine", "seats")
