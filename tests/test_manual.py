@@ -40,7 +40,7 @@ def test_a_pages_examples_run(page, tmp_path):
         )
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr
     for promised in re.findall("# prints: (.+)", script):
-        assert promised in done.stdout + done.stderr
+        assert re.search(rf"(?<!\w){re.escape(promised)}", done.stdout + done.stderr), promised
 
 
 def test_every_link_leads_somewhere():

@@ -20,14 +20,12 @@ def upgrade() -> None:
         sa.Column("app_id", Id),
         sa.Column("created_at", sa.BigInteger, nullable=False),
         sa.Column("updated_at", sa.BigInteger, nullable=False),
-        *(
-            sa.Column(name, sa.Text, nullable=False)
-            for name in ("terms", "secret", "bots", "names", "tallies", "snapshot")
-        ),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("terms", "secret", "bots", "names", "snapshot")),
     )
     _index_where_set("games_by_deadline", "games", "deadline")
     _index_where_set("games_by_app", "games", "app_id", "created_at", "id")
     _index_where_set("games_by_app_and_status", "games", "app_id", "status", "created_at", "id")
+    _create_game_table("tallies", [], sa.Column("counts", sa.Text, nullable=False))
     _create_game_table(
         "entries",
         ["seq"],

@@ -1,6 +1,7 @@
 """Settings, from the environment."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,8 +30,8 @@ class Settings:
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
         given = {name: value.strip() for name, value in environment.items() if value.strip()}
-        data_dir = Path(given.get("HUIT_DATA_DIR", "huit-data")).expanduser().resolve()
-        presets_dir = Path(given["HUIT_PRESETS_DIR"]).expanduser() if "HUIT_PRESETS_DIR" in given else None
+        data_dir = _path(given.get("HUIT_DATA_DIR", "huit-data")).resolve()
+        presets_dir = _path(given["HUIT_PRESETS_DIR"]) if "HUIT_PRESETS_DIR" in given else None
         if presets_dir and not presets_dir.is_dir():
             raise CannotStart(f"HUIT_PRESETS_DIR is not a folder: {presets_dir}")
         return cls(
@@ -41,9 +42,25 @@ class Settings:
             rate_limits=_number(given, "HUIT_RATE_LIMITS", 1, 0, 1000),
             open_creation=_switch(given, "HUIT_OPEN_CREATION"),
             trusted_proxies=int(_number(given, "HUIT_TRUSTED_PROXIES", 0, 0, 9)),
-            cors_origins=tuple(url.rstrip("/") for url in given.get("HUIT_CORS_ORIGINS", "").replace(",", " ").split()),
+            cors_origins=_origins(given.get("HUIT_CORS_ORIGINS", "")),
             heartbeat_seconds=_number(given, "HUIT_HEARTBEAT_SECONDS", 15, 0.1, 300),
         )
+
+
+def _path(typed: str) -> Path:
+    try:
+        return Path(typed).expanduser()
+    except RuntimeError:
+        raise CannotStart(f"{quoted(typed)} names a home folder that does not exist") from None
+
+
+def _origins(typed: str) -> tuple[str, ...]:
+    origins = tuple(origin.rstrip("/").lower() for origin in typed.replace(",", " ").split())
+    for origin in origins:
+        # flask-cors would read anything else as a regular expression.
+        if not re.fullmatch(r"\*|[a-z]+://[a-z0-9._-]+(:[0-9]+)?", origin):
+            raise CannotStart(f"HUIT_CORS_ORIGINS takes * or origins like https://example.org, not {quoted(origin)}")
+    return origins
 
 
 def _switch(given: Mapping[str, str], name: str) -> bool:

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from tests.api.test_long_games import BOTS_POSITION, ONE_PERSON, UNWINNABLE
 from tests.harness.client import Stream, new_key
 from tests.harness.server import Server
 from tests.harness.waiting import until
@@ -31,7 +32,9 @@ def proxied(tmp_path_factory):
 
 
 def test_a_forwarded_request_is_not_loopback_whatever_it_claims(client, api_key):
-    for headers in ({"X-Forwarded-For": "127.0.0.1"}, {"Forwarded": "for=127.0.0.1"}, {"X-Real-IP": "::1"}):
+    assert client.post("/v1/games", NEW_GAME, headers={"Origin": "http://localhost:3000"}).status == 201
+    forwarded = [{"X-Forwarded-For": "127.0.0.1"}, {"Forwarded": "for=127.0.0.1"}, {"X-Real-IP": "::1"}]
+    for headers in [*forwarded, {"Origin": "http://localhost.example"}]:
         assert client.post("/v1/games", NEW_GAME, headers=headers).problem == (401, "token_required")
         assert client.post("/v1/games", NEW_GAME, api_key("arbiter"), headers=headers).problem == (403, "forbidden")
         assert client.post("/v1/games", NEW_GAME, api_key("app"), headers=headers).status == 201
@@ -68,6 +71,26 @@ def test_a_caller_has_only_so_many_streams_and_a_closed_one_frees_its_place(stri
     assert Stream(strict.port, path, table.tokens[1]).status == 200
     first.close()
     assert Stream(strict.port, path, table.tokens[0]).status == 200
+
+
+def test_a_long_poll_that_was_hung_up_on_is_ended_when_its_place_is_needed(strict):
+    table = strict.client(source="127.0.0.7").create()
+    head = (
+        f"GET {table.path}/log?after=0&wait=60 HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {table.tokens[0]}\r\n\r\n"
+    )
+    for _ in range(4):
+        with socket.create_connection(("127.0.0.1", strict.port), source_address=("127.0.0.7", 0)) as connection:
+            connection.sendall(head.encode())
+            time.sleep(0.2)
+    watcher = strict.client(source="127.0.0.8")
+    assert float(re.search(r"\nhuit_open_streams (.+)", watcher.get("/metrics").raw.decode())[1]) < 4
+
+
+def test_large_answers_and_unknown_paths_count_against_the_limit(strict):
+    lost = strict.client(source="127.0.0.9")
+    assert {lost.get("/nowhere").status for _ in range(25)} == {404, 429}
+    table = strict.client(source="127.0.0.10").create(ONE_PERSON, rules=UNWINNABLE, position=BOTS_POSITION)
+    assert (table.act(0, "resign").status, table.get("", 0).status) == (200, 429)
 
 
 def test_stalled_callers_hold_up_nobody_and_are_cut_off(strict):

@@ -1,29 +1,47 @@
-"""Games of thousands of entries."""
+"""Games of many entries."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 from huit.record.verify import verify
-from tests.harness.waiting import until
+from huit.referee.pacing import SLICE, Pacer
 
-# Every card is wild and none may be the last, so only the ply limit ends it.
+# Every card is wild and none may be the last, so nobody goes out.
 UNWINNABLE = {"effects": {rank: {"wild": True, "last": "forbidden"} for rank in "23456789TJQKA"}}
-POSITION = {"hands": [["2C"], ["3C", "4C"], ["5C", "6C"]], "discard": ["7C"], "stock": ["8C", "9C"]}
+BOTS_POSITION = {"hands": [["2C"], ["3C", "4C"], ["5C", "6C"]], "discard": ["7C"], "stock": ["8C", "9C"]}
+ONE_PERSON = [{"name": "North"}, {"bot": "random"}, {"bot": "random"}]
 
 
-@pytest.mark.parametrize("database", ["sqlite"])
-def test_bots_play_to_the_ply_limit_and_replaying_that_holds_up_no_move(server, client):
-    seats = [{"name": "North"}, {"bot": "random"}, {"bot": "random"}]
-    long, short = client.create(seats, rules=UNWINNABLE, position=POSITION), client.create()
-    client.checked = False
-    answer = long.act(0, "resign").ok()
-    assert (answer["game"]["ply"], answer["entries"][-1]["body"]["events"][-1]["reason"]) == (5000, "ply_limit")
-    assert verify(long.record()).verdict == "valid"
-    with ThreadPoolExecutor(4) as pool:
-        replays = [pool.submit(server.client().get, f"{long.path}/states/5001") for _ in range(4)]
-        until(lambda: any(replay.done() for replay in replays))
-        short.act(0, "draw").ok()
-        assert short.get("/states/1").status == 200
-        assert not all(replay.done() for replay in replays)
-    assert [replay.result().ok() for replay in replays] == [long.view()] * 4
+def test_bots_that_cannot_finish_resign_and_their_long_log_replays(client):
+    table = client.create(ONE_PERSON, rules=UNWINNABLE, position=BOTS_POSITION)
+    answer = table.act(0, "resign").ok()
+    last = answer["entries"][-1]["body"]
+    assert (last["seq"], last["actor"], last["action"], answer["game"]["status"]) == (
+        502,
+        "bot",
+        {"type": "resign"},
+        "finished",
+    )
+    assert table.get("/states/502").ok() == table.view()
+    assert verify(table.record()).verdict == "valid"
+
+
+def test_long_jobs_take_turns_and_short_ones_do_not_wait():
+    pacer, began, release, order = Pacer(), threading.Event(), threading.Event(), []
+
+    def job(name):
+        yield from range(SLICE)
+        order.append(name)
+        began.set()
+        release.wait(10)
+        yield SLICE
+        order.append(name)
+
+    with ThreadPoolExecutor(2) as pool:
+        jobs = [pool.submit(pacer.run, job("first"))]
+        began.wait(10)
+        jobs.append(pool.submit(pacer.run, job("second")))
+        assert (pacer.run(iter("abc")), release.wait(0.1), order) == (["a", "b", "c"], False, ["first"])
+        release.set()
+    assert order == ["first", "first", "second", "second"]
+    assert jobs[0].result() == jobs[1].result() == list(range(SLICE + 1))

@@ -8,7 +8,7 @@ from sqlalchemy import text
 from huit.referee.referee import Referee
 from huit.settings import Settings
 from huit.storage.database import Database
-from huit.storage.tables import entries, games, requests
+from huit.storage.tables import entries, games, requests, tallies
 from tests.benchmarks.bench import DATABASES, instance, ratio_of_medians, resume_and_move
 from tests.harness.client import ENDLESS, Table
 
@@ -67,7 +67,7 @@ def _copy(database, model_id, ids):
     with database.transaction() as connection:
         connection.exec_driver_sql("CREATE TEMPORARY TABLE copies (new_id text)")
         connection.execute(text("INSERT INTO copies VALUES (:id)"), [{"id": game_id} for game_id in sorted(ids)])
-        for table in (games, entries, requests):
+        for table in (games, tallies, entries, requests):
             key, *rest = table.c.keys()
             others = ", ".join(rest)
             select = f"SELECT new_id, {others} FROM copies CROSS JOIN {table.name} WHERE {key} = :model"

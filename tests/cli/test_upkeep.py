@@ -39,7 +39,7 @@ def test_an_api_key_is_shown_once_listed_and_revoked(server, client):
 
 def test_check_finds_each_kind_of_damage_and_rebuilds_only_snapshots(own):
     client = own.client()
-    sound, garbled, swapped, edited, cut, leaked = (client.create().play(4) for _ in range(6))
+    sound, garbled, swapped, edited, cut, leaked, unnamed = (client.create().play(4) for _ in range(7))
     sound.act(0, {"type": "pass", "ply": 99})
     sound.post("/disputes", {"refusal": 1}, 0).ok()
     view = garbled.view(0)
@@ -48,19 +48,20 @@ def test_check_finds_each_kind_of_damage_and_rebuilds_only_snapshots(own):
         (swapped, "UPDATE games SET snapshot = replace(snapshot, 'silent', 'said') WHERE id = :game"),
         (edited, "UPDATE entries SET sealed = replace(sealed, 'player', 'clock') WHERE game_id = :game AND seq = 2"),
         (cut, "DELETE FROM entries WHERE game_id = :game AND seq = 4"),
+        (unnamed, "UPDATE games SET names = '[' WHERE id = :game"),
         (leaked, "UPDATE entries SET private = NULL WHERE game_id = :game AND seq = 0"),
     ]:
         own.sql(damage, game=table.id)
     checked = own.run("db", "check")
     faults = dict(line.split(": ", 1) for line in checked.stdout.splitlines())
-    assert (checked.returncode, faults.pop("6 games")) == (1, "1 sound, 0 rebuilt, 5 faulty.")
+    assert (checked.returncode, faults.pop("7 games")) == (1, "1 sound, 0 rebuilt, 6 faulty.")
     assert faults[garbled.id] == faults[swapped.id] == "the snapshot differs from the replayed log"
     assert [faults[table.id][:18] for table in (edited, cut, leaked)] == [
         "invalid at entry 2",
         "the log has 4 entr",
         "the private cards ",
     ]
-    assert own.run("db", "check", "--rebuild").stdout.endswith("1 sound, 2 rebuilt, 3 faulty.\n")
+    assert own.run("db", "check", "--rebuild").stdout.endswith("1 sound, 2 rebuilt, 4 faulty.\n")
     assert garbled.view(0) == view
     assert verify(garbled.play().record()).verdict == "valid"
 

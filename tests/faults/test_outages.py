@@ -138,8 +138,8 @@ def test_slow_queries_overlap_in_one_worker_and_do_not_block_it(site, postgres):
     waiting = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'huit' AND wait_event_type = 'Lock'"
     with site.load() as load, ThreadPoolExecutor(len(games)) as pool:
         with psycopg.connect(postgres.url()) as blocker:
-            blocker.execute("SELECT 1 FROM games WHERE id = ANY (%s) FOR UPDATE", [games])
-            # A refusal is stored under its game's lock.
+            blocker.execute("SELECT 1 FROM tallies WHERE game_id = ANY (%s) FOR UPDATE", [games])
+            # A refusal is stored under the lock on its game's tallies.
             refusals = [pool.submit(site.player(server).act, game, 1, {"type": "draw"}) for game in games]
             until(lambda: postgres.sql(waiting)[0][0] >= 5, 60, "several queries to wait at once")
             assert site.client(server).get("/healthz").status == 200

@@ -17,6 +17,7 @@ from huit.rules.actions import DRAW, RESIGN
 from huit.settings import Settings
 from huit.storage.append import append
 from huit.storage.batch import Batcher
+from huit.storage.beside import KeyTaken
 from huit.storage.database import Database
 from huit.storage.feed import Feed
 from huit.storage.migrate import upgrade
@@ -76,6 +77,20 @@ def test_a_move_decided_before_an_erasure_does_not_write_the_name_back(referee):
         game.erase_name(0)
     assert not referee.games.append(draw)
     assert referee.games.load(game_id).names == [None, "B"]
+
+
+@pytest.mark.parametrize("database", ["postgres"])
+def test_no_write_beside_the_chain_holds_up_a_move(referee):
+    game_id = new_game(referee)
+    with referee.games.locked(game_id) as game:
+        game.erase_name(1)
+    draw = change(referee, game_id, DRAW, "k")
+    with pytest.raises(KeyTaken), referee.games.locked(game_id) as game:
+        game.count("refusals 1")
+        game.erase_name(1)
+        assert referee.games.append(draw)
+        game.keep(draw.request)
+    assert (referee.games.tallies(game_id), referee.games.load(game_id).game.seq) == ({}, 1)
 
 
 def test_commits_are_synced(referee):

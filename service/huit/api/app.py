@@ -28,7 +28,13 @@ def create_app(referee: Referee, max_streams: int) -> Flask:
         rule = operation.path.replace("{", "<").replace("}", ">")
         app.add_url_rule(rule, operation.name, _view(operation, referee, limits), methods=[operation.method])
     app.register_blueprint(pages)
-    app.before_request_funcs[pages.name].append(lambda: limits.charge(request.environ, SPECTATOR, 1))
+    operations = {operation.name for operation in OPERATIONS}
+
+    @app.before_request
+    def charge_pages_and_unknown_paths() -> None:
+        if request.endpoint not in operations:
+            limits.charge(request.environ, SPECTATOR, 1)
+
     app.register_error_handler(Exception, error_response)
     app.after_request(_finish)
     if settings.cors_origins:

@@ -20,6 +20,7 @@ BODY_SECONDS = 10
 Environ = dict[str, Any]
 
 _FORWARDING = ("FORWARDED", "X_FORWARDED_FOR", "X_FORWARDED_HOST", "X_FORWARDED_PROTO", "X_REAL_IP", "VIA")
+_LOCAL_ORIGIN = re.compile(r"https?://(([\w-]+\.)*localhost|127(\.[0-9]+){3}|0\.0\.0\.0|\[::1?\])(:[0-9]+)?")
 _KEY = re.compile("[ -~]{1,255}")
 
 
@@ -104,9 +105,12 @@ def language(environ: Environ) -> Language:
     return "fr" if next((tag for tag in spoken if tag in LANGUAGES), None) == "fr" else "en"
 
 
-def is_local(environ: Environ) -> bool:
-    """From this machine, and not through a proxy on it."""
+def is_local(environ: Environ, allowed_origins: tuple[str, ...]) -> bool:
+    """From this machine: not through a proxy on it, nor from some other site's page in its browser."""
     if any(f"HTTP_{name}" in environ for name in _FORWARDING):
+        return False
+    origin = environ.get("HTTP_ORIGIN")
+    if origin and not _LOCAL_ORIGIN.fullmatch(origin) and not {origin, "*"} & set(allowed_origins):
         return False
     address = ip_address(environ.get("REMOTE_ADDR", ""))
     return address is not None and address.is_loopback

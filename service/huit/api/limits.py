@@ -4,10 +4,10 @@ import math
 import select
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import gevent.monkey
 from limits import RateLimitItemPerSecond
@@ -21,6 +21,9 @@ from huit.referee.credentials import Caller
 from huit.referee.problems import Problem
 
 WINDOW_SECONDS = 10
+BYTES_A_REQUEST = 4096  # a large answer counts as several requests
+
+_REAL_POLL = gevent.monkey.get_original("select", "poll")  # gevent's own would yield while the streams are being read
 
 
 class Allowance(NamedTuple):
@@ -39,18 +42,23 @@ class Limits:
         self._scale = scale
         self._max_streams = max_streams
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
-        self._streams: dict[str, set[socket.socket]] = {}
+        self._streams: dict[str, dict[socket.socket, Any]] = {}  # by account, each with its greenlet
         self._open = 0
 
     def charge(self, environ: Environ, caller: Caller, cost: int) -> None:
         for name, allowance in _accounts(environ, caller) if self._scale else ():
-            item = RateLimitItemPerSecond(math.ceil(allowance.requests * self._scale), WINDOW_SECONDS)
+            item = self._rate(allowance)
             if not self._limiter.hit(item, name, cost=min(cost, item.amount)):
                 problem = Problem("rate_limited", "Too many requests: slow down.", "Trop de requêtes : ralentissez.")
                 problem.retry_after = max(
                     1, math.ceil(self._limiter.get_window_stats(item, name).reset_time - time.time())
                 )
                 raise problem
+
+    def charge_for_size(self, environ: Environ, caller: Caller, size: int) -> None:
+        """The answer is given all the same: it is the caller's next requests that wait."""
+        for name, allowance in _accounts(environ, caller) if self._scale and size >= BYTES_A_REQUEST else ():
+            self._limiter.hit(self._rate(allowance), name, cost=size // BYTES_A_REQUEST)
 
     def open_stream(self, environ: Environ, caller: Caller) -> Callable[[], None]:
         """Count a stream or a long poll, and return the function that ends it."""
@@ -63,7 +71,7 @@ class Limits:
                 "too_many_streams", "This server has no room for more streams.", "Ce serveur n'a plus de place."
             )
         for name, _ in accounts:
-            self._streams.setdefault(name, set()).add(connection)
+            self._streams.setdefault(name, {})[connection] = gevent.getcurrent()
         self._open += 1
         OPEN_STREAMS.inc()
 
@@ -71,16 +79,22 @@ class Limits:
             self._open -= 1
             OPEN_STREAMS.dec()
             for name, _ in accounts:
-                self._streams.get(name, set()).discard(connection)
+                self._streams.get(name, {}).pop(connection, None)
                 if not self._streams.get(name):
                     self._streams.pop(name, None)
 
         return close
 
+    def _rate(self, allowance: Allowance) -> RateLimitItemPerSecond:
+        return RateLimitItemPerSecond(math.ceil(allowance.requests * self._scale), WINDOW_SECONDS)
+
     def _check_room(self, name: str, most: int) -> None:
-        held = self._streams.get(name, set())
-        if len(held) >= most:
-            held -= _hung_up(held)
+        held = self._streams.get(name, {})
+        for connection in _hung_up(held) if len(held) >= most else ():
+            # Readable may also mean stray bytes, so it is closed for certain.
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+            gevent.kill(held.pop(connection))
         if len(held) >= most:
             raise Problem(
                 "too_many_streams",
@@ -109,18 +123,10 @@ def network_of(address: str) -> str:
     return parsed.packed[:8].hex() if parsed else address[:64]
 
 
-def _hung_up(connections: set[socket.socket]) -> set[socket.socket]:
-    """A stream learns that its reader left only when it next writes. Its place is given away sooner."""
+def _hung_up(connections: Iterable[socket.socket]) -> list[socket.socket]:
+    """A stream learns that its reader left only when it next writes, and a long poll only at its end."""
     by_number = {connection.fileno(): connection for connection in connections}
     poll = _REAL_POLL()
     for number in by_number:
         poll.register(number, select.POLLIN)
-    gone = {by_number[number] for number, _ in poll.poll(0)}
-    for connection in gone:
-        # Readable may also mean stray bytes, so the stream is ended for certain.
-        with suppress(OSError):
-            connection.shutdown(socket.SHUT_RDWR)
-    return gone
-
-
-_REAL_POLL = gevent.monkey.get_original("select", "poll")  # gevent's own would yield while the sets are being read
+    return [by_number[number] for number, _ in poll.poll(0)]

@@ -41,6 +41,10 @@ class Call:
         return str(self.given["game_id"])
 
     @property
+    def is_local(self) -> bool:
+        return incoming.is_local(self.request.environ, self.referee.settings.cors_origins)
+
+    @property
     def language(self) -> Language:
         chosen: Language | None = self.given.get("lang")
         return chosen or incoming.language(self.request.environ)
@@ -86,6 +90,12 @@ class Operation:
             data = incoming.read_body(environ)
             if self.body or data.strip():
                 call.body = incoming.load(self.body or _NOTHING, incoming.read_json(data))
+        response = self._respond(call)
+        if isinstance(response.response, list):  # not a stream
+            limits.charge_for_size(environ, call.caller, sum(map(len, response.response)))
+        return response
+
+    def _respond(self, call: Call) -> Response:
         match self.view(call):
             case Answer(body, replayed):
                 return json_response(body, self.status, replayed)

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from huit.bots import casual, strong
+from huit.bots import at_random, strong
 from huit.rules.ruleset import Ruleset
 from huit.rules.view import View
 
 Bot = Callable[[Ruleset, View, Random], dict[str, Any]]
 
-BOTS: dict[str, Bot] = {"random": casual.choose, "strong": strong.choose}
+BOTS: dict[str, Bot] = {"random": at_random.choose, "strong": strong.choose}

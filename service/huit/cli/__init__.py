@@ -7,7 +7,9 @@ import click
 
 from huit.cli.audit import replay, verify
 from huit.cli.keys import keys
-from huit.cli.serving import openapi, seed, serve
+from huit.cli.openapi import openapi
+from huit.cli.seed import seed
+from huit.cli.serve import serve
 from huit.cli.upkeep import db, erase, purge
 
 

@@ -23,6 +23,8 @@ def create(role: str, label: str | None) -> None:
     """Issue an API key. It is shown once, alone on standard output."""
     with open_referee(create=True) as referee:
         key_id, key = referee.credentials.create_api_key(role, label and printable(label))
+        if referee.database.is_sqlite:  # a mistyped folder would get a new database, and a key that works nowhere
+            click.echo(f"Using {referee.settings.database_url}", err=True)
     click.echo(f"The {role} key {key_id} follows. It is stored hashed, and cannot be shown again.", err=True)
     click.echo(key)
 

@@ -9,10 +9,12 @@ from huit.record.replay import BadEntry, replay
 from huit.record.seal import FORMAT
 from huit.record.trust import Trust
 from huit.record.verify import verify
+from huit.referee.access import show_game
 from huit.referee.credentials import OPERATOR
 from huit.referee.disputes import readable_disputes
 from huit.referee.referee import Referee
 from huit.referee.writing import private_text
+from huit.storage.rows import SAVED_COLUMNS, saved_game
 from huit.storage.upkeep import Upkeep
 
 _ALL = 2**31 - 1
@@ -67,4 +69,7 @@ def _check(referee: Referee, upkeep: Upkeep, row: dict[str, Any], rebuild: bool)
     check_disputes(record, trust, history)
     if any(row[name] != value for name, value in upkeep.columns_for(game).items()):
         return Fault("the snapshot differs from the replayed log", rebuild and upkeep.rebuild(game, row["revision"]))
+    show_game(saved_game([row[column.name] for column in SAVED_COLUMNS]), None)  # raises if a name or a bot is garbled
+    if not referee.games.tallies(game.id).keys() >= {f"refusals {one['body']['seat']}" for one in record["refusals"]}:
+        return Fault("a seat has refusals, but no count of them")
     return None

@@ -2,7 +2,6 @@
 
 import random
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import structlog
 
@@ -13,8 +12,7 @@ from huit.referee.writing import Draft, commit
 from huit.storage.database import Unavailable
 
 TICK_SECONDS = 0.2
-_GAMES_A_TICK = 500
-_AT_ONCE = 16
+_AT_ONCE = 500
 
 log = structlog.get_logger()
 
@@ -29,6 +27,7 @@ class Clocks:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
         self._stopped = threading.Event()
+        self._under_way: set[str] = set()
 
     def start(self) -> None:
         threading.Thread(target=self._run, name="clocks", daemon=True).start()
@@ -39,15 +38,18 @@ class Clocks:
     def _run(self) -> None:
         while not self._stopped.wait(TICK_SECONDS):
             try:
-                overdue = self._referee.games.overdue(times.now(), _GAMES_A_TICK)
+                overdue = self._referee.games.overdue(times.now(), _AT_ONCE)
             except Unavailable:
                 continue
             except Exception:
                 log.exception("clock_failed")
                 continue
             random.shuffle(overdue)  # so that workers do not all try the same game first
-            with ThreadPoolExecutor(_AT_ONCE) as pool:
-                pool.map(self._enforce, overdue)
+            for game_id in overdue:
+                # Each on its own, so that a slow game delays no other.
+                if game_id not in self._under_way and len(self._under_way) < _AT_ONCE:
+                    self._under_way.add(game_id)
+                    threading.Thread(target=self._enforce, args=(game_id,), daemon=True).start()
 
     def _enforce(self, game_id: str) -> None:
         try:
@@ -60,3 +62,5 @@ class Clocks:
             pass  # it is still overdue at the next tick
         except Exception:
             log.exception("clock_failed", game=game_id)
+        finally:
+            self._under_way.discard(game_id)

@@ -11,12 +11,12 @@ from huit.record.game import Game
 from huit.referee.access import forbidden, own_seat, require
 from huit.referee.credentials import Caller
 from huit.referee.idempotency import Outcome, keyed, once
-from huit.referee.pages import page, read_cursor
+from huit.referee.paging import page, read_cursor
 from huit.referee.problems import Problem, invalid
 from huit.referee.referee import Referee
 from huit.referee.writing import Answer
+from huit.storage.beside import LockedGame
 from huit.storage.disputes import Dispute
-from huit.storage.games import LockedGame
 from huit.storage.rows import as_text
 
 MAX_DISPUTES = 10  # for each seat of a game

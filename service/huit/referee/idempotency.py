@@ -9,7 +9,7 @@ from huit.record.seal import canonical
 from huit.referee.credentials import Caller
 from huit.referee.problems import Problem, game_not_found, invalid
 from huit.referee.referee import Referee
-from huit.storage.games import LockedGame
+from huit.storage.beside import KeyTaken, LockedGame
 from huit.storage.rows import KeptRequest
 
 TOKEN_RECOVERY_MS = 24 * 3600 * 1000
@@ -66,14 +66,17 @@ def once(
     referee: Referee, game_id: str, request: Keyed | None, do: Callable[[LockedGame], Outcome]
 ) -> tuple[Outcome, bool]:
     """Write beside the chain under the game's lock, unless it was done before. Returns the outcome, and True if so."""
-    with referee.games.locked(game_id) as game:
-        if game is None:
-            raise game_not_found()
-        if request and (first := request.outcome_of(game.request(request.key))) is not None:
-            return first, True
-        outcome = do(game)
-        if request and not outcome.get("unkept"):
-            game.keep(request.keep(outcome))
+    try:
+        with referee.games.locked(game_id) as game:
+            if game is None:
+                raise game_not_found()
+            if request and (first := request.outcome_of(game.request(request.key))) is not None:
+                return first, True
+            outcome = do(game)
+            if request and not outcome.get("unkept"):
+                game.keep(request.keep(outcome))
+    except KeyTaken:
+        return once(referee, game_id, request, do)  # which now finds it
     return outcome, False
 
 

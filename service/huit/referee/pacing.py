@@ -13,20 +13,23 @@ QUEUE_SECONDS = 20
 
 T = TypeVar("T")
 
-_long_work = threading.Lock()
 
+class Pacer:
+    """Past their first slice of steps, its jobs run one at a time, and pause between slices."""
 
-def paced(steps: Iterator[T]) -> list[T]:
-    """Run all the steps. Past the first slice, a worker does one such job at a time, and pauses between slices."""
-    done = list(islice(steps, SLICE))
-    if len(done) < SLICE:
+    def __init__(self) -> None:
+        self._turn = threading.Lock()
+
+    def run(self, steps: Iterator[T]) -> list[T]:
+        done = list(islice(steps, SLICE))
+        if len(done) < SLICE:
+            return done
+        if not self._turn.acquire(timeout=QUEUE_SECONDS):
+            raise Unavailable("too many long jobs are waiting")
+        try:
+            while more := list(islice(steps, SLICE)):
+                done += more
+                time.sleep(0.002)
+        finally:
+            self._turn.release()
         return done
-    if not _long_work.acquire(timeout=QUEUE_SECONDS):
-        raise Unavailable("too many long replays are waiting")
-    try:
-        while more := list(islice(steps, SLICE)):
-            done += more
-            time.sleep(0.002)
-    finally:
-        _long_work.release()
-    return done

@@ -10,7 +10,7 @@ from huit.referee.referee import Referee
 from huit.referee.writing import Answer, Draft, Overtaken, commit, refusal_problem, write
 from huit.rules.actions import Action
 from huit.rules.refusals import Refusal, Refused
-from huit.storage.games import LockedGame
+from huit.storage.beside import LockedGame
 
 
 def act(referee: Referee, game_id: str, caller: Caller, action: Action, key: str | None) -> Answer:
@@ -35,7 +35,7 @@ def act(referee: Referee, game_id: str, caller: Caller, action: Action, key: str
 
 def _refuse(referee: Referee, draft: Draft, seat: int, action: Action, refusal: Refusal, request: Keyed | None) -> None:
     def store(game: LockedGame) -> Outcome:
-        if game.revision != draft.saved.revision:
+        if game.revision() != draft.saved.revision:
             raise Overtaken
         n = game.count(f"refusals {seat}")
         receipt = referee.keyring.signer.seal("refusal", refusal_facts(draft.game, seat, n, draft.at, action, refusal))

@@ -10,7 +10,7 @@ from huit.referee.access import check_seat, forbidden, require, show_entries, sh
 from huit.referee.credentials import SPECTATOR, Caller
 from huit.referee.disputes import readable_disputes
 from huit.referee.idempotency import first_answer, keyed
-from huit.referee.pages import page, read_cursor
+from huit.referee.paging import page, read_cursor
 from huit.referee.problems import Problem, invalid
 from huit.referee.referee import Referee
 from huit.referee.writing import Answer

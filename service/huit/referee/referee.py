@@ -10,7 +10,7 @@ from huit.record.replay import replay
 from huit.referee.access import admit
 from huit.referee.credentials import Caller, Credentials
 from huit.referee.keyring import open_keyring
-from huit.referee.pacing import SLICE, paced
+from huit.referee.pacing import SLICE, Pacer
 from huit.referee.problems import game_not_found
 from huit.referee.watcher import Watcher
 from huit.settings import CannotStart, Settings
@@ -40,6 +40,7 @@ class Referee:
         self.keyring = open_keyring(settings, self.keys)
         self.credentials = Credentials(self.keyring, self.keys)
         self.watcher = Watcher(database)
+        self._replays = Pacer()
 
     def load(self, game_id: str, caller: Caller) -> SavedGame:
         saved = self.games.load(game_id) if GAME_ID.fullmatch(game_id) else None
@@ -55,7 +56,7 @@ class Referee:
             for first in range(0, up_to + 1, SLICE)
             for entry in self.games.log(game.id, first, min(first + SLICE - 1, up_to))
         )
-        history = paced(step.game for step in replay(bodies, game.secret))
+        history = self._replays.run(step.game for step in replay(bodies, game.secret))
         if len(history) <= up_to:
             raise game_not_found()  # purged since it was loaded
         return history

@@ -11,14 +11,18 @@ from huit.record.chain import Move, Received, advance
 from huit.record.seal import Signer
 from huit.referee.credentials import Caller
 from huit.referee.idempotency import Keyed, Outcome, recall
-from huit.referee.pacing import paced
+from huit.referee.pacing import Pacer
 from huit.referee.problems import Problem
 from huit.referee.referee import Referee
-from huit.rules.actions import Action
+from huit.rules.actions import RESIGN, Action
 from huit.storage.database import PATIENCE_SECONDS, Unavailable
 from huit.storage.rows import Change, LogEntry, SavedGame, as_text
 
+# Under some rules bots would never finish, and one request would write thousands of entries.
+MAX_BOT_MOVES = 500
+
 _CHANCE = random.SystemRandom()
+_BOT_RUNS = Pacer()
 
 
 class Draft:
@@ -42,15 +46,16 @@ class Draft:
 
     def change(self, request: Keyed | None) -> Change:
         """All of it, once the bots have had their turns: no stored game has a bot on turn."""
-        paced(map(self.add, self._bots_moves()))
+        _BOT_RUNS.run(map(self.add, self._bots_moves()))
         kept = request and request.keep({"first": self.entries[0].seq, "last": self.game.seq, **self.facts})
         return Change(self.saved._replace(game=self.game, names=self.names), self.entries, kept)
 
     def _bots_moves(self) -> Iterator[Move]:
         """Each is chosen once the one before has been added."""
+        give_up = self.game.seq + MAX_BOT_MOVES
         while (position := self.game.position) and not self.game.ended and (bot := self.saved.bots[position.turn]):
             choice = BOTS[bot](self.game.terms.rules, self.game.view(position.turn), _CHANCE)
-            yield Move("bot", position.turn, Action(**choice))
+            yield Move("bot", position.turn, Action(**choice) if self.game.seq < give_up else RESIGN)
 
 
 def private_text(received: Received) -> str | None:

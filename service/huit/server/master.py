@@ -57,11 +57,11 @@ class Master(BaseApplication):  # type: ignore[misc]
         configure_logs()
         if not metric_files.reserve():
             structlog.get_logger().warning("metrics_not_shared", cause="no room in the temporary folder")
-        from huit.server.instance import Instance
+        from huit.server.duties import Duties
 
         # A fifth of the connections is kept from streams, so that moves are answered whatever the audience.
-        self.instance = Instance(self.settings, max_streams=self.cfg.worker_connections * 4 // 5)
-        return self.instance.app
+        self.duties = Duties(self.settings, max_streams=self.cfg.worker_connections * 4 // 5)
+        return self.duties.app
 
 
 def _raise_file_limit() -> int:

@@ -82,8 +82,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def _drain(self) -> None:
         """Leave only the requests under way for gunicorn to wait for."""
-        if instance := getattr(self.app, "instance", None):
-            instance.stop()
+        if duties := getattr(self.app, "duties", None):
+            duties.stop()
         while True:
             gevent.sleep(LAST_CALL_SECONDS)
             for greenlet in list(self._waiting):

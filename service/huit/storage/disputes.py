@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, and_, insert, select, tuple_, update
 
+from huit.storage.beside import LockedGame
 from huit.storage.database import Database
-from huit.storage.games import LockedGame
 from huit.storage.tables import disputes
 
 Place = tuple[int, str, int, int]  # in the arbiters' list: opened_at, game, seat, n

@@ -79,6 +79,8 @@ def _connect_sqlite(path: Path) -> sqlite3.Connection:
 
 
 def _postgres_parameters(url: str) -> dict[str, Any]:
+    if url.partition("?")[0].count("@") > 1:  # libpq would take half of the password for a host, and print it
+        raise CannotStart("in HUIT_DATABASE_URL, write an @ in the user or the password as %40")
     try:
         if len(re.findall(r"[?&]host=", url)) > 1:  # SQLAlchemy's way to name several hosts
             parsed = make_url(url).set(drivername="postgresql+psycopg")

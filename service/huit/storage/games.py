@@ -6,25 +6,22 @@ from functools import partial
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, bindparam, exc, insert, select, tuple_, update
+from sqlalchemy import bindparam, exc, insert, select, tuple_
 
 from huit.record.seal import canonical
 from huit.storage.append import append, game_columns
 from huit.storage.batch import Batcher
+from huit.storage.beside import FIND_REQUEST, LockedGame, keep_request, kept_request
 from huit.storage.database import Database
 from huit.storage.rows import SAVED_COLUMNS, Change, KeptRequest, LogEntry, SavedGame, as_text, saved_game
-from huit.storage.tables import entries, games, refusals, requests
+from huit.storage.tables import entries, games, refusals, tallies
 
 _LOG = (
     select(*entries.c["seq", "sealed", "private"])
     .where(entries.c.game_id == bindparam("game"), entries.c.seq.between(bindparam("first"), bindparam("last")))
     .order_by(entries.c.seq)
 )
-_REQUEST = select(*requests.c["key", "digest", "outcome"]).where(
-    requests.c.game_id == bindparam("game"), requests.c.key == bindparam("wanted")
-)
-_LOCK = select(*games.c["revision", "tallies", "names"]).where(games.c.id == bindparam("game")).with_for_update()
-_INSERT_GAME, _INSERT_ENTRY, _INSERT_REQUEST, _INSERT_REFUSAL = map(insert, (games, entries, requests, refusals))
+_INSERT_GAME, _INSERT_ENTRY, _INSERT_TALLIES = map(insert, (games, entries, tallies))
 
 
 class Games:
@@ -58,31 +55,30 @@ class Games:
             "secret": as_text(game.secret),
             "bots": as_text(saved.bots),
             "names": as_text(saved.names),
-            "tallies": "{}",
             **game_columns(game),
         }
         try:
             with self._database.transaction() as connection:
                 connection.execute(_INSERT_GAME, row)
+                connection.execute(_INSERT_TALLIES, {"game_id": game.id, "counts": "{}"})
                 connection.execute(_INSERT_ENTRY, [{"game_id": game.id, **entry._asdict()} for entry in change.entries])
                 if change.request:
-                    _keep(connection, game.id, change.request)
+                    keep_request(connection, game.id, change.request)
         except exc.IntegrityError:
             return False
         return True
 
     @contextmanager
-    def locked(self, game_id: str) -> Iterator["LockedGame | None"]:
+    def locked(self, game_id: str) -> Iterator[LockedGame | None]:
         """A transaction for what stands beside the chain. None if there is no such game."""
         with self._database.transaction() as connection:
-            row = connection.execute(_LOCK, {"game": game_id}).first()
-            yield None if row is None else LockedGame(connection, game_id, *row)
+            yield LockedGame.lock(connection, game_id)
 
     def log(self, game_id: str, first: int, last: int) -> list[LogEntry]:
         return [LogEntry(*row) for row in self._database.read(_LOG, {"game": game_id, "first": first, "last": last})]
 
     def request(self, game_id: str, key: str) -> KeptRequest | None:
-        return _kept(self._database.read(_REQUEST, {"game": game_id, "wanted": key}))
+        return kept_request(self._database.read(FIND_REQUEST, {"game": game_id, "wanted": key}))
 
     def refusals(self, game_id: str, seats: list[int], up_to_seq: int, n: int | None = None) -> list[str]:
         query = select(refusals.c.sealed).where(
@@ -93,8 +89,8 @@ class Games:
         return [row.sealed for row in self._database.read(query.order_by(*refusals.c["seq", "seat", "n"]))]
 
     def tallies(self, game_id: str) -> dict[str, int]:
-        rows = self._database.read(select(games.c.tallies).where(games.c.id == game_id))
-        return dict(orjson.loads(rows[0].tallies)) if rows else {}
+        rows = self._database.read(select(tallies.c.counts).where(tallies.c.game_id == game_id))
+        return dict(orjson.loads(rows[0].counts)) if rows else {}
 
     def of_app(self, app_id: str, status: str | None, before: tuple[int, str] | None, limit: int) -> list[SavedGame]:
         """Newest first."""
@@ -113,44 +109,3 @@ class Games:
     def _load_many(self, ids: list[str]) -> list[Any]:
         found = {row[0]: row for row in self._database.read(self._by_id, self._database.ids(ids), batch=True)}
         return [found.get(game_id) for game_id in ids]
-
-
-class LockedGame:
-    def __init__(self, connection: Connection, game_id: str, revision: int, tallies: str, names: str) -> None:
-        self.connection = connection
-        self.id = game_id
-        self.revision = revision
-        self._tallies: dict[str, int] = orjson.loads(tallies)
-        self._names: list[str | None] = orjson.loads(names)
-
-    def count(self, what: str) -> int:
-        """Add one to a tally, and return it."""
-        self._tallies[what] = self._tallies.get(what, 0) + 1
-        self._update(tallies=as_text(self._tallies))
-        return self._tallies[what]
-
-    def request(self, key: str) -> KeptRequest | None:
-        return _kept(self.connection.execute(_REQUEST, {"game": self.id, "wanted": key}).all())
-
-    def keep(self, request: KeptRequest) -> None:
-        _keep(self.connection, self.id, request)
-
-    def add_refusal(self, sealed: dict[str, Any]) -> None:
-        place = {name: sealed["body"][name] for name in ("seat", "n", "seq")}
-        self.connection.execute(_INSERT_REFUSAL, {"game_id": self.id, "sealed": as_text(sealed), **place})
-
-    def erase_name(self, seat: int) -> None:
-        self._names[seat] = None
-        # The new revision keeps a move under way from writing the name back.
-        self._update(names=as_text(self._names), revision=self.revision + 1)
-
-    def _update(self, **values: object) -> None:
-        self.connection.execute(update(games).where(games.c.id == self.id), values)
-
-
-def _keep(connection: Connection, game_id: str, request: KeptRequest) -> None:
-    connection.execute(_INSERT_REQUEST, {**request._asdict(), "game_id": game_id, "outcome": as_text(request.outcome)})
-
-
-def _kept(rows: Any) -> KeptRequest | None:
-    return KeptRequest(rows[0].key, rows[0].digest, orjson.loads(rows[0].outcome)) if rows else None

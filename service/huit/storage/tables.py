@@ -1,7 +1,7 @@
 """The tables as the code expects them. Only the migrations create them.
 
 Every row of a game is keyed by its id. JSON is kept as text, byte for byte, and instants as milliseconds since 1970.
-There are no foreign keys: each write locks its game's row first, which gives the same guarantee for less.
+There are no foreign keys: each write first locks its game's row or its tallies, which guarantees as much for less.
 """
 
 from sqlalchemy import BigInteger, Column, Index, Integer, MetaData, Table, Text, text
@@ -31,11 +31,18 @@ games = Table(
     Column("secret", Text, nullable=False),
     Column("bots", Text, nullable=False),
     Column("names", Text, nullable=False),
-    Column("tallies", Text, nullable=False),
     Column("snapshot", Text, nullable=False),
     _where_set("games_by_deadline", "deadline"),
     _where_set("games_by_app", "app_id", "created_at", "id"),
     _where_set("games_by_app_and_status", "app_id", "status", "created_at", "id"),
+)
+
+# Whatever is written beside the chain locks this row and not the game's, so that no flood of it can hold up a move.
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("game_id", Id, primary_key=True),
+    Column("counts", Text, nullable=False),
 )
 
 entries = Table(

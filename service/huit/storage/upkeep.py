@@ -10,8 +10,9 @@ from sqlalchemy import ColumnElement, and_, delete, exists, func, select, true, 
 from huit.record.game import Game
 from huit.record.seal import canonical
 from huit.storage.append import game_columns
+from huit.storage.beside import LockedGame
 from huit.storage.database import Database
-from huit.storage.tables import disputes, entries, games, refusals, requests
+from huit.storage.tables import disputes, entries, games, refusals, requests, tallies
 
 _PAGE = 200
 
@@ -53,12 +54,13 @@ class Upkeep:
         for game_id in self.game_ids(old):
             disputed = select(exists().where(disputes.c.game_id == game_id, disputes.c.status == "open"))
             with self._database.transaction() as connection:
-                # Asked again under the lock: a move or a dispute may have come since.
+                LockedGame.lock(connection, game_id)
+                # Asked again under both locks: a move or a dispute may have come since.
                 if not connection.execute(select(games.c.id).where(games.c.id == game_id, old).with_for_update()).all():
                     continue
                 goes = not connection.execute(disputed).scalar()
                 if goes and not dry_run:
-                    for table in (entries, requests, refusals, disputes):
+                    for table in (entries, requests, refusals, disputes, tallies):
                         connection.execute(delete(table).where(table.c.game_id == game_id))
                     connection.execute(delete(games).where(games.c.id == game_id))
             yield game_id, goes

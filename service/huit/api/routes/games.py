@@ -4,7 +4,6 @@ from typing import Any
 
 from flask import Response
 
-from huit.api import incoming
 from huit.api.answers import json_response
 from huit.api.operations import Call, Operation
 from huit.api.schemas import parameters
@@ -39,7 +38,7 @@ def create_game(call: Call) -> Response:
     where the operator has opened creation. Without a key, an `Idempotency-Key` must be a random UUID: for 24 hours it
     recovers the tokens.
     """
-    answer = creating.create(call.referee, call.caller, call.body, call.key, incoming.is_local(call.request.environ))
+    answer = creating.create(call.referee, call.caller, call.body, call.key, call.is_local)
     response = json_response(answer.body, 201, answer.replayed)
     response.headers["Location"] = f"/v1/games/{answer.body['game']['id']}"
     return response

@@ -23,6 +23,7 @@ from huit.referee.writing import Answer
 from huit.rules.actions import Action
 
 EVENT_STREAM = "text/event-stream"
+_ENTRY_BYTES = 560  # about
 
 
 @Operation("GET", f"{GAME}/log", Log, query=parameters.LOG)
@@ -51,6 +52,7 @@ def stream_log(call: Call) -> Response:
     reader = following.admit_reader(call.referee, call.game_id, caller, call.given["seat"])
     if reader.ended and after >= reader.admitted_at:
         return Response(status=204)
+    call.limits.charge_for_size(request.environ, caller, (reader.admitted_at - after) * _ENTRY_BYTES)
     response = Response(_events(call.referee, reader, after), content_type=EVENT_STREAM)
     response.headers["X-Accel-Buffering"] = "no"
     if ticket:

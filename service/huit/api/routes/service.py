@@ -5,7 +5,6 @@ from typing import Any
 from flask import Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from huit.api import incoming
 from huit.api.observing import metrics_text
 from huit.api.operations import Call, Operation
 from huit.api.schemas.log import Health
@@ -31,6 +30,6 @@ def get_metrics(call: Call) -> Response:
 
     From another machine it needs a monitor's key.
     """
-    if not incoming.is_local(call.request.environ):
+    if not call.is_local:
         require(call.caller, "monitor")
     return Response(metrics_text(), content_type=CONTENT_TYPE_LATEST)

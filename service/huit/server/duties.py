@@ -10,7 +10,7 @@ from huit.settings import Settings
 from huit.storage.database import Database, Unavailable
 
 
-class Instance:
+class Duties:
     def __init__(self, settings: Settings, max_streams: int) -> None:
         self._referee = _when_reachable(settings)
         self._clocks = Clocks(self._referee)

@@ -1,33 +1,14 @@
-"""`huit serve`, `huit seed` and `huit openapi`."""
+"""`huit seed`."""
 
-import subprocess
-import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from huit import bundled, jsontext
-from huit.cli.common import open_referee, read_settings
+from huit.cli.common import open_referee
 
 if TYPE_CHECKING:
     from huit.referee.referee import Referee
-
-
-@click.command()
-@click.option("--host", default="127.0.0.1", show_default=True)
-@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
-@click.option("--workers", default=2, show_default=True, type=click.IntRange(1, 256), help="One for each core.")
-def serve(host: str, port: int, workers: int) -> None:
-    """Migrate the database, then serve the API and the pages."""
-    from huit.server.master import Master
-
-    settings = read_settings()
-    # In a process of its own, because the workers must import the database driver only after gevent's patch.
-    if failed := subprocess.run(
-        [sys.executable, "-P", "-m", "huit", "db", "upgrade", "--quiet"], check=False
-    ).returncode:
-        sys.exit(failed)
-    Master(settings, host, port, workers).run()
 
 
 @click.command()
@@ -47,14 +28,6 @@ def seed(url: str) -> None:
                 for place, token in zip(game["seats"], tokens, strict=True):
                     click.echo(f"  curl -s {address} -H 'Authorization: Bearer {token}'  # {place['name']}")
             click.echo(f"  In a browser: {url.rstrip('/')}/replay#game={game['id']}")
-
-
-@click.command()
-def openapi() -> None:
-    """Print the API's contract."""
-    from huit.api.openapi import contract_yaml
-
-    click.echo(contract_yaml().encode(), nl=False)
 
 
 def _play(referee: "Referee", sample: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:

@@ -1,0 +1,25 @@
+"""`huit serve`."""
+
+import subprocess
+import sys
+
+import click
+
+from huit.cli.common import read_settings
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@click.option("--workers", default=2, show_default=True, type=click.IntRange(1, 256), help="One for each core.")
+def serve(host: str, port: int, workers: int) -> None:
+    """Migrate the database, then serve the API and the pages."""
+    from huit.server.master import Master
+
+    settings = read_settings()
+    # In a process of its own, because the workers must import the database driver only after gevent's patch.
+    if failed := subprocess.run(
+        [sys.executable, "-P", "-m", "huit", "db", "upgrade", "--quiet"], check=False
+    ).returncode:
+        sys.exit(failed)
+    Master(settings, host, port, workers).run()
