@@ -14,7 +14,7 @@ BENCHMARKS = {
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice([*BENCHMARKS, "all"]))
-@click.option("--runs", default=5, show_default=True, type=click.IntRange(1, 20))
+@click.option("--runs", default=7, show_default=True, type=click.IntRange(1, 20))
 def main(names, runs):
     """Run the named benchmarks: by default `moves`, the comparison with the peer. `size` needs 5 GB of disk."""
     sys.stdout.reconfigure(line_buffering=True)

@@ -12,16 +12,21 @@ from tests.benchmarks.load import Run
 
 PEER = Path(__file__).parent / "peer"
 WARM_SECONDS, RUN_SECONDS = 2, 5  # as in peer/bench.js
+# Those compared run back to back, since a shared machine's speed drifts.
+ORDER = [("huit", "postgres"), ("peer", "postgres"), ("peer", "file"), ("huit", "sqlite"), ("peer", "memory")]
 PAIRS = [("postgres", "postgres"), ("sqlite", "file"), ("sqlite", "memory")]
 
 
 def moves(cluster, runs):
     """Each run measures both servers on every store, and each ratio is the median of the runs' own."""
-    stores = ("postgres", "file", "memory") if _peer_is_ready() else ()
+    with_peer = _peer_is_ready()
     results = []
     for number in range(runs):
-        result = {("huit", database): _huit(cluster, database) for database in DATABASES}
-        result |= {("peer", store): _peer(cluster, store) for store in stores}
+        result = {
+            (who, store): (_huit if who == "huit" else _peer)(cluster, store)
+            for who, store in ORDER
+            if with_peer or who == "huit"
+        }
         results.append(result)
         print(f"  run {number + 1}:", ", ".join(f"{' '.join(who)} {its['moves_per_s']}" for who, its in result.items()))
     for who in results[0]:
@@ -29,7 +34,7 @@ def moves(cluster, runs):
             median(result[who][name] for result in results) for name in ("moves_per_s", "p50_ms", "p99_ms")
         )
         print(f"  {' on '.join(who)}: {rate:.0f} moves/s, p50 {p50} ms, p99 {p99} ms")
-    for database, store in PAIRS if stores else ():
+    for database, store in PAIRS if with_peer else ():
         rates, p99s = (
             [result["huit", database][name] / result["peer", store][name] for result in results]
             for name in ("moves_per_s", "p99_ms")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from flask import Flask, Response, request
+from flask import Flask, Request, Response, request
 from flask_cors import CORS
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -16,6 +16,9 @@ from huit.referee.credentials import SPECTATOR
 from huit.referee.referee import Referee
 
 _EXPOSED = ["Idempotent-Replayed", "Location", "Retry-After", "X-Request-Id"]
+
+# Each use of the `request` proxy costs a look-up.
+_this_request: Callable[[], Request] = request._get_current_object  # type: ignore[attr-defined]
 
 
 def create_app(referee: Referee, max_streams: int) -> Flask:
@@ -32,7 +35,7 @@ def create_app(referee: Referee, max_streams: int) -> Flask:
 
     @app.before_request
     def charge_pages_and_unknown_paths() -> None:
-        if request.endpoint not in operations:
+        if _this_request().endpoint not in operations:
             limits.charge(request.environ, SPECTATOR, 1)
 
     app.register_error_handler(Exception, error_response)
@@ -57,14 +60,15 @@ def create_app(referee: Referee, max_streams: int) -> Flask:
 
 
 def _view(operation: Operation, referee: Referee, limits: Limits) -> Callable[..., Response]:
-    return lambda **in_path: operation.serve(referee, limits, request, in_path)
+    return lambda **in_path: operation.serve(referee, limits, _this_request(), in_path)
 
 
 def _finish(response: Response) -> Response:
-    environ, headers = request.environ, response.headers
+    current = _this_request()
+    environ, headers = current.environ, response.headers
     headers.add("X-Request-Id", environ["huit.request_id"])
     headers.add("X-Content-Type-Options", "nosniff")
     if "Cache-Control" not in headers:
         headers.add("Cache-Control", "no-store")
-    observing.finish(environ, request.endpoint or "unknown", response)
+    observing.finish(environ, current.endpoint or "unknown", response)
     return response

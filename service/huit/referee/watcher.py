@@ -13,7 +13,7 @@ from huit.storage.database import Database, Unavailable
 from huit.storage.feed import Feed
 from huit.storage.rows import LogEntry
 
-BUSY_POLL_SECONDS = 0.004
+BUSY_POLL_SECONDS = 0.008
 IDLE_POLL_SECONDS = 0.03
 SWEEP_SECONDS = 10
 MAX_INBOX = 200

@@ -16,6 +16,7 @@ class Duties:
         self._clocks = Clocks(self._referee)
         self.app = create_app(self._referee, max_streams)
         gc.freeze()  # what start-up built is never garbage, and walking it would pause every request
+        gc.set_threshold(10_000)  # one batch of requests holds more objects than the default
         self._clocks.start()
 
     def stop(self) -> None:

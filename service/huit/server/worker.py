@@ -4,7 +4,7 @@ import math
 import socket
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 import gevent
@@ -13,7 +13,7 @@ from gunicorn.http import errors
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
-from huit.server import response
+from huit.server.exchange import Exchange
 
 CONNECTIONS_PER_ADDRESS = 2500
 SEND_SECONDS = 60
@@ -32,7 +32,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self._share = share if limited else math.inf
 
     def run(self) -> None:
-        response.install()
+        # gunicorn looks a dozen settings up for each request, through a slow __getattr__.
+        self.cfg.__dict__.update({name: setting.get() for name, setting in self.cfg.settings.items()})
         super().run()
 
     def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
@@ -58,13 +59,22 @@ class Worker(GeventWorker):  # type: ignore[misc]
             yield
 
     def handle_request(self, listener_name: Any, request: Any, client: socket.socket, address: Any) -> None:
-        if request.path.endswith("/stream"):
-            with self._dismissable():
-                super().handle_request(listener_name, request, client, address)
-        else:
-            # Without this, a caller whose next request is always there would never let another in.
-            gevent.sleep(0)
-            super().handle_request(listener_name, request, client, address)
+        """As gunicorn has it, StopIteration closes the connection."""
+        exchange = Exchange(request, client, is_last=lambda: not self.alive)
+        # Without this, a caller whose next request is always there would never let another in.
+        gevent.sleep(0)
+        try:
+            with self._dismissable() if request.path.endswith("/stream") else nullcontext():
+                exchange.run(self.wsgi, listener_name, address)
+        except OSError:
+            raise StopIteration from None  # the caller left, or stopped reading
+        except Exception:
+            if not exchange.has_begun_answer:
+                raise
+            self.log.exception("answer_failed")
+            raise StopIteration from None
+        if not exchange.keeps_alive:
+            raise StopIteration
 
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: BaseException) -> None:
         """gunicorn's own would answer in HTML, and log the request line with any ticket in it."""

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from huit.storage.database import PATIENCE_SECONDS, Unavailable
 
 MAX_BATCH = 128
-GATHER_SECONDS = 0.001
+GATHER_SECONDS = 0.002
 
 In = TypeVar("In")
 Out = TypeVar("Out")
