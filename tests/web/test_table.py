@@ -3,8 +3,10 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.harness.server import Server
 from tests.harness.waiting import until
 from tests.web.visitor import PHONE, PLAIN_HOST
 
@@ -12,8 +14,16 @@ MARKUP = "<img src=x onerror=alert(1)><b>&amp;</b>"
 UUID_4 = "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"
 
 
-def test_a_phone_on_plain_http_plays_a_whole_game_against_a_bot(visit, api, sqlite_server, tmp_path):
-    north = visit(host=PLAIN_HOST, viewport=PHONE).go("/")
+@pytest.fixture
+def open_server(tmp_path):
+    """A page under another host's name is not local, so it may create games only where anyone may."""
+    with Server(tmp_path, HUIT_OPEN_CREATION="on") as server:
+        yield server
+
+
+def test_a_phone_on_plain_http_plays_a_whole_game_against_a_bot(open_server, visit, tmp_path):
+    api = open_server.client()
+    north = visit(open_server, host=PLAIN_HOST, viewport=PHONE).go("/")
     assert north.page.evaluate("[crypto.subtle, crypto.randomUUID]") == [None, None]
     north.page.get_by_label("Crazy Eights").check()
     north.page.get_by_text("Read these rules").click()
@@ -34,7 +44,7 @@ def test_a_phone_on_plain_http_plays_a_whole_game_against_a_bot(visit, api, sqli
     with north.page.expect_download() as download:
         north.press("Download my receipts")
     (tmp_path / "game.json").write_text(json.dumps(record))
-    checked = sqlite_server.run("verify", tmp_path / "game.json", "--receipt", download.value.path(), "--json")
+    checked = open_server.run("verify", tmp_path / "game.json", "--receipt", download.value.path(), "--json")
     assert checked.returncode == 0, checked.stdout + checked.stderr
     assert json.loads(checked.stdout)["receipts"] > 1
 
