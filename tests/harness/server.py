@@ -22,8 +22,8 @@ def clean_environment(**settings):
     return inherited | {"LC_ALL": "C.UTF-8"} | {name: str(value) for name, value in settings.items() if value}
 
 
-def huit(*arguments, environment=None, **options):
-    command = [*HUIT, *map(str, arguments)]
+def huit(*arguments, environment=None, command=HUIT, **options):
+    command = [*command, *map(str, arguments)]
     environment = environment or clean_environment()
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600, **options)
 
@@ -87,7 +87,7 @@ class Server:
 
     def run(self, *arguments, **settings):
         """Another `huit` command, with this instance's settings."""
-        return huit(*arguments, environment=self.environment | settings, cwd=self.folder)
+        return huit(*arguments, environment=self.environment | settings, command=self.command, cwd=self.folder)
 
     def api_key(self, role):
         done = self.run("keys", "create", "--role", role)

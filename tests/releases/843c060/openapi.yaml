@@ -1,0 +1,4053 @@
+info:
+  description: 'A referee for 8 Américain. Create a game, give each player their seat''s token, and send one of the `legal_actions`
+
+    that their view lists.
+
+
+    Every POST accepts `Idempotency-Key`: a repeat with the same key and body is not applied again, and gets the first
+
+    outcome. Every error is `application/problem+json` with a stable `code`. Input is forgiving where the meaning is
+
+    certain (`8h`, `8♥`, `cœur`), and output is canonical. Later versions may add fields to answers.
+
+    '
+  title: Huit
+  version: 0.1.0
+tags:
+- name: games
+  description: Creating, joining, seeing and playing games.
+- name: log
+  description: Reading, following and questioning a game's log.
+- name: disputes
+  description: Opening, reading and closing disputes.
+- name: rulesets
+  description: The presets, and any game's own rules, in options and in words.
+- name: service
+  description: What a load balancer and a monitor ask.
+security:
+- {}
+- bearer: []
+paths:
+  /v1/games:
+    post:
+      operationId: createGame
+      tags:
+      - games
+      summary: Create a game.
+      description: 'The cards are dealt as soon as no seat is open. It needs an app''s key, except from the server''s own
+        machine or where the operator has opened creation. Without a key, an `Idempotency-Key` must be a random UUID: for
+        24 hours it recovers the tokens.'
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewGame'
+            examples:
+              againstABot:
+                value:
+                  seats:
+                  - name: North
+                  - bot: strong
+              invitation:
+                value:
+                  seats:
+                  - name: North
+                  - open: true
+                  rules:
+                    preset: cumul
+                  turn_seconds: 60
+              sandbox:
+                value:
+                  seats:
+                  - name: North
+                  - name: South
+                  position:
+                    hands:
+                    - - 8C
+                      - 2H
+                    - - 3S
+                    discard:
+                    - 5H
+                    stock:
+                    - KS
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CreatedGame'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+            Location:
+              description: The game's path.
+              required: true
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+    get:
+      operationId: listGames
+      tags:
+      - games
+      summary: List an app's own games.
+      security:
+      - bearer: []
+      parameters:
+      - name: after
+        in: query
+        required: false
+        description: The `next` of the page before.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The size of a page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 200
+          default: 50
+      - name: status
+        in: query
+        required: false
+        description: Only games in this state.
+        schema:
+          $ref: '#/components/schemas/Status'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GamePage'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}:
+    get:
+      operationId: getGame
+      tags:
+      - games
+      summary: See a game, or resume it.
+      description: With a seat's token, that seat's view, with its hand and legal actions. With none, the spectator's.
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: seat
+        in: query
+        required: false
+        description: Whose side to see. By default the token's own. Another needs an arbiter's key until the game has ended.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/actions:
+    post:
+      operationId: act
+      tags:
+      - games
+      summary: Play, draw, pass, call or resign.
+      description: The answer comes only after the commit. A refusal by the rules is a 409 with a signed `receipt`.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Action'
+            examples:
+              draw:
+                value:
+                  type: draw
+              play:
+                value:
+                  type: play
+                  card: 8C
+                  suit: hearts
+                  carte: true
+                  ply: 0
+              contreCarte:
+                value:
+                  type: contre_carte
+                  target: 1
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Acted'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/seats:
+    post:
+      operationId: joinGame
+      tags:
+      - games
+      summary: Take the first open seat.
+      description: 'An `Idempotency-Key` must be a random UUID: for 24 hours it recovers the token.'
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Joining'
+            examples:
+              join:
+                value:
+                  invite: the invite that creation gave
+                  name: South
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TakenSeat'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/abort:
+    post:
+      operationId: abortGame
+      tags:
+      - games
+      summary: End a game with no winner.
+      description: For the host before the first ply, and at any time for an arbiter or the app that made the game.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Aborted'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/seats/{seat}/token:
+    post:
+      operationId: replaceToken
+      tags:
+      - games
+      summary: Replace a seat's token.
+      description: For that seat, an arbiter or the app that made the game. The old token and its streams stop working. If
+        the `Idempotency-Key` is a random UUID, a repeat with the old token still gets the new one.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: seat
+        in: path
+        required: true
+        description: A seat's number.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewToken'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/seats/{seat}/name:
+    delete:
+      operationId: eraseName
+      tags:
+      - games
+      summary: Erase a seat's name, and the notes on its disputes.
+      description: For that seat, an arbiter or the app that made the game. The record still verifies.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: seat
+        in: path
+        required: true
+        description: A seat's number.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/disputes:
+    post:
+      operationId: openDispute
+      tags:
+      - disputes
+      summary: Dispute an entry, or one of your refusals.
+      description: The answer holds a signed finding, worked out by replay. Play goes on.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDispute'
+            examples:
+              entry:
+                value:
+                  seq: 0
+                  note: The deal was rigged.
+              refusal:
+                value:
+                  refusal: 1
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dispute'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+    get:
+      operationId: listGameDisputes
+      tags:
+      - disputes
+      summary: 'List a game''s disputes: a seat''s own, or for an arbiter all.'
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DisputeList'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/disputes/{dispute_id}:
+    get:
+      operationId: getDispute
+      tags:
+      - disputes
+      summary: Read a dispute, as its opener or an arbiter.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: dispute_id
+        in: path
+        required: true
+        description: The dispute's id, such as `0-1`.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dispute'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/disputes/{dispute_id}/ruling:
+    post:
+      operationId: closeDispute
+      tags:
+      - disputes
+      summary: Close a dispute with a signed ruling, as an arbiter.
+      description: The game and its log do not change.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: dispute_id
+        in: path
+        required: true
+        description: The dispute's id, such as `0-1`.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRuling'
+            examples:
+              rejected:
+                value:
+                  decision: rejected
+                  note: The move was legal.
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dispute'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/disputes/{dispute_id}/note:
+    delete:
+      operationId: eraseDisputeNote
+      tags:
+      - disputes
+      summary: Erase a dispute's note. An arbiter erases the ruling's note too.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: dispute_id
+        in: path
+        required: true
+        description: The dispute's id, such as `0-1`.
+        schema:
+          type: string
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/disputes:
+    get:
+      operationId: listDisputes
+      tags:
+      - disputes
+      summary: List the disputes of all games, as an arbiter.
+      security:
+      - bearer: []
+      parameters:
+      - name: after
+        in: query
+        required: false
+        description: The `next` of the page before.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The size of a page.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 200
+          default: 50
+      - name: status
+        in: query
+        required: false
+        description: '`open` by default.'
+        schema:
+          $ref: '#/components/schemas/DisputeStatus'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DisputePage'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/log:
+    get:
+      operationId: getLog
+      tags:
+      - log
+      summary: Read the log, or wait for its next entry.
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: seat
+        in: query
+        required: false
+        description: Whose side to see. By default the token's own. Another needs an arbiter's key until the game has ended.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9
+      - name: after
+        in: query
+        required: false
+        description: Begin after this entry. By default, at entry 0.
+        schema:
+          type: integer
+          minimum: -1
+          maximum: 1000000
+      - name: limit
+        in: query
+        required: false
+        description: The most entries to give.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 1000
+      - name: wait
+        in: query
+        required: false
+        description: Seconds to wait for an entry.
+        schema:
+          type: number
+          minimum: 0
+          maximum: 60
+          default: 0
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Log'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/stream:
+    get:
+      operationId: streamLog
+      tags:
+      - log
+      summary: Follow the log as Server-Sent Events.
+      description: Each event's `data` is an `Entry` and its `id` the entry's seq. `Last-Event-ID` resumes, and wins over
+        `after`. The stream closes after the entry that ends the game, and a reconnection then gets 204, which stops a browser.
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: seat
+        in: query
+        required: false
+        description: Whose side to see. By default the token's own. Another needs an arbiter's key until the game has ended.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9
+      - name: after
+        in: query
+        required: false
+        description: Begin after this entry. By default, at entry 0.
+        schema:
+          type: integer
+          minimum: -1
+          maximum: 1000000
+      - name: ticket
+        in: query
+        required: false
+        description: From `createStreamTicket`, for a client that cannot send a header.
+        schema:
+          type: string
+      - name: Last-Event-ID
+        in: header
+        required: false
+        description: The seq of the last entry received. Wins over `after`.
+        schema:
+          type: integer
+          minimum: -1
+          maximum: 1000000
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                type: string
+              example: 'id: 1
+
+                data: {"body": {"format": 1, "key": "8d546f35165b871e", "game": "e6e7db028600e1c3d910c8ba", "at": "2026-12-25T08:55:53.235Z",
+                "seq": 1, "prev": "cc6bfdb809af6a383595e4e9b22e0cc22bfa46b549a68a21262fec800e2cf78a", "actor": "player", "seat":
+                0, "action": {"type": "draw"}, "events": [{"type": "drew", "seat": 0, "count": 1}]}, "hash": "370dbe06e438ddfc2984d94ddd9ad3c798c35273ba28d6845b13de5f813491d6",
+                "signature": "a500c8efd02665664f62a0abc1ba68ac9b01363a1c977e5de0567b80eb094e4f1253d983ba7b1648b01f4c847a3716b426c3c394e9e488b9ecb674982ca6b804",
+                "private": {"cards": ["QD"]}}
+
+
+                '
+        '204':
+          description: The game has ended, and no entry follows.
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/stream-tickets:
+    post:
+      operationId: createStreamTicket
+      tags:
+      - log
+      summary: Get a way into the stream for a browser's `EventSource`.
+      description: The ticket opens the seat's stream for 60 seconds, and can do nothing else. The stream then sets a cookie,
+        with which the browser reconnects by itself.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StreamTicket'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/states/{seq}:
+    get:
+      operationId: getState
+      tags:
+      - log
+      summary: See the game as it was after an entry.
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: seq
+        in: path
+        required: true
+        description: An entry's number.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+      - name: seat
+        in: query
+        required: false
+        description: Whose side to see. By default the token's own. Another needs an arbiter's key until the game has ended.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Game'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/verdicts:
+    post:
+      operationId: judgeAction
+      tags:
+      - log
+      summary: Judge an action at any position, without applying it.
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: seat
+        in: query
+        required: false
+        description: Whose side to see. By default the token's own. Another needs an arbiter's key until the game has ended.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Question'
+            examples:
+              atTheStart:
+                value:
+                  at: 0
+                  action:
+                    type: pass
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Verdict'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/refusals:
+    get:
+      operationId: listRefusals
+      tags:
+      - log
+      summary: Read a seat's refusals.
+      description: An arbiter who names no seat gets them all.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: seat
+        in: query
+        required: false
+        description: Whose side to see. By default the token's own. Another needs an arbiter's key until the game has ended.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RefusalList'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/record:
+    get:
+      operationId: getRecord
+      tags:
+      - log
+      summary: Download the file that `huit verify` checks.
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GameRecord'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/keys:
+    get:
+      operationId: getKeys
+      tags:
+      - log
+      summary: Get every public key that this server has signed with.
+      security: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PublicKeys'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/rulesets:
+    get:
+      operationId: listRulesets
+      tags:
+      - rulesets
+      summary: List the presets.
+      security: []
+      parameters:
+      - name: lang
+        in: query
+        required: false
+        description: Overrides `Accept-Language`.
+        schema:
+          $ref: '#/components/schemas/Language'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RulesetList'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/rulesets/{name}:
+    get:
+      operationId: getRuleset
+      tags:
+      - rulesets
+      summary: Read one preset.
+      security: []
+      parameters:
+      - name: name
+        in: path
+        required: true
+        description: A preset's name.
+        schema:
+          type: string
+      - name: lang
+        in: query
+        required: false
+        description: Overrides `Accept-Language`.
+        schema:
+          $ref: '#/components/schemas/Language'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ruleset'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/rules:
+    get:
+      operationId: getGameRules
+      tags:
+      - rulesets
+      summary: Read the rules that a game was created with.
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: lang
+        in: query
+        required: false
+        description: Overrides `Accept-Language`.
+        schema:
+          $ref: '#/components/schemas/Language'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ruleset'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /healthz:
+    get:
+      operationId: getHealth
+      tags:
+      - service
+      summary: Say that the process is alive, whatever the database does.
+      security: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags:
+      - service
+      summary: 'Say that the instance can serve: 503 while its database is out of reach.'
+      security: []
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags:
+      - service
+      summary: Give Prometheus metrics, summed over the instance's workers.
+      description: From another machine it needs a monitor's key.
+      parameters: []
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+openapi: 3.1.0
+components:
+  schemas:
+    Abort:
+      type: object
+      properties:
+        by:
+          type: string
+          description: '`app` when the host acted with an app''s key.'
+        type:
+          type: string
+          const: abort
+      required:
+      - type
+    Aborted:
+      type: object
+      properties:
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+          description: The entries that this request added, bots' moves included.
+        game:
+          $ref: '#/components/schemas/Game'
+      required:
+      - entries
+      - game
+    About:
+      type: object
+      properties:
+        seq:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: An entry.
+        refusal:
+          type: integer
+          minimum: 1
+          maximum: 1000000
+          description: The `n` of one of the seat's own refusals.
+      description: What is disputed.
+    Acted:
+      type: object
+      properties:
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+          description: The entries that this request added, bots' moves included.
+        game:
+          $ref: '#/components/schemas/SeatGame'
+      required:
+      - entries
+      - game
+      description: The seat's view after its action and any bots' moves.
+    Action:
+      description: What a seat can do. Its token says which seat.
+      oneOf:
+      - $ref: '#/components/schemas/Play'
+      - $ref: '#/components/schemas/Draw'
+      - $ref: '#/components/schemas/Pass'
+      - $ref: '#/components/schemas/Carte'
+      - $ref: '#/components/schemas/ContreCarte'
+      - $ref: '#/components/schemas/Resign'
+      discriminator:
+        propertyName: type
+        mapping:
+          play: '#/components/schemas/Play'
+          draw: '#/components/schemas/Draw'
+          pass: '#/components/schemas/Pass'
+          carte: '#/components/schemas/Carte'
+          contre_carte: '#/components/schemas/ContreCarte'
+          resign: '#/components/schemas/Resign'
+    Actor:
+      type: string
+      enum:
+      - player
+      - bot
+      - clock
+      - host
+      - arbiter
+    AfterDrawOption:
+      type: string
+      enum:
+      - any
+      - drawn
+      - none
+    AfterPenaltyOption:
+      type: string
+      enum:
+      - play
+      - lose_turn
+    Bot:
+      type: string
+      enum:
+      - random
+      - strong
+    Card:
+      type: string
+      description: Rank then suit letter, or JK.
+      pattern: ^((2|3|4|5|6|7|8|9|10|J|Q|K|A)[CDHS]|JK)$
+      examples:
+      - 8H
+      - 10S
+      - JK
+    Carte:
+      type: object
+      properties:
+        ply:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: If given, the action is refused as `stale` unless the game is at this ply.
+        type:
+          type: string
+          const: carte
+      required:
+      - type
+      description: Say Carte on one card, in or out of turn.
+    CarteOption:
+      type: string
+      enum:
+      - until_caught
+      - until_next_move
+      - 'off'
+    Caught:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: caught
+        by:
+          type: integer
+          minimum: 0
+          description: The seat that called Contre-carte.
+      required:
+      - by
+      - seat
+      - type
+    ContreCarte:
+      type: object
+      properties:
+        ply:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: If given, the action is refused as `stale` unless the game is at this ply.
+        type:
+          type: string
+          const: contre_carte
+        target:
+          type: integer
+          minimum: 0
+          maximum: 999
+          description: The seat that holds one card and has not said Carte.
+      required:
+      - target
+      - type
+      description: Catch a seat that has not said Carte, in or out of turn.
+    Create:
+      type: object
+      properties:
+        by:
+          type: string
+          description: '`app` when the host acted with an app''s key.'
+        type:
+          type: string
+          const: create
+        engine:
+          type: integer
+          minimum: 0
+        preset:
+          type: string
+        rules:
+          $ref: '#/components/schemas/Options'
+        dealer:
+          type: integer
+          minimum: 0
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/SeatKind'
+            description: How the seat was created.
+        turn_seconds:
+          type: integer
+          minimum: 0
+        sandbox:
+          type: boolean
+      required:
+      - dealer
+      - engine
+      - preset
+      - rules
+      - seats
+      - type
+      description: 'Entry 0: the terms of the game.'
+    CreatedGame:
+      type: object
+      properties:
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+          description: The entries that this request added, bots' moves included.
+        game:
+          $ref: '#/components/schemas/Game'
+        tokens:
+          type: array
+          items:
+            anyOf:
+            - type: string
+            - type: 'null'
+          description: By seat. Null for an open seat, a bot, or a token beyond recovery.
+        host_token:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Shows no hand. It may abort the game before the first ply.
+        invite:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Null if no seat is open.
+      required:
+      - entries
+      - game
+      - host_token
+      - invite
+      - tokens
+      description: The spectator's view, and the credentials to hand out.
+    Credential:
+      type: string
+      enum:
+      - seat_token
+      - invite
+      - host_token
+      - app_key
+      - arbiter_key
+      - none
+    Dealt:
+      type: object
+      properties:
+        type:
+          type: string
+          const: dealt
+        counts:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Cards in each hand.
+        top_card:
+          $ref: '#/components/schemas/Card'
+        suit:
+          $ref: '#/components/schemas/Suit'
+        direction:
+          $ref: '#/components/schemas/Direction'
+        stock:
+          type: integer
+          minimum: 0
+        discard:
+          type: integer
+          minimum: 0
+        buried:
+          type: integer
+          minimum: 0
+          description: Cards that could not start the discard, and went under the stock.
+      required:
+      - buried
+      - counts
+      - direction
+      - discard
+      - stock
+      - suit
+      - top_card
+      - type
+    Decision:
+      type: string
+      enum:
+      - upheld
+      - rejected
+    Deed:
+      type: object
+      properties:
+        actor:
+          $ref: '#/components/schemas/Actor'
+        seat:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+        at:
+          $ref: '#/components/schemas/Instant'
+        credential:
+          $ref: '#/components/schemas/Credential'
+        generation:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: 'For a seat''s token: how often it had been replaced.'
+      required:
+      - actor
+      - at
+      - credential
+      - generation
+      - seat
+      description: Who acted, when, and with which credential.
+    Direction:
+      type: string
+      enum:
+      - clockwise
+      - counterclockwise
+    Dispute:
+      type: object
+      properties:
+        id:
+          type: string
+        game:
+          type: string
+        seat:
+          type: integer
+          minimum: 0
+        status:
+          $ref: '#/components/schemas/DisputeStatus'
+        opened_at:
+          $ref: '#/components/schemas/Instant'
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+        finding:
+          $ref: '#/components/schemas/Finding'
+        ruling:
+          anyOf:
+          - $ref: '#/components/schemas/Ruling'
+          - type: 'null'
+        ruling_note:
+          anyOf:
+          - type: string
+          - type: 'null'
+      required:
+      - finding
+      - game
+      - id
+      - note
+      - opened_at
+      - ruling
+      - ruling_note
+      - seat
+      - status
+    DisputeList:
+      type: object
+      properties:
+        disputes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+          description: Oldest first.
+      required:
+      - disputes
+    DisputePage:
+      type: object
+      properties:
+        has_more:
+          type: boolean
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Give it as `after` for the next page.
+        disputes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+          description: Oldest first.
+      required:
+      - disputes
+      - has_more
+      - next
+    DisputeStatus:
+      type: string
+      enum:
+      - open
+      - closed
+    Draw:
+      type: object
+      properties:
+        ply:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: If given, the action is refused as `stale` unless the game is at this ply.
+        type:
+          type: string
+          const: draw
+      required:
+      - type
+      description: Draw a card, or the whole of a pending penalty.
+    DrawReason:
+      type: string
+      enum:
+      - penalty
+      - contre_carte
+      - last_card
+    Drew:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: drew
+        count:
+          type: integer
+          minimum: 0
+        reason:
+          $ref: '#/components/schemas/DrawReason'
+          description: Absent for a plain draw.
+      required:
+      - count
+      - seat
+      - type
+    Effect:
+      type: object
+      properties:
+        wild:
+          type: boolean
+        draw:
+          type: integer
+          minimum: 1
+          maximum: 20
+        skip:
+          type: boolean
+        reverse:
+          type: boolean
+        replay:
+          type: boolean
+        stack_with:
+          type: array
+          items:
+            type: string
+        cancel_with:
+          type: array
+          items:
+            type: string
+        last:
+          $ref: '#/components/schemas/LastOption'
+      additionalProperties: false
+    EffectsByCard:
+      type: object
+      description: By rank, exact card (which wins over its rank) or JK.
+      additionalProperties:
+        $ref: '#/components/schemas/Effect'
+    EndReason:
+      type: string
+      enum:
+      - out
+      - blocked
+      - ply_limit
+      - last_player
+      - aborted
+    Ended:
+      type: object
+      properties:
+        type:
+          type: string
+          const: ended
+        reason:
+          $ref: '#/components/schemas/EndReason'
+        winners:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+        points:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Points left in each hand, if the rules count them.
+      required:
+      - reason
+      - type
+      - winners
+    Entry:
+      type: object
+      properties:
+        hash:
+          type: string
+          description: SHA-256 of the body in RFC 8785 form.
+        signature:
+          type: string
+          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding or ruling.
+        body:
+          $ref: '#/components/schemas/EntryBody'
+        private:
+          $ref: '#/components/schemas/Private'
+          description: Outside the hash.
+      required:
+      - body
+      - hash
+      - signature
+      description: 'One accepted action. Keep those that you are given: they are your receipts.'
+      examples:
+      - body:
+          format: 1
+          key: 8d546f35165b871e
+          game: e6e7db028600e1c3d910c8ba
+          at: '2026-12-25T08:55:53.235Z'
+          seq: 1
+          prev: cc6bfdb809af6a383595e4e9b22e0cc22bfa46b549a68a21262fec800e2cf78a
+          actor: player
+          seat: 0
+          action:
+            type: draw
+          events:
+          - type: drew
+            seat: 0
+            count: 1
+        hash: 370dbe06e438ddfc2984d94ddd9ad3c798c35273ba28d6845b13de5f813491d6
+        signature: a500c8efd02665664f62a0abc1ba68ac9b01363a1c977e5de0567b80eb094e4f1253d983ba7b1648b01f4c847a3716b426c3c394e9e488b9ecb674982ca6b804
+        private:
+          cards:
+          - QD
+    EntryBody:
+      type: object
+      properties:
+        format:
+          type: integer
+          minimum: 0
+        key:
+          type: string
+          description: The signing key's id.
+        game:
+          type: string
+        at:
+          $ref: '#/components/schemas/Instant'
+        seq:
+          type: integer
+          minimum: 0
+        prev:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The hash of the entry before.
+        actor:
+          $ref: '#/components/schemas/Actor'
+        seat:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+        action:
+          $ref: '#/components/schemas/LoggedAction'
+        events:
+          type: array
+          items:
+            $ref: '#/components/schemas/Event'
+        commitment:
+          type: string
+          description: 'In entry 0: the hash of the secret.'
+        secret:
+          $ref: '#/components/schemas/Secret'
+          description: In the entry that ends the game.
+      required:
+      - action
+      - actor
+      - at
+      - events
+      - format
+      - game
+      - key
+      - prev
+      - seat
+      - seq
+    Event:
+      description: A public fact.
+      oneOf:
+      - $ref: '#/components/schemas/Joined'
+      - $ref: '#/components/schemas/Dealt'
+      - $ref: '#/components/schemas/TurnBegan'
+      - $ref: '#/components/schemas/Played'
+      - $ref: '#/components/schemas/Drew'
+      - $ref: '#/components/schemas/Passed'
+      - $ref: '#/components/schemas/Reshuffled'
+      - $ref: '#/components/schemas/Reversed'
+      - $ref: '#/components/schemas/Skipped'
+      - $ref: '#/components/schemas/PenaltyPending'
+      - $ref: '#/components/schemas/PenaltyCancelled'
+      - $ref: '#/components/schemas/SaidCarte'
+      - $ref: '#/components/schemas/Caught'
+      - $ref: '#/components/schemas/Resigned'
+      - $ref: '#/components/schemas/TokenReplaced'
+      - $ref: '#/components/schemas/Ended'
+      discriminator:
+        propertyName: type
+        mapping:
+          joined: '#/components/schemas/Joined'
+          dealt: '#/components/schemas/Dealt'
+          turn_began: '#/components/schemas/TurnBegan'
+          played: '#/components/schemas/Played'
+          drew: '#/components/schemas/Drew'
+          passed: '#/components/schemas/Passed'
+          reshuffled: '#/components/schemas/Reshuffled'
+          reversed: '#/components/schemas/Reversed'
+          skipped: '#/components/schemas/Skipped'
+          penalty_pending: '#/components/schemas/PenaltyPending'
+          penalty_cancelled: '#/components/schemas/PenaltyCancelled'
+          said_carte: '#/components/schemas/SaidCarte'
+          caught: '#/components/schemas/Caught'
+          resigned: '#/components/schemas/Resigned'
+          token_replaced: '#/components/schemas/TokenReplaced'
+          ended: '#/components/schemas/Ended'
+    FieldError:
+      type: object
+      properties:
+        field:
+          type: string
+          description: A dotted path.
+        detail:
+          type: string
+      required:
+      - detail
+      - field
+    Finding:
+      type: object
+      properties:
+        hash:
+          type: string
+          description: SHA-256 of the body in RFC 8785 form.
+        signature:
+          type: string
+          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding or ruling.
+        body:
+          $ref: '#/components/schemas/FindingBody'
+      required:
+      - body
+      - hash
+      - signature
+      description: What a replay shows about the disputed entry or refusal.
+    FindingBody:
+      type: object
+      properties:
+        legal:
+          type: boolean
+        code:
+          anyOf:
+          - $ref: '#/components/schemas/RefusalCode'
+          - type: 'null'
+        rule:
+          type: string
+          description: The section of the rules.
+        format:
+          type: integer
+          minimum: 0
+        key:
+          type: string
+          description: The signing key's id.
+        game:
+          type: string
+        at:
+          $ref: '#/components/schemas/Instant'
+        dispute:
+          type: string
+        seat:
+          type: integer
+          minimum: 0
+          description: The seat that opened the dispute.
+        seq:
+          type: integer
+          minimum: 0
+          description: The last entry that was replayed.
+        about:
+          $ref: '#/components/schemas/About'
+        subject:
+          type: string
+          description: The hash of the entry or refusal.
+        acted:
+          $ref: '#/components/schemas/Deed'
+        action:
+          $ref: '#/components/schemas/LoggedAction'
+        before:
+          anyOf:
+          - $ref: '#/components/schemas/UnnamedGame'
+          - type: 'null'
+          description: The opener's view just before the action. Null for entry 0.
+        hands:
+          anyOf:
+          - type: array
+            items:
+              type: array
+              items:
+                $ref: '#/components/schemas/Card'
+          - type: 'null'
+          description: Every hand just before the action, once the game has ended.
+      required:
+      - about
+      - acted
+      - action
+      - at
+      - before
+      - code
+      - dispute
+      - format
+      - game
+      - hands
+      - key
+      - legal
+      - rule
+      - seat
+      - seq
+      - subject
+    Game:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          $ref: '#/components/schemas/Status'
+        sandbox:
+          type: boolean
+          description: The cards were chosen by the game's creator.
+        preset:
+          type: string
+        dealer:
+          type: integer
+          minimum: 0
+        turn_seconds:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+        deadline:
+          anyOf:
+          - $ref: '#/components/schemas/Instant'
+          - type: 'null'
+          description: When the clock ends this turn.
+        seq:
+          type: integer
+          minimum: 0
+          description: The last log entry's number.
+        ply:
+          type: integer
+          minimum: 0
+          description: How many plays, draws and passes were accepted.
+        turn:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: The seat on turn. Null unless the game is being played.
+        direction:
+          $ref: '#/components/schemas/Direction'
+        top_card:
+          anyOf:
+          - $ref: '#/components/schemas/Card'
+          - type: 'null'
+          description: Null before the deal.
+        suit:
+          anyOf:
+          - $ref: '#/components/schemas/Suit'
+          - type: 'null'
+          description: The suit to follow.
+        pending_draw:
+          type: integer
+          minimum: 0
+          description: A penalty that the seat on turn must answer or draw.
+        stock:
+          type: integer
+          minimum: 0
+          description: How many cards are left to draw.
+        discard:
+          type: integer
+          minimum: 0
+          description: How many cards are face up.
+        winners:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Seats. Empty until the game has finished.
+        points:
+          anyOf:
+          - type: array
+            items:
+              type: integer
+              minimum: 0
+          - type: 'null'
+          description: Left in each hand of a finished game, if the rules count them.
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/Seat'
+        you:
+          $ref: '#/components/schemas/You'
+      required:
+      - deadline
+      - dealer
+      - direction
+      - discard
+      - id
+      - pending_draw
+      - ply
+      - points
+      - preset
+      - sandbox
+      - seats
+      - seq
+      - status
+      - stock
+      - suit
+      - top_card
+      - turn
+      - turn_seconds
+      - winners
+      description: A game as one reader may see it. A spectator's view has no `you`.
+      examples:
+      - id: e6e7db028600e1c3d910c8ba
+        status: playing
+        sandbox: true
+        preset: base
+        dealer: 1
+        turn_seconds: null
+        deadline: null
+        seq: 0
+        ply: 0
+        seats:
+        - seat: 0
+          name: North
+          cards: 3
+          kind: named
+          open: false
+          bot: null
+          said_carte: false
+          resigned: false
+        - seat: 1
+          name: South
+          cards: 2
+          kind: named
+          open: false
+          bot: null
+          said_carte: false
+          resigned: false
+        turn: 0
+        direction: clockwise
+        top_card: 5H
+        suit: hearts
+        pending_draw: 0
+        stock: 2
+        discard: 1
+        winners: []
+        points: null
+    GamePage:
+      type: object
+      properties:
+        has_more:
+          type: boolean
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Give it as `after` for the next page.
+        games:
+          type: array
+          items:
+            $ref: '#/components/schemas/Game'
+          description: Newest first.
+      required:
+      - games
+      - has_more
+      - next
+    GameRecord:
+      type: object
+      properties:
+        format:
+          type: integer
+          minimum: 0
+        game:
+          type: string
+        names:
+          type: array
+          items:
+            anyOf:
+            - type: string
+            - type: 'null'
+          description: By seat. They are not signed.
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+        refusals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Refusal'
+          description: Those that the caller may read.
+        disputes:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+          description: Those that the caller may read.
+        keys:
+          $ref: '#/components/schemas/KeyTable'
+      required:
+      - disputes
+      - entries
+      - format
+      - game
+      - keys
+      - names
+      - refusals
+      description: The file that `huit verify` checks.
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+      required:
+      - status
+    Instant:
+      type: string
+      description: RFC 3339, in UTC.
+      examples:
+      - '2026-12-25T10:00:00.123Z'
+    Join:
+      type: object
+      properties:
+        type:
+          type: string
+          const: join
+        entropy:
+          type: string
+      required:
+      - type
+    Joined:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: joined
+      required:
+      - seat
+      - type
+    Joining:
+      type: object
+      properties:
+        invite:
+          type: string
+          description: From the answer to `createGame`.
+        name:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The player's name.
+        entropy:
+          type: string
+          pattern: ^[0-9a-fA-F]{1,64}$
+          description: Mixed into the shuffle, so that the server cannot have chosen the deal.
+      required:
+      - invite
+      - name
+      additionalProperties: false
+    KeyTable:
+      type: object
+      description: Key id to Ed25519 public key, in hex.
+      additionalProperties:
+        type: string
+    Language:
+      type: string
+      enum:
+      - en
+      - fr
+    LastOption:
+      type: string
+      enum:
+      - wins
+      - forbidden
+      - draws
+    Log:
+      type: object
+      properties:
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+        has_more:
+          type: boolean
+      required:
+      - entries
+      - has_more
+      description: A page of entries, in order.
+    LoggedAction:
+      description: An accepted action.
+      oneOf:
+      - $ref: '#/components/schemas/Play'
+      - $ref: '#/components/schemas/Draw'
+      - $ref: '#/components/schemas/Pass'
+      - $ref: '#/components/schemas/Carte'
+      - $ref: '#/components/schemas/ContreCarte'
+      - $ref: '#/components/schemas/Resign'
+      - $ref: '#/components/schemas/Create'
+      - $ref: '#/components/schemas/Join'
+      - $ref: '#/components/schemas/Abort'
+      - $ref: '#/components/schemas/ReplaceToken'
+      discriminator:
+        propertyName: type
+        mapping:
+          play: '#/components/schemas/Play'
+          draw: '#/components/schemas/Draw'
+          pass: '#/components/schemas/Pass'
+          carte: '#/components/schemas/Carte'
+          contre_carte: '#/components/schemas/ContreCarte'
+          resign: '#/components/schemas/Resign'
+          create: '#/components/schemas/Create'
+          join: '#/components/schemas/Join'
+          abort: '#/components/schemas/Abort'
+          replace_token: '#/components/schemas/ReplaceToken'
+    LowestRankOption:
+      type: string
+      enum:
+      - '2'
+      - '6'
+      - '7'
+    MustPlayAfterDrawOption:
+      type: string
+      enum:
+      - drawn
+      - any
+      - 'no'
+    NewDispute:
+      type: object
+      properties:
+        seq:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: An entry.
+        refusal:
+          type: integer
+          minimum: 1
+          maximum: 1000000
+          description: The `n` of one of the seat's own refusals.
+        note:
+          type: string
+          minLength: 0
+          maxLength: 1000
+          description: Kept outside any hash, so that it can be erased.
+      additionalProperties: false
+      description: About `seq` or `refusal`.
+    NewGame:
+      type: object
+      properties:
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/NewSeat'
+          description: Clockwise. At least two, and one for a person.
+          maxItems: 10
+          minItems: 2
+        rules:
+          $ref: '#/components/schemas/Rules'
+          description: A preset (`base` by default). Any option given beside it replaces that option whole.
+        dealer:
+          type: integer
+          minimum: 0
+          maximum: 9
+          description: By default the last seat, so that seat 0 begins.
+        turn_seconds:
+          type: integer
+          minimum: 1
+          maximum: 2592000
+          description: The time for a turn. By default there is no clock.
+        deck:
+          type: array
+          items:
+            $ref: '#/components/schemas/Card'
+          description: 'For a sandbox game: the whole pack, top card first.'
+          maxItems: 162
+        position:
+          $ref: '#/components/schemas/Position'
+          description: For a sandbox game, instead of `deck`.
+      required:
+      - seats
+      additionalProperties: false
+      description: Only `seats` is required.
+    NewRuling:
+      type: object
+      properties:
+        decision:
+          $ref: '#/components/schemas/Decision'
+          description: '`upheld` sides with the seat that opened the dispute.'
+        note:
+          type: string
+          minLength: 0
+          maxLength: 1000
+          description: Kept outside any hash, so that it can be erased.
+      required:
+      - decision
+      additionalProperties: false
+    NewSeat:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The player's name. A bot may have one too.
+        open:
+          type: boolean
+          description: Left for whoever holds the invite.
+        bot:
+          $ref: '#/components/schemas/Bot'
+      additionalProperties: false
+      description: A named seat, an open one, or a bot's.
+    NewToken:
+      type: object
+      properties:
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+          description: The entries that this request added, bots' moves included.
+        seat:
+          type: integer
+          minimum: 0
+        token:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Null only in a repeat that comes after 24 hours, or after a replacement.
+      required:
+      - entries
+      - seat
+      - token
+    Options:
+      type: object
+      properties:
+        packs:
+          type: integer
+          minimum: 1
+          maximum: 3
+        lowest_rank:
+          $ref: '#/components/schemas/LowestRankOption'
+        jokers:
+          type: integer
+          minimum: 0
+          maximum: 6
+        max_players:
+          type: integer
+          minimum: 2
+          maximum: 10
+        hand_size:
+          type: integer
+          minimum: 1
+          maximum: 13
+        effects:
+          $ref: '#/components/schemas/EffectsByCard'
+        after_penalty:
+          $ref: '#/components/schemas/AfterPenaltyOption'
+        reverse_with_two:
+          $ref: '#/components/schemas/ReverseWithTwoOption'
+        wild_on_wild:
+          type: boolean
+        max_draws:
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 200
+          - type: 'null'
+        voluntary_draw:
+          type: boolean
+        after_draw:
+          $ref: '#/components/schemas/AfterDrawOption'
+        must_play_after_draw:
+          $ref: '#/components/schemas/MustPlayAfterDrawOption'
+        starter:
+          $ref: '#/components/schemas/StarterOption'
+        reshuffle:
+          type: boolean
+        carte:
+          $ref: '#/components/schemas/CarteOption'
+        carte_penalty:
+          type: integer
+          minimum: 1
+          maximum: 10
+        points:
+          anyOf:
+          - $ref: '#/components/schemas/PointsByCard'
+          - type: 'null'
+      required:
+      - packs
+      - lowest_rank
+      - jokers
+      - max_players
+      - hand_size
+      - effects
+      - after_penalty
+      - reverse_with_two
+      - wild_on_wild
+      - max_draws
+      - voluntary_draw
+      - after_draw
+      - must_play_after_draw
+      - starter
+      - reshuffle
+      - carte
+      - carte_penalty
+      - points
+      description: Every option of a ruleset.
+    Paragraph:
+      type: object
+      properties:
+        section:
+          type: string
+          description: 'The section that refusals cite: I, II.A, II.B, II.C, II.D or III.'
+        title:
+          type: string
+        text:
+          type: string
+      required:
+      - section
+      - text
+      - title
+    Pass:
+      type: object
+      properties:
+        ply:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: If given, the action is refused as `stale` unless the game is at this ply.
+        type:
+          type: string
+          const: pass
+      required:
+      - type
+      description: End the turn without playing, once drawing is over.
+    Passed:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: passed
+      required:
+      - seat
+      - type
+    PenaltyCancelled:
+      type: object
+      properties:
+        type:
+          type: string
+          const: penalty_cancelled
+        count:
+          type: integer
+          minimum: 0
+      required:
+      - count
+      - type
+    PenaltyPending:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: penalty_pending
+        count:
+          type: integer
+          minimum: 0
+          description: The whole sum owed.
+      required:
+      - count
+      - seat
+      - type
+    Play:
+      type: object
+      properties:
+        ply:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: If given, the action is refused as `stale` unless the game is at this ply.
+        type:
+          type: string
+          const: play
+        card:
+          $ref: '#/components/schemas/Card'
+        suit:
+          $ref: '#/components/schemas/Suit'
+          description: The suit to follow, named with a wild card.
+        carte:
+          type: boolean
+          description: Says Carte with a play that leaves one card.
+      required:
+      - card
+      - type
+      description: Play a card.
+    Played:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: played
+        card:
+          $ref: '#/components/schemas/Card'
+        suit:
+          $ref: '#/components/schemas/Suit'
+          description: The suit to follow from now on.
+      required:
+      - card
+      - seat
+      - suit
+      - type
+    PointsByCard:
+      type: object
+      description: By rank, exact card (which wins over its rank) or JK.
+      additionalProperties:
+        type: integer
+        minimum: 0
+        maximum: 1000
+    Position:
+      type: object
+      properties:
+        hands:
+          type: array
+          items:
+            type: array
+            items:
+              $ref: '#/components/schemas/Card'
+            maxItems: 162
+          description: By seat.
+          maxItems: 10
+        discard:
+          type: array
+          items:
+            $ref: '#/components/schemas/Card'
+          description: Top last.
+          maxItems: 162
+        stock:
+          type: array
+          items:
+            $ref: '#/components/schemas/Card'
+          description: Top first. Empty by default.
+          maxItems: 162
+        turn:
+          type: integer
+          minimum: 0
+          maximum: 9
+          description: By default, the dealer's left.
+        suit:
+          $ref: '#/components/schemas/Suit'
+          description: By default, the top card's.
+        direction:
+          $ref: '#/components/schemas/Direction'
+      required:
+      - discard
+      - hands
+      description: Cards that it does not name are out of play, and the top card has no effect left to apply.
+    Private:
+      type: object
+      properties:
+        cards:
+          type: array
+          items:
+            $ref: '#/components/schemas/Card'
+          description: The cards that this reader received in this entry.
+      required:
+      - cards
+    Problem:
+      type: object
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+          minimum: 0
+        code:
+          $ref: '#/components/schemas/ProblemCode'
+          description: 'Stable: branch on this.'
+        detail:
+          type: string
+          description: The cause, in English or French by `Accept-Language`.
+        rule:
+          type: string
+          description: For a refusal, the section of the rules.
+        receipt:
+          $ref: '#/components/schemas/Refusal'
+          description: For a refused action.
+        errors:
+          type: array
+          items:
+            $ref: '#/components/schemas/FieldError'
+          description: For `invalid_request`.
+      required:
+      - code
+      - detail
+      - status
+      - title
+      - type
+      description: RFC 9457.
+    ProblemCode:
+      type: string
+      enum:
+      - bad_json
+      - bad_request
+      - token_required
+      - bad_token
+      - forbidden
+      - bad_invite
+      - not_found
+      - game_not_found
+      - method_not_allowed
+      - request_timeout
+      - game_not_started
+      - game_over
+      - stale
+      - seat_resigned
+      - not_your_turn
+      - card_not_in_hand
+      - card_not_playable
+      - suit_required
+      - suit_not_allowed
+      - carte_not_allowed
+      - already_drew
+      - must_play
+      - nothing_to_draw
+      - must_draw_first
+      - contre_carte_unfounded
+      - game_full
+      - seat_has_no_token
+      - too_many_replacements
+      - too_many_disputes
+      - dispute_closed
+      - too_large
+      - invalid_request
+      - idempotency_key_reused
+      - rate_limited
+      - too_many_streams
+      - headers_too_large
+      - internal_error
+      - unavailable
+    PublicKeys:
+      type: object
+      properties:
+        keys:
+          $ref: '#/components/schemas/KeyTable'
+      required:
+      - keys
+    Question:
+      type: object
+      properties:
+        action:
+          $ref: '#/components/schemas/Action'
+        at:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: Judge the position after this entry. By default, the present one.
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 9
+          description: By default, the token's own.
+      required:
+      - action
+      additionalProperties: false
+      description: An action to judge.
+    Refusal:
+      type: object
+      properties:
+        hash:
+          type: string
+          description: SHA-256 of the body in RFC 8785 form.
+        signature:
+          type: string
+          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding or ruling.
+        body:
+          $ref: '#/components/schemas/RefusalBody'
+      required:
+      - body
+      - hash
+      - signature
+      description: The signed receipt for a refused action.
+      examples:
+      - body:
+          format: 1
+          key: 8d546f35165b871e
+          game: e6e7db028600e1c3d910c8ba
+          at: '2026-12-25T08:55:53.220Z'
+          seat: 0
+          n: 1
+          seq: 0
+          entry: cc6bfdb809af6a383595e4e9b22e0cc22bfa46b549a68a21262fec800e2cf78a
+          action:
+            type: play
+            card: KS
+          code: card_not_playable
+        hash: c9b3f8e8a6d782405d9e328377f30e05350d61606695fee0958d0089a3b92d0f
+        signature: 04161c5a61bf73d2c6e0aa2b480ae9b7e0ca8e17504e5d3d2cd9937f4917c9f031882ff1d48df374d7c6a020e4c5d68146102f97fa15ffd16e309dbe20aa4b01
+    RefusalBody:
+      type: object
+      properties:
+        format:
+          type: integer
+          minimum: 0
+        key:
+          type: string
+          description: The signing key's id.
+        game:
+          type: string
+        at:
+          $ref: '#/components/schemas/Instant'
+        seat:
+          type: integer
+          minimum: 0
+        n:
+          type: integer
+          minimum: 0
+          description: Counts this seat's refusals, from 1.
+        seq:
+          type: integer
+          minimum: 0
+          description: The entry after which it was judged.
+        entry:
+          type: string
+          description: That entry's hash.
+        action:
+          $ref: '#/components/schemas/Action'
+        code:
+          $ref: '#/components/schemas/RefusalCode'
+      required:
+      - action
+      - at
+      - code
+      - entry
+      - format
+      - game
+      - key
+      - n
+      - seat
+      - seq
+    RefusalCode:
+      type: string
+      enum:
+      - game_not_started
+      - game_over
+      - stale
+      - seat_resigned
+      - not_your_turn
+      - card_not_in_hand
+      - card_not_playable
+      - suit_required
+      - suit_not_allowed
+      - carte_not_allowed
+      - already_drew
+      - must_play
+      - nothing_to_draw
+      - must_draw_first
+      - contre_carte_unfounded
+    RefusalCount:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        count:
+          type: integer
+          minimum: 0
+          description: Including those past 200, which are not stored.
+      required:
+      - count
+      - seat
+    RefusalList:
+      type: object
+      properties:
+        refusals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Refusal'
+        counts:
+          type: array
+          items:
+            $ref: '#/components/schemas/RefusalCount'
+      required:
+      - counts
+      - refusals
+    ReplaceToken:
+      type: object
+      properties:
+        by:
+          type: string
+          description: '`app` when the host acted with an app''s key.'
+        type:
+          type: string
+          const: replace_token
+      required:
+      - type
+    Reshuffled:
+      type: object
+      properties:
+        type:
+          type: string
+          const: reshuffled
+        count:
+          type: integer
+          minimum: 0
+          description: Cards in the new stock.
+      required:
+      - count
+      - type
+    Resign:
+      type: object
+      properties:
+        ply:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: If given, the action is refused as `stale` unless the game is at this ply.
+        type:
+          type: string
+          const: resign
+      required:
+      - type
+      description: Leave the game. Never listed in `legal_actions`.
+    Resigned:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: resigned
+        count:
+          type: integer
+          minimum: 0
+          description: Cards that went under the stock.
+      required:
+      - count
+      - seat
+      - type
+    ReverseWithTwoOption:
+      type: string
+      enum:
+      - nothing
+      - replay
+    Reversed:
+      type: object
+      properties:
+        type:
+          type: string
+          const: reversed
+        direction:
+          $ref: '#/components/schemas/Direction'
+      required:
+      - direction
+      - type
+    Rules:
+      type: object
+      properties:
+        preset:
+          type: string
+          examples:
+          - base
+          - cumul
+        packs:
+          type: integer
+          minimum: 1
+          maximum: 3
+        lowest_rank:
+          $ref: '#/components/schemas/LowestRankOption'
+        jokers:
+          type: integer
+          minimum: 0
+          maximum: 6
+        max_players:
+          type: integer
+          minimum: 2
+          maximum: 10
+        hand_size:
+          type: integer
+          minimum: 1
+          maximum: 13
+        effects:
+          $ref: '#/components/schemas/EffectsByCard'
+        after_penalty:
+          $ref: '#/components/schemas/AfterPenaltyOption'
+        reverse_with_two:
+          $ref: '#/components/schemas/ReverseWithTwoOption'
+        wild_on_wild:
+          type: boolean
+        max_draws:
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 200
+          - type: 'null'
+        voluntary_draw:
+          type: boolean
+        after_draw:
+          $ref: '#/components/schemas/AfterDrawOption'
+        must_play_after_draw:
+          $ref: '#/components/schemas/MustPlayAfterDrawOption'
+        starter:
+          $ref: '#/components/schemas/StarterOption'
+        reshuffle:
+          type: boolean
+        carte:
+          $ref: '#/components/schemas/CarteOption'
+        carte_penalty:
+          type: integer
+          minimum: 1
+          maximum: 10
+        points:
+          anyOf:
+          - $ref: '#/components/schemas/PointsByCard'
+          - type: 'null'
+      additionalProperties: false
+    Ruleset:
+      type: object
+      properties:
+        name:
+          type: string
+          description: The preset's name.
+        title:
+          type: string
+        options:
+          $ref: '#/components/schemas/Options'
+        description:
+          type: array
+          items:
+            $ref: '#/components/schemas/Paragraph'
+          description: The rules in plain words, generated from the options.
+      required:
+      - description
+      - name
+      - options
+      - title
+      description: A preset, or one game's rules.
+    RulesetList:
+      type: object
+      properties:
+        rulesets:
+          type: array
+          items:
+            $ref: '#/components/schemas/Ruleset'
+      required:
+      - rulesets
+    Ruling:
+      type: object
+      properties:
+        hash:
+          type: string
+          description: SHA-256 of the body in RFC 8785 form.
+        signature:
+          type: string
+          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding or ruling.
+        body:
+          $ref: '#/components/schemas/RulingBody'
+      required:
+      - body
+      - hash
+      - signature
+      description: An arbiter's signed decision.
+    RulingBody:
+      type: object
+      properties:
+        format:
+          type: integer
+          minimum: 0
+        key:
+          type: string
+          description: The signing key's id.
+        game:
+          type: string
+        at:
+          $ref: '#/components/schemas/Instant'
+        dispute:
+          type: string
+        finding:
+          type: string
+          description: The finding's hash.
+        arbiter:
+          type: string
+          description: The id of the arbiter's key.
+        decision:
+          $ref: '#/components/schemas/Decision'
+          description: '`upheld` sides with the seat that opened the dispute.'
+      required:
+      - arbiter
+      - at
+      - decision
+      - dispute
+      - finding
+      - format
+      - game
+      - key
+    SaidCarte:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: said_carte
+      required:
+      - seat
+      - type
+    Seat:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Null while the seat is open, for a bot without one, and once erased.
+        kind:
+          $ref: '#/components/schemas/SeatKind'
+          description: How the seat was created.
+        open:
+          type: boolean
+          description: Still waiting for its player.
+        bot:
+          anyOf:
+          - $ref: '#/components/schemas/Bot'
+          - type: 'null'
+        cards:
+          type: integer
+          minimum: 0
+          description: How many it holds.
+        said_carte:
+          type: boolean
+        resigned:
+          type: boolean
+      required:
+      - bot
+      - cards
+      - kind
+      - name
+      - open
+      - resigned
+      - said_carte
+      - seat
+      description: What everyone may know about a seat.
+    SeatGame:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          $ref: '#/components/schemas/Status'
+        sandbox:
+          type: boolean
+          description: The cards were chosen by the game's creator.
+        preset:
+          type: string
+        dealer:
+          type: integer
+          minimum: 0
+        turn_seconds:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+        deadline:
+          anyOf:
+          - $ref: '#/components/schemas/Instant'
+          - type: 'null'
+          description: When the clock ends this turn.
+        seq:
+          type: integer
+          minimum: 0
+          description: The last log entry's number.
+        ply:
+          type: integer
+          minimum: 0
+          description: How many plays, draws and passes were accepted.
+        turn:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: The seat on turn. Null unless the game is being played.
+        direction:
+          $ref: '#/components/schemas/Direction'
+        top_card:
+          anyOf:
+          - $ref: '#/components/schemas/Card'
+          - type: 'null'
+          description: Null before the deal.
+        suit:
+          anyOf:
+          - $ref: '#/components/schemas/Suit'
+          - type: 'null'
+          description: The suit to follow.
+        pending_draw:
+          type: integer
+          minimum: 0
+          description: A penalty that the seat on turn must answer or draw.
+        stock:
+          type: integer
+          minimum: 0
+          description: How many cards are left to draw.
+        discard:
+          type: integer
+          minimum: 0
+          description: How many cards are face up.
+        winners:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Seats. Empty until the game has finished.
+        points:
+          anyOf:
+          - type: array
+            items:
+              type: integer
+              minimum: 0
+          - type: 'null'
+          description: Left in each hand of a finished game, if the rules count them.
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/Seat'
+        you:
+          $ref: '#/components/schemas/You'
+      required:
+      - deadline
+      - dealer
+      - direction
+      - discard
+      - id
+      - pending_draw
+      - ply
+      - points
+      - preset
+      - sandbox
+      - seats
+      - seq
+      - status
+      - stock
+      - suit
+      - top_card
+      - turn
+      - turn_seconds
+      - winners
+      - you
+      description: A game as one seat sees it.
+      examples:
+      - id: e6e7db028600e1c3d910c8ba
+        status: playing
+        sandbox: true
+        preset: base
+        dealer: 1
+        turn_seconds: null
+        deadline: null
+        seq: 0
+        ply: 0
+        seats:
+        - seat: 0
+          name: North
+          cards: 3
+          kind: named
+          open: false
+          bot: null
+          said_carte: false
+          resigned: false
+        - seat: 1
+          name: South
+          cards: 2
+          kind: named
+          open: false
+          bot: null
+          said_carte: false
+          resigned: false
+        turn: 0
+        direction: clockwise
+        top_card: 5H
+        suit: hearts
+        pending_draw: 0
+        stock: 2
+        discard: 1
+        winners: []
+        points: null
+        you:
+          seat: 0
+          hand:
+          - 9C
+          - 2H
+          - KS
+          legal_actions:
+          - type: play
+            card: 2H
+          - type: draw
+    SeatKind:
+      type: string
+      enum:
+      - named
+      - open
+      - bot
+    Secret:
+      type: object
+      properties:
+        seed:
+          type: string
+        deck:
+          type: array
+          items:
+            $ref: '#/components/schemas/Card'
+        position:
+          $ref: '#/components/schemas/Position'
+      required:
+      - seed
+      description: What the commitment hid. It gives every card.
+    Skipped:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: skipped
+      required:
+      - seat
+      - type
+    StarterOption:
+      type: string
+      enum:
+      - plain
+      - not_wild
+    Status:
+      type: string
+      enum:
+      - waiting
+      - playing
+      - finished
+      - aborted
+    StreamTicket:
+      type: object
+      properties:
+        ticket:
+          type: string
+        url:
+          type: string
+          description: The path to give to `EventSource`.
+        expires_at:
+          $ref: '#/components/schemas/Instant'
+      required:
+      - expires_at
+      - ticket
+      - url
+    Suit:
+      type: string
+      enum:
+      - clubs
+      - diamonds
+      - hearts
+      - spades
+    TakenSeat:
+      type: object
+      properties:
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+          description: The entries that this request added, bots' moves included.
+        seat:
+          type: integer
+          minimum: 0
+        token:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Null only in a repeat that comes after 24 hours, or after a replacement.
+        game:
+          $ref: '#/components/schemas/Game'
+      required:
+      - entries
+      - game
+      - seat
+      - token
+      description: The joiner's seat, token and view.
+    TokenReplaced:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: token_replaced
+        generation:
+          type: integer
+          minimum: 0
+          description: How many times this seat's token has now been replaced.
+      required:
+      - generation
+      - seat
+      - type
+    TurnBegan:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: turn_began
+      required:
+      - seat
+      - type
+    UnnamedGame:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          $ref: '#/components/schemas/Status'
+        sandbox:
+          type: boolean
+          description: The cards were chosen by the game's creator.
+        preset:
+          type: string
+        dealer:
+          type: integer
+          minimum: 0
+        turn_seconds:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+        deadline:
+          anyOf:
+          - $ref: '#/components/schemas/Instant'
+          - type: 'null'
+          description: When the clock ends this turn.
+        seq:
+          type: integer
+          minimum: 0
+          description: The last log entry's number.
+        ply:
+          type: integer
+          minimum: 0
+          description: How many plays, draws and passes were accepted.
+        turn:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: The seat on turn. Null unless the game is being played.
+        direction:
+          $ref: '#/components/schemas/Direction'
+        top_card:
+          anyOf:
+          - $ref: '#/components/schemas/Card'
+          - type: 'null'
+          description: Null before the deal.
+        suit:
+          anyOf:
+          - $ref: '#/components/schemas/Suit'
+          - type: 'null'
+          description: The suit to follow.
+        pending_draw:
+          type: integer
+          minimum: 0
+          description: A penalty that the seat on turn must answer or draw.
+        stock:
+          type: integer
+          minimum: 0
+          description: How many cards are left to draw.
+        discard:
+          type: integer
+          minimum: 0
+          description: How many cards are face up.
+        winners:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Seats. Empty until the game has finished.
+        points:
+          anyOf:
+          - type: array
+            items:
+              type: integer
+              minimum: 0
+          - type: 'null'
+          description: Left in each hand of a finished game, if the rules count them.
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/UnnamedSeat'
+        you:
+          $ref: '#/components/schemas/You'
+      required:
+      - deadline
+      - dealer
+      - direction
+      - discard
+      - id
+      - pending_draw
+      - ply
+      - points
+      - preset
+      - sandbox
+      - seats
+      - seq
+      - status
+      - stock
+      - suit
+      - top_card
+      - turn
+      - turn_seconds
+      - winners
+      - you
+      description: A seat's view without names, as a signed finding holds it.
+    UnnamedSeat:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        kind:
+          $ref: '#/components/schemas/SeatKind'
+          description: How the seat was created.
+        open:
+          type: boolean
+          description: Still waiting for its player.
+        cards:
+          type: integer
+          minimum: 0
+          description: How many it holds.
+        said_carte:
+          type: boolean
+        resigned:
+          type: boolean
+      required:
+      - cards
+      - kind
+      - open
+      - resigned
+      - said_carte
+      - seat
+    Verdict:
+      type: object
+      properties:
+        legal:
+          type: boolean
+        code:
+          anyOf:
+          - $ref: '#/components/schemas/RefusalCode'
+          - type: 'null'
+        rule:
+          type: string
+          description: The section of the rules.
+        detail:
+          type: string
+        at:
+          type: integer
+          minimum: 0
+          description: The entry after which it was judged.
+        seat:
+          type: integer
+          minimum: 0
+        action:
+          $ref: '#/components/schemas/Action'
+      required:
+      - action
+      - at
+      - code
+      - detail
+      - legal
+      - rule
+      - seat
+      description: What the rules would say to an action.
+    You:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        hand:
+          type: array
+          items:
+            $ref: '#/components/schemas/Card'
+          description: In pack order.
+        legal_actions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Action'
+          description: Every action that would be accepted now, ready to send. It leaves out `resign`, lists a play that leaves
+            one card only with `carte`, and lists a winning wild card only without a suit.
+      required:
+      - hand
+      - legal_actions
+      - seat
+      description: What only this seat may know.
+  responses:
+    BadRequest:
+      description: 'Bad Request: `bad_json`, `bad_request`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Bad Request
+            status: 400
+            code: bad_json
+            detail: 'The body is empty: it must be JSON.'
+    Unauthorized:
+      description: 'Unauthorized: `token_required`, `bad_token`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Unauthorized
+            status: 401
+            code: token_required
+            detail: 'This needs a seat''s token. Send it as Authorization: Bearer.'
+      headers:
+        WWW-Authenticate:
+          description: '`Bearer`.'
+          required: true
+          schema:
+            type: string
+    Forbidden:
+      description: 'Forbidden: `forbidden`, `bad_invite`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Forbidden
+            status: 403
+            code: forbidden
+            detail: This token is for another game.
+    NotFound:
+      description: 'Not Found: `not_found`, `game_not_found`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Not Found
+            status: 404
+            code: game_not_found
+            detail: There is no game with this id.
+    RequestTimeout:
+      description: 'Request Timeout: `request_timeout`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Request Timeout
+            status: 408
+            code: request_timeout
+            detail: The body did not arrive within 10 seconds.
+    Conflict:
+      description: 'Conflict: `game_not_started`, `game_over`, `stale`, `seat_resigned`, `not_your_turn`, `card_not_in_hand`,
+        `card_not_playable`, `suit_required`, `suit_not_allowed`, `carte_not_allowed`, `already_drew`, `must_play`, `nothing_to_draw`,
+        `must_draw_first`, `contre_carte_unfounded`, `game_full`, `seat_has_no_token`, `too_many_replacements`, `too_many_disputes`,
+        `dispute_closed`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Conflict
+            status: 409
+            code: card_not_playable
+            detail: KS has neither the suit to follow (hearts) nor the rank of 5H.
+            rule: II.A
+            receipt:
+              body:
+                format: 1
+                key: 8d546f35165b871e
+                game: e6e7db028600e1c3d910c8ba
+                at: '2026-12-25T08:55:53.220Z'
+                seat: 0
+                n: 1
+                seq: 0
+                entry: cc6bfdb809af6a383595e4e9b22e0cc22bfa46b549a68a21262fec800e2cf78a
+                action:
+                  type: play
+                  card: KS
+                code: card_not_playable
+              hash: c9b3f8e8a6d782405d9e328377f30e05350d61606695fee0958d0089a3b92d0f
+              signature: 04161c5a61bf73d2c6e0aa2b480ae9b7e0ca8e17504e5d3d2cd9937f4917c9f031882ff1d48df374d7c6a020e4c5d68146102f97fa15ffd16e309dbe20aa4b01
+      headers:
+        Idempotent-Replayed:
+          description: '`true` on a repeat.'
+          schema:
+            type: string
+    ContentTooLarge:
+      description: 'Content Too Large: `too_large`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Content Too Large
+            status: 413
+            code: too_large
+            detail: The body is larger than 64 KiB.
+    UnprocessableContent:
+      description: 'Unprocessable Content: `invalid_request`, `idempotency_key_reused`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Unprocessable Content
+            status: 422
+            code: invalid_request
+            detail: 'card: is required.'
+            errors:
+            - field: card
+              detail: is required
+    TooManyRequests:
+      description: 'Too Many Requests: `rate_limited`, `too_many_streams`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Too Many Requests
+            status: 429
+            code: rate_limited
+            detail: 'Too many requests: slow down.'
+      headers:
+        Retry-After:
+          description: Seconds to wait.
+          required: true
+          schema:
+            type: integer
+    RequestHeaderFieldsTooLarge:
+      description: 'Request Header Fields Too Large: `headers_too_large`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Request Header Fields Too Large
+            status: 431
+            code: headers_too_large
+            detail: The URL or the headers are too long.
+    InternalServerError:
+      description: 'Internal Server Error: `internal_error`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Internal Server Error
+            status: 500
+            code: internal_error
+            detail: The server failed.
+    ServiceUnavailable:
+      description: 'Service Unavailable: `unavailable`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Service Unavailable
+            status: 503
+            code: unavailable
+            detail: The database is out of reach, full or busy.
+      headers:
+        Retry-After:
+          description: Seconds to wait.
+          required: true
+          schema:
+            type: integer
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: A seat's or the host's token, or an API key.

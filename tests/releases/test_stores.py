@@ -1,0 +1,106 @@
+"""Each release's stores open whole and play on, with their tokens, keys and retries."""
+
+import json
+import shutil
+import subprocess
+from typing import NamedTuple
+
+import pytest
+
+from huit.record.verify import verify
+from tests.harness.client import Client, Table
+from tests.harness.postgres import postgres_program
+from tests.harness.server import Server
+from tests.harness.waiting import until
+from tests.releases import RELEASES
+
+
+class Store(NamedTuple):
+    server: Server
+    client: Client
+    told: dict
+
+    def table(self, name):
+        return Table(self.client, self.told["games"][name]["created"])
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def store(request, database, database_url, tmp_path):
+    kept = request.param / database
+    shutil.copytree(kept / "data", tmp_path / "data")
+    url = database_url if database == "postgres" else None
+    if url:
+        subprocess.run([postgres_program("pg_restore"), f"--dbname={url}", kept / "huit.dump"], check=True)
+    with Server(tmp_path, url) as server:
+        yield Store(server, server.client(), json.loads((kept / "told.json").read_bytes()))
+
+
+def holds(now, then):
+    """An answer may have gained fields, at any depth, and nothing else."""
+    if isinstance(then, dict):
+        return isinstance(now, dict) and all(name in now and holds(now[name], then[name]) for name in then)
+    if isinstance(then, list):
+        return isinstance(now, list) and len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def test_a_store_answers_as_it_did_and_every_game_plays_to_a_valid_end(store):
+    assert_every_game_is_whole(store)
+    assert_every_retry_gets_its_first_answer(store)
+    assert_credentials_mean_what_they_did(store)
+    overdue = store.table("overdue")
+    until(lambda: overdue.log()[-1]["body"]["actor"] == "clock", what="the clock")
+    for name, then in store.told["games"].items():
+        table = store.table(name)
+        if table.view()["status"] == "waiting":
+            assert table.join().ok()["game"]["status"] == "playing"
+        if table.play(5).view()["status"] == "playing":
+            for seat in [seat for seat, token in enumerate(table.tokens) if token]:
+                assert table.act(seat, "resign").json.get("code") in (None, "game_over", "seat_resigned")
+        record = table.record(0)
+        report = verify(record, list(then["record"]["keys"].values()), then["record"]["entries"])
+        assert report.verdict == "valid", name
+    count = len(store.told["games"])
+    assert store.server.run("db", "check").stdout == f"{count} games: {count} sound, 0 rebuilt, 0 faulty.\n"
+
+
+def assert_every_game_is_whole(store):
+    statuses = set()
+    for name, then in store.told["games"].items():
+        table, last = store.table(name), then["views"][0]
+        statuses.add(last["status"])
+        record = store.client.get(f"{table.path}/record", store.told["keys"]["arbiter"]).ok()
+        since = record["entries"][last["seq"] + 1 :]
+        assert all(entry["body"]["actor"] == "clock" for entry in since), name
+        assert holds(record | {"entries": record["entries"][: last["seq"] + 1]}, then["record"]), name
+        for seat, view in enumerate(then["views"]):
+            if view:
+                assert holds(table.get(f"/states/{last['seq']}", seat).ok(), view), name
+                assert last["deadline"] or holds(table.view(seat), view), name
+    assert statuses == {"waiting", "playing", "finished", "aborted"}
+
+
+def assert_every_retry_gets_its_first_answer(store):
+    for sent in store.told["requests"]:
+        reply = store.client.post(sent["path"], sent["body"], sent["token"], key=sent["key"])
+        assert (reply.status, reply.replayed) == (sent["status"], True), sent["path"]
+        # A sentence may be reworded, a dispute shows its present state, and a keyless creator's tokens last a day.
+        may_differ = {"detail", "status", "ruling", "ruling_note"}
+        may_differ |= set() if sent["token"] else {"tokens", "host_token", "invite"}
+        first = {name: value for name, value in sent["answer"].items() if name not in may_differ}
+        assert holds(reply.json, first), sent["path"]
+
+
+def assert_credentials_mean_what_they_did(store):
+    client, keys, page = store.client, store.told["keys"], store.told["page"]
+    rest = client.get(f"/v1/games?after={page['next']}", keys["app"]).ok()["games"]
+    games = store.told["games"].values()
+    of_app = [game["record"]["game"] for game in games if "by" in game["record"]["entries"][0]["body"]["action"]]
+    assert sorted(game["id"] for game in page["games"] + rest) == sorted(of_app)
+    assert [dispute["note"] for dispute in client.get("/v1/disputes", keys["arbiter"]).ok()["disputes"]] == [
+        "Refusé à tort"
+    ]
+    assert client.get("/metrics", keys["monitor"], headers={"X-Forwarded-For": "192.0.2.1"}).status == 200
+    assert [client.get(**dead).problem for dead in store.told["dead"]] == [(401, "bad_token")] * 2
+    waiting = store.table("waiting")
+    assert client.post(f"{waiting.path}/abort", None, waiting.created["host_token"]).status == 200
