@@ -116,7 +116,9 @@ def test_a_refusal_shows_its_reason_in_the_chosen_language(visit, sandbox):
     expect(north("#status")).to_have_text("À vous de jouer")
     expect(north.card("QC")).to_have_accessible_name("dame de trèfle")
     north.card("QC").click()
-    expect(north("#refusal")).to_have_text(re.compile(r"D♣. n'a ni la couleur demandée \(cœur\).*Règle II.A"))
+    expect(north("#refusal")).to_have_text(
+        re.compile(r"La dame de trèfle n'a ni la couleur demandée \(cœur\).*Règle II.A")
+    )
     north.press("Règles")
     expect(north("#rules")).to_contain_text("Mise en place")
     north.press("Fermer")

@@ -6,15 +6,16 @@ from typing import Any
 from huit.record.chain import Step
 from huit.record.game import Game
 from huit.record.seal import Json
-from huit.rules.cards import SUIT_OF, SUITS_IN_FRENCH
+from huit.rules.cards import CARDS, JOKER, SUIT_OF, SUITS_IN_FRENCH
 from huit.rules.position import DIRECTIONS, SAID
+from huit.rules.wording import name_card
 from huit.text import Language, Text, printable
 
 _LINES = {
     "create": Text("The game is created, with the {preset} rules", "La partie est créée, avec les règles {preset}"),
     "joined": Text("{who} joins", "{who} rejoint la partie"),
     "dealt": Text(
-        "The cards are dealt, and {top_card} is turned up", "Les cartes sont données, {top_card} est retournée"
+        "The cards are dealt, and {top_card} is turned up", "Les cartes sont données, et on retourne {top_card}"
     ),
     "played": Text("{who} plays {card}", "{who} joue {card}"),
     "played wild": Text("{who} plays {card} and asks for {suit}", "{who} joue {card} et demande {suit}"),
@@ -52,7 +53,35 @@ _WORDS = {
     "clockwise": Text("clockwise", "horaire"),
     "counterclockwise": Text("counterclockwise", "antihoraire"),
     **{suit: Text(suit, french) for suit, french in SUITS_IN_FRENCH.items()},
+    # English keeps the API's own codes. In French they would mislead: AC would be the ace of hearts.
+    **{card: Text(card, name_card(card).fr) for card in CARDS},
 }
+_CODES_IN_FRENCH = {
+    "game_not_started": "partie non commencée",
+    "game_over": "partie terminée",
+    "stale": "coup périmé",
+    "seat_resigned": "joueur ayant abandonné",
+    "not_your_turn": "pas son tour",
+    "card_not_in_hand": "carte absente de la main",
+    "card_not_playable": "carte injouable",
+    "suit_required": "couleur à annoncer",
+    "suit_not_allowed": "pas de couleur à annoncer",
+    "carte_not_allowed": "annonce non permise",
+    "already_drew": "a déjà pioché",
+    "must_play": "doit jouer",
+    "nothing_to_draw": "pioche vide",
+    "must_draw_first": "doit d'abord piocher",
+    "contre_carte_unfounded": "Contre-carte sans fondement",
+}
+_ACTIONS_IN_FRENCH = {
+    "play": "jouer",
+    "draw": "piocher",
+    "pass": "passer",
+    "carte": "annoncer Carte",
+    "contre_carte": "dire Contre-carte",
+    "resign": "abandonner",
+}
+_FRENCH_INDICES = str.maketrans("JQKCDHS", "VDR♣♦♥♠")
 
 
 class Narrator:
@@ -73,13 +102,9 @@ class Narrator:
             told = "".join(f"{line}. " for line in self._entry(body))
             yield printable(f"{seq:4}  {body['at'][11:19]}  {actor}{told}".rstrip())
             for seat, cards in steps[seq].received.items() if seq < len(steps) else ():
-                yield printable(f"{'':16}{self._who(seat)} ← {' '.join(cards)}")
+                yield printable(f"{'':16}{self._who(seat)} ← {self._cards(cards)}")
             for refused in refusals.get(seq, []):
-                action = " ".join(
-                    str(value) if isinstance(value, str) else f"{name}={value}"
-                    for name, value in sorted(refused["action"].items(), key=lambda field: field[0] != "type")
-                )
-                yield printable(f"{'':16}{self._line('refusal', refused | {'action': action})}.")
+                yield printable(f"{'':16}{self._line('refusal', refused | self._refusal_in_words(refused))}.")
 
     def table(self, game: Game) -> Iterator[str]:
         """Every card, after one entry."""
@@ -96,10 +121,10 @@ class Narrator:
                 (seat in position.winners, Text("wins", "gagne")),
             ]
             notes = "".join(f" ({mark.say(self.language)})" for holds, mark in marks if holds)
-            yield printable(f"  {self._who(seat)}{notes}: {' '.join(hand) or '-'}")
+            yield printable(f"  {self._who(seat)}{notes}: {self._cards(hand)}")
         rows = [
-            (Text("Discard, top last", "Talon, dessus en dernier"), " ".join(position.discard)),
-            (Text("Stock, top first", "Pioche, dessus en premier"), " ".join(position.stock) or "-"),
+            (Text("Discard, top last", "Talon, dessus en dernier"), self._cards(position.discard)),
+            (Text("Stock, top first", "Pioche, dessus en premier"), self._cards(position.stock)),
             (Text("Suit to follow", "Couleur demandée"), self._word(position.suit)),
             (Text("Direction", "Sens"), self._word(DIRECTIONS[position.direction])),
             (Text("Pending penalty", "Pénalité en attente"), str(position.pending_draw)),
@@ -120,6 +145,29 @@ class Narrator:
             if "points" in event:
                 yield self._line("points", event)
 
+    def _refusal_in_words(self, refused: Json) -> Json:
+        action, code = refused["action"], str(refused.get("code"))
+        if self.language != "fr":
+            fields = sorted(action.items(), key=lambda field: field[0] != "type")
+            return {
+                "action": " ".join(value if isinstance(value, str) else f"{name}={value}" for name, value in fields)
+            }
+        details = {
+            "card": self._word(action.get("card")),
+            "suit": f"en demandant {self._word(action.get('suit'))}",
+            "carte": "avec Carte",
+            "target": f"à {self._who(action.get('target'))}",
+            "ply": f"au coup {action.get('ply')}",
+        }
+        kind = str(action.get("type"))
+        words = [_ACTIONS_IN_FRENCH.get(kind, kind), *(said for name, said in details.items() if name in action)]
+        return {"action": " ".join(words), "code": _CODES_IN_FRENCH.get(code, code)}
+
+    def _cards(self, cards: Sequence[str]) -> str:
+        if self.language == "fr":
+            cards = ["Joker" if card == JOKER else card.translate(_FRENCH_INDICES) for card in cards]
+        return " ".join(cards) or "-"
+
     def _line(self, name: str, facts: Json) -> str:
         # An unfinished game's events were signed, but not replayed, so they may hold anything.
         try:
@@ -128,7 +176,7 @@ class Narrator:
                 .say(self.language)
                 .format_map(
                     facts
-                    | {field: self._word(facts.get(field)) for field in ("suit", "direction")}
+                    | {field: self._word(facts.get(field)) for field in ("suit", "direction", "card", "top_card")}
                     | {
                         "who": self._who(facts.get("seat")),
                         "by": self._who(facts.get("by")),

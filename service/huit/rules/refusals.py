@@ -3,8 +3,9 @@
 from enum import Enum
 
 from huit.rules.actions import Action
-from huit.rules.cards import SUITS_IN_FRENCH
+from huit.rules.cards import RANK_OF, SUITS_IN_FRENCH
 from huit.rules.position import Position
+from huit.rules.wording import capitalised, contracted, name_card
 from huit.text import Text
 
 
@@ -152,7 +153,10 @@ class Refusal(Enum):
                 "couleur": SUITS_IN_FRENCH[position.suit],
                 "pending": position.pending_draw,
             }
-        return Text(self.template.en.format_map(facts), self.template.fr.format_map(facts))
+        # A code misleads in French, where AC would be the ace of hearts.
+        in_french = {name: name_card(card).fr for name in ("card", "top") if (card := str(facts.get(name))) in RANK_OF}
+        french = contracted(self.template.fr.format_map(facts | in_french))
+        return capitalised(Text(self.template.en.format_map(facts), french))
 
 
 class Refused(Exception):

@@ -41,13 +41,18 @@ def name_cards(cards: Collection[Card], *, either: bool = False) -> Text:
         named = in_pack_order({card for card in cards if RANK_OF[card] == rank})
         others = [card for card in SUIT_OF if RANK_OF[card] == rank and card not in named]
         if not named or len(others) > 1:
-            names += map(_name_card, named)
+            names += map(name_card, named)
             continue
         name = _any_of(rank) if either else _all_of(rank)
-        for other in map(_name_card, others):
+        for other in map(name_card, others):
             name = Text(f"{name.en} (except {other.en})", f"{name.fr} (sauf {other.fr})")
         names.append(name)
     return listed(names, either=either)
+
+
+def contracted(french: str) -> str:
+    """`de le 5` becomes `du 5`, and `à le 5` becomes `au 5`."""
+    return french.replace(" de le ", " du ").replace(" à le ", " au ")
 
 
 def _name_rank(rank: str) -> Text:
@@ -64,7 +69,9 @@ def _any_of(rank: str) -> Text:
     return Text(f"{'an' if rank in ('8', 'A') else 'a'} {name.en}", f"{'une' if rank == 'Q' else 'un'} {name.fr}")
 
 
-def _name_card(card: Card) -> Text:
+def name_card(card: Card) -> Text:
+    if card == JOKER:
+        return Text("the joker", "le joker")
     name, suit = _name_rank(RANK_OF[card]), SUIT_OF[card]
     article = {"Q": "la ", "A": "l'"}.get(RANK_OF[card], "le ")
     return Text(f"the {name.en} of {suit}", f"{article}{name.fr} de {SUITS_IN_FRENCH[suit]}")
