@@ -60,15 +60,19 @@ def _read(path: Path, base: dict[str, Any]) -> Preset:
         content = jsontext.parse(path.read_bytes())
         if not isinstance(content, dict) or content.keys() - {"title"} != {"options"}:
             raise BadValue('a preset has "options", and may have "title"', 'une variante a "options" et "title"')
-        match content.get("title", name):
-            case str(title):
-                titles = Text(title, title)
-            case {"en": str(english), "fr": str(french)}:
-                titles = Text(english, french)
-            case _:
-                raise BadValue('must be a text, or {"en": ..., "fr": ...}', "doit être un texte", "title")
+        titles = _titles(content.get("title") or name)
         if not isinstance(content["options"], dict):
             raise BadValue("must be an object", "doit être un objet", "options")
         return Preset(name, titles, Ruleset.parse(base | content["options"]))
     except BadValue as error:
         raise BadValue(f"{path}: {error}", f"{path} : {error.text.fr}") from None
+
+
+def _titles(given: Any) -> Text:
+    """A language that has no title takes another's."""
+    by_language = given if isinstance(given, dict) else {"en": given}
+    titles = {language.lower()[:2]: title for language, title in by_language.items() if title}
+    if not titles or not all(isinstance(title, str) for title in titles.values()):
+        raise BadValue('must be a text, or {"en": ..., "fr": ...}', "doit être un texte", "title")
+    fallback = titles.get("en", next(iter(titles.values())))
+    return Text(fallback, titles.get("fr", fallback))

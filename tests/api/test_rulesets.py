@@ -3,7 +3,11 @@
 import json
 from contextlib import closing
 
+import pytest
+
+from huit.presets import load_presets
 from huit.record.verify import verify
+from huit.text import Text
 from tests.harness.server import Server
 
 
@@ -21,6 +25,20 @@ def test_each_preset_is_listed_with_its_options_and_its_rules_in_words(sqlite_se
             assert client.create(rules=ruleset["options"]).get("/rules").ok()["description"] == ruleset["description"]
         house = client.create(rules={"hand_size": 11}).get("/rules").ok()
         assert (house["title"], "11 cards" in house["description"][0]["text"]) == ("House rules", True)
+
+
+@pytest.mark.parametrize(
+    ("title", "read"),
+    [
+        ({"fr": "Club"}, Text("Club", "Club")),
+        ({"en": "Club", "fr": ""}, Text("Club", "Club")),
+        ({"de": "Verein", "EN": "Club", "fr-CA": "Cercle"}, Text("Club", "Cercle")),
+        (None, Text("ours", "ours")),
+    ],
+)
+def test_a_presets_title_may_be_in_one_language_or_none(tmp_path, title, read):
+    (tmp_path / "ours.json").write_text(json.dumps({"title": title, "options": {}}))
+    assert load_presets(tmp_path)["ours"].title == read
 
 
 def test_a_preset_is_a_file_and_changing_it_changes_no_stored_game(tmp_path):
