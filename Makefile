@@ -24,8 +24,8 @@ faults: .venv/installed-dev
 openapi: .venv/installed
 	$(BIN)/huit openapi > openapi.yaml
 
-lock:
-	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --extra dev pyproject.toml -o constraints.txt
+lock: .venv/installed-dev
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --all-extras pyproject.toml -o constraints.txt
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Huit needs Python 3.11 or later: try make PYTHON=python3.11")'

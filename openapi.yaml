@@ -109,6 +109,10 @@ paths:
           $ref: '#/components/responses/RequestTimeout'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -117,6 +121,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
     get:
@@ -161,6 +167,10 @@ paths:
           $ref: '#/components/responses/Unauthorized'
         '403':
           $ref: '#/components/responses/Forbidden'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -169,6 +179,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}:
@@ -208,6 +220,10 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -216,6 +232,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/actions:
@@ -291,6 +309,10 @@ paths:
           $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -299,6 +321,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/seats:
@@ -362,6 +386,10 @@ paths:
           $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -370,6 +398,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/abort:
@@ -424,6 +454,10 @@ paths:
           $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -432,6 +466,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/seats/{seat}/token:
@@ -495,6 +531,10 @@ paths:
           $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -503,6 +543,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/seats/{seat}/name:
@@ -540,6 +582,10 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -548,6 +594,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/disputes:
@@ -616,6 +664,10 @@ paths:
           $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -624,6 +676,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
     get:
@@ -655,6 +709,10 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -663,6 +721,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/disputes/{dispute_id}:
@@ -701,6 +761,10 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -709,6 +773,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/disputes/{dispute_id}/ruling:
@@ -780,6 +846,10 @@ paths:
           $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -788,6 +858,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/disputes/{dispute_id}/note:
@@ -822,6 +894,10 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -830,6 +906,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/disputes:
@@ -875,6 +953,10 @@ paths:
           $ref: '#/components/responses/Unauthorized'
         '403':
           $ref: '#/components/responses/Forbidden'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -883,6 +965,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/log:
@@ -891,6 +975,7 @@ paths:
       tags:
       - log
       summary: Read the log, or wait for its next entry.
+      description: A reader who is past the log's end, as after a restored backup, gets `Rewound-To`.
       parameters:
       - name: game_id
         in: path
@@ -939,6 +1024,11 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Log'
+          headers:
+            Rewound-To:
+              description: The log's last seq, if the reader is past it.
+              schema:
+                type: string
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -947,6 +1037,10 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -955,6 +1049,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/stream:
@@ -965,6 +1061,7 @@ paths:
       summary: Follow the log as Server-Sent Events.
       description: Each event's `data` is an `Entry` and its `id` the entry's seq. `Last-Event-ID` resumes, and wins over
         `after`. The stream closes after the entry that ends the game, and a reconnection then gets 204, which stops a browser.
+        A reader who is past the log's end, as after a restored backup, gets `Rewound-To`; see also `rewinds`.
       parameters:
       - name: game_id
         in: path
@@ -994,6 +1091,14 @@ paths:
         description: From `createStreamTicket`, for a client that cannot send a header.
         schema:
           type: string
+      - name: rewinds
+        in: query
+        required: false
+        description: 'For a client that cannot read `Rewound-To`: tell it the same in an event named `rewound`, whose `data`
+          is `{"rewound_to": SEQ}`.'
+        schema:
+          type: boolean
+          default: false
       - name: Last-Event-ID
         in: header
         required: false
@@ -1019,8 +1124,18 @@ paths:
 
 
                 '
+          headers:
+            Rewound-To:
+              description: The log's last seq, if the reader is past it.
+              schema:
+                type: string
         '204':
           description: The game has ended, and no entry follows.
+          headers:
+            Rewound-To:
+              description: The log's last seq, if the reader is past it.
+              schema:
+                type: string
         '400':
           $ref: '#/components/responses/BadRequest'
         '401':
@@ -1029,6 +1144,10 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -1037,6 +1156,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/stream-tickets:
@@ -1090,6 +1211,10 @@ paths:
           $ref: '#/components/responses/RequestTimeout'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -1098,6 +1223,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/states/{seq}:
@@ -1144,6 +1271,10 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -1152,6 +1283,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/verdicts:
@@ -1221,6 +1354,10 @@ paths:
           $ref: '#/components/responses/RequestTimeout'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -1229,6 +1366,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/refusals:
@@ -1270,6 +1409,10 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -1278,6 +1421,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/record:
@@ -1308,6 +1453,10 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -1316,6 +1465,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/keys:
@@ -1335,12 +1486,18 @@ paths:
                 $ref: '#/components/schemas/PublicKeys'
         '400':
           $ref: '#/components/responses/BadRequest'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '429':
           $ref: '#/components/responses/TooManyRequests'
         '431':
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/rulesets:
@@ -1366,6 +1523,10 @@ paths:
                 $ref: '#/components/schemas/RulesetList'
         '400':
           $ref: '#/components/responses/BadRequest'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -1374,6 +1535,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/rulesets/{name}:
@@ -1407,6 +1570,10 @@ paths:
           $ref: '#/components/responses/BadRequest'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -1415,6 +1582,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /v1/games/{game_id}/rules:
@@ -1451,6 +1620,10 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '422':
           $ref: '#/components/responses/UnprocessableContent'
         '429':
@@ -1459,6 +1632,8 @@ paths:
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /healthz:
@@ -1478,10 +1653,16 @@ paths:
                 $ref: '#/components/schemas/Health'
         '400':
           $ref: '#/components/responses/BadRequest'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '431':
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /readyz:
@@ -1501,10 +1682,16 @@ paths:
                 $ref: '#/components/schemas/Health'
         '400':
           $ref: '#/components/responses/BadRequest'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '431':
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
   /metrics:
@@ -1528,12 +1715,18 @@ paths:
           $ref: '#/components/responses/Unauthorized'
         '403':
           $ref: '#/components/responses/Forbidden'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
         '429':
           $ref: '#/components/responses/TooManyRequests'
         '431':
           $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
         '500':
           $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
 openapi: 3.1.0
@@ -1910,6 +2103,11 @@ components:
           - type: string
           - type: 'null'
           description: Give it as `after` for the next page.
+        unreadable:
+          type: array
+          items:
+            type: string
+          description: The game of each item that is damaged in the store, and left out.
         disputes:
           type: array
           items:
@@ -2403,6 +2601,11 @@ components:
           - type: string
           - type: 'null'
           description: Give it as `after` for the next page.
+        unreadable:
+          type: array
+          items:
+            type: string
+          description: The game of each item that is damaged in the store, and left out.
         games:
           type: array
           items:
@@ -2986,12 +3189,16 @@ components:
       - too_many_disputes
       - dispute_closed
       - too_large
+      - url_too_long
+      - range_not_satisfiable
+      - expectation_failed
       - invalid_request
       - idempotency_key_reused
       - rate_limited
       - too_many_streams
       - headers_too_large
       - internal_error
+      - not_implemented
       - unavailable
     PublicKeys:
       type: object
@@ -3971,6 +4178,30 @@ components:
             status: 413
             code: too_large
             detail: The body is larger than 64 KiB.
+    UriTooLong:
+      description: 'URI Too Long: `url_too_long`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: URI Too Long
+            status: 414
+            code: url_too_long
+            detail: The URL is too long.
+    ExpectationFailed:
+      description: 'Expectation Failed: `expectation_failed`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Expectation Failed
+            status: 417
+            code: expectation_failed
+            detail: The only Expect header that is known is 100-continue.
     UnprocessableContent:
       description: 'Unprocessable Content: `invalid_request`, `idempotency_key_reused`.'
       content:
@@ -4015,7 +4246,7 @@ components:
             title: Request Header Fields Too Large
             status: 431
             code: headers_too_large
-            detail: The URL or the headers are too long.
+            detail: The headers are too long, or too many.
     InternalServerError:
       description: 'Internal Server Error: `internal_error`.'
       content:
@@ -4028,6 +4259,18 @@ components:
             status: 500
             code: internal_error
             detail: The server failed.
+    NotImplemented:
+      description: 'Not Implemented: `not_implemented`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Not Implemented
+            status: 501
+            code: not_implemented
+            detail: The only Transfer-Encoding that is known is chunked.
     ServiceUnavailable:
       description: 'Service Unavailable: `unavailable`.'
       content:

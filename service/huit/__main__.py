@@ -1,3 +1,3 @@
-from huit.cli import main
+from huit.launcher import run
 
-main(prog_name="huit")
+run()

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from huit.text import quoted
 
+KEEPALIVE_SECONDS = 75  # longer than the 60 for which most balancers keep an idle connection
+
 _ON, _OFF = ("on", "true", "yes", "1"), ("off", "false", "no", "0")
 
 
@@ -26,6 +28,8 @@ class Settings:
     trusted_proxies: int
     cors_origins: tuple[str, ...]
     heartbeat_seconds: float
+    keepalive_seconds: int = KEEPALIVE_SECONDS
+    url_prefix: str = ""  # empty, or a path with no slash at its end
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
@@ -44,7 +48,24 @@ class Settings:
             trusted_proxies=int(_number(given, "HUIT_TRUSTED_PROXIES", 0, 0, 9)),
             cors_origins=_origins(given.get("HUIT_CORS_ORIGINS", "")),
             heartbeat_seconds=_number(given, "HUIT_HEARTBEAT_SECONDS", 15, 0.1, 300),
+            keepalive_seconds=int(_number(given, "HUIT_KEEPALIVE_SECONDS", KEEPALIVE_SECONDS, 1, 7200)),
+            url_prefix=_prefix(given.get("HUIT_URL_PREFIX", "")),
         )
+
+
+def sqlite_path(database_url: str) -> Path | None:
+    """None unless the URL is SQLite's."""
+    match = re.fullmatch(r"sqlite(?:\+pysqlite)?:///(.+)", database_url)
+    if match and match[1] == ":memory:":
+        raise CannotStart("HUIT_DATABASE_URL must name a file: games kept in memory would be lost")
+    return Path(match[1]).resolve() if match else None
+
+
+def _prefix(typed: str) -> str:
+    steps = typed.strip("/").split("/") if typed.strip("/") else []
+    if not all(re.fullmatch(r"[A-Za-z0-9_~-][A-Za-z0-9._~-]*", step) for step in steps):
+        raise CannotStart(f"HUIT_URL_PREFIX takes a path like /huit or /games/huit, not {quoted(typed)}")
+    return "".join(f"/{step}" for step in steps)
 
 
 def _path(typed: str) -> Path:

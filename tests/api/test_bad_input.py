@@ -145,6 +145,50 @@ def test_names_stay_text(client):
     assert [seat["name"] for seat in table.view()["seats"]] == table.record()["names"] == names
 
 
+def test_a_name_is_what_can_be_seen_of_it(sqlite_server):
+    client = sqlite_server.client()
+    waiting = client.create([TWO[0], {"open": True}])
+    for blank in ("\u200b", "\u3164", "\u00ad", "\u200d \u2800\ufe0f", "\u202e\U000e0041\u115f"):
+        assert client.post("/v1/games", {"seats": [{"name": blank}, TWO[1]]}).problem == (422, "invalid_request")
+        assert waiting.join(blank).problem == (422, "invalid_request")
+
+    def stored(name):
+        return client.create([{"name": name}, TWO[1]]).view()["seats"][0]["name"]
+
+    disguises = ("North\u200b", "No\u200drth", "\ufeff Nor\u00adth \u2060", "\u202eNorth", "N\ufe0forth\U000e0041")
+    assert {stored(name) for name in disguises} == {"North"}
+    for name in (
+        "علی\u200cرضا",
+        "ශ්\u200dරී",
+        "👩🏽\u200d❤\ufe0f\u200d👨",
+        "8\ufe0f\u20e3 ♥\ufe0f",
+        "葛\U000e0100城",
+        "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f",
+        "Zoe\u0308",
+    ):
+        assert stored(name) == name
+
+
+def test_a_parameter_that_nearly_is_one_names_the_right_one_and_others_are_ignored(client, table, api_key):
+    for path, typed, meant in [
+        ("/v1/games", "stauts", "status"),
+        ("/v1/games", "Status", "status"),
+        ("/v1/games", "status[]", "status"),
+        (table.path, "seat_id", "seat"),
+        (f"{table.path}/log", "afterId", "after"),
+        (f"{table.path}/log", "wiat", "wait"),
+        (f"{table.path}/log", "limt", "limit"),
+        ("/v1/rulesets", "LANG", "lang"),
+    ]:
+        reply = client.get(f"{path}?{typed}=0", api_key("app") if path == "/v1/games" else None)
+        assert reply.json["errors"] == [{"field": typed, "detail": f"is not a parameter here, but {meant} is"}]
+    table.act(0, "resign").ok()
+    own = "&".join(f"{name}=1" for name in "_ t ts v cb nocache rand seed time tick timestamp id utm_source".split())  # noqa: SIM905
+    for path in (table.path, f"{table.path}/log", f"{table.path}/stream", "/v1/rulesets", "/v1/keys"):
+        assert client.get(f"{path}?{own}").status == 200
+    assert client.get(f"/v1/games?{own}", api_key("app")).status == 200
+
+
 def test_every_number_in_a_url_has_bounds(table):
     for suffix in ("/log?limit=1001", "/log?limit=0", "/log?wait=61", "/log?wait=nan", "/log?after=1e3", "?seat=10"):
         assert table.get(suffix).problem == (422, "invalid_request"), suffix

@@ -63,6 +63,18 @@ def test_a_flood_is_refused_is_not_replayed_and_starves_nobody(strict):
     assert (retried.status, retried.replayed) == (200, False)
 
 
+def test_keys_past_the_limit_cost_no_query_and_a_good_key_at_that_address_still_works(tmp_path):
+    with Server(tmp_path, HUIT_RATE_LIMITS=0.002) as server:  # 2 requests for an address, and 40 for a key
+        client, spent, unused = server.client(source="127.0.0.2"), server.api_key("app"), server.api_key("app")
+        wrong = [f"huit_{number:012x}_{'0' * 48}" for number in range(20)] + [unused[:-48] + "0" * 48]
+        assert [client.get("/v1/games", key).status for key in wrong[:3]] == [401, 401, 429]
+        assert [client.get("/v1/games", spent).status for _ in range(9)] == [200] * 8 + [429]
+        server.sql("ALTER TABLE api_keys RENAME TO elsewhere")  # any query would now fail
+        assert {client.get("/v1/games", key).problem for key in [*wrong, spent]} == {(429, "rate_limited")}
+        server.sql("ALTER TABLE elsewhere RENAME TO api_keys")
+        assert client.get("/v1/games", unused).status == 200
+
+
 def test_a_caller_has_only_so_many_streams_and_a_closed_one_frees_its_place(strict):
     table = strict.client(source="127.0.0.4").create()
     path = f"{table.path}/stream"

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from huit.record import times
 from huit.referee.referee import Referee
 from huit.settings import Settings
 from huit.storage.database import Database
@@ -121,6 +122,14 @@ def test_a_ticket_only_reads_and_once_expired_needs_its_cookie(client, far):
     assert Stream(far.port, expired).status == Stream(far.port, rivals, headers=returning).status == 401
     assert Stream(far.port, expired, headers=returning).entry()["private"] == {"cards": ["3S", "4S"]}
     assert issued["ticket"] not in far.log.read_text()
+
+    # A cookie is no ticket, even beside itself: neither today's, nor one of those that call themselves tickets.
+    for value in (cookie.partition(";")[0].partition("=")[2], credentials.extend(holder, times.now() + 86_400_000)):
+        jar = {"Cookie": f"huit_seat_1={value}"}
+        assert Stream(far.port, expired, headers=jar).status == 200
+        for headers in ({}, jar):
+            assert Stream(far.port, f"{table.path}/stream?ticket={value}", headers=headers).status == 401
+        assert client.get(table.path, value).status == 401
 
 
 @pytest.mark.parametrize("database", ["postgres"])

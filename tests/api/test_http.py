@@ -1,9 +1,15 @@
 """The corners of HTTP that the worker answers by itself."""
 
+import http.client
+import itertools
 import json
 import socket
+from contextlib import ExitStack, suppress
 
 import pytest
+
+from tests.api.test_bad_input import raw
+from tests.harness.server import Gunicorn
 
 
 @pytest.fixture
@@ -54,3 +60,37 @@ def test_a_header_with_an_underscore_does_not_pass_for_another(sqlite_server):
         for name in ("X-Request-Id", "X_Request_Id")
     ]
     assert [given == "mine" for given in ids] == [True, False]
+
+
+def test_what_http_has_a_status_for_gets_that_status(sqlite_server):
+    post = b"POST /v1/games HTTP/1.1\r\nHost: x\r\n"
+    for request, problem in [
+        (b"GET /v1/keys?" + b"x" * 5000 + b" HTTP/1.1\r\nHost: x\r\n\r\n", (414, "url_too_long")),
+        (post + b"Expect: a-miracle\r\nContent-Length: 0\r\n\r\n", (417, "expectation_failed")),
+        (post + b"Transfer-Encoding: rot13\r\n\r\n", (501, "not_implemented")),
+        (post + b"Transfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n", (501, "not_implemented")),
+    ]:
+        assert raw(sqlite_server.port, request) == problem
+    client = sqlite_server.client()
+    for path in ("/", "/static/docs.js"):
+        size, reply = len(client.get(path).raw), client.get(path, headers={"Range": "bytes=999999-"})
+        assert (reply.problem, reply.headers["Content-Range"]) == ((416, "range_not_satisfiable"), f"bytes */{size}")
+
+
+def test_what_follows_a_body_that_timed_out_or_broke_is_never_read_as_a_request(sqlite_server, tmp_path):
+    head = b"POST /v1/games HTTP/1.1\r\nHost: x\r\n"
+    chunked = head + b"Transfer-Encoding: chunked\r\n\r\n"
+    halves = [(chunked + b"40\r\n{", 408), (head + b"Content-Length: 2\r\n\r\n{", 408), (chunked + b"zz\r\n", 400)]
+    with Gunicorn(tmp_path, None, "--threads 4") as threaded, ExitStack() as held:
+        lines = []
+        for server, (half, status) in itertools.product((sqlite_server, threaded), halves):
+            line = held.enter_context(socket.create_connection(("127.0.0.1", server.port), 30))
+            line.sendall(half)
+            lines.append((server, line, status))
+        for server, line, status in lines:
+            (answer := http.client.HTTPResponse(line)).begin()
+            assert (answer.status, json.loads(answer.read())["status"]) == (status, status)
+            assert server is threaded or answer.headers["Connection"] == "close"  # WSGI cannot say so
+            with suppress(ConnectionError):
+                line.sendall(b"0\r\n\r\nGET /healthz HTTP/1.1\r\nHost: x\r\n\r\n")
+                assert line.recv(100) == b""

@@ -3,14 +3,19 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
 
+from huit.api.schemas.actions import action
 from huit.cli import main
+from huit.record import narrate
+from huit.rules.refusals import Refusal
 from tests.record.making import edited, sealed_again
 
 GOLDEN = Path(__file__).parents[1] / "record" / "golden" / "disputed.json"
@@ -143,9 +148,54 @@ def test_replay_tells_the_game_in_either_language():
         "North (0) resigns. The game is won by South (1).",
     ):
         assert line in english
-    assert "South (1) joue 8S et demande trèfle." in run("replay", GOLDEN, "--lang", "fr")[1]
+    french = run("replay", GOLDEN, "--lang", "fr")[1]
+    for line in (
+        "South (1) joue le 8 de pique et demande trèfle.",
+        "Refusé à North (0) : jouer le valet de trèfle au coup 0 (carte injouable).",
+        "North (0) ← R♠",
+    ):
+        assert line in french
     for path in GOLDEN.parent.iterdir():
         assert "{" not in run("replay", path)[1]  # every event has its sentence
+        french = run("replay", path, "--lang", "fr")[1] + run("replay", path, "--lang", "fr", "--at", 0)[1]
+        assert not re.search(r"\b((10|[2-9JQKA])[CDHS]|JK)\b", french)
+
+
+def test_every_refusal_and_every_action_has_french_words():
+    assert narrate._CODES_IN_FRENCH.keys() == {refusal.code for refusal in Refusal}
+    assert narrate._ACTIONS_IN_FRENCH.keys() == action().variants.keys()
+
+
+SHORT_OF_MEMORY = """
+import resource, sys
+from huit.cli import main
+
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 20_000_000,) * 2)
+main()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit on memory")
+@pytest.mark.parametrize("command", [["verify"], ["replay"], ["verify", GOLDEN, "--receipt"]])
+def test_too_little_memory_gives_a_message_and_no_verdict(saved, command):
+    large = saved(RECORD | {"entries": RECORD["entries"] * 2000})
+    done = subprocess.run([sys.executable, "-c", SHORT_OF_MEMORY, *command, large], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (4, "")
+    assert done.stderr == "Error: no verdict, because there is not enough memory.\n"
+
+
+def test_no_other_failure_of_the_command_passes_for_a_verdict(monkeypatch):
+    gone, output = os.pipe()
+    os.close(gone)
+    done = subprocess.run([sys.executable, "-m", "huit", "verify", GOLDEN], stdout=output, stderr=subprocess.PIPE)
+    os.close(output)
+    assert (done.returncode, b"the output cannot be written" in done.stderr) == (4, True)
+    unloadable = "import sys; sys.modules['orjson'] = None; import huit.__main__"
+    assert subprocess.run([sys.executable, "-c", unloadable, "verify", GOLDEN], capture_output=True).returncode == 4
+    for failure in (KeyboardInterrupt, ZeroDivisionError):
+        monkeypatch.setattr("huit.cli.audit.verify_record", Mock(side_effect=failure))
+        assert run("verify", GOLDEN)[0] == 4
 
 
 def test_replay_at_shows_the_whole_table():

@@ -84,6 +84,7 @@ def test_an_instance_with_the_wrong_key_refuses_to_start(tmp_path, database_url)
         ({"HUIT_CORS_ORIGINS": "https://*.games.example"}, "HUIT_CORS_ORIGINS takes"),
         ({"HUIT_DATA_DIR": "~nobody-at-all/data"}, "home folder"),
         ({"HUIT_SECRET_KEY": "short"}, "at least 16"),
+        ({"HUIT_URL_PREFIX": "https://games.example/huit"}, "HUIT_URL_PREFIX takes a path"),
         ({"HUIT_RATE_LIMITS": "fast"}, "HUIT_RATE_LIMITS must be"),
     ],
 )

@@ -149,13 +149,14 @@ def test_purge_takes_old_ended_games_and_spares_the_disputed(own):
     assert left() == [disputed, recent]
 
 
-def test_a_purged_games_tokens_do_not_open_a_new_game_with_its_id(own):
+def test_a_key_that_made_a_purged_game_makes_a_new_one_with_a_new_id(own):
     client, app, body = own.client(), own.api_key("app"), {"seats": [{"name": "North"}, {"name": "South"}]}
     first = client.post("/v1/games", body, app, key="table 1").ok()
     own.run("purge", "--older-than", "0s", "--unfinished")
     second = client.post("/v1/games", body, app, key="table 1").ok()
-    assert second["game"]["id"] == first["game"]["id"]
-    assert client.get(f"/v1/games/{first['game']['id']}", first["tokens"][0]).status == 403
+    assert client.get(f"/v1/games/{first['game']['id']}").problem == (404, "game_not_found")
+    assert client.get(f"/v1/games/{second['game']['id']}", first["tokens"][0]).status == 403
+    assert client.post("/v1/games", body, app, key="table 1").ok() == second
 
 
 def test_erase_removes_a_name_and_the_record_still_verifies(server, client):

@@ -74,7 +74,7 @@ class Nginx(Proxy):
 
 
 @contextmanager
-def nginx(ports):
+def nginx(ports, more_changes=None):
     program = needs.program("nginx", how="`apt-get install nginx`, `brew install nginx`")
     with _scratch() as folder:
         proxy = Nginx(folder)
@@ -85,7 +85,7 @@ def nginx(ports):
             ":8001 ": f":{ports[0]} ",
             ":8002 ": f":{ports[1]} ",
         }
-        configuration = proxy.configure("nginx.conf", changes)
+        configuration = proxy.configure("nginx.conf", changes | (more_changes or {}))
         with proxy.running(program, "-c", configuration, "-e", "stderr", "-g", "daemon off;"):
             yield proxy
 

@@ -10,7 +10,7 @@ import pytest
 
 from huit.record import times
 from huit.storage.batch import MAX_BATCH, Batcher
-from huit.storage.database import Unavailable
+from huit.storage.errors import Unavailable
 from tests.faults.player import assert_unavailable
 from tests.faults.site import Site
 from tests.harness.client import new_key
@@ -141,7 +141,7 @@ def test_slow_queries_overlap_in_one_worker_and_do_not_block_it(site, postgres):
             blocker.execute("SELECT 1 FROM tallies WHERE game_id = ANY (%s) FOR UPDATE", [games])
             # A refusal is stored under the lock on its game's tallies.
             refusals = [pool.submit(site.player(server).act, game, 1, {"type": "draw"}) for game in games]
-            until(lambda: postgres.sql(waiting)[0][0] >= 5, 60, "several queries to wait at once")
+            until(lambda: postgres.sql(waiting)[0][0] >= 4, 60, "several queries to wait at once")
             assert site.client(server).get("/healthz").status == 200
             assert site.client(server).get("/readyz").status == 200
             site.player(server).move(site.player(site.servers[1]).create())

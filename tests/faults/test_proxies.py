@@ -1,14 +1,16 @@
 """Two instances between nginx and PgBouncer, as the manual's samples set them up."""
 
 import socket
+import subprocess
 from contextlib import closing, suppress
 
 import pytest
 
+from tests import needs
 from tests.faults import proxies
 from tests.faults.player import assert_unavailable
 from tests.faults.site import Site
-from tests.harness.client import NETWORK_ERRORS
+from tests.harness.client import NETWORK_ERRORS, Client
 from tests.harness.postgres import Cluster
 from tests.harness.waiting import until
 
@@ -78,7 +80,7 @@ def test_streams_arrive_unbuffered_and_play_goes_on_when_an_instance_behind_ngin
     until(one_more_stream, 30, "a stream on each instance")
     kept, cut = streams[0], streams[1]
     cookie = cut.response.headers["Set-Cookie"]
-    assert "; Secure" in cookie, "X-Forwarded-Proto did not arrive"
+    assert {"Secure", "SameSite=None", "Partitioned"} <= set(cookie.split("; ")), "X-Forwarded-Proto did not arrive"
     with site.load() as load:
         player.move(game)
         so_far = seqs(site.log(game))
@@ -108,6 +110,34 @@ def test_with_no_instance_up_nginx_answers_as_huit_would_and_logs_no_ticket():
             assert_unavailable(client.get(url))
             assert_unavailable(client.post("/v1/games", NEW_GAME))
             assert_logged_without_query(proxy, url)
+
+
+def test_nginxs_own_answers_are_problems_that_a_page_on_another_origin_can_read():
+    page = {"Origin": "https://app.example"}
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with proxies.nginx([deaf.getsockname()[1]] * 2) as proxy, closing(proxy.client()) as client:
+            asked = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization"}
+            preflight = client.call("OPTIONS", "/v1/games", headers=page | asked)
+            assert (preflight.status, preflight.headers["Access-Control-Allow-Headers"]) == (204, "authorization")
+            down, large = (client.post("/v1/games", body, headers=page) for body in (NEW_GAME, b" " * 70_000))
+            assert (down.problem, down.headers["Access-Control-Expose-Headers"]) == (
+                (503, "unavailable"),
+                "Retry-After",
+            )
+            assert large.problem == (413, "too_large")
+            for reply in (preflight, down, large):
+                assert reply.headers.get_all("Access-Control-Allow-Origin") == [page["Origin"]]
+            assert client.get(f"/v1/keys?{'x' * 9000}").problem == (414, "url_too_long")
+            assert client.get("/v1/keys", headers={"X-Long": "x" * 9000}).problem == (431, "headers_too_large")
+            assert Client(proxy.port).get("/v1/keys").problem == (400, "bad_request")
+
+
+def test_nginx_speaks_http_2(nginx):
+    curl = needs.program("curl", how="`apt-get install curl`")
+    trusting = ["--silent", "--cacert", nginx.folder / "fullchain.pem", "--write-out", " %{http_version}"]
+    answer = subprocess.check_output([curl, *trusting, f"https://127.0.0.1:{nginx.port}/healthz"])
+    assert answer == b'{"status":"ok"} 2'
 
 
 def assert_logged_without_query(nginx, url):

@@ -18,6 +18,8 @@ _numbers = itertools.count()
 
 
 def postgres_program(name):
+    if chosen := os.environ.get("POSTGRES_BIN"):
+        return str(Path(chosen, name))
     packaged = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), key=lambda path: float(path.parts[-3]))
     how = "install PostgreSQL 13 or later (`apt-get install postgresql`, `brew install postgresql`)"
     return str(packaged[-1]) if packaged else needs.program(name, how=how)

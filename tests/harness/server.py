@@ -18,6 +18,7 @@ HUIT = [sys.executable, "-m", "huit"]
 
 def clean_environment(**settings):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("HUIT_")}
+    inherited.pop("DATABASE_URL", None)
     inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # compiling the source again would slow each of many starts
     return inherited | {"LC_ALL": "C.UTF-8"} | {name: str(value) for name, value in settings.items() if value}
 
@@ -25,7 +26,7 @@ def clean_environment(**settings):
 def huit(*arguments, environment=None, command=HUIT, **options):
     command = [*command, *map(str, arguments)]
     environment = environment or clean_environment()
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=600, **options)
+    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=180, **options)
 
 
 class Server:
@@ -50,11 +51,13 @@ class Server:
     def __exit__(self, *_):
         self.kill()
 
+    def serving(self):
+        return [*self.command, "serve", "--port", str(self.port), "--workers", str(self.workers)]
+
     def launch(self):
-        command = [*self.command, "serve", "--port", str(self.port), "--workers", str(self.workers)]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                command, env=self.environment, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
+                self.serving(), env=self.environment, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
             )
         return self
 
@@ -85,9 +88,11 @@ class Server:
     def client(self, **options):
         return Client(self.port, **options)
 
-    def run(self, *arguments, **settings):
+    def run(self, *arguments, input=None, **settings):
         """Another `huit` command, with this instance's settings."""
-        return huit(*arguments, environment=self.environment | settings, command=self.command, cwd=self.folder)
+        return huit(
+            *arguments, environment=self.environment | settings, command=self.command, cwd=self.folder, input=input
+        )
 
     def api_key(self, role):
         done = self.run("keys", "create", "--role", role)
@@ -115,3 +120,15 @@ class Server:
                 return client.get("/readyz").status == 200
         except OSError:
             return False
+
+
+class Gunicorn(Server):
+    """`huit.wsgi:app` under gunicorn's own workers."""
+
+    def __init__(self, folder, database_url, options, **settings):
+        super().__init__(folder, database_url, **settings)
+        self.options = options.split()
+
+    def serving(self):
+        address = ["--bind", f"127.0.0.1:{self.port}", "--no-control-socket"]
+        return [sys.executable, "-m", "gunicorn", *address, *self.options, "huit.wsgi:app"]

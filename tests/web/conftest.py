@@ -39,7 +39,7 @@ def visit(browser, sqlite_server):
     for visitor in visitors:
         assert visitor.unexpected_errors() == []
         for url in (request.url for request in visitor.requests):
-            assert url.removeprefix("blob:").startswith((visitor.url, "data:"))
+            assert url.removeprefix("blob:").startswith((visitor.url, *visitor.may_ask))
             assert not re.search(r"(seat|host|invite)\.[0-9a-f]{24}", url.partition("#")[0])
 
 

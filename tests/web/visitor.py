@@ -24,6 +24,7 @@ class Visitor:
         self.context = context
         self.url = url
         self.page = context.new_page()
+        self.may_ask = ["data:"]  # beside `url`
         self.errors = []
         self.requests = []
         self._allowed = []

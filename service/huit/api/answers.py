@@ -6,17 +6,17 @@ from typing import Any
 import orjson
 import structlog
 from flask import Response, request
-from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestedRangeNotSatisfiable
 
 from huit.api import incoming
 from huit.referee.problems import Invalid, Problem
-from huit.storage.database import Unavailable
+from huit.storage.errors import Damaged, Unavailable
 from huit.text import Language
 
 PROBLEM_JSON = "application/problem+json"
 
-# Python renamed these two in 3.13.
-_TITLES = {413: "Content Too Large", 422: "Unprocessable Content"}
+# Python renamed these in 3.13.
+_TITLES = {413: "Content Too Large", 414: "URI Too Long", 416: "Range Not Satisfiable", 422: "Unprocessable Content"}
 
 log = structlog.get_logger()
 
@@ -58,6 +58,8 @@ def error_response(error: Exception) -> Response:
         response.headers["WWW-Authenticate"] = "Bearer"
     if isinstance(error, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
+    if isinstance(error, RequestedRangeNotSatisfiable) and error.length is not None:
+        response.headers["Content-Range"] = f"bytes */{error.length}"
     request.environ["huit.code"] = problem.code
     return response
 
@@ -75,9 +77,19 @@ def _as_problem(error: Exception) -> Problem:
         allowed = ", ".join(sorted(error.valid_methods or ()))
         return Problem("method_not_allowed", f"This path takes {allowed}.", f"Ce chemin accepte {allowed}.")
     if isinstance(error, HTTPException) and error.code == 404:
-        return Problem("not_found", "There is no such path: see /docs.", "Ce chemin n'existe pas : voir /docs.")
+        docs = f"{incoming.root(request)}/docs"
+        return Problem("not_found", f"There is no such path: see {docs}.", f"Ce chemin n'existe pas : voir {docs}.")
+    if isinstance(error, RequestedRangeNotSatisfiable):
+        return Problem("range_not_satisfiable", "The file has no such range.", "Le fichier n'a pas cette plage.")
     if isinstance(error, HTTPException) and (error.code or 500) < 500:
         return Problem("bad_request", f"The request is not valid: {error.name}.", f"Requête invalide : {error.name}.")
+    if isinstance(error, Damaged):
+        log.error("store_damaged", request_id=request_id, cause=str(error))
+        return Problem(
+            "internal_error",
+            "What the server has stored for this request is damaged. Its operator should run `huit db check`.",
+            "Les données que demande cette requête sont endommagées. L'exploitant doit lancer `huit db check`.",
+        )
     log.error("request_failed", request_id=request_id, exc_info=error)
     return Problem(
         "internal_error",

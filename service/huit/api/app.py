@@ -7,7 +7,7 @@ from flask import Flask, Request, Response, request
 from flask_cors import CORS
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from huit.api import observing, routes  # noqa: F401 (importing the routes registers them)
+from huit.api import incoming, observing, routes  # noqa: F401 (importing the routes registers them)
 from huit.api.answers import error_response
 from huit.api.limits import Limits
 from huit.api.operations import OPERATIONS, Operation
@@ -15,7 +15,7 @@ from huit.api.pages import pages
 from huit.referee.credentials import SPECTATOR
 from huit.referee.referee import Referee
 
-_EXPOSED = ["Idempotent-Replayed", "Location", "Retry-After", "X-Request-Id"]
+_EXPOSED = ["Idempotent-Replayed", "Location", "Retry-After", "Rewound-To", "X-Request-Id"]
 
 # Each use of the `request` proxy costs a look-up.
 _this_request: Callable[[], Request] = request._get_current_object  # type: ignore[attr-defined]
@@ -52,6 +52,8 @@ def create_app(referee: Referee, max_streams: int) -> Flask:
 
     def wsgi_app(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         observing.begin(environ)
+        if settings.url_prefix:
+            incoming.mount(environ, settings.url_prefix)
         answer: Iterable[bytes] = inner(environ, start_response)
         return answer
 

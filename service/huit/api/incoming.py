@@ -1,18 +1,24 @@
 """Reading what a request carries: its body, credential, key, language and origin."""
 
+import difflib
 import ipaddress
 import re
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any
+from urllib.parse import quote
 
-import gevent
+from flask import Request
 from marshmallow import ValidationError, fields, missing
 from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
+from werkzeug.wsgi import get_content_length
 
 from huit import jsontext
+from huit.api import connections
 from huit.api.schemas.fields import faults
 from huit.referee.problems import Invalid, Problem, invalid
-from huit.text import LANGUAGES, BadValue, Language
+from huit.text import LANGUAGES, BadValue, Language, Text, quoted
 
 MAX_BODY = 64 * 1024
 BODY_SECONDS = 10
@@ -25,19 +31,29 @@ _KEY = re.compile("[ -~]{1,255}")
 
 
 def read_body(environ: Environ) -> bytes:
-    declared = int(environ.get("CONTENT_LENGTH") or 0)
+    if environ.get("HTTP_TRANSFER_ENCODING", "chunked").lower() != "chunked":  # servers pass `gzip, chunked` undecoded
+        raise Problem(
+            "not_implemented",
+            "The only Transfer-Encoding that is known is chunked.",
+            "Le seul Transfer-Encoding connu est chunked.",
+        )
+    declared = get_content_length(environ) or 0
     if declared > MAX_BODY:
         raise _too_large()
+    if not declared and not environ.get("wsgi.input_terminated"):
+        return b""  # such a server's input has no end
     try:
-        with gevent.Timeout(BODY_SECONDS):
+        with connections.reading_within(environ, BODY_SECONDS):
             data: bytes = environ["wsgi.input"].read(declared or MAX_BODY + 1)
-    except gevent.Timeout:
+    except TimeoutError:
+        connections.stop_reading(environ)
         raise Problem(
             "request_timeout",
             f"The body did not arrive within {BODY_SECONDS} seconds.",
             f"Le corps n'est pas arrivé en {BODY_SECONDS} secondes.",
         ) from None
     except Exception:  # the server's parser has errors of many unrelated types
+        connections.stop_reading(environ)
         raise _cut_short() from None
     if len(data) > MAX_BODY:
         raise _too_large()
@@ -70,6 +86,24 @@ def load_text(field: fields.Field[Any], typed: str | None, name: str) -> Any:
     """A parameter or a header. Left empty, it counts as left out, and gives the default or None."""
     value = load(field, (typed or "").strip() or missing, name)
     return None if value is missing else value
+
+
+def refuse_near_misses(given: Iterable[str], taken: Collection[str]) -> None:
+    """A misspelt parameter must not pass in silence. Any other is ignored: clients add their own to defeat caches."""
+    by_letters = {_letters(name): name for name in taken}
+    misses = []
+    for typed in given:
+        letters = _letters(typed)
+        # One that is much shorter is another word, as `tick` is beside `ticket`.
+        candidates = [name for name in by_letters if len(name) <= len(letters) + 1] if typed not in taken else []
+        for close in difflib.get_close_matches(letters, candidates, n=1, cutoff=0.75):
+            meant = by_letters[close]
+            why = Text(
+                f"is not a parameter here, but {meant} is", f"n'est pas un paramètre ici, contrairement à {meant}"
+            )
+            misses.append((quoted(typed)[1:-1], why))
+    if misses:
+        raise Invalid(misses)
 
 
 def bearer(environ: Environ) -> str | None:
@@ -105,6 +139,19 @@ def language(environ: Environ) -> Language:
     return "fr" if next((tag for tag in spoken if tag in LANGUAGES), None) == "fr" else "en"
 
 
+def mount(environ: Environ, prefix: str) -> None:
+    """Serve under the prefix, whether or not a proxy has taken it off the path."""
+    path = environ.get("PATH_INFO", "")
+    if f"{path}/".startswith(f"{prefix}/"):
+        environ["PATH_INFO"] = path.removeprefix(prefix) or "/"
+    environ["SCRIPT_NAME"] = prefix
+
+
+def root(request: Request) -> str:
+    """What comes before every path that a client is given: empty, or the prefix."""
+    return quote(request.script_root)
+
+
 def is_local(environ: Environ, allowed_origins: tuple[str, ...]) -> bool:
     """From this machine: not through a proxy on it, nor from some other site's page in its browser."""
     if any(f"HTTP_{name}" in environ for name in _FORWARDING):
@@ -122,6 +169,18 @@ def ip_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | Non
     except ValueError:
         return None
     return (address.ipv4_mapped or address) if isinstance(address, ipaddress.IPv6Address) else address
+
+
+@lru_cache(maxsize=4096)
+def network_of(address: str) -> str:
+    """An IPv6 customer has a whole /64, which counts as one address."""
+    parsed = ip_address(address)
+    return parsed.packed[:8].hex() if parsed else address[:64]
+
+
+def _letters(name: str) -> str:
+    """Without what only differs between spellings: `seat_id`, `seatId` and `Seat[]` all give `seat`."""
+    return re.sub("[^a-z0-9]", "", name[:40].lower()).removesuffix("id")
 
 
 def _too_large() -> Problem:

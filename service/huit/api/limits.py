@@ -1,29 +1,20 @@
 """How much one caller may ask of one worker. The counts are in memory: they decide nothing about a game."""
 
 import math
-import select
 import socket
-import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import lru_cache
-from typing import Any, NamedTuple
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
 
-import gevent.monkey
-from limits import RateLimitItemPerSecond
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
-
-from huit.api import incoming
-from huit.api.incoming import Environ
+from huit.api import connections
+from huit.api.incoming import Environ, network_of
 from huit.api.observing import OPEN_STREAMS
+from huit.api.windows import Window, Windows
 from huit.referee.credentials import Caller
 from huit.referee.problems import Problem
 
-WINDOW_SECONDS = 10
 BYTES_A_REQUEST = 4096  # a large answer counts as several requests
-
-_REAL_POLL = gevent.monkey.get_original("select", "poll")  # gevent's own would yield while the streams are being read
 
 
 class Allowance(NamedTuple):
@@ -37,64 +28,73 @@ API_KEY = Allowance(20_000, 2000)
 ADDRESS = Allowance(5000, 2000)  # all that comes from it without an API key
 
 
+@dataclass(eq=False, slots=True)
+class _Stream:
+    connection: socket.socket | None
+    dismiss: Callable[[], None]
+
+
 class Limits:
     def __init__(self, scale: float, max_streams: int) -> None:
         self._scale = scale
         self._max_streams = max_streams
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
-        self._streams: dict[str, dict[socket.socket, Any]] = {}  # by account, each with its greenlet
+        self._windows = Windows()
+        self._streams: dict[str, set[_Stream]] = {}  # by account
         self._open = 0
+        self._lock = threading.Lock()
 
     def charge(self, environ: Environ, caller: Caller, cost: int) -> None:
-        for name, allowance in _accounts(environ, caller) if self._scale else ():
-            item = self._rate(allowance)
-            if not self._limiter.hit(item, name, cost=min(cost, item.amount)):
-                problem = Problem("rate_limited", "Too many requests: slow down.", "Trop de requêtes : ralentissez.")
-                problem.retry_after = max(
-                    1, math.ceil(self._limiter.get_window_stats(item, name).reset_time - time.time())
-                )
-                raise problem
+        for name, allowance in self._accounts(environ, caller):
+            window = self._windows.spend(name, min(cost, allowance.requests))
+            if window.spent > allowance.requests:
+                raise _slow_down(window)
+
+    def next_refusal(self, environ: Environ, caller: Caller) -> Problem | None:
+        """What one more request would get, if it would be refused. Asking costs nothing."""
+        for name, allowance in self._accounts(environ, caller):
+            if (window := self._windows.find(name)) and window.spent >= allowance.requests:
+                return _slow_down(window)
+        return None
 
     def charge_for_size(self, environ: Environ, caller: Caller, size: int) -> None:
         """The answer is given all the same: it is the caller's next requests that wait."""
-        for name, allowance in _accounts(environ, caller) if self._scale and size >= BYTES_A_REQUEST else ():
-            self._limiter.hit(self._rate(allowance), name, cost=size // BYTES_A_REQUEST)
+        for name, _ in self._accounts(environ, caller) if size >= BYTES_A_REQUEST else ():
+            self._windows.spend(name, size // BYTES_A_REQUEST)
 
-    def open_stream(self, environ: Environ, caller: Caller) -> Callable[[], None]:
-        """Count a stream or a long poll, and return the function that ends it."""
-        connection = environ["gunicorn.socket"]
-        accounts = _accounts(environ, caller) if self._scale else []
-        for name, allowance in accounts:
-            self._check_room(name, math.ceil(allowance.streams * self._scale))
-        if self._open >= self._max_streams:
-            raise Problem(
-                "too_many_streams", "This server has no room for more streams.", "Ce serveur n'a plus de place."
-            )
-        for name, _ in accounts:
-            self._streams.setdefault(name, {})[connection] = gevent.getcurrent()
-        self._open += 1
+    def open_stream(self, environ: Environ, caller: Caller, dismiss: Callable[[], None]) -> Callable[[], None]:
+        """Count a stream or a long poll, and return the function that says it is over. `dismiss` ends its wait."""
+        stream, accounts = _Stream(connections.connection_of(environ), dismiss), self._accounts(environ, caller)
+        with self._lock:
+            for name, allowance in accounts:
+                self._check_room(self._streams.get(name, set()), allowance.streams)
+            if self._open >= self._max_streams:
+                raise Problem(
+                    "too_many_streams", "This server has no room for more streams.", "Ce serveur n'a plus de place."
+                )
+            for name, _ in accounts:
+                self._streams.setdefault(name, set()).add(stream)
+            self._open += 1
         OPEN_STREAMS.inc()
 
         def close() -> None:
-            self._open -= 1
             OPEN_STREAMS.dec()
-            for name, _ in accounts:
-                self._streams.get(name, {}).pop(connection, None)
-                if not self._streams.get(name):
-                    self._streams.pop(name, None)
+            with self._lock:
+                self._open -= 1
+                for name, _ in accounts:
+                    self._streams.get(name, set()).discard(stream)
+                    if not self._streams.get(name):
+                        self._streams.pop(name, None)
 
         return close
 
-    def _rate(self, allowance: Allowance) -> RateLimitItemPerSecond:
-        return RateLimitItemPerSecond(math.ceil(allowance.requests * self._scale), WINDOW_SECONDS)
-
-    def _check_room(self, name: str, most: int) -> None:
-        held = self._streams.get(name, {})
-        for connection in _hung_up(held) if len(held) >= most else ():
-            # Readable may also mean stray bytes, so it is closed for certain.
-            with suppress(OSError):
-                connection.shutdown(socket.SHUT_RDWR)
-            gevent.kill(held.pop(connection))
+    def _check_room(self, held: set[_Stream], most: int) -> None:
+        if len(held) < most:
+            return
+        gone = set(connections.hung_up(stream.connection for stream in held))
+        for stream in [stream for stream in held if stream.connection in gone]:
+            connections.shut(stream.connection)  # readable may also mean stray bytes, so it is closed for certain
+            stream.dismiss()
+            held.remove(stream)
         if len(held) >= most:
             raise Problem(
                 "too_many_streams",
@@ -102,8 +102,15 @@ class Limits:
                 f"Vous avez {most} flux ou attentes ouverts : fermez-en un d'abord.",
             )
 
+    def _accounts(self, environ: Environ, caller: Caller) -> list[tuple[str, Allowance]]:
+        scale = self._scale
+        return [
+            (name, Allowance(math.ceil(requests * scale), math.ceil(streams * scale)))
+            for name, (requests, streams) in (_default_accounts(environ, caller) if scale else ())
+        ]
 
-def _accounts(environ: Environ, caller: Caller) -> list[tuple[str, Allowance]]:
+
+def _default_accounts(environ: Environ, caller: Caller) -> list[tuple[str, Allowance]]:
     if caller.key_id:
         return [(f"key {caller.key_id}", API_KEY)]
     network = network_of(environ.get("REMOTE_ADDR", ""))
@@ -116,17 +123,7 @@ def _accounts(environ: Environ, caller: Caller) -> list[tuple[str, Allowance]]:
     return [own, (network, ADDRESS)]
 
 
-@lru_cache(maxsize=4096)
-def network_of(address: str) -> str:
-    """An IPv6 customer has a whole /64, which counts as one address."""
-    parsed = incoming.ip_address(address)
-    return parsed.packed[:8].hex() if parsed else address[:64]
-
-
-def _hung_up(connections: Iterable[socket.socket]) -> list[socket.socket]:
-    """A stream learns that its reader left only when it next writes, and a long poll only at its end."""
-    by_number = {connection.fileno(): connection for connection in connections}
-    poll = _REAL_POLL()
-    for number in by_number:
-        poll.register(number, select.POLLIN)
-    return [by_number[number] for number, _ in poll.poll(0)]
+def _slow_down(window: Window) -> Problem:
+    problem = Problem("rate_limited", "Too many requests: slow down.", "Trop de requêtes : ralentissez.")
+    problem.retry_after = max(1, math.ceil(window.seconds_left))
+    return problem

@@ -35,6 +35,7 @@ _STRING = {"type": "string"}
 _REPLAYED = {"Idempotent-Replayed": {"description": "`true` on a repeat.", "schema": _STRING}}
 _LOCATION = {"Location": {"description": "The game's path.", "required": True, "schema": _STRING}}
 _RETRY = {"Retry-After": {"description": "Seconds to wait.", "required": True, "schema": {"type": "integer"}}}
+_REWOUND = {"Rewound-To": {"description": "The log's last seq, if the reader is past it.", "schema": _STRING}}
 _CHALLENGE = {"WWW-Authenticate": {"description": "`Bearer`.", "required": True, "schema": _STRING}}
 _ERROR_HEADERS: dict[int, Json] = {401: _CHALLENGE, 409: _REPLAYED, 429: _RETRY, 503: _RETRY}
 
@@ -123,12 +124,17 @@ def contract() -> Json:
     return document
 
 
-def contract_yaml() -> str:
+def contract_under(root: str) -> Json:
+    """As served under a path, which tools then put before each of its own."""
+    return contract() | ({"servers": [{"url": root}]} if root else {})
+
+
+def contract_yaml(root: str = "") -> str:
     class Dumper(yaml.SafeDumper):
         def ignore_aliases(self, data: Any) -> bool:
             return True
 
-    return yaml.dump(contract(), Dumper=Dumper, sort_keys=False, allow_unicode=True, width=120)
+    return yaml.dump(contract_under(root), Dumper=Dumper, sort_keys=False, allow_unicode=True, width=120)
 
 
 def _schema_name(schema: Any) -> str:
@@ -180,12 +186,14 @@ def _successes(operation: Operation, converter: OpenAPIConverter) -> Json:
         success["content"] = {"application/json": {"schema": converter.field2property(nested(operation.answer))}}
     if operation.method == "POST":
         success["headers"] = _REPLAYED | (_LOCATION if operation.view is routes.games.create_game else {})
-    over = {"204": {"description": "The game has ended, and no entry follows."}}
+    if operation.view in (routes.log.get_log, routes.log.stream_log):
+        success["headers"] = _REWOUND
+    over = {"204": {"description": "The game has ended, and no entry follows.", "headers": _REWOUND}}
     return {str(operation.status): success} | (over if operation.answer == routes.log.EVENT_STREAM else {})
 
 
 def _error_statuses(operation: Operation) -> list[int]:
-    statuses = {400, 431, 500, 503, *operation.errors}
+    statuses = {400, 414, 417, 431, 500, 501, 503, *operation.errors}
     for applies, more in (
         (operation.auth != "none", (401, 403)),
         ("{" in operation.path, (404, 422)),

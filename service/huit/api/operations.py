@@ -13,7 +13,7 @@ from huit.api.answers import json_response
 from huit.api.limits import Limits
 from huit.api.schemas.fields import Schema, nested
 from huit.api.schemas.parameters import IN_PATH, Parameters
-from huit.referee.credentials import SPECTATOR, Caller
+from huit.referee.credentials import SPECTATOR, Caller, api_key_id
 from huit.referee.problems import Problem
 from huit.referee.referee import GAME_ID, Referee
 from huit.referee.writing import Answer
@@ -39,6 +39,10 @@ class Call:
     @property
     def game_id(self) -> str:
         return str(self.given["game_id"])
+
+    def path_of_game(self, game_id: str) -> str:
+        """As the client must ask for it."""
+        return f"{incoming.root(self.request)}/v1/games/{game_id}"
 
     @property
     def is_local(self) -> bool:
@@ -83,6 +87,8 @@ class Operation:
             call.given[name] = incoming.load(IN_PATH[name], typed, name)
         if GAME_ID.fullmatch(game_id := call.given.get("game_id", "")):
             environ["huit.game"] = game_id
+        if self.query:
+            incoming.refuse_near_misses(request.args, self.query)
         for name, parameter in self.query.items():
             call.given[name] = incoming.load_text(parameter, request.args.get(name), name)
         if self.method == "POST":
@@ -108,13 +114,28 @@ class Operation:
 
     def _identify(self, referee: Referee, limits: Limits, environ: incoming.Environ) -> Caller:
         try:
-            caller = SPECTATOR if self.auth == "none" else referee.credentials.identify(incoming.bearer(environ))
-        except Problem:
-            limits.charge(environ, SPECTATOR, 1)
+            bearer = None if self.auth == "none" else incoming.bearer(environ)
+            if bearer and (key_id := api_key_id(bearer)):
+                _refuse_before_the_query(referee, limits, environ, bearer, key_id)
+            caller = referee.credentials.identify(bearer)
+        except Problem as problem:
+            if problem.status == 401:
+                limits.charge(environ, SPECTATOR, 1)
             raise
         if self.cost:
             limits.charge(environ, caller, self.cost)
         return caller
+
+
+def _refuse_before_the_query(
+    referee: Referee, limits: Limits, environ: incoming.Environ, key: str, key_id: str
+) -> None:
+    """Checking an API key reads the database, which a caller who is past the limit must not be able to cause."""
+    if refusal := limits.next_refusal(environ, Caller("app", key_id=key_id)):
+        raise refusal
+    # A wrong key is charged to its address. A good one from the same address still gets through.
+    if (refusal := limits.next_refusal(environ, SPECTATOR)) and not referee.credentials.was_live_lately(key):
+        raise refusal
 
 
 OPERATIONS: list[Operation] = []

@@ -1,14 +1,17 @@
 """The static pages: the table, the replay viewer, and the contract with its viewer."""
 
-from functools import cache
+import hashlib
+import io
+from functools import lru_cache
 from pathlib import Path
 
 import flask_swagger_ui
-from flask import Blueprint, Response, send_from_directory
+from flask import Blueprint, Response, request, send_file, send_from_directory
 
 from huit import bundled
+from huit.api import incoming
 from huit.api.answers import json_response
-from huit.api.openapi import contract, contract_yaml
+from huit.api.openapi import contract_under, contract_yaml
 
 _SWAGGER_UI = Path(flask_swagger_ui.__file__).parent / "dist"
 _POLICY = (
@@ -27,17 +30,17 @@ def _confine(response: Response) -> Response:
 
 @pages.get("/")
 def table() -> Response:
-    return asset("index.html")
+    return _page("index.html")
 
 
 @pages.get("/replay")
 def replay() -> Response:
-    return asset("replay.html")
+    return _page("replay.html")
 
 
 @pages.get("/docs", strict_slashes=False)
 def docs() -> Response:
-    return asset("docs.html")
+    return _page("docs.html")
 
 
 @pages.get("/favicon.ico")
@@ -57,12 +60,18 @@ def swagger_ui(name: str) -> Response:
 
 @pages.get("/openapi.json")
 def openapi_json() -> Response:
-    return json_response(contract())
+    return json_response(contract_under(incoming.root(request)))
 
 
 @pages.get("/openapi.yaml")
 def openapi_yaml() -> Response:
-    return Response(_yaml(), content_type="application/yaml; charset=utf-8")
+    return Response(_yaml(incoming.root(request)), content_type="application/yaml; charset=utf-8")
 
 
-_yaml = cache(contract_yaml)
+def _page(name: str) -> Response:
+    """With each of its links moved under the prefix. Its scripts find the root from their own address."""
+    html = (bundled.WEB / name).read_bytes().replace(b'="/', f'="{incoming.root(request)}/'.encode())
+    return send_file(io.BytesIO(html), "text/html", etag=hashlib.sha256(html).hexdigest()[:32])
+
+
+_yaml = lru_cache(maxsize=4)(contract_yaml)

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,6 +19,8 @@ from huit.record.verify import verify as verify_record
 from huit.text import LANGUAGES, BadValue, Language, Text, printable
 
 T = TypeVar("T")
+
+NO_VERDICT = 4
 
 _WORST_FIRST = ("invalid", "not_a_record", "incomplete", "valid")
 
@@ -58,7 +61,39 @@ _keys = click.option(
 )
 
 
-@click.command()
+class Audit(click.Command):
+    """A command whose exit code is a verdict. A failure of its own must not pass for one, as Python's 1 would."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _or_no_verdict():  # keys and receipts are read here
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> None:
+        with _or_no_verdict():
+            super().invoke(ctx)
+
+
+@contextmanager
+def _or_no_verdict() -> Iterator[None]:
+    try:
+        yield
+        return
+    except (click.ClickException, click.exceptions.Exit):
+        raise
+    except MemoryError:
+        cause = "there is not enough memory"
+    except KeyboardInterrupt:
+        cause = "it was interrupted"
+    except OSError as error:
+        cause = f"the output cannot be written ({error.strerror})"
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would fail at it again as it exits
+    except Exception as error:
+        cause = f"Huit itself failed ({printable(repr(error)[:200])})"
+    click.echo(f"Error: no verdict, because {cause}.", err=True)
+    sys.exit(NO_VERDICT)
+
+
+@click.command(cls=Audit)
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True)
 @_keys
 @click.option(
@@ -74,6 +109,7 @@ def verify(paths: tuple[str, ...], keys: list[str], receipts: list[Json], as_jso
     """Check records: hashes, links, signatures, the commitment, and a full replay. FILE may be - for standard input.
 
     Exits with 0 for valid, 1 for invalid, 2 for not a record and 3 for incomplete; for several files, the worst.
+    Exits with 4 if it could not finish, as when memory runs out.
     """
     verdicts, unused = set(), {str(receipt["body"].get("game")) for receipt in receipts}
     for path in with_progress(paths, len(paths), "Verifying"):
@@ -81,14 +117,14 @@ def verify(paths: tuple[str, ...], keys: list[str], receipts: list[Json], as_jso
         verdicts.add(checked.report.verdict)
         unused.discard(checked.record.get("game", ""))
         summary = _summary(path, checked, bool(keys), language)
-        print(orjson.dumps(summary).decode() if as_json else _line(summary, language))
+        print(orjson.dumps(summary).decode() if as_json else _line(summary, language), flush=True)
     worst = next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
     if unused and worst in ("valid", "incomplete"):
         raise click.UsageError(f"a receipt is for game {printable(min(unused))}, whose record was not given")
     sys.exit(EXIT_CODES[worst])
 
 
-@click.command()
+@click.command(cls=Audit)
 @click.argument("path", metavar="FILE")
 @click.option("--at", "seq", type=click.IntRange(0), metavar="SEQ", help="Show the whole table after this entry.")
 @_keys

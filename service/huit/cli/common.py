@@ -2,8 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 import click
@@ -12,6 +11,7 @@ from huit.settings import CannotStart, Settings
 
 if TYPE_CHECKING:
     from huit.referee.referee import Referee
+    from huit.storage.database import Database
 
 T = TypeVar("T")
 
@@ -24,27 +24,29 @@ def read_settings() -> Settings:
 
 
 @contextmanager
-def open_referee(create: bool = False) -> Iterator["Referee"]:
-    """On a migrated database. Unless `create`, a missing one is an error: the command may be in the wrong folder."""
+def open_store(create: bool = False) -> Iterator[tuple[Settings, "Database"]]:
+    """The migrated database. Whatever fails inside comes out as a message."""
+    from huit.referee import opening
     from huit.referee.problems import Problem
-    from huit.referee.referee import Referee
-    from huit.storage.database import Database, Unavailable
-    from huit.storage.migrate import upgrade
 
     settings = read_settings()
-    scheme, _, path = settings.database_url.partition(":///")
-    if scheme.startswith("sqlite") and not create and not Path(path).exists():
-        raise click.ClickException(f"there is no database at {path}: set HUIT_DATA_DIR or HUIT_DATABASE_URL")
     try:
-        with closing(Database(settings.database_url)) as database:
-            upgrade(database)
-            yield Referee(settings, database)
+        with opening.explained(settings), opening.open_database(settings, create) as database:
+            for warning in opening.warnings(settings, database) if create else ():
+                click.echo(f"Warning: {warning}.", err=True)
+            yield settings, database
     except CannotStart as error:
         raise click.ClickException(str(error)) from None
-    except Unavailable as error:
-        raise click.ClickException(f"the database cannot be used: {error}") from None
     except Problem as problem:
         raise click.ClickException(problem.detail.en) from None
+
+
+@contextmanager
+def open_referee(create: bool = False) -> Iterator["Referee"]:
+    from huit.referee.referee import Referee
+
+    with open_store(create) as (settings, database):
+        yield Referee(settings, database)
 
 
 def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:

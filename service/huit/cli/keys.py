@@ -1,12 +1,16 @@
 """`huit keys`."""
 
 import os
+from typing import TYPE_CHECKING
 
 import click
 
-from huit.cli.common import open_referee
+from huit.cli.common import open_referee, open_store
 from huit.record import times
 from huit.text import printable, quoted
+
+if TYPE_CHECKING:
+    from huit.referee.referee import Referee
 
 ROLES = ("app", "arbiter", "monitor")
 
@@ -64,3 +68,51 @@ def rotate() -> None:
         key_id = keyring.rotate(referee.settings, referee.keys, os.environ.get("HUIT_NEW_SECRET_KEY", "").strip())
         how = " with the new key as HUIT_SECRET_KEY" if referee.settings.secret_key else ""
     click.echo(f"The signing key is now {key_id}. Restart each instance{how}: until then it signs with the old one.")
+
+
+@keys.command()
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def reset(yes: bool) -> None:
+    """Start a new secret key, when the old one is lost for good. Stop every instance first.
+
+    Games, API keys and the old public keys stay, so old records still verify. Every token and invite stops working,
+    and the seats that need a new token are listed, a game on each line.
+
+    The new key is HUIT_SECRET_KEY if that is set. Otherwise it is the key file, which is made if it is missing.
+    """
+    from huit.referee import keyring
+    from huit.referee.referee import Referee
+    from huit.storage.keys import Keys
+    from huit.storage.upkeep import Upkeep
+
+    with open_store() as (settings, database):
+        secret = keyring.successor_of_lost_key(settings, Keys(database))
+        if not yes:
+            question = f"Every token of {database.label} will stop working, even if the old key is found. Go on?"
+            click.confirm(question, abort=True, err=True)
+        keyring.reset(settings, Keys(database), secret)
+        referee = Referee(settings, database)
+        for game_id in Upkeep(database).unfinished_ids():
+            click.echo(f"{game_id}: {_what_it_needs(referee, game_id)}")
+    source = "HUIT_SECRET_KEY" if settings.secret_key else settings.data_dir / keyring.KEY_FILE
+    click.echo(
+        f"The signing key is now {referee.keyring.signer.key_id}, and its secret is in {source}: keep a copy.\n"
+        "Start Huit. Then, with an arbiter's key or the game's app's, replace the token of each seat listed above:\n"
+        "  POST /v1/games/GAME/seats/SEAT/token",
+        err=True,
+    )
+
+
+def _what_it_needs(referee: "Referee", game_id: str) -> str:
+    from huit.storage.errors import Damaged
+
+    try:
+        saved = referee.games.load(game_id)
+    except Damaged:
+        return "damaged; see `huit db check`"
+    if saved is None:
+        return "purged meanwhile"
+    if saved.game.open_seats:
+        return "its invite is void; abort it, and create another"
+    seats = ", ".join(str(seat) for seat, kind in enumerate(saved.game.terms.seats) if kind != "bot")
+    return f"new tokens for seats {seats}" + (f" (app {saved.app_id})" if saved.app_id else "")

@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 def seed(url: str) -> None:
     """Play the sample games into the database, and say how to look at them."""
     with open_referee(create=True) as referee:
+        url = url.rstrip("/").removesuffix(referee.settings.url_prefix) + referee.settings.url_prefix
         for path in sorted((bundled.SEEDS / "games").glob("*.json")):
             sample = jsontext.parse(path.read_bytes())
             game, tokens = _play(referee, sample)
-            address = f"{url.rstrip('/')}/v1/games/{game['id']}"
+            address = f"{url}/v1/games/{game['id']}"
             click.echo(f"{sample['title']} ({game['status']}, ply {game['ply']}):")
             if game["turn"] is None:
                 click.echo(f"  curl -s {address}/record > record.json")
@@ -27,7 +28,7 @@ def seed(url: str) -> None:
             else:
                 for place, token in zip(game["seats"], tokens, strict=True):
                     click.echo(f"  curl -s {address} -H 'Authorization: Bearer {token}'  # {place['name']}")
-            click.echo(f"  In a browser: {url.rstrip('/')}/replay#game={game['id']}")
+            click.echo(f"  In a browser: {url}/replay#game={game['id']}")
 
 
 def _play(referee: "Referee", sample: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:

@@ -17,9 +17,11 @@ def serve(host: str, port: int, workers: int) -> None:
     from huit.server.master import Master
 
     settings = read_settings()
-    # In a process of its own, because the workers must import the database driver only after gevent's patch.
-    if failed := subprocess.run(
-        [sys.executable, "-P", "-m", "huit", "db", "upgrade", "--quiet"], check=False
-    ).returncode:
-        sys.exit(failed)
+    prepare_apart()
     Master(settings, host, port, workers).run()
+
+
+def prepare_apart() -> None:
+    """In a process of its own, because the workers must import the database driver only after gevent's patch."""
+    if failed := subprocess.run([sys.executable, "-P", "-m", "huit.server.preparing"], check=False).returncode:
+        sys.exit(failed)

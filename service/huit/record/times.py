@@ -1,15 +1,52 @@
 """Instants: milliseconds since 1970 inside, RFC 3339 in UTC outside."""
 
+import sys
 import time
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+
+JUMP_MS = 500
+DOUBT_MS = 10_000
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 
 
-def now() -> int:
+class SteadyClock:
+    """The system's time, except that a jump is believed only once it has lasted.
+
+    An instant in a log cannot be taken back: one wrong second would time out every turn, and date what follows.
+    """
+
+    def __init__(self) -> None:
+        self._offset = _system() - _elapsed()
+        self._doubted_since: int | None = None
+
+    def now(self) -> int:
+        elapsed, system = _elapsed(), _system()
+        if abs(system - elapsed - self._offset) > JUMP_MS:
+            since = self._doubted_since = self._doubted_since or elapsed
+            if elapsed - since < DOUBT_MS:
+                return elapsed + self._offset
+        self._offset, self._doubted_since = system - elapsed, None
+        return system
+
+
+def _system() -> int:
     return time.time_ns() // 1_000_000
+
+
+def _elapsed() -> int:
+    if sys.platform == "linux":
+        return time.clock_gettime_ns(time.CLOCK_BOOTTIME) // 1_000_000  # it counts sleep, so waking is no jump
+    return time.monotonic_ns() // 1_000_000
+
+
+_CLOCK = SteadyClock()
+
+
+def now() -> int:
+    return _CLOCK.now()
 
 
 def to_text(instant: int) -> str:

@@ -6,7 +6,7 @@ import orjson
 
 from huit.record.beside import check_disputes, check_refusals
 from huit.record.replay import BadEntry, replay
-from huit.record.seal import FORMAT
+from huit.record.seal import FORMAT, Json
 from huit.record.trust import Trust
 from huit.record.verify import verify
 from huit.referee.access import show_game
@@ -14,6 +14,8 @@ from huit.referee.credentials import OPERATOR
 from huit.referee.disputes import readable_disputes
 from huit.referee.referee import Referee
 from huit.referee.writing import private_text
+from huit.storage.beside import refusals_tally
+from huit.storage.errors import Unavailable
 from huit.storage.rows import SAVED_COLUMNS, saved_game
 from huit.storage.upkeep import Upkeep
 
@@ -38,7 +40,9 @@ def check_game(referee: Referee, game_id: str, rebuild: bool) -> Fault | None:
             fault = _check(referee, upkeep, row, rebuild)
         except BadEntry as bad:
             fault = Fault(f"invalid at entry {bad.seq}: {bad.why.en}")
-        except (ValueError, KeyError, TypeError):
+        except (Unavailable, MemoryError):
+            raise
+        except Exception:  # a damaged row can break anything that reads it
             fault = Fault("a stored row is not the JSON that it should be")
         # A game that moved while it was being read only seems to be at fault.
         if fault is None or fault.rebuilt or upkeep.row(game_id) == row:
@@ -67,9 +71,18 @@ def _check(referee: Referee, upkeep: Upkeep, row: dict[str, Any], rebuild: bool)
     trust, history = Trust(record["keys"].values(), pinned=False), [step.game for step in steps]
     check_refusals(record, trust, history)
     check_disputes(record, trust, history)
-    if any(row[name] != value for name, value in upkeep.columns_for(game).items()):
+    if not _holds(row["secret"], game.secret) or not upkeep.columns_for(game).items() <= row.items():
         return Fault("the snapshot differs from the replayed log", rebuild and upkeep.rebuild(game, row["revision"]))
     show_game(saved_game([row[column.name] for column in SAVED_COLUMNS]), None)  # raises if a name or a bot is garbled
-    if not referee.games.tallies(game.id).keys() >= {f"refusals {one['body']['seat']}" for one in record["refusals"]}:
+    orjson.dumps(record["disputes"])  # and this if a note is
+    if not referee.games.tallies(game.id).keys() >= {refusals_tally(one["body"]["seat"]) for one in record["refusals"]}:
         return Fault("a seat has refusals, but no count of them")
     return None
+
+
+def _holds(stored: str, secret: Json) -> bool:
+    """An ended game's log reveals its secret, from which the row's can be checked and rebuilt."""
+    try:
+        return bool(orjson.loads(stored) == secret)
+    except orjson.JSONDecodeError:
+        return False

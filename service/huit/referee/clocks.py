@@ -2,6 +2,7 @@
 
 import random
 import threading
+import time
 
 import structlog
 
@@ -9,9 +10,12 @@ from huit.record import times
 from huit.record.chain import overdue_move
 from huit.referee.referee import Referee
 from huit.referee.writing import Draft, commit
-from huit.storage.database import Unavailable
+from huit.storage.errors import Damaged, Unavailable
+from huit.storage.rows import Overdue
+from huit.text import printable
 
 TICK_SECONDS = 0.2
+SET_ASIDE_SECONDS = 60
 _AT_ONCE = 500
 
 log = structlog.get_logger()
@@ -27,40 +31,60 @@ class Clocks:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
         self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="clocks", daemon=True)
         self._under_way: set[str] = set()
+        # Games whose clock cannot move stay overdue. Each is passed over until that instant, or until it is rewritten.
+        self._set_aside: dict[Overdue, float] = {}
 
     def start(self) -> None:
-        threading.Thread(target=self._run, name="clocks", daemon=True).start()
+        self._thread.start()
 
     def stop(self) -> None:
         self._stopped.set()
 
+    def join(self) -> None:
+        """After `stop`: wait a moment for the moves under way."""
+        give_up = time.monotonic() + 1
+        while (self._thread.is_alive() or self._under_way) and time.monotonic() < give_up:
+            time.sleep(0.01)
+
     def _run(self) -> None:
         while not self._stopped.wait(TICK_SECONDS):
             try:
-                overdue = self._referee.games.overdue(times.now(), _AT_ONCE)
+                games = self._overdue()
             except Unavailable:
                 continue
             except Exception:
                 log.exception("clock_failed")
                 continue
-            random.shuffle(overdue)  # so that workers do not all try the same game first
-            for game_id in overdue:
+            random.shuffle(games)  # so that workers do not all try the same game first
+            for overdue in games:
                 # Each on its own, so that a slow game delays no other.
-                if game_id not in self._under_way and len(self._under_way) < _AT_ONCE:
-                    self._under_way.add(game_id)
-                    threading.Thread(target=self._enforce, args=(game_id,), daemon=True).start()
+                if overdue.game_id not in self._under_way and len(self._under_way) < _AT_ONCE:
+                    self._under_way.add(overdue.game_id)
+                    threading.Thread(target=self._enforce, args=(overdue,), daemon=True).start()
 
-    def _enforce(self, game_id: str) -> None:
+    def _overdue(self) -> list[Overdue]:
+        now = time.monotonic()
+        for overdue, until in self._set_aside.copy().items():
+            if until <= now:
+                del self._set_aside[overdue]
+        found = self._referee.games.overdue(times.now(), _AT_ONCE + len(self._set_aside))
+        return [overdue for overdue in found if overdue not in self._set_aside]
+
+    def _enforce(self, overdue: Overdue) -> None:
         try:
-            if not self._stopped.is_set() and (saved := self._referee.games.load(game_id)):
+            if not self._stopped.is_set() and (saved := self._referee.games.load(overdue.game_id)):
                 draft = Draft(saved, self._referee.keyring.signer)
                 run_out_clock(draft)
                 if draft.entries:
                     commit(self._referee, draft, None)
+                elif saved.revision == overdue.revision and draft.at >= overdue.deadline:
+                    raise Damaged("the row's deadline is not its snapshot's")
         except Unavailable:
             pass  # it is still overdue at the next tick
         except Exception:
-            log.exception("clock_failed", game=game_id)
+            self._set_aside[overdue] = time.monotonic() + SET_ASIDE_SECONDS
+            log.exception("clock_failed", game=printable(overdue.game_id))
         finally:
-            self._under_way.discard(game_id)
+            self._under_way.discard(overdue.game_id)

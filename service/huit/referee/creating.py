@@ -9,7 +9,7 @@ from huit.record.game import Game
 from huit.record.terms import Terms
 from huit.referee.access import forbidden, show_entries, show_game
 from huit.referee.credentials import SPECTATOR, Caller
-from huit.referee.idempotency import keyed, may_recover_tokens, recall
+from huit.referee.idempotency import Keyed, keyed, may_recover_tokens, recall
 from huit.referee.problems import Invalid, game_not_found
 from huit.referee.referee import GAME_ID_LENGTH, Referee
 from huit.referee.writing import Answer, Draft, Written, written_before
@@ -33,8 +33,7 @@ def create(referee: Referee, caller: Caller, asked: dict[str, Any], key: str | N
     except BadValue as error:
         raise Invalid([(field, error.text) for field in error.fields]) from None
     request = keyed(referee, caller, key, "create", asked)
-    # A repeat finds the game under the same id, with no table outside it.
-    game_id = (referee.keyring.mac("game id", request.key) if request else secrets.token_hex(16))[:GAME_ID_LENGTH]
+    game_id = secrets.token_hex(GAME_ID_LENGTH // 2)
     names, bots = ([seat.get(field) for seat in asked["seats"]] for field in ("name", "bot"))
     unborn = SavedGame(Game.before_creation(game_id, terms, secret), 0, names, bots, caller.key_id, 0)
     draft = Draft(unborn, referee.keyring.signer)
@@ -43,11 +42,16 @@ def create(referee: Referee, caller: Caller, asked: dict[str, Any], key: str | N
     change = draft.change(request)
     if referee.games.create(change):
         written = Written(change.saved, change.entries, {}, change.saved)
-    elif outcome := recall(referee, game_id, request):
-        written = written_before(referee, game_id, caller, outcome)
     else:
-        raise game_not_found()  # made before, and purged this very moment
+        written = _created_before(referee, caller, request)
     return Answer(_created(referee, caller, written), written.replayed)
+
+
+def _created_before(referee: Referee, caller: Caller, request: Keyed | None) -> Written:
+    game_id = request and referee.games.created_with(request.key)
+    if game_id and (outcome := recall(referee, game_id, request)):
+        return written_before(referee, game_id, caller, outcome)
+    raise game_not_found()  # purged this very moment
 
 
 def _terms_and_secret(referee: Referee, caller: Caller, asked: dict[str, Any]) -> tuple[Terms, dict[str, Any]]:

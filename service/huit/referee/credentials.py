@@ -4,25 +4,31 @@ A token is a few claims and their MAC, so nothing about it is stored. An API key
 """
 
 import hmac
+import math
 import re
 import secrets
+import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from huit.record import times
 from huit.record.seal import digest
 from huit.referee.keyring import Keyring
 from huit.referee.problems import bad_token
+from huit.storage.errors import Unavailable
 from huit.storage.keys import ApiKey, Keys
 from huit.storage.rows import SavedGame
 
+LIST_SECONDS = 10
+
 _API_KEY = re.compile(r"huit_([0-9a-f]{12})_[0-9a-f]{48}")
-_TOKEN = re.compile(r"((seat|host|invite|ticket)\.([0-9a-f]+)\.([0-9a-f]+)((?:\.[0-9]+)*))\.([0-9a-f]{32})")
+_TOKEN = re.compile(r"((seat|host|invite|ticket|return)\.([0-9a-f]+)\.([0-9a-f]+)((?:\.[0-9]+)*))\.([0-9a-f]{32})")
 
 
 class Caller(NamedTuple):
-    role: str  # spectator, seat, host, invite, ticket, or an API key's role
+    role: str  # spectator, seat, host, invite, ticket, return (a stream's cookie), or an API key's role
     game_id: str | None = None
-    born: int | None = None  # when that game was created: a purged game's id may be used again
+    born: int | None = None  # when that game was created, which tells apart two that had the same id
     seat: int | None = None
     generation: int | None = None
     expires: int | None = None
@@ -38,10 +44,18 @@ SPECTATOR = Caller("spectator")
 OPERATOR = Caller("arbiter")  # at the command line, with the database and the secret key in hand
 
 
+def api_key_id(bearer: str | None) -> str | None:
+    """The id that this claims, if it has the form of an API key."""
+    match = _API_KEY.fullmatch(bearer or "")
+    return match[1] if match else None
+
+
 class Credentials:
     def __init__(self, keyring: Keyring, keys: Keys) -> None:
         self._keyring = keyring
         self._keys = keys
+        self._live_hashes: set[str] = set()
+        self._listed_until = -math.inf
 
     def seat_token(self, saved: SavedGame, seat: int) -> str:
         return self._issue("seat", saved, seat, saved.game.generations[seat])
@@ -56,8 +70,9 @@ class Credentials:
         return self._issue("ticket", saved, seat, saved.game.generations[seat], expires)
 
     def extend(self, holder: Caller, expires: int) -> str:
-        """The holder's ticket, with another expiry."""
-        return self._sign(f"ticket.{holder.game_id}.{holder.born:x}.{holder.seat}.{holder.generation}.{expires}")
+        """The holder's ticket or return ticket, with another expiry."""
+        game = f"{holder.game_id}.{holder.born:x}"
+        return self._sign(f"{holder.role}.{game}.{holder.seat}.{holder.generation}.{expires}")
 
     def claims(self, token: str) -> Caller | None:
         """What a token, invite or ticket says, if this server issued it."""
@@ -73,10 +88,19 @@ class Credentials:
             return SPECTATOR
         if (caller := self.claims(bearer)) and caller.role in ("seat", "host"):
             return caller
-        key = (match := _API_KEY.fullmatch(bearer)) and self._keys.api_key(match[1])
+        key = self._keys.api_key(key_id) if (key_id := api_key_id(bearer)) else None
         if key and key.revoked_at is None and hmac.compare_digest(key.hash, digest(bearer.encode())):
+            self._live_hashes.add(key.hash)
             return Caller(key.role, key_id=key.id)
         raise bad_token()
+
+    def was_live_lately(self, key: str) -> bool:
+        """Tells good keys from a flood of wrong ones, at one query in LIST_SECONDS. It admits nobody by itself."""
+        if time.monotonic() >= self._listed_until:
+            self._listed_until = time.monotonic() + LIST_SECONDS
+            with suppress(Unavailable):
+                self._live_hashes = self._keys.live_hashes()
+        return digest(key.encode()) in self._live_hashes
 
     def is_revoked(self, key_id: str) -> bool:
         key = self._keys.api_key(key_id)

@@ -98,8 +98,8 @@ def readable_disputes(referee: Referee, game: Game, caller: Caller) -> list[dict
 def list_disputes(referee: Referee, caller: Caller, status: str, after: str | None, limit: int) -> dict[str, Any]:
     require(caller, "arbiter")
     found = referee.disputes.page(status, read_cursor(after, int, str, int, int), limit + 1)
-    disputes, more = page(found, limit, lambda dispute: dispute.place)
-    return {"disputes": [_show(dispute) for dispute in disputes], **more}
+    disputes, about = page(found, limit, lambda dispute: dispute.place, lambda dispute: dispute.game_id, _show)
+    return {"disputes": disputes, **about}
 
 
 def _may_read(caller: Caller, opener: int) -> bool:

@@ -15,45 +15,54 @@ from huit.referee.problems import bad_token
 from huit.referee.referee import Referee
 from huit.referee.watcher import MAX_INBOX, Listener
 from huit.referee.writing import Answer
-from huit.storage.database import Unavailable
+from huit.storage.errors import Unavailable
 from huit.storage.rows import LogEntry
 
 TICKET_SECONDS = 60
 RETURN_TICKET_SECONDS = 30 * 24 * 3600
+_SKEW_SECONDS = 300  # between the instance that issues a ticket and the one that reads it
 
 
 class Reader(NamedTuple):
     game_id: str
     caller: Caller
     side: int | None
+    after: int  # the last entry that the reader has
     admitted_at: int  # the game's seq when the caller's token was checked
     ended: bool
+    listener: Listener
+
+    @property
+    def rewound_to(self) -> int | None:
+        """The log's last seq, if the reader is past it: as a rule, because a backup was restored."""
+        return self.admitted_at if self.after > self.admitted_at else None
 
 
-def admit_reader(referee: Referee, game_id: str, caller: Caller, seat: int | None) -> Reader:
+def admit_reader(referee: Referee, game_id: str, caller: Caller, seat: int | None, after: int) -> Reader:
     game = referee.load(game_id, caller).game
-    return Reader(game_id, caller, side_for(game, caller, seat), game.seq, game.ended)
+    # Entries that the reader skips are still watched, since one may replace their token.
+    listener = Listener(game_id, min(after, game.seq))
+    return Reader(game_id, caller, side_for(game, caller, seat), after, game.seq, game.ended, listener)
 
 
-def read_log(referee: Referee, reader: Reader, after: int, limit: int, wait: float) -> dict[str, Any]:
-    entries, last = [], reader.admitted_at
+def read_log(referee: Referee, reader: Reader, limit: int, wait: float) -> dict[str, Any]:
+    entries, after, last = [], reader.after, reader.admitted_at
     if after < last:
         entries = referee.games.log(reader.game_id, after + 1, min(after + limit, last))
     elif wait and not reader.ended:
-        with closing(follow(referee, reader, after, wait)) as batches:
+        with closing(follow(referee, reader, wait)) as batches:
             entries = next(batches, [])
         last = entries[-1].seq if entries else last
     return {"entries": show_entries(entries[:limit], reader.side), "has_more": after + limit < last}
 
 
-def follow(referee: Referee, reader: Reader, after: int, patience: float) -> Generator[list[LogEntry], None, None]:
-    """The entries after `after`, in order and once each, until the game ends or the server stops.
+def follow(referee: Referee, reader: Reader, patience: float) -> Generator[list[LogEntry], None, None]:
+    """The entries that the reader lacks, in order and once each, until the game ends or its listener is closed.
 
     Yields an empty list after `patience` quiet seconds. Raises a Problem when the reader's credential stops working.
     """
-    caller = reader.caller
-    # Entries that the reader skips are still watched, since one may replace their token.
-    listener = referee.watcher.listen(reader.game_id, min(after, reader.admitted_at))
+    caller, listener = reader.caller, reader.listener
+    referee.watcher.add(listener)
     try:
         quiet_until = time.monotonic() + patience
         while not listener.closed:
@@ -61,7 +70,7 @@ def follow(referee: Referee, reader: Reader, after: int, patience: float) -> Gen
             if caller.key_id and not _key_holds(referee, caller.key_id):
                 raise bad_token()
             entries, ending = _up_to_ending(reader, entries)
-            wanted = [entry for entry in entries if entry.seq > after]
+            wanted = [entry for entry in entries if entry.seq > reader.after]
             if wanted or (not ending and time.monotonic() >= quiet_until):
                 yield wanted
                 quiet_until = time.monotonic() + patience
@@ -73,29 +82,31 @@ def follow(referee: Referee, reader: Reader, after: int, patience: float) -> Gen
         referee.watcher.forget(listener)
 
 
-def issue_ticket(referee: Referee, game_id: str, caller: Caller, key: str | None) -> Answer:
+def issue_ticket(referee: Referee, game_id: str, caller: Caller, key: str | None, stream_path: str) -> Answer:
     """A way into the stream that may stand in a URL: it only reads, and soon expires."""
     saved, seat = referee.load(game_id, caller), own_seat(caller)
     expiry = {"expires": times.now() + TICKET_SECONDS * 1000}
     outcome, replayed = first_answer(referee, game_id, caller, keyed(referee, caller, key, "ticket"), expiry)
     ticket = referee.credentials.ticket(saved, seat, outcome["expires"])
-    url = f"/v1/games/{game_id}/stream?ticket={ticket}"
+    url = f"{stream_path}?ticket={ticket}"
     return Answer({"ticket": ticket, "url": url, "expires_at": times.to_text(outcome["expires"])}, replayed)
 
 
 def ticket_holder(referee: Referee, ticket: str, return_tickets: list[str]) -> Caller:
     """Who presents this ticket. Once it has expired, it needs the return ticket that its first use was given."""
     holder = referee.credentials.claims(ticket)
-    if holder and holder.role == "ticket":
+    now = times.now()
+    # Cookies that are still in browsers call themselves tickets too. Only their far expiry tells them apart.
+    if holder and holder.role == "ticket" and (holder.expires or 0) < now + (TICKET_SECONDS + _SKEW_SECONDS) * 1000:
         for proof in filter(None, [holder, *map(referee.credentials.claims, return_tickets)]):
-            if proof._replace(expires=holder.expires) == holder and times.now() < (proof.expires or 0):
+            if proof._replace(role="ticket", expires=holder.expires) == holder and now < (proof.expires or 0):
                 return holder
     raise bad_token()
 
 
 def return_ticket(referee: Referee, holder: Caller) -> str:
     """For a cookie, with which a browser reconnects by itself long after the ticket in its URL has expired."""
-    return referee.credentials.extend(holder, times.now() + RETURN_TICKET_SECONDS * 1000)
+    return referee.credentials.extend(holder._replace(role="return"), times.now() + RETURN_TICKET_SECONDS * 1000)
 
 
 def _next_entries(referee: Referee, listener: Listener, until: float) -> list[LogEntry]:
@@ -105,8 +116,7 @@ def _next_entries(referee: Referee, listener: Listener, until: float) -> list[Lo
     if not listener.inbox and not listener.closed:
         pause = until - time.monotonic()
         listener.woken.wait(max(0, min(pause, 0.5) if listener.behind else pause))
-    entries, listener.inbox = listener.inbox, []
-    return entries
+    return listener.take()
 
 
 def _catch_up(referee: Referee, listener: Listener) -> None:

@@ -55,7 +55,11 @@ def keyed(referee: Referee, caller: Caller, key: str | None, *asked: object) -> 
 
 
 def recall(referee: Referee, game_id: str, request: Keyed | None) -> Outcome | None:
-    return request.outcome_of(referee.games.request(game_id, request.key)) if request else None
+    """The first outcome, once it is safe to acknowledge."""
+    outcome = request.outcome_of(referee.games.request(game_id, request.key)) if request else None
+    if outcome is not None:
+        referee.games.await_standby(game_id)
+    return outcome
 
 
 def may_recover_tokens(caller: Caller, issued_at: int) -> bool:

@@ -23,6 +23,8 @@ from huit.text import BadValue
 KEY_FILE = "secret.key"
 MIN_SECRET_LENGTH = 16
 
+_IF_LOST = "If it is lost for good, see `huit keys reset --help`"
+
 
 class Keyring:
     def __init__(self, signer: Signer, token_key: bytes) -> None:
@@ -45,10 +47,10 @@ def open_keyring(settings: Settings, keys: Keys) -> Keyring:
     row = next((key for key in known if key.id == signer.key_id), None)
     if row is None or row.wrapped_token_key is None:
         source = "HUIT_SECRET_KEY" if settings.secret_key else str(settings.data_dir / KEY_FILE)
-        cause = "was retired by a rotation" if row else "does not match this database"
+        cause = "has been retired" if row else "does not match this database"
         raise CannotStart(
             f"the secret key in {source} {cause}: it signs as {signer.key_id}, "
-            f"and the database expects {known[-1].id}. Give every instance the same HUIT_SECRET_KEY"
+            f"and the database expects {known[-1].id}. Give every instance the same HUIT_SECRET_KEY. {_IF_LOST}"
         )
     return Keyring(signer, aes_key_unwrap(_derive(secret, "wrap"), bytes.fromhex(row.wrapped_token_key)))
 
@@ -68,6 +70,29 @@ def rotate(settings: Settings, keys: Keys, new_secret: str | None) -> str:
         _write_secret(settings.data_dir / KEY_FILE, secret, replace=True)
     keys.retire_signing_keys(but=row.id)
     return row.id
+
+
+def successor_of_lost_key(settings: Settings, keys: Keys) -> str:
+    """The secret key that `reset` would start: the one that is set, else a new one. Changes nothing."""
+    path = settings.data_dir / KEY_FILE
+    secret = settings.secret_key or (_secret_from_file(path, False) if path.exists() else secrets.token_hex(32))
+    known = {key.id: key for key in keys.signing_keys()}
+    same = known.get(_signer(secret).key_id)
+    if not known or (same and same.wrapped_token_key):
+        raise CannotStart("the secret key is not lost. To replace it and keep every token, use `huit keys rotate`")
+    if same:
+        step = "set HUIT_SECRET_KEY to a new one" if settings.secret_key else f"move {path} away"
+        raise CannotStart(f"this secret key has been retired, and cannot serve again: {step}")
+    return secret
+
+
+def reset(settings: Settings, keys: Keys, secret: str) -> None:
+    """Go on without the old secret key. Its public key stays, and the token key, which only it could open, does not."""
+    if not settings.secret_key:
+        _write_secret(settings.data_dir / KEY_FILE, secret, replace=True)
+    row = _row(secret, secrets.token_bytes(32))
+    keys.add_signing_key(row)
+    keys.retire_signing_keys(but=row.id)
 
 
 def _derive(secret: str, purpose: str) -> bytes:
@@ -96,15 +121,18 @@ def _secret_from_file(path: Path, may_create: bool) -> str:
         return jsontext.decode(path.read_bytes()).strip()
     except FileNotFoundError:
         raise CannotStart(
-            f"this database already has a secret key, but HUIT_SECRET_KEY is not set and {path} is missing"
+            f"this database already has a secret key, but HUIT_SECRET_KEY is not set and {path} is missing. {_IF_LOST}"
         ) from None
     except (OSError, BadValue) as error:
         raise CannotStart(f"the secret key file {path} cannot be used: {error}") from None
 
 
 def _write_secret(path: Path, secret: str, replace: bool) -> None:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent)
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handle, name = tempfile.mkstemp(dir=path.parent)
+    except OSError as error:
+        raise CannotStart(f"the secret key file {path} cannot be written: {error.strerror}") from None
     draft = Path(name)
     try:
         with os.fdopen(handle, "w") as file:

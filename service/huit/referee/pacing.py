@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TypeVar
 
-from huit.storage.database import Unavailable
+from huit.storage.errors import Unavailable
 
 SLICE = 100
 QUEUE_SECONDS = 20

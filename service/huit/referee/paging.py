@@ -1,21 +1,45 @@
 """Lists in pages. A cursor is the place of the last item given, so a page never shifts."""
 
 import re
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import orjson
+import structlog
 
 from huit.referee.problems import invalid
+from huit.text import printable
 
 T = TypeVar("T")
 
 _PARTS = {int: "([0-9]{1,15})", str: "([0-9a-f]{1,32})"}
 
+log = structlog.get_logger()
 
-def page(found: list[T], limit: int, place: Callable[[T], tuple[object, ...]]) -> tuple[list[T], dict[str, Any]]:
-    """`found` was fetched with a limit one higher, to learn whether more follow."""
+
+class Page(NamedTuple):
+    items: list[orjson.Fragment]
+    about: dict[str, Any]  # `has_more`, `next`, and any `unreadable`
+
+
+def page(
+    found: Sequence[T],
+    limit: int,
+    place: Callable[[T], tuple[object, ...]],
+    game_of: Callable[[T], str],
+    show: Callable[[T], object],
+) -> Page:
+    """`found` was fetched with a limit one higher, to learn whether more follow. A damaged item spoils no other."""
+    items, unreadable = [], []
+    for item in found[:limit]:
+        try:
+            items.append(orjson.Fragment(orjson.dumps(show(item))))
+        except Exception:
+            unreadable.append(printable(game_of(item)))
+            log.exception("game_damaged", game=unreadable[-1])
     has_more = len(found) > limit
     cursor = "-".join(map(str, place(found[limit - 1]))) if has_more else None
-    return found[:limit], {"has_more": has_more, "next": cursor}
+    return Page(items, {"has_more": has_more, "next": cursor} | ({"unreadable": unreadable} if unreadable else {}))
 
 
 def read_cursor(cursor: str | None, *kinds: type) -> Any:

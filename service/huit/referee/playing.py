@@ -10,7 +10,7 @@ from huit.referee.referee import Referee
 from huit.referee.writing import Answer, Draft, Overtaken, commit, refusal_problem, write
 from huit.rules.actions import Action
 from huit.rules.refusals import Refusal, Refused
-from huit.storage.beside import LockedGame
+from huit.storage.beside import LockedGame, refusals_tally
 
 
 def act(referee: Referee, game_id: str, caller: Caller, action: Action, key: str | None) -> Answer:
@@ -37,7 +37,7 @@ def _refuse(referee: Referee, draft: Draft, seat: int, action: Action, refusal: 
     def store(game: LockedGame) -> Outcome:
         if game.revision() != draft.saved.revision:
             raise Overtaken
-        n = game.count(f"refusals {seat}")
+        n = game.count(refusals_tally(seat))
         receipt = referee.keyring.signer.seal("refusal", refusal_facts(draft.game, seat, n, draft.at, action, refusal))
         if n <= MAX_STORED_REFUSALS:
             game.add_refusal(receipt)

@@ -23,12 +23,16 @@ STATUS_OF: dict[str, int] = {
     "too_many_disputes": 409,
     "dispute_closed": 409,
     "too_large": 413,
+    "url_too_long": 414,
+    "range_not_satisfiable": 416,
+    "expectation_failed": 417,
     "invalid_request": 422,
     "idempotency_key_reused": 422,
     "rate_limited": 429,
     "too_many_streams": 429,
     "headers_too_large": 431,
     "internal_error": 500,
+    "not_implemented": 501,
     "unavailable": 503,
 }
 

@@ -15,6 +15,8 @@ from huit.referee.problems import Problem, invalid
 from huit.referee.referee import Referee
 from huit.referee.writing import Answer
 from huit.rules.actions import Action
+from huit.storage.beside import refusals_tally
+from huit.storage.rows import saved_game
 from huit.text import Language, Text
 
 _LEGAL = Text("The action is legal.", "L'action est permise.")
@@ -80,7 +82,7 @@ def refusals(referee: Referee, game_id: str, caller: Caller, seat: int | None) -
     tallies = referee.games.tallies(game_id)
     return {
         "refusals": [orjson.Fragment(sealed) for sealed in stored],
-        "counts": [{"seat": seat, "count": tallies.get(f"refusals {seat}", 0)} for seat in seats],
+        "counts": [{"seat": seat, "count": tallies.get(refusals_tally(seat), 0)} for seat in seats],
     }
 
 
@@ -106,5 +108,11 @@ def list_games(referee: Referee, caller: Caller, status: str | None, after: str 
     require(caller, "app")
     assert caller.key_id is not None
     found = referee.games.of_app(caller.key_id, status, read_cursor(after, int, str), limit + 1)
-    games, more = page(found, limit, lambda saved: (saved.created_at, saved.game.id))
-    return {"games": [show_game(saved, None) for saved in games], **more}
+    games, about = page(
+        found,
+        limit,
+        place=lambda row: (row.created_at, row.id),
+        game_of=lambda row: row.id,
+        show=lambda row: show_game(saved_game(row), None),
+    )
+    return {"games": games, **about}

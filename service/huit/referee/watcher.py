@@ -1,7 +1,6 @@
 """Waking this worker's readers when their game gets an entry, from whichever instance.
 
-One poller serves them all, so a waiting reader holds no connection. It relies on gevent: nothing here is interrupted
-between two waits.
+One poller serves them all, so a waiting reader holds no connection.
 """
 
 import threading
@@ -9,7 +8,8 @@ import time
 
 import structlog
 
-from huit.storage.database import Database, Unavailable
+from huit.storage.database import Database
+from huit.storage.errors import Unavailable
 from huit.storage.feed import Feed
 from huit.storage.rows import LogEntry
 
@@ -24,23 +24,31 @@ log = structlog.get_logger()
 class Listener:
     """One reader's place in one log. A reader who falls behind is only marked so, and catches up from the database."""
 
-    __slots__ = ("behind", "closed", "game_id", "inbox", "seq", "woken")
+    __slots__ = ("_lock", "behind", "closed", "game_id", "inbox", "seq", "since", "woken")
 
     def __init__(self, game_id: str, seq: int) -> None:
         self.game_id = game_id
         self.seq = seq  # of the last entry put in the inbox
+        self.since = time.monotonic()
         self.inbox: list[LogEntry] = []
         self.behind = True
         self.closed = False
         self.woken = threading.Event()
+        self._lock = threading.Lock()
 
     def offer(self, entry: LogEntry) -> None:
-        if entry.seq == self.seq + 1 and len(self.inbox) < MAX_INBOX:
-            self.inbox.append(entry)
-            self.seq = entry.seq
-            self.woken.set()
-        else:
-            self.notice(entry.seq)
+        with self._lock:
+            if entry.seq == self.seq + 1 and len(self.inbox) < MAX_INBOX:
+                self.inbox.append(entry)
+                self.seq = entry.seq
+                self.woken.set()
+            else:
+                self.notice(entry.seq)
+
+    def take(self) -> list[LogEntry]:
+        with self._lock:
+            entries, self.inbox = self.inbox, []
+        return entries
 
     def notice(self, head: int) -> None:
         if head > self.seq:
@@ -55,23 +63,31 @@ class Listener:
 class Watcher:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._listeners: dict[str, list[Listener]] = {}
+        # A game's tuple is replaced and never changed, so it can be walked without the lock.
+        self._listeners: dict[str, tuple[Listener, ...]] = {}
+        self._lock = threading.Lock()
         self._polling = False
         self._stopped = False
 
-    def listen(self, game_id: str, seq: int) -> Listener:
-        listener = Listener(game_id, seq)
-        listener.closed = self._stopped
-        self._listeners.setdefault(game_id, []).append(listener)
-        if not self._polling:
-            self._polling = True
+    def add(self, listener: Listener) -> None:
+        with self._lock:
+            self._listeners[listener.game_id] = (*self._listeners.get(listener.game_id, ()), listener)
+            was_polling, self._polling = self._polling, True
+        if self._stopped:
+            listener.close()
+        if not was_polling:
             threading.Thread(target=self._poll, name="watcher", daemon=True).start()
-        return listener
 
     def forget(self, listener: Listener) -> None:
-        self._listeners[listener.game_id].remove(listener)
-        if not self._listeners[listener.game_id]:
-            del self._listeners[listener.game_id]
+        with self._lock:
+            if others := tuple(other for other in self._listeners[listener.game_id] if other is not listener):
+                self._listeners[listener.game_id] = others
+            else:
+                del self._listeners[listener.game_id]
+
+    def listeners(self) -> list[Listener]:
+        with self._lock:
+            return [listener for of_game in self._listeners.values() for listener in of_game]
 
     def publish(self, game_id: str, entries: list[LogEntry]) -> None:
         """The entries must be committed."""
@@ -81,19 +97,22 @@ class Watcher:
 
     def stop(self) -> None:
         self._stopped = True
-        for listeners in self._listeners.values():
-            for listener in listeners:
-                listener.close()
+        for listener in self.listeners():
+            listener.close()
+
+    def _is_still_needed(self) -> bool:
+        with self._lock:
+            self._polling = bool(self._listeners) and not self._stopped
+            return self._polling
 
     def _poll(self) -> None:
-        while self._listeners and not self._stopped:
+        while self._is_still_needed():
             try:
                 self._follow(Feed(self._database))
             except Exception as error:
                 if not isinstance(error, Unavailable):
                     log.exception("watcher_failed")
                 time.sleep(0.25)
-        self._polling = False
 
     def _follow(self, feed: Feed) -> None:
         """For a while only: a feed's mark is void after a failover, or after a purge of SQLite's newest rows."""
@@ -102,18 +121,17 @@ class Watcher:
         while self._listeners and not self._stopped and time.monotonic() < until:
             news = feed.news()
             for game_id, entry in news:
-                for listener in self._listeners.get(game_id, ()):
-                    listener.offer(entry)
+                self.publish(game_id, [entry])
             pause = BUSY_POLL_SECONDS if news else min(pause * 1.5, IDLE_POLL_SECONDS)
             time.sleep(pause)
 
     def _sweep(self, feed: Feed) -> None:
-        """Catch what a feed cannot show: entries from before it began, and games that were purged."""
-        watched = list(self._listeners)
-        heads = feed.heads(watched)
-        for game_id in watched:
-            for listener in self._listeners.get(game_id, ()):
-                if game_id in heads:
-                    listener.notice(heads[game_id])
-                else:
-                    listener.close()
+        """Catch what a feed cannot show: entries from before it began, and logs that were purged or restored."""
+        places = [(listener, listener.seq) for listener in self.listeners()]
+        heads = feed.heads(list({listener.game_id for listener, _ in places}))
+        for listener, seq in places:
+            head = heads.get(listener.game_id)
+            if head is None or head < seq:
+                listener.close()  # its reader comes back, and is told
+            else:
+                listener.notice(head)

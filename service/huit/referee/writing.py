@@ -15,7 +15,7 @@ from huit.referee.pacing import Pacer
 from huit.referee.problems import Problem
 from huit.referee.referee import Referee
 from huit.rules.actions import RESIGN, Action
-from huit.storage.database import PATIENCE_SECONDS, Unavailable
+from huit.storage.errors import PATIENCE_SECONDS, Unavailable
 from huit.storage.rows import Change, LogEntry, SavedGame, as_text
 
 # Under some rules bots would never finish, and one request would write thousands of entries.

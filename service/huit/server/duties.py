@@ -1,35 +1,51 @@
 """What one worker runs: the application, and the clocks beside it."""
 
-import gc
 import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import structlog
 
 from huit.api.app import create_app
 from huit.referee.clocks import Clocks
 from huit.referee.referee import Referee
 from huit.settings import Settings
-from huit.storage.database import Database, Unavailable
+from huit.storage.database import Database
+from huit.storage.errors import Unavailable
+
+T = TypeVar("T")
+
+log = structlog.get_logger()
 
 
 class Duties:
     def __init__(self, settings: Settings, max_streams: int) -> None:
-        self._referee = _when_reachable(settings)
-        self._clocks = Clocks(self._referee)
-        self.app = create_app(self._referee, max_streams)
-        gc.freeze()  # what start-up built is never garbage, and walking it would pause every request
-        gc.set_threshold(10_000)  # one batch of requests holds more objects than the default
+        """The database must be migrated."""
+        database = Database(settings.database_url)
+        self.referee = when_reachable(lambda: Referee(settings, database))
+        self.app = create_app(self.referee, max_streams)
+        self._clocks = Clocks(self.referee)
         self._clocks.start()
 
     def stop(self) -> None:
         """End the streams, the long polls and the clocks. Requests under way go on."""
-        self._referee.watcher.stop()
+        self.referee.watcher.stop()
         self._clocks.stop()
 
+    def close(self) -> None:
+        """Once the last request has been answered."""
+        self.stop()
+        self._clocks.join()
+        self.referee.database.close()
 
-def _when_reachable(settings: Settings) -> Referee:
+
+def when_reachable(open_it: Callable[[], T]) -> T:
     """A worker that fails to boot takes its whole instance down, so one started during an outage waits."""
-    database = Database(settings.database_url)
+    said = None
     while True:
         try:
-            return Referee(settings, database)
-        except Unavailable:
+            return open_it()
+        except Unavailable as error:
+            if str(error) != said:
+                log.warning("database_unavailable", cause=(said := str(error)))
             time.sleep(0.5)

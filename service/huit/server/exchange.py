@@ -77,7 +77,8 @@ class Exchange:
             or status.startswith(("204", "304"))
         )
         self._chunked = is_open_ended and request.version >= (1, 1)
-        self.keeps_alive = is_open_ended == self._chunked and not (request.should_close() or self._is_last())
+        must_close = request.should_close() or request.body.failed or self._is_last()
+        self.keeps_alive = is_open_ended == self._chunked and not must_close
         fields += "Connection: keep-alive\r\n" if self.keeps_alive else "Connection: close\r\n"
         fields += "Transfer-Encoding: chunked\r\n" if self._chunked else ""
         date = "" if "\nDate: " in fields else f"Date: {_date(int(time.time()))}\r\n"

@@ -1,5 +1,6 @@
 """The gunicorn master: its configuration, and what it does before and after the workers."""
 
+import gc
 import logging
 import resource
 from typing import Any
@@ -10,7 +11,7 @@ from gunicorn.glogging import Logger
 
 from huit.logs import configure_logs, standard_formatter
 from huit.server import metric_files, stderr
-from huit.settings import Settings
+from huit.settings import Settings, sqlite_path
 
 MAX_CONNECTIONS = 20_000  # for each worker
 _SPARE_FILES = 100
@@ -32,14 +33,14 @@ class Master(BaseApplication):  # type: ignore[misc]
             "workers": workers,
             "worker_class": "huit.server.worker.Worker",
             "worker_connections": min(MAX_CONNECTIONS, _raise_file_limit() - _SPARE_FILES),
-            "keepalive": 30,  # also the time allowed for a request's headers
+            "keepalive": settings.keepalive_seconds,  # also the time allowed for a request's headers
             "graceful_timeout": 15,
             "forwarded_allow_ips": "",  # HUIT_TRUSTED_PROXIES decides instead
             "control_socket_disable": True,
             "proc_name": "huit",
             "logger_class": _Logger,
             "child_exit": lambda arbiter, worker: metric_files.forget_gauges(worker.pid),
-            "on_exit": lambda arbiter: metric_files.remove_folder(),
+            "on_exit": lambda arbiter: self._tidy_up(),
         }
         super().__init__()
 
@@ -61,7 +62,17 @@ class Master(BaseApplication):  # type: ignore[misc]
 
         # A fifth of the connections is kept from streams, so that moves are answered whatever the audience.
         self.duties = Duties(self.settings, max_streams=self.cfg.worker_connections * 4 // 5)
+        gc.freeze()  # what start-up built is never garbage, and walking it would pause every request
+        gc.set_threshold(10_000)  # one batch of requests holds more objects than the default
         return self.duties.app
+
+    def _tidy_up(self) -> None:
+        """After the last worker, however it ended."""
+        metric_files.remove_folder()
+        if (path := sqlite_path(self.settings.database_url)) and path.exists():
+            from huit.storage.sqlite import Sqlite
+
+            Sqlite(path, patient=False).put_away()
 
 
 def _raise_file_limit() -> int:

@@ -19,6 +19,13 @@ CONNECTIONS_PER_ADDRESS = 2500
 SEND_SECONDS = 60
 LAST_CALL_SECONDS = 0.5
 
+_PROBLEMS = {
+    errors.LimitRequestLine: ("url_too_long", "The URL is too long."),
+    errors.LimitRequestHeaders: ("headers_too_large", "The headers are too long, or too many."),
+    errors.ExpectationFailed: ("expectation_failed", "The only Expect header that is known is 100-continue."),
+    errors.UnsupportedTransferCoding: ("not_implemented", "The only Transfer-Encoding that is known is chunked."),
+}
+
 
 class Worker(GeventWorker):  # type: ignore[misc]
     def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -37,7 +44,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         super().run()
 
     def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
-        from huit.api.limits import network_of
+        from huit.api.incoming import network_of
 
         network = network_of(address[0])
         self._connections[network] += 1
@@ -78,8 +85,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: BaseException) -> None:
         """gunicorn's own would answer in HTML, and log the request line with any ticket in it."""
-        if isinstance(error, errors.LimitRequestLine | errors.LimitRequestHeaders):
-            _send_problem(client, "headers_too_large", "The URL or the headers are too long.")
+        if type(error) in _PROBLEMS:
+            _send_problem(client, *_PROBLEMS[type(error)])
         elif isinstance(error, errors.ParseException):
             _send_problem(client, "bad_request", f"This is not valid HTTP ({type(error).__name__}).")
         elif isinstance(error, Exception):

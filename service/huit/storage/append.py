@@ -98,5 +98,5 @@ def _append_on_sqlite(database: Database, changes: list[Change]) -> set[str]:
 def _append_on_postgres(database: Database, changes: list[Change]) -> set[str]:
     entries = [{"id": change.saved.game.id, **entry._asdict()} for change in changes for entry in change.entries]
     parameters = {"changes": as_text([_parameters(change) for change in changes]), "entries": as_text(entries)}
-    with database.connect(batch=True) as connection:
+    with database.transaction(batch=True, lone=True) as connection:
         return set(connection.execute(_ALL_AT_ONCE, parameters).scalars())

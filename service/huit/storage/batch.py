@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Generic, TypeVar
 
-from huit.storage.database import PATIENCE_SECONDS, Unavailable
+from huit.storage.errors import PATIENCE_SECONDS, Unavailable
 
 MAX_BATCH = 128
 GATHER_SECONDS = 0.002
@@ -49,7 +49,8 @@ class Batcher(Generic[In, Out]):
         if batch.outage is not None:
             raise Unavailable(batch.outage)
         # One item may have spoiled the batch. Alone, each gets its own result or its own error.
-        return self._run([item])[0]
+        with self._turn():
+            return self._run([item])[0]
 
     def _lead(self, batch: _Batch[In, Out]) -> None:
         try:

@@ -17,6 +17,10 @@ _REVISION = select(games.c.revision).where(games.c.id == bindparam("game"))
 _INSERT_REQUEST, _INSERT_REFUSAL = insert(requests), insert(refusals)
 
 
+def refusals_tally(seat: int) -> str:
+    return f"refusals {seat}"
+
+
 class KeyTaken(Exception):
     """A move with the same Idempotency-Key was committed first."""
 

@@ -1,51 +1,70 @@
 """Reads and transactions. Whatever keeps the database from answering comes out as Unavailable."""
 
-import threading
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
-from typing import Any, TypeVar
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
 
-import gevent
-import gevent.monkey
 import orjson
-from sqlalchemy import ColumnElement, Connection, Executable, Row, any_, bindparam, exc, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    QueuePool,
+    Row,
+    any_,
+    bindparam,
+    create_engine,
+    exc,
+    func,
+    select,
+    text,
+)
 
-from huit.storage.engines import POOL_SIZE, make_engine
-
-PATIENCE_SECONDS = 5
+from huit.settings import CannotStart, sqlite_path
+from huit.storage.errors import Damaged, Unanswered, Unavailable
+from huit.storage.places import CONNECTIONS, Places
+from huit.storage.postgres import NoAnswer, Postgres
+from huit.storage.sqlite import Sqlite
 
 _READ_ONLY = "25006"  # PostgreSQL: this server is now a standby
 _IDLE_TOO_LONG = "25P03"
-_BEGIN_ON_POSTGRES = (
-    # An instance that froze inside a transaction must not keep a game locked.
-    f"BEGIN; SET LOCAL lock_timeout = '{PATIENCE_SECONDS - 1}s';"
-    f" SET LOCAL idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'"
-)
+_STUCK_WRITES = text("""
+    SELECT 1 FROM pg_stat_activity
+    WHERE datname = current_database() AND wait_event = 'SyncRep' AND query_start < now() - interval '1 second'
+""")
 
-T = TypeVar("T")
 Rows = Sequence[Row[*tuple[Any, ...]]]
 
 
-class Unavailable(Exception):
-    """The database is out of reach, full or too slow. A write may or may not have been committed."""
-
-
 class Database:
-    def __init__(self, url: str) -> None:
-        self.engine = make_engine(url)
-        self.is_sqlite = self.engine.dialect.name == "sqlite"
-        # The pool itself is unfair under load. Batches, of which few run at once, pass beside this gate.
-        self._gate = threading.BoundedSemaphore(POOL_SIZE - 3)
-        self._can_time_out = not self.is_sqlite and gevent.monkey.is_module_patched("socket")
+    def __init__(self, url: str, patient: bool = False) -> None:
+        """A `patient` one is for migrations and commands, whose statements may take long."""
+        self._store = _store_at(url, patient)
+        self._places = Places()
+        self.label = self._store.label  # where it is, with no password
+        self.is_sqlite = isinstance(self._store, Sqlite)
+        self.engine = create_engine(
+            self._store.dialect,
+            creator=self._store.connect,
+            isolation_level="AUTOCOMMIT",  # transactions are begun by hand, so that a read costs one round trip
+            hide_parameters=True,  # they hold seeds and hands
+            poolclass=QueuePool,
+            pool_size=CONNECTIONS,
+            max_overflow=-1,
+            pool_use_lifo=True,
+            pool_reset_on_return=None,
+            **{} if self.is_sqlite else {"use_native_hstore": False},
+        )
 
     def close(self) -> None:
         self.engine.dispose()
+        self._store.put_away()
 
     def read(self, statement: Executable, parameters: Mapping[str, Any] | None = None, batch: bool = False) -> Rows:
         def attempt() -> Rows:
             with self.connect(batch) as connection:
-                return self._when_unlocked(lambda: connection.execute(statement, parameters).all())
+                return self._store.when_unlocked(lambda: connection.execute(statement, parameters).all())
 
         try:
             return attempt()
@@ -56,38 +75,30 @@ class Database:
             raise
 
     @contextmanager
-    def transaction(self, batch: bool = False) -> Iterator[Connection]:
-        with self.connect(batch) as connection:
-            begin = "BEGIN IMMEDIATE" if self.is_sqlite else _BEGIN_ON_POSTGRES
-            self._when_unlocked(lambda: connection.exec_driver_sql(begin))
-            try:
+    def connect(self, batch: bool = False) -> Iterator[Connection]:
+        """A connection to read with. Every write goes through `transaction`."""
+        with self._places.to_read(batch), self._connection() as connection:
+            yield connection
+
+    @contextmanager
+    def transaction(self, batch: bool = False, lone: bool = False) -> Iterator[Connection]:
+        """`lone` promises that it holds one statement."""
+        with (
+            self._places.to_write(batch, lambda: bool(self.read(_STUCK_WRITES))),
+            self._connection() as connection,
+            self._store.turn_to_write(),
+        ):
+            begin = self._store.begin(connection.connection.driver_connection, lone)
+            if begin is None:
                 yield connection
-                connection.exec_driver_sql("COMMIT")
+                return
+            try:
+                self._store.when_unlocked(lambda: connection.exec_driver_sql(begin))
+                yield connection
+                self._store.when_unlocked(lambda: connection.exec_driver_sql("COMMIT"))
             except BaseException:
                 _roll_back(connection)
                 raise
-
-    @contextmanager
-    def connect(self, batch: bool = False) -> Iterator[Connection]:
-        """A connection on which each statement commits by itself."""
-        if not batch and not self._gate.acquire(timeout=PATIENCE_SECONDS):
-            raise Unavailable("no connection came free")
-        timer = gevent.Timeout(PATIENCE_SECONDS) if self._can_time_out else nullcontext()
-        try:
-            with timer, self._when_unlocked(self.engine.connect) as connection:
-                yield connection
-        except gevent.Timeout:
-            self.engine.dispose()  # if the host has vanished, each idle connection would cost a request as long
-            raise Unavailable("the database did not answer in time") from None
-        except exc.DBAPIError as error:
-            if getattr(error.orig, "sqlstate", None) == _READ_ONLY:
-                self.engine.dispose()
-            elif not _is_outage(error):
-                raise
-            raise Unavailable(str(error.orig).partition("\n")[0]) from error
-        finally:
-            if not batch:
-                self._gate.release()
 
     def among(self, column: ColumnElement[Any]) -> ColumnElement[bool]:
         """`column IN :ids`, as one statement whatever their number. Give it `self.ids(...)`."""
@@ -98,19 +109,32 @@ class Database:
     def ids(self, ids: list[str]) -> dict[str, str]:
         return {"ids": orjson.dumps(ids).decode() if self.is_sqlite else ",".join(ids)}
 
-    def _when_unlocked(self, operation: Callable[[], T]) -> T:
-        """Wait for SQLite's lock by sleeping, which lets a worker's other requests go on."""
-        give_up = time.monotonic() + PATIENCE_SECONDS
-        pause = 0.0005
-        while True:
-            try:
-                return operation()
-            except exc.OperationalError as error:
-                busy = getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-                if not busy or time.monotonic() > give_up:
-                    raise
-            time.sleep(pause)
-            pause = min(pause * 1.2, 0.005)
+    @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        try:
+            with self._store.when_unlocked(self.engine.connect) as connection:
+                yield connection
+        except exc.DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            if isinstance(error.orig, NoAnswer):
+                # If the host has vanished, each idle connection would cost a request as long.
+                self.engine.pool.dispose()
+                raise Unanswered(cause) from None
+            if self._store.is_damage(error.orig):
+                raise Damaged(f"{self.label} is damaged: {cause}") from None
+            if getattr(error.orig, "sqlstate", None) == _READ_ONLY:
+                self.engine.dispose()
+            elif not _is_outage(error):
+                raise
+            raise Unavailable(cause) from error
+
+
+def _store_at(url: str, patient: bool) -> Sqlite | Postgres:
+    if path := sqlite_path(url):
+        return Sqlite(path, patient)
+    if match := re.fullmatch(r"postgres(?:ql)?(?:\+\w+)?://(.*)", url):
+        return Postgres(f"postgresql://{match[1]}", patient)
+    raise CannotStart("HUIT_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///PATH")
 
 
 def _is_outage(error: exc.DBAPIError) -> bool:

@@ -6,22 +6,37 @@ from functools import partial
 from typing import Any
 
 import orjson
-from sqlalchemy import bindparam, exc, insert, select, tuple_
+from sqlalchemy import bindparam, exc, func, insert, select, tuple_
 
-from huit.record.seal import canonical
 from huit.storage.append import append, game_columns
 from huit.storage.batch import Batcher
 from huit.storage.beside import FIND_REQUEST, LockedGame, keep_request, kept_request
-from huit.storage.database import Database
-from huit.storage.rows import SAVED_COLUMNS, Change, KeptRequest, LogEntry, SavedGame, as_text, saved_game
-from huit.storage.tables import entries, games, refusals, tallies
+from huit.storage.database import Database, Rows
+from huit.storage.rows import (
+    SAVED_COLUMNS,
+    Change,
+    KeptRequest,
+    LogEntry,
+    Overdue,
+    SavedGame,
+    as_text,
+    saved_game,
+    terms_text,
+)
+from huit.storage.tables import creations, entries, games, refusals, tallies
 
 _LOG = (
     select(*entries.c["seq", "sealed", "private"])
     .where(entries.c.game_id == bindparam("game"), entries.c.seq.between(bindparam("first"), bindparam("last")))
     .order_by(entries.c.seq)
 )
-_INSERT_GAME, _INSERT_ENTRY, _INSERT_TALLIES = map(insert, (games, entries, tallies))
+_INSERT_GAME, _INSERT_ENTRY, _INSERT_TALLIES, _INSERT_CREATION = map(insert, (games, entries, tallies, creations))
+# Locking a row is a write, whose commit waits for the standby like any other.
+_TOUCH = (
+    select(tallies.c.game_id)
+    .where(tallies.c.game_id == bindparam("game"), func.current_setting("synchronous_standby_names") != "")
+    .with_for_update()
+)
 
 
 class Games:
@@ -44,14 +59,14 @@ class Games:
         return self._appender.submit(change)
 
     def create(self, change: Change) -> bool:
-        """False if a game with this id exists."""
+        """False if its Idempotency-Key has made a game already."""
         saved, game = change.saved, change.saved.game
         row = {
             "id": game.id,
             "revision": saved.revision,
             "app_id": saved.app_id,
             "created_at": saved.created_at,
-            "terms": canonical(game.terms.action()).decode(),
+            "terms": terms_text(game),
             "secret": as_text(game.secret),
             "bots": as_text(saved.bots),
             "names": as_text(saved.names),
@@ -59,14 +74,28 @@ class Games:
         }
         try:
             with self._database.transaction() as connection:
+                if change.request:
+                    connection.execute(_INSERT_CREATION, {"key": change.request.key, "game_id": game.id})
+                    keep_request(connection, game.id, change.request)
                 connection.execute(_INSERT_GAME, row)
                 connection.execute(_INSERT_TALLIES, {"game_id": game.id, "counts": "{}"})
                 connection.execute(_INSERT_ENTRY, [{"game_id": game.id, **entry._asdict()} for entry in change.entries])
-                if change.request:
-                    keep_request(connection, game.id, change.request)
         except exc.IntegrityError:
             return False
         return True
+
+    def created_with(self, key: str) -> str | None:
+        rows = self._database.read(select(creations.c.game_id).where(creations.c.key == key))
+        return rows[0].game_id if rows else None
+
+    def await_standby(self, game_id: str) -> None:
+        """Return once the synchronous standby, if there is one, has all that has been read of this game.
+
+        A commit whose wait was cut short, by a cancellation or a restart, can be read although no standby has it.
+        """
+        if not self._database.is_sqlite:
+            with self._database.transaction(lone=True) as connection:
+                connection.execute(_TOUCH, {"game": game_id})
 
     @contextmanager
     def locked(self, game_id: str) -> Iterator[LockedGame | None]:
@@ -92,19 +121,19 @@ class Games:
         rows = self._database.read(select(tallies.c.counts).where(tallies.c.game_id == game_id))
         return dict(orjson.loads(rows[0].counts)) if rows else {}
 
-    def of_app(self, app_id: str, status: str | None, before: tuple[int, str] | None, limit: int) -> list[SavedGame]:
-        """Newest first."""
+    def of_app(self, app_id: str, status: str | None, before: tuple[int, str] | None, limit: int) -> Rows:
+        """Newest first. Each row is for `saved_game`, so that a damaged one fails alone."""
         query = select(*SAVED_COLUMNS).where(games.c.app_id == app_id)
         if status:
             query = query.where(games.c.status == status)
         if before:
             query = query.where(tuple_(games.c.created_at, games.c.id) < before)
         query = query.order_by(games.c.created_at.desc(), games.c.id.desc()).limit(limit)
-        return [saved_game(row) for row in self._database.read(query)]
+        return self._database.read(query)
 
-    def overdue(self, at: int, limit: int) -> list[str]:
-        query = select(games.c.id).where(games.c.deadline <= at).order_by(games.c.deadline).limit(limit)
-        return [row.id for row in self._database.read(query)]
+    def overdue(self, at: int, limit: int) -> list[Overdue]:
+        query = select(*games.c["id", "revision", "deadline"]).where(games.c.deadline <= at)
+        return [Overdue(*row) for row in self._database.read(query.order_by(games.c.deadline).limit(limit))]
 
     def _load_many(self, ids: list[str]) -> list[Any]:
         found = {row[0]: row for row in self._database.read(self._by_id, self._database.ids(ids), batch=True)}

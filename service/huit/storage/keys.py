@@ -35,6 +35,9 @@ class Keys:
         rows = self._database.read(_API_KEY, {"wanted": key_id})
         return ApiKey(*rows[0]) if rows else None
 
+    def live_hashes(self) -> set[str]:
+        return {row.hash for row in self._database.read(select(api_keys.c.hash).where(api_keys.c.revoked_at.is_(None)))}
+
     def api_keys(self) -> list[ApiKey]:
         return [ApiKey(*row) for row in self._database.read(select(api_keys).order_by(api_keys.c.created_at))]
 

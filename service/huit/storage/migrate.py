@@ -1,17 +1,25 @@
 """Bringing a database's schema up to date, safely when several processes start at once."""
 
+from contextlib import suppress
+
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, exc
+from sqlalchemy import Connection, exc, insert
 
 from huit import bundled
 from huit.settings import CannotStart
 from huit.storage.database import Database
+from huit.storage.errors import Unavailable
+from huit.storage.tables import tallies
 from huit.text import quoted
 
 _LOCK_NUMBER = 0x68756974  # "huit"
+
+
+class _TakenBack(Exception):
+    pass
 
 
 def upgrade(database: Database, target: str = "head") -> str | None:
@@ -28,6 +36,11 @@ def upgrade(database: Database, target: str = "head") -> str | None:
                     f"the database's schema ({quoted(current)}) is newer than this Huit knows "
                     f"({scripts.get_current_head()}): upgrade Huit"
                 )
+            if current is None and (encoding := _narrow_encoding(connection)):
+                raise CannotStart(
+                    f"the database's encoding is {encoding}, which cannot hold every name. "
+                    "Create it with: CREATE DATABASE huit ENCODING 'UTF8' LOCALE 'C' TEMPLATE template0"
+                )
             config.attributes["connection"] = connection
             command.upgrade(config, target)
             return MigrationContext.configure(connection).get_current_revision()
@@ -35,8 +48,35 @@ def upgrade(database: Database, target: str = "head") -> str | None:
         raise CannotStart(f"the database cannot be migrated: {str(error.orig).splitlines()[0]}") from None
 
 
+def narrow_encoding(database: Database) -> str | None:
+    """The database's encoding, if it cannot hold every name."""
+    with database.connect() as connection:
+        return _narrow_encoding(connection)
+
+
+def require_writable(database: Database) -> None:
+    """By a write that is taken back, since SQLite opens a file that it cannot write without complaint."""
+    try:
+        with suppress(_TakenBack), database.transaction() as connection:
+            connection.execute(insert(tallies), {"game_id": "", "counts": ""})
+            raise _TakenBack
+    except Unavailable as error:
+        if "readonly" not in str(error):
+            raise
+        raise CannotStart(f"{database.label} cannot be written: the file or its folder is read-only") from None
+    except exc.DBAPIError as error:
+        raise CannotStart(f"{database.label} cannot be written: {str(error.orig).splitlines()[0]}") from None
+
+
 def exclude_other_processes(connection: Connection) -> None:
     """Until this transaction ends. On SQLite, beginning it did so already."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK_NUMBER})")
+
+
+def _narrow_encoding(connection: Connection) -> str | None:
+    if connection.dialect.name != "postgresql":
+        return None
+    encoding: str = connection.exec_driver_sql("SHOW server_encoding").scalar_one()
+    return None if encoding in ("UTF8", "SQL_ASCII") else encoding  # the second keeps any bytes as they are

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 import orjson
 
 from huit.record.game import Game
+from huit.record.seal import canonical
 from huit.record.snapshot import read_snapshot
+from huit.storage.errors import Damaged
 from huit.storage.tables import games
 
 
@@ -40,13 +42,26 @@ class Change(NamedTuple):
     request: KeptRequest | None
 
 
+class Overdue(NamedTuple):
+    game_id: str
+    revision: int
+    deadline: int
+
+
 SAVED_COLUMNS = games.c["id", "terms", "secret", "snapshot", "revision", "names", "bots", "app_id", "created_at"]
 
 
 def saved_game(row: Any) -> SavedGame:
     game_id, terms, secret, snapshot, revision, names, bots, app_id, created_at = row
-    game = read_snapshot(game_id, terms, secret, snapshot)
-    return SavedGame(game, revision, orjson.loads(names), orjson.loads(bots), app_id, created_at)
+    try:
+        game = read_snapshot(game_id, terms, secret, snapshot)
+        return SavedGame(game, revision, orjson.loads(names), orjson.loads(bots), app_id, created_at)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise Damaged(f"the row of game {game_id} cannot be read") from None
+
+
+def terms_text(game: Game) -> str:
+    return canonical(game.terms.action()).decode()
 
 
 def as_text(value: object) -> str:

@@ -1,6 +1,7 @@
 """The tables as the code expects them. Only the migrations create them.
 
-Every row of a game is keyed by its id. JSON is kept as text, byte for byte, and instants as milliseconds since 1970.
+Every row of a game is keyed by its id, but for the one in `creations` that leads to it. JSON is kept as text, byte for
+byte, and instants as milliseconds since 1970.
 There are no foreign keys: each write first locks its game's row or its tallies, which guarantees as much for less.
 """
 
@@ -64,6 +65,15 @@ requests = Table(
     Column("digest", Text, nullable=False),
     Column("outcome", Text, nullable=False),
     sqlite_with_rowid=False,
+)
+
+# A repeated creation knows no id yet. Ids are random, so that none comes back after a purge or a restore.
+creations = Table(
+    "creations",
+    metadata,
+    Column("key", Id, primary_key=True),
+    Column("game_id", Id, nullable=False),
+    Index("creations_by_game", "game_id"),
 )
 
 refusals = Table(

@@ -8,11 +8,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, and_, delete, exists, func, select, true, update
 
 from huit.record.game import Game
-from huit.record.seal import canonical
 from huit.storage.append import game_columns
 from huit.storage.beside import LockedGame
 from huit.storage.database import Database
-from huit.storage.tables import disputes, entries, games, refusals, requests, tallies
+from huit.storage.rows import as_text, terms_text
+from huit.storage.tables import creations, disputes, entries, games, refusals, requests, tallies
 
 _PAGE = 200
 
@@ -31,6 +31,9 @@ class Upkeep:
             yield from (row.id for row in rows)
             last = rows[-1].id
 
+    def unfinished_ids(self) -> Iterator[str]:
+        return self.game_ids(games.c.status.in_(("waiting", "playing")))
+
     def row(self, game_id: str) -> dict[str, Any] | None:
         """A game's columns as they are stored, whether or not they still make sense."""
         rows = self._database.read(select(games).where(games.c.id == game_id))
@@ -38,13 +41,14 @@ class Upkeep:
 
     def columns_for(self, game: Game) -> dict[str, Any]:
         """What a game's row must hold, given its replayed log."""
-        return {"terms": canonical(game.terms.action()).decode(), **game_columns(game)}
+        return {"terms": terms_text(game), **game_columns(game)}
 
     def rebuild(self, game: Game, revision: int) -> bool:
         """False if the game was written to meanwhile."""
         statement = update(games).where(games.c.id == game.id, games.c.revision == revision)
+        columns = {"revision": revision + 1, "secret": as_text(game.secret), **self.columns_for(game)}
         with self._database.transaction() as connection:
-            return connection.execute(statement, {"revision": revision + 1, **self.columns_for(game)}).rowcount > 0
+            return connection.execute(statement, columns).rowcount > 0
 
     def purge(self, before: int, unfinished: bool, dry_run: bool) -> Iterator[tuple[str, bool]]:
         """Each game last written to before that instant, and whether it goes. One with an open dispute is spared."""
@@ -60,7 +64,7 @@ class Upkeep:
                     continue
                 goes = not connection.execute(disputed).scalar()
                 if goes and not dry_run:
-                    for table in (entries, requests, refusals, disputes, tallies):
+                    for table in (entries, creations, requests, refusals, disputes, tallies):
                         connection.execute(delete(table).where(table.c.game_id == game_id))
                     connection.execute(delete(games).where(games.c.id == game_id))
             yield game_id, goes

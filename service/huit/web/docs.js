@@ -1,1 +1,2 @@
-SwaggerUIBundle({ url: "/openapi.json", dom_id: "#contract", validatorUrl: null, deepLinking: true });
+const url = new URL("../openapi.json", document.currentScript.src).href;
+SwaggerUIBundle({ url, dom_id: "#contract", validatorUrl: null, deepLinking: true });

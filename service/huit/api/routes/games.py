@@ -40,7 +40,7 @@ def create_game(call: Call) -> Response:
     """
     answer = creating.create(call.referee, call.caller, call.body, call.key, call.is_local)
     response = json_response(answer.body, 201, answer.replayed)
-    response.headers["Location"] = f"/v1/games/{answer.body['game']['id']}"
+    response.headers["Location"] = call.path_of_game(answer.body["game"]["id"])
     return response
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from flask import Response
 
 from huit.api import incoming
+from huit.api.answers import json_response
 from huit.api.operations import REPLAY_COST, Call, Operation
 from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
@@ -16,6 +17,7 @@ from huit.api.schemas.games import Game
 from huit.api.schemas.log import Log, PublicKeys, Question, Refusals, StreamTicket, Verdict
 from huit.referee import following, reading
 from huit.referee.access import show_entry
+from huit.referee.credentials import Caller
 from huit.referee.following import Reader
 from huit.referee.problems import Problem, invalid
 from huit.referee.referee import Referee
@@ -27,14 +29,17 @@ _ENTRY_BYTES = 560  # about
 
 
 @Operation("GET", f"{GAME}/log", Log, query=parameters.LOG)
-def get_log(call: Call) -> dict[str, Any]:
-    """Read the log, or wait for its next entry."""
-    after = _or_start(call.given["after"])
-    reader = following.admit_reader(call.referee, call.game_id, call.caller, call.given["seat"])
+def get_log(call: Call) -> Response:
+    """Read the log, or wait for its next entry.
+
+    A reader who is past the log's end, as after a restored backup, gets `Rewound-To`.
+    """
+    reader = _admit(call, call.caller, call.given["after"])
     with ExitStack() as held:
-        if call.given["wait"] and after >= reader.admitted_at:
-            held.callback(call.limits.open_stream(call.request.environ, call.caller))
-        return following.read_log(call.referee, reader, after, call.given["limit"], call.given["wait"])
+        if call.given["wait"] and reader.after >= reader.admitted_at:
+            held.callback(call.limits.open_stream(call.request.environ, call.caller, reader.listener.close))
+        page = following.read_log(call.referee, reader, call.given["limit"], call.given["wait"])
+    return _telling_of_a_rewind(reader, json_response(page))
 
 
 @Operation("GET", f"{GAME}/stream", EVENT_STREAM, query=parameters.STREAM)
@@ -43,30 +48,33 @@ def stream_log(call: Call) -> Response:
 
     Each event's `data` is an `Entry` and its `id` the entry's seq. `Last-Event-ID` resumes, and wins over `after`.
     The stream closes after the entry that ends the game, and a reconnection then gets 204, which stops a browser.
+    A reader who is past the log's end, as after a restored backup, gets `Rewound-To`; see also `rewinds`.
     """
     request, caller = call.request, call.caller
     if ticket := call.given["ticket"]:
-        caller = following.ticket_holder(call.referee, ticket, list(request.cookies.values()))
+        cookies = [value for _, value in request.cookies.items(multi=True)]
+        caller = following.ticket_holder(call.referee, ticket, cookies)
     resumed = incoming.load_text(parameters.AFTER_ENTRY, request.headers.get("Last-Event-ID"), "Last-Event-ID")
-    after = _or_start(call.given["after"] if resumed is None else resumed)
-    reader = following.admit_reader(call.referee, call.game_id, caller, call.given["seat"])
-    if reader.ended and after >= reader.admitted_at:
-        return Response(status=204)
-    call.limits.charge_for_size(request.environ, caller, (reader.admitted_at - after) * _ENTRY_BYTES)
-    response = Response(_events(call.referee, reader, after), content_type=EVENT_STREAM)
+    reader = _admit(call, caller, call.given["after"] if resumed is None else resumed)
+    if reader.ended and reader.after >= reader.admitted_at:
+        return _telling_of_a_rewind(reader, Response(status=204))
+    call.limits.charge_for_size(request.environ, caller, (reader.admitted_at - reader.after) * _ENTRY_BYTES)
+    response = Response(_events(call.referee, reader, call.given["rewinds"]), content_type=EVENT_STREAM)
     response.headers["X-Accel-Buffering"] = "no"
     if ticket:
         response.set_cookie(
             f"huit_seat_{caller.seat}",
             following.return_ticket(call.referee, caller),
             max_age=following.RETURN_TICKET_SECONDS,
-            path=f"/v1/games/{reader.game_id}/stream",
+            path=f"{call.path_of_game(reader.game_id)}/stream",
             secure=request.is_secure,
             httponly=True,
+            # Browsers keep a cookie for another site's page only in this form, which needs HTTPS.
             samesite="None" if request.is_secure else "Lax",
+            partitioned=request.is_secure,
         )
-    response.call_on_close(call.limits.open_stream(request.environ, caller))
-    return response
+    response.call_on_close(call.limits.open_stream(request.environ, caller, reader.listener.close))
+    return _telling_of_a_rewind(reader, response)
 
 
 @Operation("POST", f"{GAME}/stream-tickets", StreamTicket, 201, auth="required")
@@ -76,7 +84,8 @@ def create_stream_ticket(call: Call) -> Answer:
     The ticket opens the seat's stream for 60 seconds, and can do nothing else. The stream then sets a cookie, with
     which the browser reconnects by itself.
     """
-    return following.issue_ticket(call.referee, call.game_id, call.caller, call.key)
+    stream = f"{call.path_of_game(call.game_id)}/stream"
+    return following.issue_ticket(call.referee, call.game_id, call.caller, call.key, stream)
 
 
 @Operation("GET", f"{GAME}/states/{{seq}}", Game, query=parameters.SIDE, cost=REPLAY_COST)
@@ -123,13 +132,24 @@ def get_keys(call: Call) -> dict[str, Any]:
     return {"keys": call.referee.public_keys()}
 
 
-def _or_start(after: int | None) -> int:
-    return -1 if after is None else after
+def _admit(call: Call, caller: Caller, after: int | None) -> Reader:
+    start = -1 if after is None else after
+    return following.admit_reader(call.referee, call.game_id, caller, call.given["seat"], start)
 
 
-def _events(referee: Referee, reader: Reader, after: int) -> Iterator[bytes]:
+def _telling_of_a_rewind(reader: Reader, response: Response) -> Response:
+    if reader.rewound_to is not None:
+        response.headers["Rewound-To"] = str(reader.rewound_to)
+    return response
+
+
+def _events(referee: Referee, reader: Reader, wants_rewinds: bool) -> Iterator[bytes]:
     yield b"retry: 1000\n\n"
-    batches = following.follow(referee, reader, after, referee.settings.heartbeat_seconds)
+    if (head := reader.rewound_to) is not None:
+        # Unless it has asked, a client may take any event for an entry. All of them pass over a comment.
+        event = f'event: rewound\ndata: {{"rewound_to":{head}}}' if wants_rewinds else f": rewound to {head}"
+        yield f"{event}\n\n".encode()
+    batches = following.follow(referee, reader, referee.settings.heartbeat_seconds)
     # A credential that stops working just ends the stream. The reconnection is told why.
     with closing(batches), suppress(Problem):
         for entries in batches:

@@ -78,13 +78,16 @@ OF_ERROR: dict[int, dict[str, Any]] = {
         "receipt": _RECEIPT,
     },
     413: {"code": "too_large", "detail": "The body is larger than 64 KiB."},
+    414: {"code": "url_too_long", "detail": "The URL is too long."},
+    417: {"code": "expectation_failed", "detail": "The only Expect header that is known is 100-continue."},
     422: {
         "code": "invalid_request",
         "detail": "card: is required.",
         "errors": [{"field": "card", "detail": "is required"}],
     },
     429: {"code": "rate_limited", "detail": "Too many requests: slow down."},
-    431: {"code": "headers_too_large", "detail": "The URL or the headers are too long."},
+    431: {"code": "headers_too_large", "detail": "The headers are too long, or too many."},
     500: {"code": "internal_error", "detail": "The server failed."},
+    501: {"code": "not_implemented", "detail": "The only Transfer-Encoding that is known is chunked."},
     503: {"code": "unavailable", "detail": "The database is out of reach, full or busy."},
 }

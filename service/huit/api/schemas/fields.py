@@ -8,6 +8,7 @@ from typing import Any
 import marshmallow
 from marshmallow import ValidationError, fields
 
+from huit.api.schemas.names import visible
 from huit.rules.cards import RANKS, SUITS, parse_card, parse_suit
 from huit.rules.options import Choice, Reader, Whole
 from huit.rules.options import flag as read_flag
@@ -161,12 +162,14 @@ def hexadecimal(most: int, doc: str, **options: Any) -> Value:
 
 
 def words(most: int, doc: str, lines: bool = False, **options: Any) -> Value:
-    """Text that a person wrote: one line that is not empty, or with `lines` anything up to the bound."""
+    """Text that a person wrote: one line of which something can be seen, or with `lines` anything up to the bound."""
 
     def read(value: Any) -> str:
         text = _read_string(value)
+        if not lines and len(text) <= 4 * most:  # a longer one is refused unread
+            text = visible(text)
         if len(text) > most or not (text or lines):
-            raise BadValue(f"must be 1 to {most} characters", f"doit compter de 1 à {most} caractères")
+            raise BadValue(f"must be 1 to {most} visible characters", f"doit compter de 1 à {most} caractères visibles")
         for char in text:
             if unicodedata.category(char) == "Cc" and not (lines and char in "\r\n\t"):
                 raise BadValue(f"holds the control character {quoted(char)}", f"contient le caractère {quoted(char)}")
@@ -185,6 +188,12 @@ def in_query(bounds: Whole, doc: str, fractions: bool = False, **options: Any) -
 
     shape = {"type": "number" if fractions else "integer", "minimum": bounds.low, "maximum": bounds.high}
     return Value(read, shape, doc, **options)
+
+
+def switch(doc: str) -> Value:
+    """A flag in a URL, off unless it is given."""
+    words = Choice(("true", "false", "1", "0"))
+    return Value(lambda typed: words(typed) in ("true", "1"), {"type": "boolean"}, doc, load_default=False)
 
 
 def faults(messages: Any, path: str = "") -> Iterator[tuple[str, Text]]:

@@ -158,6 +158,7 @@ class UnnamedGame(_Table):
 class Page(Schema):
     has_more = flag()
     next = string("Give it as `after` for the next page.", allow_none=True)
+    unreadable = Several(string(), "The game of each item that is damaged in the store, and left out.", required=False)
 
 
 class GamePage(Page):

@@ -1,7 +1,7 @@
 """What a URL or a header may carry."""
 
 from huit.api.schemas.disputes import dispute_status
-from huit.api.schemas.fields import Value, choice, in_query, string
+from huit.api.schemas.fields import Value, choice, in_query, string, switch
 from huit.api.schemas.games import status
 from huit.api.schemas.log import SEQ
 from huit.record.terms import SEAT
@@ -38,6 +38,10 @@ LOG: Parameters = SIDE | {
 STREAM: Parameters = SIDE | {
     "after": AFTER_ENTRY,
     "ticket": string("From `createStreamTicket`, for a client that cannot send a header.", required=False),
+    "rewinds": switch(
+        "For a client that cannot read `Rewound-To`: tell it the same in an event named `rewound`, whose `data` is "
+        '`{"rewound_to": SEQ}`.'
+    ),
 }
 LANGUAGE: Parameters = {"lang": choice("Language", LANGUAGES, "Overrides `Accept-Language`.", required=False)}
 

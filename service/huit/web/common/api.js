@@ -2,6 +2,7 @@
 
 import { $ } from "./dom.js";
 import { language, say } from "./language.js";
+import { ROOT } from "./root.js";
 
 const TRY_AGAIN = [408, 429, 502, 503, 504];
 const TIMEOUT_MS = 20_000;
@@ -90,7 +91,7 @@ async function request(method, path, { token, key, body, signal, once }) {
 
 async function fetchOnce(path, init) {
   try {
-    const response = await fetch(path, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const response = await fetch(ROOT + path, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
     // The Date header counts whole seconds, so a small difference means nothing.
     const offset = Date.parse(response.headers.get("Date")) + 500 - Date.now();
     clockOffset = Math.abs(offset) > 2000 ? offset : 0;

@@ -1,6 +1,9 @@
 // localStorage, which may be blocked or full. What it refuses goes in the tab's history, which outlives a reload.
 
-const PREFIX = "huit.";
+import { ROOT } from "./root.js";
+
+// Two Huits on one host share a storage, and must not list each other's games.
+const PREFIX = `huit${ROOT}.`;
 const spare = new Map(history.state?.spare);
 
 export function read(name) {

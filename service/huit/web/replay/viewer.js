@@ -5,6 +5,7 @@ import { $, el, put, update } from "../common/dom.js";
 import { download, linkToCopy } from "../common/export.js";
 import { drawPiles, seatPlate } from "../common/felt.js";
 import { dateAndTime, say } from "../common/language.js";
+import { ROOT } from "../common/root.js";
 import { seatNames, tellEntry, tellRefusal, tellStatus } from "../common/story.js";
 import { drawDisputeForm, drawDisputes } from "./disputes.js";
 import { drawReport, tellFault } from "./report.js";
@@ -61,7 +62,7 @@ export class Viewer {
     );
     $("to-table").hidden = Boolean(game.fileName || game.fault || game.entries.at(-1).body.secret);
     $("no-refusals").hidden = Boolean(game.fileName || game.mine);
-    $("to-table").href = `/#${new URLSearchParams({ game: game.id, seat: game.mine?.seat ?? "none" })}`;
+    $("to-table").href = `${ROOT}/#${new URLSearchParams({ game: game.id, seat: game.mine?.seat ?? "none" })}`;
     put(
       $("moments"),
       this.moments.map((moment, place) => this.#line(moment, place)),
@@ -108,7 +109,7 @@ export class Viewer {
 
   #link(more) {
     const { seq, refused } = this.moments[this.#at];
-    return `${location.origin}/replay#${new URLSearchParams({ game: this.game.id, ...more, at: seq, ...(refused && { refusal: refused }) })}`;
+    return `${location.origin}${ROOT}/replay#${new URLSearchParams({ game: this.game.id, ...more, at: seq, ...(refused && { refusal: refused }) })}`;
   }
 
   #tell({ sealed, refused, wrong }) {

@@ -5,6 +5,7 @@ import { hasEnded } from "../common/board.js";
 import { $, put } from "../common/dom.js";
 import { download, linkToCopy } from "../common/export.js";
 import { say } from "../common/language.js";
+import { ROOT } from "../common/root.js";
 import { rulesText } from "../common/rules.js";
 import { keepReceipts, receiptsOf } from "../common/saved.js";
 import { isDurable, read, write } from "../common/storage.js";
@@ -21,7 +22,7 @@ export function setUpMenu(session, saved, rules, onSetting) {
   );
   $("show-rules").onclick = () => $("rules").showModal();
   for (const link of document.querySelectorAll(".to-replay")) {
-    link.href = `/replay#${new URLSearchParams(seat === undefined ? { game: id } : { game: id, seat })}`;
+    link.href = `${ROOT}/replay#${new URLSearchParams(seat === undefined ? { game: id } : { game: id, seat })}`;
   }
   for (const box of [$("auto-carte"), $("paced")]) {
     box.checked = read(box.id) ?? box.defaultChecked;

@@ -1,6 +1,7 @@
 // Moving between screens. All that the address says is in its fragment, which no server receives.
 
 import { $, put } from "../common/dom.js";
+import { ROOT } from "../common/root.js";
 
 /** An invite or a token moves from the address bar to the tab's history state, where a reload still finds it. */
 export function readAddress() {
@@ -14,7 +15,7 @@ export function readAddress() {
   return { game: fragment.get("game")?.trim(), seat, invite: history.state?.invite, token: history.state?.token };
 }
 
-export const linkTo = (fields) => `${location.origin}/#${new URLSearchParams(fields)}`;
+export const linkTo = (fields) => `${location.origin}${ROOT}/#${new URLSearchParams(fields)}`;
 
 /** `replace` drops the present screen from the history, and its invite or token with it. */
 export function goToSeat(game, seat, replace) {

@@ -74,6 +74,7 @@ export class Session {
     for (const entry of entries) {
       if (entry.body.seq !== this.steps.length) continue;
       const last = this.steps.at(-1);
+      if (last && entry.body.prev !== last.entry.hash) return location.reload(); // a backup was restored
       this.steps.push({ entry, board: boardAfter(last?.board, entry), hand: handAfter(last?.hand, entry, this.seat) });
     }
     if (view && view.seq > (this.view?.seq ?? -1)) {

@@ -1,14 +1,16 @@
 // Following a game's log with EventSource, until `signal` aborts or the game ends.
 
 import { gamePath, pause, post, reportTrouble } from "../common/api.js";
+import { ROOT } from "../common/root.js";
 
 /** `lastSeq()` is the last entry that the caller has. Rejects with a 401 once the token has been replaced. */
 export async function follow(id, token, lastSeq, onEntry, signal) {
   for (let outcome; outcome !== "done" && !signal.aborted;) {
     // EventSource cannot send a header, and the token must not stand in a URL: a short-lived ticket does.
     const ticket = token && (await post(`${gamePath(id)}/stream-tickets`, undefined, { token, signal }));
-    const url = new URL(ticket ? ticket.url : `${gamePath(id)}/stream`, location.origin);
+    const url = new URL(ticket ? ticket.url : `${ROOT}${gamePath(id)}/stream`, location.origin);
     url.searchParams.set("after", lastSeq());
+    url.searchParams.set("rewinds", true);
     outcome = await listen(url, onEntry, signal);
     if (outcome === "refused") await pause(1000);
   }
@@ -33,6 +35,7 @@ function listen(url, onEntry, signal) {
       if (entry.body.secret) finish("done");
       onEntry(entry);
     });
+    on(source, "rewound", () => location.reload()); // a backup was restored, and what is on screen is no more
     // It reconnects by itself after a network failure, but gives up for good on any answer but 200.
     on(source, "error", () =>
       source.readyState === EventSource.CLOSED ? finish("refused") : reportTrouble(source, true),

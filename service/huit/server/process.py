@@ -1,0 +1,77 @@
+"""Huit in a process that some WSGI server started: it migrates, runs the clocks, and puts the database away."""
+
+import atexit
+import os
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import structlog
+from gunicorn.arbiter import Arbiter
+
+from huit.logs import configure_logs
+from huit.server import stock_workers
+from huit.settings import CannotStart, Settings
+
+MAX_STREAMS = 800  # of the 1,000 connections that gunicorn gives a worker by default
+
+
+class Process:
+    """A WSGI application. Connections and threads do not survive a fork, so each process starts its own."""
+
+    def __init__(self) -> None:
+        self._duties: dict[int, Any] = {}  # by process id
+        if master := stock_workers.this_master():
+            self._start_in_each_worker(master.cfg)
+        else:
+            self._started()
+
+    def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        answer: Iterable[bytes] = self._started().app(environ, start_response)
+        return answer
+
+    def _start_in_each_worker(self, configuration: Any) -> None:
+        theirs = configuration.post_worker_init
+
+        def ours(worker: Any) -> None:
+            self._started()
+            theirs(worker)
+
+        configuration.set("post_worker_init", ours)
+
+    def _started(self) -> Any:
+        pid = os.getpid()
+        if pid not in self._duties:
+            duties = _start()
+            # Of two first requests at once, one wins. A lock made before gevent's patch could block the whole worker.
+            if self._duties.setdefault(pid, duties) is duties:
+                atexit.register(lambda: os.getpid() == pid and duties.close())
+            else:
+                duties.stop()
+        return self._duties[pid]
+
+
+def _start() -> Any:
+    if not structlog.is_configured():
+        configure_logs()
+    # Only now, which is after gevent's patch if there is one.
+    from huit.referee.opening import explained
+    from huit.server.duties import Duties, when_reachable
+    from huit.server.preparing import prepare
+
+    worker = stock_workers.this_worker()
+    try:
+        with explained(settings := Settings.from_environment()):
+            if worker and stock_workers.is_a_replacement(worker):
+                when_reachable(lambda: prepare(settings))
+            else:
+                prepare(settings)
+            duties = Duties(settings, worker.cfg.worker_connections * 4 // 5 if worker else MAX_STREAMS)
+    except CannotStart as error:
+        if not worker:
+            raise
+        structlog.get_logger().error("cannot_start", cause=str(error))
+        sys.exit(Arbiter.WORKER_BOOT_ERROR)  # on which the master stops too
+    if worker:
+        stock_workers.attend(worker, duties)
+    return duties
