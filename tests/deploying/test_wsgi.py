@@ -1,0 +1,142 @@
+"""`huit.wsgi:app` under each of gunicorn's own workers, and under Flask's test client."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from huit.record.verify import verify
+from tests.api.test_clocks import POSITION
+from tests.deploying.installing import run
+from tests.faults.site import Site
+from tests.harness.client import Stream
+from tests.harness.postgres import Cluster
+from tests.harness.server import Gunicorn, Server
+from tests.harness.waiting import until
+
+
+@pytest.mark.parametrize(
+    ("options", "database"),
+    [
+        ("", "sqlite"),
+        ("--workers 2 --preload", "sqlite"),
+        ("--threads 2", "postgres"),
+        ("--worker-class gevent --workers 2", "sqlite"),
+        ("--worker-class gevent --preload", "postgres"),
+        ("--worker-class gevent_pywsgi", "sqlite"),
+        ("--worker-class tornado", "postgres"),
+    ],
+)
+def test_a_worker_migrates_keeps_time_follows_and_stops(tmp_path, database_url, options):
+    with Gunicorn(tmp_path, database_url, options) as server, ThreadPoolExecutor(2) as pool:
+        table = server.client().create(position=POSITION)
+        # Even where these two readers take every thread, the move gets in.
+        readers = [pool.submit(follow, server, table) for follow in (poll_for_a_move, stream_to_the_end)]
+        time.sleep(0.5)
+        entries = table.act(0, "draw").ok()["entries"]
+        assert readers[0].result(30) == entries
+        table.act(0, "resign").ok()
+        assert readers[1].result(30) == table.log()
+
+        timed = table.client.create(position=POSITION, turn_seconds=3)
+        table.client.close()  # gunicorn's pywsgi worker would wait for it
+        with socket.create_connection(("127.0.0.1", server.port), 20) as waiting:
+            waiting.sendall(f"GET {timed.path}/log?after=9&wait=60 HTTP/1.1\r\nHost: x\r\n\r\n".encode())
+            time.sleep(0.3)
+            server.process.terminate()
+            assert waiting.recv(12) == b"HTTP/1.1 200"
+        assert server.process.wait(20) == 0  # sooner than the 30 s after which workers are killed
+        assert not list(tmp_path.glob("huit.db-*"))
+
+        server.launch()  # and no request is sent
+        until(lambda: server.sql("SELECT max(seq) FROM games WHERE status = 'playing'")[0][0], 60, "the clock")
+        assert "Traceback" not in server.log.read_text()
+
+
+def poll_for_a_move(server, table):
+    with closing(server.client()) as client:
+        return until(lambda: table.through(client).get("/log?after=0&wait=25", 0).ok()["entries"], 40)
+
+
+def stream_to_the_end(server, table):
+    got = []
+
+    def has_ended():
+        with closing(Stream(server.port, f"{table.path}/stream", last_event_id=len(got) - 1, timeout=30)) as stream:
+            got.extend(stream.rest())
+        return stream.status == 204
+
+    until(has_ended, 40)
+    return got
+
+
+def test_a_sync_workers_long_poll_lasts_while_nobody_else_waits_and_outlasts_the_workers_timeout(tmp_path):
+    with Gunicorn(tmp_path, None, "--timeout 6") as server:
+        workers, table = server.worker_pids(), server.client().create(position=POSITION, turn_seconds=8)
+        assert table.get("/log?after=0&wait=30").ok()["entries"][0]["body"]["actor"] == "clock"
+        assert server.worker_pids() == workers
+
+
+def test_threads_lose_no_move_and_no_entry_of_a_stream(tmp_path, database_url):
+    site = Site(tmp_path, database_url, instances=1)
+    site.servers[0] = Gunicorn(tmp_path, database_url, "--threads 32", HUIT_RATE_LIMITS=100)
+    site.ports = [site.servers[0].port]
+    with site:
+        player = site.player()
+        game = player.create(5)
+        streams = [site.stream(site.servers[0], game) for _ in range(12)]
+        with site.load(players=8, pause=0) as load:
+            for _ in range(12):
+                player.move(game)
+            load.goes_on(200)
+        player.finish(game)
+        assert [stream.rest() for stream in streams] == [site.log(game)] * 12
+        site.audit()
+
+
+def test_under_threads_a_hung_database_gives_503_and_a_worker_born_in_an_outage_waits(tmp_path):
+    with Cluster() as postgres, Gunicorn(tmp_path, postgres.create().url(), "--threads 4") as server:
+        table = server.client().create()
+        with postgres.frozen():
+            assert table.act(0, "draw", key="k").problem == (503, "unavailable")
+        postgres.stop()
+        os.kill(server.worker_pids()[0], signal.SIGKILL)
+        until(lambda: "Connection refused" in server.log.read_text(), 60, "the new worker")
+        postgres.start()
+        assert table.act(0, "draw", key="k").ok()["game"]["seq"] == 1
+
+
+def test_a_bad_setting_stops_gunicorn_with_its_cause(tmp_path):
+    server = Gunicorn(tmp_path, None, "--workers 2", HUIT_SECRET_KEY="short")
+    done = subprocess.run(server.serving(), env=server.environment, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, "at least 16" in done.stderr, "Traceback" in done.stderr) == (3, True, False), done.stderr
+
+
+WITH_THE_TEST_CLIENT = f"""
+import json
+from huit.wsgi import app
+
+client = app.test_client()
+asked = dict(seats=[dict(name="North"), dict(name="South")], position={POSITION}, turn_seconds=1)
+created = client.post("/v1/games", json=asked).json
+game, seat = "/v1/games/" + created["game"]["id"], dict(Authorization="Bearer " + created["tokens"][0])
+assert client.get(game + "/log?after=0&wait=20").json["entries"][0]["body"]["actor"] == "clock"
+stream = client.get(client.post(game + "/stream-tickets", headers=seat).json["url"])
+assert client.post(game + "/actions", json=dict(type="resign"), headers=seat).status_code == 200
+record = client.get(game + "/record").json
+assert stream.text.count("data: ") == len(record["entries"])
+assert client.get("/").status_code == 200
+print(json.dumps(record))
+"""
+
+
+def test_flasks_test_client_plays_follows_and_meets_the_clock(tmp_path):
+    printed = run(sys.executable, "-c", WITH_THE_TEST_CLIENT, env=Server(tmp_path).environment, cwd=tmp_path)
+    assert verify(json.loads(printed)).verdict == "valid"
