@@ -60,7 +60,7 @@ def _read(path: Path, base: dict[str, Any]) -> Preset:
         content = jsontext.parse(path.read_bytes())
         if not isinstance(content, dict) or content.keys() - {"title"} != {"options"}:
             raise BadValue('a preset has "options", and may have "title"', 'une variante a "options" et "title"')
-        titles = _titles(content.get("title") or name)
+        titles = _titles(content.get("title"), name)
         if not isinstance(content["options"], dict):
             raise BadValue("must be an object", "doit être un objet", "options")
         return Preset(name, titles, Ruleset.parse(base | content["options"]))
@@ -68,11 +68,11 @@ def _read(path: Path, base: dict[str, Any]) -> Preset:
         raise BadValue(f"{path}: {error}", f"{path} : {error.text.fr}") from None
 
 
-def _titles(given: Any) -> Text:
-    """A language that has no title takes another's."""
+def _titles(given: Any, name: str) -> Text:
+    """A language that has no title takes another's, or the preset's name."""
     by_language = given if isinstance(given, dict) else {"en": given}
-    titles = {language.lower()[:2]: title for language, title in by_language.items() if title}
-    if not titles or not all(isinstance(title, str) for title in titles.values()):
+    english, french = by_language.get("en"), by_language.get("fr")
+    if not (isinstance(english, str | None) and isinstance(french, str | None)):
         raise BadValue('must be a text, or {"en": ..., "fr": ...}', "doit être un texte", "title")
-    fallback = titles.get("en", next(iter(titles.values())))
-    return Text(fallback, titles.get("fr", fallback))
+    other = next((title for title in by_language.values() if title and isinstance(title, str)), name)
+    return Text(english or french or other, french or english or other)

@@ -32,7 +32,9 @@ def test_each_preset_is_listed_with_its_options_and_its_rules_in_words(sqlite_se
     [
         ({"fr": "Club"}, Text("Club", "Club")),
         ({"en": "Club", "fr": ""}, Text("Club", "Club")),
-        ({"de": "Verein", "EN": "Club", "fr-CA": "Cercle"}, Text("Club", "Cercle")),
+        ({"de": "Verein", "en": "Club", "fr": "Cercle"}, Text("Club", "Cercle")),
+        ({"fr-CA": "Cercle"}, Text("Cercle", "Cercle")),
+        ({"en": "", "fr": None}, Text("ours", "ours")),
         (None, Text("ours", "ours")),
     ],
 )

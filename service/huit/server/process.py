@@ -4,7 +4,7 @@ import atexit
 import os
 import sys
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import structlog
 from gunicorn.arbiter import Arbiter
@@ -13,6 +13,9 @@ from huit.logs import configure_logs
 from huit.server import stock_workers
 from huit.settings import CannotStart, Settings
 
+if TYPE_CHECKING:
+    from huit.server.duties import Duties
+
 MAX_STREAMS = 800  # of the 1,000 connections that gunicorn gives a worker by default
 
 
@@ -20,7 +23,7 @@ class Process:
     """A WSGI application. Connections and threads do not survive a fork, so each process starts its own."""
 
     def __init__(self) -> None:
-        self._duties: dict[int, Any] = {}  # by process id
+        self._duties: dict[int, Duties] = {}  # by process id
         if master := stock_workers.this_master():
             self._start_in_each_worker(master.cfg)
         else:
@@ -39,19 +42,23 @@ class Process:
 
         configuration.set("post_worker_init", ours)
 
-    def _started(self) -> Any:
+    def _started(self) -> "Duties":
         pid = os.getpid()
         if pid not in self._duties:
             duties = _start()
             # Of two first requests at once, one wins. A lock made before gevent's patch could block the whole worker.
             if self._duties.setdefault(pid, duties) is duties:
-                atexit.register(lambda: os.getpid() == pid and duties.close())
+                atexit.register(self._close, pid)
             else:
                 duties.stop()
         return self._duties[pid]
 
+    def _close(self, pid: int) -> None:
+        if os.getpid() == pid:  # a child inherits its parent's exit handlers
+            self._duties[pid].close()
 
-def _start() -> Any:
+
+def _start() -> "Duties":
     if not structlog.is_configured():
         configure_logs()
     # Only now, which is after gevent's patch if there is one.

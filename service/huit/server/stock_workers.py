@@ -8,13 +8,16 @@ import inspect
 import select
 import threading
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gunicorn.arbiter import Arbiter
 from gunicorn.workers.base import Worker
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.gthread import ThreadWorker
 from gunicorn.workers.sync import SyncWorker
+
+if TYPE_CHECKING:
+    from huit.server.duties import Duties
 
 LOOK_SECONDS = 0.1
 LEAST_WAIT_SECONDS = 0.3  # a reader has this long before it must give way, so that two cannot spin
@@ -34,12 +37,12 @@ def is_a_replacement(worker: Any) -> bool:
     return bool(worker.age > worker.cfg.workers)
 
 
-def attend(worker: Any, duties: Any) -> None:
+def attend(worker: Any, duties: "Duties") -> None:
     """From now on, end the readers' waits when the worker stops, or when it has no thread left for other callers."""
     threading.Thread(target=_attend, args=(worker, duties), name="attendant", daemon=True).start()
 
 
-def _attend(worker: Any, duties: Any) -> None:
+def _attend(worker: Any, duties: "Duties") -> None:
     was_crowded = False
     while worker.alive:
         time.sleep(LOOK_SECONDS)
