@@ -1,4 +1,4 @@
-# docker build -t huit . && docker run -p 8000:8000 -v huit-data:/data huit
+# docs/deploying.md shows how to build and run it.
 FROM python:3.13-slim
 
 COPY pyproject.toml constraints.txt README.md /src/

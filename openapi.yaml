@@ -6,9 +6,11 @@ info:
 
     Every POST accepts `Idempotency-Key`: a repeat with the same key and body is not applied again, and gets the first
 
-    outcome. Every error is `application/problem+json` with a stable `code`. Input is forgiving where the meaning is
+    outcome. In a game, only a seat''s first 200 refusals and a caller''s first 1,000 verdicts and tickets are kept for that.
 
-    certain (`8h`, `8♥`, `cœur`), and output is canonical. Later versions may add fields to answers.
+    Every error is `application/problem+json` with a stable `code`. Input is forgiving where the meaning is certain (`8h`,
+
+    `8♥`, `cœur`), and output is canonical. Later versions may add fields to answers.
 
     '
   title: Huit
@@ -975,7 +977,7 @@ paths:
       tags:
       - log
       summary: Read the log, or wait for its next entry.
-      description: A reader who is past the log's end, as after a restored backup, gets `Rewound-To`.
+      description: A reader who is past the log's end, as after a restored backup, gets `Rewound-To`; see also `rewinds`.
       parameters:
       - name: game_id
         in: path
@@ -1017,6 +1019,13 @@ paths:
           minimum: 0
           maximum: 60
           default: 0
+      - name: rewinds
+        in: query
+        required: false
+        description: If `after` is past the log's end, answer at once and do not wait.
+        schema:
+          type: boolean
+          default: false
       responses:
         '200':
           description: OK

@@ -1,13 +1,25 @@
-"""The `huit` command's entry point. It imports nothing that could fail before it can say so."""
+"""The `huit` command's entry point. A crash must not exit with Python's 1, which from `huit verify` is a verdict."""
 
+import os
 import sys
+
+NO_VERDICT = 4
 
 
 def run() -> None:
     try:
+        _load_and_run()
+    except Exception:
+        try:
+            sys.excepthook(*sys.exc_info())
+        finally:
+            os._exit(NO_VERDICT)  # even if standard error is what failed
+
+
+def _load_and_run() -> None:
+    try:
         from huit.cli import main
-    except (MemoryError, ImportError, OSError) as error:
-        # Python's own exit code would be 1, which from `huit verify` means an invalid record.
+    except Exception as error:  # short of memory, a library fails to load in many ways
         print(f"Error: Huit cannot be loaded, perhaps for want of memory: {error!r}", file=sys.stderr)
-        sys.exit(4)
+        sys.exit(NO_VERDICT)
     main(prog_name="huit")

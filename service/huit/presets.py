@@ -71,6 +71,7 @@ def _read(path: Path, base: dict[str, Any]) -> Preset:
 def _titles(given: Any, name: str) -> Text:
     """A language that has no title takes another's, or the preset's name."""
     by_language = given if isinstance(given, dict) else {"en": given}
+    by_language = {code: title.strip() if isinstance(title, str) else title for code, title in by_language.items()}
     english, french = by_language.get("en"), by_language.get("fr")
     if not (isinstance(english, str | None) and isinstance(french, str | None)):
         raise BadValue('must be a text, or {"en": ..., "fr": ...}', "doit être un texte", "title")

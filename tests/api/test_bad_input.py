@@ -148,7 +148,15 @@ def test_names_stay_text(client):
 def test_a_name_is_what_can_be_seen_of_it(sqlite_server):
     client = sqlite_server.client()
     waiting = client.create([TWO[0], {"open": True}])
-    for blank in ("\u200b", "\u3164", "\u00ad", "\u200d \u2800\ufe0f", "\u202e\U000e0041\u115f"):
+    for blank in (
+        "\u200b",
+        "\u3164",
+        "\u00ad",
+        "\ufffc\U0001d159\uffff",
+        "\u0301",
+        "\u200d \u2800\ufe0f",
+        "\u202e\U000e0041\u115f",
+    ):
         assert client.post("/v1/games", {"seats": [{"name": blank}, TWO[1]]}).problem == (422, "invalid_request")
         assert waiting.join(blank).problem == (422, "invalid_request")
 
@@ -159,6 +167,7 @@ def test_a_name_is_what_can_be_seen_of_it(sqlite_server):
     assert {stored(name) for name in disguises} == {"North"}
     for name in (
         "علی\u200cرضا",
+        "ه\u200d.ش",
         "ශ්\u200dරී",
         "👩🏽\u200d❤\ufe0f\u200d👨",
         "8\ufe0f\u20e3 ♥\ufe0f",
@@ -178,12 +187,15 @@ def test_a_parameter_that_nearly_is_one_names_the_right_one_and_others_are_ignor
         (f"{table.path}/log", "afterId", "after"),
         (f"{table.path}/log", "wiat", "wait"),
         (f"{table.path}/log", "limt", "limit"),
+        (f"{table.path}/log", "wait_seconds", "wait"),
+        ("/v1/games", "state", "status"),
         ("/v1/rulesets", "LANG", "lang"),
+        ("/v1/rulesets", "language", "lang"),
     ]:
         reply = client.get(f"{path}?{typed}=0", api_key("app") if path == "/v1/games" else None)
         assert reply.json["errors"] == [{"field": typed, "detail": f"is not a parameter here, but {meant} is"}]
     table.act(0, "resign").ok()
-    own = "&".join(f"{name}=1" for name in "_ t ts v cb nocache rand seed time tick timestamp id utm_source".split())  # noqa: SIM905
+    own = "_=1&t=1&ts=1&v=1&cb=1&nocache&rand=1&seed=1&salt=1&sent=1&long=1&tick=1&timestamp=1&id=1&utm_source=x"
     for path in (table.path, f"{table.path}/log", f"{table.path}/stream", "/v1/rulesets", "/v1/keys"):
         assert client.get(f"{path}?{own}").status == 200
     assert client.get(f"/v1/games?{own}", api_key("app")).status == 200

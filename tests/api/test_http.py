@@ -75,6 +75,8 @@ def test_what_http_has_a_status_for_gets_that_status(sqlite_server):
     for path in ("/", "/static/docs.js"):
         size, reply = len(client.get(path).raw), client.get(path, headers={"Range": "bytes=999999-"})
         assert (reply.problem, reply.headers["Content-Range"]) == ((416, "range_not_satisfiable"), f"bytes */{size}")
+        ranges = ("bytes=0-1", "bytes=0-1,5-6", "items=0-1")
+        assert [client.get(path, headers={"Range": asked}).status for asked in ranges] == [206, 200, 200]
 
 
 def test_what_follows_a_body_that_timed_out_or_broke_is_never_read_as_a_request(sqlite_server, tmp_path):

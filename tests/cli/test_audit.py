@@ -189,8 +189,11 @@ def test_no_other_failure_of_the_command_passes_for_a_verdict(monkeypatch):
     gone, output = os.pipe()
     os.close(gone)
     done = subprocess.run([sys.executable, "-m", "huit", "verify", GOLDEN], stdout=output, stderr=subprocess.PIPE)
-    os.close(output)
     assert (done.returncode, b"the output cannot be written" in done.stderr) == (4, True)
+    for more in ([], ["--key", "zz"]):
+        command = [sys.executable, "-u", "-m", "huit", "verify", GOLDEN, *more]
+        assert subprocess.run(command, stdout=output, stderr=output).returncode == 4
+    os.close(output)
     unloadable = "import sys; sys.modules['orjson'] = None; import huit.__main__"
     assert subprocess.run([sys.executable, "-c", unloadable, "verify", GOLDEN], capture_output=True).returncode == 4
     for failure in (KeyboardInterrupt, ZeroDivisionError):

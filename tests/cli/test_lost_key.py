@@ -15,7 +15,8 @@ def test_games_go_on_under_a_new_key_once_their_tokens_are_replaced(tmp_path, da
         finished, waiting = client.create().play(), client.create([{"name": "North"}, {"open": True}])
         table = client.create([{"name": "North"}, {"bot": "random"}, {"name": "South"}], app).play(1)
         old_secret, old_keys = (tmp_path / "data" / "secret.key").read_text(), client.get("/v1/keys").ok()["keys"]
-        assert "is not lost" in server.run("keys", "reset", "--yes").stderr
+        for mistyped in ("", old_secret[1:]):
+            assert "is not lost" in server.run("keys", "reset", "--yes", HUIT_SECRET_KEY=mistyped).stderr
     shutil.rmtree(tmp_path / "data")
     server.environment |= {"HUIT_SECRET_KEY": new_key} if new_key else {}
     assert "huit keys reset" in server.run("keys", "rotate").stderr
@@ -29,7 +30,7 @@ def test_games_go_on_under_a_new_key_once_their_tokens_are_replaced(tmp_path, da
         waiting.id: "its invite is void; abort it, and create another",
     }
     for command in (("db", "upgrade"), ("keys", "reset", "--yes")):
-        assert "retired" in server.run(*command, HUIT_SECRET_KEY=old_secret).stderr
+        assert "retired" in server.run(*command, HUIT_SECRET_KEY=old_secret, HUIT_DATA_DIR="elsewhere").stderr
 
     with server:
         keys = client.get("/v1/keys").ok()["keys"]

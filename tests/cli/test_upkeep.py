@@ -1,6 +1,7 @@
 """The operator's commands, beside a running server."""
 
 import json
+import os
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -37,7 +38,7 @@ def test_an_api_key_is_shown_once_listed_and_revoked(server, client):
     assert server.run("keys", "revoke", "nothing").returncode == 1
 
 
-def test_check_finds_each_kind_of_damage_and_rebuilds_only_snapshots(own):
+def test_check_finds_each_kind_of_damage_and_rebuilds_only_a_games_row(own):
     client = own.client()
     sound, garbled, swapped, edited, cut, leaked, unnamed = (client.create().play(4) for _ in range(7))
     sound.act(0, {"type": "pass", "ply": 99})
@@ -61,7 +62,8 @@ def test_check_finds_each_kind_of_damage_and_rebuilds_only_snapshots(own):
         "the log has 4 entr",
         "the private cards ",
     ]
-    assert own.run("db", "check", "--rebuild").stdout.endswith("1 sound, 2 rebuilt, 4 faulty.\n")
+    assert own.run("db", "check", "--rebuild").stdout.endswith("1 sound, 3 rebuilt, 3 faulty.\n")
+    assert [seat["name"] for seat in unnamed.view()["seats"]] == [None, None]
     assert garbled.view(0) == view
     assert verify(garbled.play().record()).verdict == "valid"
 
@@ -109,7 +111,13 @@ def test_after_a_rotation_old_records_verify_and_old_tokens_work(own, tmp_path):
     client, key_file = own.client(), tmp_path / "data" / "secret.key"
     finished, table = resigned(client), client.create([{"name": "North"}, {"open": True}])
     first_secret = key_file.read_text()
+    owner = 65534 if os.geteuid() == 0 else os.geteuid()
+    os.chown(key_file, owner, -1)
     assert own.run("keys", "rotate").returncode == 0
+    assert ([old.read_text() for old in key_file.parent.glob("secret.key.*")], key_file.stat().st_uid) == (
+        [first_secret],
+        owner,
+    )
     table.join().ok()  # still signed with the first key
     own.kill()
     own.start()

@@ -60,6 +60,16 @@ def test_a_worker_migrates_keeps_time_follows_and_stops(tmp_path, database_url, 
         assert "Traceback" not in server.log.read_text()
 
 
+def test_preloaded_workers_keep_time_after_a_reload_with_no_request(tmp_path):
+    with Gunicorn(tmp_path, None, "--preload") as server:
+        [first] = server.worker_pids()
+        server.client().create(position=POSITION, turn_seconds=3)
+        server.process.send_signal(signal.SIGHUP)
+        until(lambda: first not in server.worker_pids(), what="the reload")
+        [(seq,)] = server.sql("SELECT seq FROM games")
+        until(lambda: server.sql("SELECT seq FROM games")[0][0] > seq, 60, "the clock")
+
+
 def poll_for_a_move(server, table):
     with closing(server.client()) as client:
         return until(lambda: table.through(client).get("/log?after=0&wait=25", 0).ok()["entries"], 40)

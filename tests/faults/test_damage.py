@@ -74,8 +74,19 @@ def test_bytes_that_are_not_text_are_found_in_any_column_and_spoil_no_list(own):
     page = client.get("/v1/disputes", arbiter).ok()
     assert (len(page["disputes"]), page["unreadable"]) == (9, [tables[column].id for column in columns[-2:]])
     checked = own.run("db", "check", "--rebuild")
-    assert checked.stdout.endswith("11 games: 1 sound, 2 rebuilt, 8 faulty.\n"), checked.stdout + checked.stderr
+    assert checked.stdout.endswith("11 games: 1 sound, 4 rebuilt, 6 faulty.\n"), checked.stdout + checked.stderr
     assert tables["games.secret"].get("/states/0").status == 200  # an ended game's log has its secret
+
+
+@pytest.mark.parametrize("database", ["sqlite"])
+def test_what_no_log_holds_is_named_and_where_it_can_be_replaced_the_game_goes_on(own):
+    botless, secretless = (own.client().create([{"name": "North"}, {"bot": "strong"}]) for _ in range(2))
+    own.sql("UPDATE games SET bots = '[null,\"\"]' WHERE id = :game", game=botless.id)
+    own.sql("UPDATE games SET secret = '00' WHERE id = :game", game=secretless.id)
+    faults = dict(line.split(": ", 1) for line in own.run("db", "check", "--rebuild").stdout.splitlines())
+    assert faults[botless.id] == "its bots cannot be read, and are not in the log (rebuilt)"
+    assert faults[secretless.id].startswith("its secret is damaged")
+    assert botless.play().view()["status"] == "finished"
 
 
 def test_a_sound_clock_fires_behind_more_damaged_games_than_are_tried_at_once(own):

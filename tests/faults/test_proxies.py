@@ -1,5 +1,6 @@
 """Two instances between nginx and PgBouncer, as the manual's samples set them up."""
 
+import re
 import socket
 import subprocess
 from contextlib import closing, suppress
@@ -130,6 +131,7 @@ def test_nginxs_own_answers_are_problems_that_a_page_on_another_origin_can_read(
                 assert reply.headers.get_all("Access-Control-Allow-Origin") == [page["Origin"]]
             assert client.get(f"/v1/keys?{'x' * 9000}").problem == (414, "url_too_long")
             assert client.get("/v1/keys", headers={"X-Long": "x" * 9000}).problem == (431, "headers_too_large")
+            assert client.get("/v1/keys", headers={"Transfer-Encoding": "rot13"}).problem == (501, "not_implemented")
             assert Client(proxy.port).get("/v1/keys").problem == (400, "bad_request")
 
 
@@ -138,6 +140,10 @@ def test_nginx_speaks_http_2(nginx):
     trusting = ["--silent", "--cacert", nginx.folder / "fullchain.pem", "--write-out", " %{http_version}"]
     answer = subprocess.check_output([curl, *trusting, f"https://127.0.0.1:{nginx.port}/healthz"])
     assert answer == b'{"status":"ok"} 2'
+    large = [curl, *trusting, "--data-binary", "@-", f"https://127.0.0.1:{nginx.port}/v1/games"]
+    assert re.search(
+        rb'"code":"too_large".* 2$', subprocess.run(large, input=b" " * 70_000, capture_output=True).stdout
+    )
 
 
 def assert_logged_without_query(nginx, url):

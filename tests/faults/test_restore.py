@@ -16,7 +16,8 @@ def test_a_reader_past_the_end_is_told_in_ways_that_an_unaware_client_passes_ove
         server.stop()
         shutil.copy(tmp_path / "backup.db", tmp_path / "data" / "huit.db")
         server.start()
-        for query, told in (("after=2", None), ("after=4", "2"), ("after=4&wait=0.1", "2")):
+        for query in ("after=2", "after=4", "after=4&wait=0.1", "after=4&wait=60&rewinds=true"):
+            told = None if query == "after=2" else "2"
             reply = table.get(f"/log?{query}")
             assert (reply.ok(), reply.headers["Rewound-To"]) == ({"entries": [], "has_more": False}, told)
         level, unaware, aware = (
@@ -32,6 +33,8 @@ def test_a_reader_past_the_end_is_told_in_ways_that_an_unaware_client_passes_ove
         assert unaware.entry()["body"]["prev"] != lost["hash"]
         over = Stream(server.port, f"{table.path}/stream", last_event_id=9)
         assert (over.status, over.response.headers["Rewound-To"]) == (204, "5")
+        over = Stream(server.port, f"{table.path}/stream?rewinds=true", last_event_id=9)
+        assert list(iter(over.block, None))[1:] == [{"event": "rewound", "data": '{"rewound_to":5}'}]
 
 
 @pytest.mark.parametrize("database", ["postgres"])  # SQLite is restored only while Huit is stopped

@@ -65,6 +65,16 @@ def test_a_backup_put_beside_a_killed_servers_log_is_refused_unharmed(tmp_path, 
         assert table.stall(1).view()["seq"] == 6
 
 
+def test_a_killed_servers_log_is_not_destroyed_when_its_file_has_been_moved_away(tmp_path):
+    with Server(tmp_path) as server:
+        table = server.client().create(rules=ENDLESS).stall(5)
+    moved = (tmp_path / "data" / "huit.db").rename(tmp_path / "moved.db")
+    assert "huit.db-wal is there" in server.run("db", "upgrade").stderr
+    moved.rename(tmp_path / "data" / "huit.db")
+    with server:
+        assert table.view()["seq"] == 5
+
+
 @pytest.mark.parametrize("spoilt_from", [0, 8192])
 def test_a_ruined_file_gets_a_sentence(tmp_path, spoilt_from):
     server = Server(tmp_path)

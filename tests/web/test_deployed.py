@@ -37,7 +37,9 @@ def test_every_page_works_behind_nginx_under_a_prefix(visit, tmp_path):
             visitor.page.close()
 
 
-def test_the_manuals_follower_reconnects_from_another_site(visit, sqlite_server, tmp_path):
+def test_the_manuals_follower_reconnects_from_another_site_and_starts_over_after_a_restore(
+    visit, sqlite_server, tmp_path
+):
     [example] = re.findall(r"^```js\n(.*?)^```", MANUAL.read_text("utf-8"), re.DOTALL | re.MULTILINE)
     elsewhere = visit(host=PLAIN_HOST, bypass_csp=True).go("/static/icon.svg")
     with Server(tmp_path, HUIT_CORS_ORIGINS=elsewhere.url) as server:
@@ -48,11 +50,18 @@ def test_the_manuals_follower_reconnects_from_another_site(visit, sqlite_server,
         elsewhere.page.evaluate(start, [server.url, table.id, table.tokens[0]])
         until(lambda: len(elsewhere.page.evaluate("got")) == 3)
         assert elsewhere.context.cookies() == []
+        assert server.run("db", "backup", "backup.db").returncode == 0
         server.kill()
+        before = table.through(server.start().client()).stall(3).log(0)
+        until(lambda: elsewhere.page.evaluate("got") == before)
+        server.stop()
+        shutil.copy(tmp_path / "backup.db", tmp_path / "data" / "huit.db")
         server.start()
-        table.stall(2).act(0, "resign").ok()
-        until(lambda: elsewhere.page.evaluate("got") == table.log(0))
-        assert len(elsewhere.posts("/stream-tickets")) > 1
+        table.act(0, "resign").ok()
+        until(lambda: elsewhere.page.evaluate("got") == before + table.log(0))
+        tickets = len(elsewhere.posts("/stream-tickets"))
+        elsewhere.page.wait_for_timeout(1500)
+        assert len(elsewhere.posts("/stream-tickets")) == tickets  # it has stopped asking
 
 
 def test_the_table_goes_back_with_a_restored_backup(visit, tmp_path):

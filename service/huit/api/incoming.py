@@ -1,9 +1,7 @@
 """Reading what a request carries: its body, credential, key, language and origin."""
 
-import difflib
 import ipaddress
 import re
-from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
@@ -18,7 +16,7 @@ from huit import jsontext
 from huit.api import connections
 from huit.api.schemas.fields import faults
 from huit.referee.problems import Invalid, Problem, invalid
-from huit.text import LANGUAGES, BadValue, Language, Text, quoted
+from huit.text import LANGUAGES, BadValue, Language
 
 MAX_BODY = 64 * 1024
 BODY_SECONDS = 10
@@ -86,24 +84,6 @@ def load_text(field: fields.Field[Any], typed: str | None, name: str) -> Any:
     """A parameter or a header. Left empty, it counts as left out, and gives the default or None."""
     value = load(field, (typed or "").strip() or missing, name)
     return None if value is missing else value
-
-
-def refuse_near_misses(given: Iterable[str], taken: Collection[str]) -> None:
-    """A misspelt parameter must not pass in silence. Any other is ignored: clients add their own to defeat caches."""
-    by_letters = {_letters(name): name for name in taken}
-    misses = []
-    for typed in given:
-        letters = _letters(typed)
-        # One that is much shorter is another word, as `tick` is beside `ticket`.
-        candidates = [name for name in by_letters if len(name) <= len(letters) + 1] if typed not in taken else []
-        for close in difflib.get_close_matches(letters, candidates, n=1, cutoff=0.75):
-            meant = by_letters[close]
-            why = Text(
-                f"is not a parameter here, but {meant} is", f"n'est pas un paramètre ici, contrairement à {meant}"
-            )
-            misses.append((quoted(typed)[1:-1], why))
-    if misses:
-        raise Invalid(misses)
 
 
 def bearer(environ: Environ) -> str | None:
@@ -176,11 +156,6 @@ def network_of(address: str) -> str:
     """An IPv6 customer has a whole /64, which counts as one address."""
     parsed = ip_address(address)
     return parsed.packed[:8].hex() if parsed else address[:64]
-
-
-def _letters(name: str) -> str:
-    """Without what only differs between spellings: `seat_id`, `seatId` and `Seat[]` all give `seat`."""
-    return re.sub("[^a-z0-9]", "", name[:40].lower()).removesuffix("id")
 
 
 def _too_large() -> Problem:

@@ -28,8 +28,9 @@ A referee for 8 Américain. Create a game, give each player their seat's token, 
 that their view lists.
 
 Every POST accepts `Idempotency-Key`: a repeat with the same key and body is not applied again, and gets the first
-outcome. Every error is `application/problem+json` with a stable `code`. Input is forgiving where the meaning is
-certain (`8h`, `8♥`, `cœur`), and output is canonical. Later versions may add fields to answers.
+outcome. In a game, only a seat's first 200 refusals and a caller's first 1,000 verdicts and tickets are kept for that.
+Every error is `application/problem+json` with a stable `code`. Input is forgiving where the meaning is certain (`8h`,
+`8♥`, `cœur`), and output is canonical. Later versions may add fields to answers.
 """
 _STRING = {"type": "string"}
 _REPLAYED = {"Idempotent-Replayed": {"description": "`true` on a repeat.", "schema": _STRING}}

@@ -11,6 +11,7 @@ from marshmallow import fields
 from huit.api import incoming
 from huit.api.answers import json_response
 from huit.api.limits import Limits
+from huit.api.near_misses import refuse_near_misses
 from huit.api.schemas.fields import Schema, nested
 from huit.api.schemas.parameters import IN_PATH, Parameters
 from huit.referee.credentials import SPECTATOR, Caller, api_key_id
@@ -88,7 +89,7 @@ class Operation:
         if GAME_ID.fullmatch(game_id := call.given.get("game_id", "")):
             environ["huit.game"] = game_id
         if self.query:
-            incoming.refuse_near_misses(request.args, self.query)
+            refuse_near_misses(request.args, self.query)
         for name, parameter in self.query.items():
             call.given[name] = incoming.load_text(parameter, request.args.get(name), name)
         if self.method == "POST":

@@ -22,6 +22,14 @@ _POLICY = (
 pages = Blueprint("pages", __name__)
 
 
+@pages.before_request
+def _ignore_a_range_that_cannot_be_served() -> None:
+    """As HTTP asks. Werkzeug would call it unsatisfiable."""
+    asked = request.range
+    if not asked or asked.units != "bytes" or len(asked.ranges) != 1:
+        request.environ.pop("HTTP_RANGE", None)
+
+
 @pages.after_request
 def _confine(response: Response) -> Response:
     response.headers.update({"Content-Security-Policy": _POLICY, "Referrer-Policy": "no-referrer"})

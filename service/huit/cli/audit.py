@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,6 +11,7 @@ import click
 import orjson
 
 from huit.cli.common import with_progress
+from huit.launcher import NO_VERDICT
 from huit.record import files
 from huit.record.narrate import Narrator
 from huit.record.seal import Json
@@ -19,8 +20,6 @@ from huit.record.verify import verify as verify_record
 from huit.text import LANGUAGES, BadValue, Language, Text, printable
 
 T = TypeVar("T")
-
-NO_VERDICT = 4
 
 _WORST_FIRST = ("invalid", "not_a_record", "incomplete", "valid")
 
@@ -89,7 +88,8 @@ def _or_no_verdict() -> Iterator[None]:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would fail at it again as it exits
     except Exception as error:
         cause = f"Huit itself failed ({printable(repr(error)[:200])})"
-    click.echo(f"Error: no verdict, because {cause}.", err=True)
+    with suppress(OSError):
+        click.echo(f"Error: no verdict, because {cause}.", err=True)
     sys.exit(NO_VERDICT)
 
 

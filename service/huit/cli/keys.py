@@ -28,7 +28,7 @@ def create(role: str, label: str | None) -> None:
     with open_referee(create=True) as referee:
         key_id, key = referee.credentials.create_api_key(role, label and printable(label))
         if referee.database.is_sqlite:  # a mistyped folder would get a new database, and a key that works nowhere
-            click.echo(f"Using {referee.settings.database_url}", err=True)
+            click.echo(f"Using {referee.database.label}", err=True)
     click.echo(f"The {role} key {key_id} follows. It is stored hashed, and cannot be shown again.", err=True)
     click.echo(key)
 
@@ -59,14 +59,15 @@ def revoke(key_id: str) -> None:
 def rotate() -> None:
     """Replace the secret key, and so the signing key. Old records still verify, and tokens still work.
 
-    With a key file, a new key is made and written to it. With HUIT_SECRET_KEY, give the new one in
-    HUIT_NEW_SECRET_KEY. Then restart each instance.
+    With a key file, a new key is written to it, and the old one is kept beside it. With HUIT_SECRET_KEY, give the
+    new one in HUIT_NEW_SECRET_KEY. Then restart each instance.
     """
     from huit.referee import keyring
 
     with open_referee() as referee:
         key_id = keyring.rotate(referee.settings, referee.keys, os.environ.get("HUIT_NEW_SECRET_KEY", "").strip())
         how = " with the new key as HUIT_SECRET_KEY" if referee.settings.secret_key else ""
+    click.echo(f"Using {referee.database.label}", err=True)
     click.echo(f"The signing key is now {key_id}. Restart each instance{how}: until then it signs with the old one.")
 
 
@@ -87,18 +88,19 @@ def reset(yes: bool) -> None:
 
     with open_store() as (settings, database):
         secret = keyring.successor_of_lost_key(settings, Keys(database))
+        source = "HUIT_SECRET_KEY" if settings.secret_key else settings.data_dir / keyring.KEY_FILE
         if not yes:
-            question = f"Every token of {database.label} will stop working, even if the old key is found. Go on?"
-            click.confirm(question, abort=True, err=True)
+            click.echo(f"The new secret key of {database.label} will be the one in {source}.", err=True)
+            click.confirm("Every token will stop working, even if the old key is found. Go on?", abort=True, err=True)
         keyring.reset(settings, Keys(database), secret)
         referee = Referee(settings, database)
         for game_id in Upkeep(database).unfinished_ids():
             click.echo(f"{game_id}: {_what_it_needs(referee, game_id)}")
-    source = "HUIT_SECRET_KEY" if settings.secret_key else settings.data_dir / keyring.KEY_FILE
     click.echo(
         f"The signing key is now {referee.keyring.signer.key_id}, and its secret is in {source}: keep a copy.\n"
         "Start Huit. Then, with an arbiter's key or the game's app's, replace the token of each seat listed above:\n"
-        "  POST /v1/games/GAME/seats/SEAT/token",
+        "  POST /v1/games/GAME/seats/SEAT/token\n"
+        "`huit keys create --role arbiter` gives such a key.",
         err=True,
     )
 

@@ -62,7 +62,7 @@ def backup(file: Path) -> None:
             Upkeep(referee.database).back_up_sqlite(file.resolve())
         except OSError as error:
             raise click.ClickException(f"{file} cannot be written: {error.strerror}") from None
-    click.echo(f"Wrote {file}. Restoring it needs the secret key too.")
+    click.echo(f"Wrote {file}, from {referee.database.label}. Restoring it needs the secret key too.")
 
 
 def _read_age(context: click.Context, parameter: click.Parameter, typed: str) -> int:
@@ -73,7 +73,9 @@ def _read_age(context: click.Context, parameter: click.Parameter, typed: str) ->
 
 
 @click.command()
-@click.option("--older-than", "age", required=True, callback=_read_age, help="Since the last entry: 90d, 12h, 2y.")
+@click.option(
+    "--older-than", "age", required=True, callback=_read_age, help="Since the last entry: 90d (or 90), 12h, 2y."
+)
 @click.option("--unfinished", is_flag=True, help="Also purge games that never ended.")
 @click.option("--dry-run", is_flag=True, help="List the games, and delete nothing.")
 def purge(age: int, unfinished: bool, dry_run: bool) -> None:

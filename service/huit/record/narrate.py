@@ -113,6 +113,7 @@ class Narrator:
         if position is None:
             yield self._say("The cards are not dealt yet.", "Les cartes ne sont pas encore données.")
             return
+        colon = self._say(":", " :")
         for seat, hand in enumerate(position.hands):
             marks = [
                 (seat == position.turn and not game.ended, Text("to play", "à jouer")),
@@ -121,7 +122,7 @@ class Narrator:
                 (seat in position.winners, Text("wins", "gagne")),
             ]
             notes = "".join(f" ({mark.say(self.language)})" for holds, mark in marks if holds)
-            yield printable(f"  {self._who(seat)}{notes}: {self._cards(hand)}")
+            yield printable(f"  {self._who(seat)}{notes}{colon} {self._cards(hand)}")
         rows = [
             (Text("Discard, top last", "Talon, dessus en dernier"), self._cards(position.discard)),
             (Text("Stock, top first", "Pioche, dessus en premier"), self._cards(position.stock)),
@@ -130,7 +131,7 @@ class Narrator:
             (Text("Pending penalty", "Pénalité en attente"), str(position.pending_draw)),
         ]
         for label, value in rows:
-            yield f"  {label.say(self.language)}: {value}"
+            yield f"  {label.say(self.language)}{colon} {value}"
 
     def _entry(self, body: Json) -> Iterator[str]:
         if body["action"]["type"] == "create":
@@ -156,7 +157,7 @@ class Narrator:
             "card": self._word(action.get("card")),
             "suit": f"en demandant {self._word(action.get('suit'))}",
             "carte": "avec Carte",
-            "target": f"à {self._who(action.get('target'))}",
+            "target": f"à {self._who(action.get('target'))}".replace("à Place ", "à la place "),
             "ply": f"au coup {action.get('ply')}",
         }
         kind = str(action.get("type"))

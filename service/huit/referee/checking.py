@@ -4,19 +4,21 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from huit.bots import BOTS
 from huit.record.beside import check_disputes, check_refusals
+from huit.record.game import Game
 from huit.record.replay import BadEntry, replay
-from huit.record.seal import FORMAT, Json
+from huit.record.seal import FORMAT
+from huit.record.terms import commitment
 from huit.record.trust import Trust
 from huit.record.verify import verify
-from huit.referee.access import show_game
 from huit.referee.credentials import OPERATOR
 from huit.referee.disputes import readable_disputes
 from huit.referee.referee import Referee
 from huit.referee.writing import private_text
 from huit.storage.beside import refusals_tally
 from huit.storage.errors import Unavailable
-from huit.storage.rows import SAVED_COLUMNS, saved_game
+from huit.storage.rows import as_text
 from huit.storage.upkeep import Upkeep
 
 _ALL = 2**31 - 1
@@ -60,7 +62,10 @@ def _check(referee: Referee, upkeep: Upkeep, row: dict[str, Any], rebuild: bool)
     report = verify(record)
     if report.verdict not in ("valid", "incomplete") and report.why:
         raise BadEntry(report.entry or 0, report.why)
-    steps = report.steps or list(replay((entry["body"] for entry in entries), orjson.loads(row["secret"])))
+    secret = _parsed(row["secret"])
+    if not report.steps and commitment(secret) != entries[0]["body"].get("commitment"):
+        return Fault("its secret is damaged, and until a game ends only a backup has another copy")
+    steps = report.steps or list(replay((entry["body"] for entry in entries), secret))
     game = steps[-1].game
     for entry, step in zip(stored, steps, strict=True):
         if entry.private != private_text(step.received):
@@ -71,18 +76,30 @@ def _check(referee: Referee, upkeep: Upkeep, row: dict[str, Any], rebuild: bool)
     trust, history = Trust(record["keys"].values(), pinned=False), [step.game for step in steps]
     check_refusals(record, trust, history)
     check_disputes(record, trust, history)
-    if not _holds(row["secret"], game.secret) or not upkeep.columns_for(game).items() <= row.items():
-        return Fault("the snapshot differs from the replayed log", rebuild and upkeep.rebuild(game, row["revision"]))
-    show_game(saved_game([row[column.name] for column in SAVED_COLUMNS]), None)  # raises if a name or a bot is garbled
-    orjson.dumps(record["disputes"])  # and this if a note is
+    stand_ins = _stand_ins(row, game)
+    if stand_ins or secret != game.secret or not upkeep.columns_for(game).items() <= row.items():
+        lost = f"its {' and '.join(stand_ins)} cannot be read, and are not in the log"
+        rebuilt = rebuild and upkeep.rebuild(game, row["revision"], stand_ins)
+        return Fault(lost if stand_ins else "the snapshot differs from the replayed log", rebuilt)
+    orjson.dumps(record["disputes"])  # raises if a note is garbled
     if not referee.games.tallies(game.id).keys() >= {refusals_tally(one["body"]["seat"]) for one in record["refusals"]}:
         return Fault("a seat has refusals, but no count of them")
     return None
 
 
-def _holds(stored: str, secret: Json) -> bool:
-    """An ended game's log reveals its secret, from which the row's can be checked and rebuilt."""
+def _stand_ins(row: dict[str, Any], game: Game) -> dict[str, str]:
+    """For each damaged column that no log can restore, a value with which the game can go on."""
+    seats, names, bots = game.terms.seats, _parsed(row["names"]), _parsed(row["bots"])
+    stand_ins = {}
+    if not (isinstance(names, list) and [isinstance(name, str | None) for name in names] == [True] * len(seats)):
+        stand_ins["names"] = as_text([None] * len(seats))
+    if not (isinstance(bots, list) and [bot in tuple(BOTS) for bot in bots] == [kind == "bot" for kind in seats]):
+        stand_ins["bots"] = as_text(["random" if kind == "bot" else None for kind in seats])
+    return stand_ins
+
+
+def _parsed(stored: str) -> Any:
     try:
-        return bool(orjson.loads(stored) == secret)
+        return orjson.loads(stored)
     except orjson.JSONDecodeError:
-        return False
+        return None

@@ -33,6 +33,10 @@ class Reader(NamedTuple):
     listener: Listener
 
     @property
+    def has_all(self) -> bool:
+        return self.ended and self.after >= self.admitted_at
+
+    @property
     def rewound_to(self) -> int | None:
         """The log's last seq, if the reader is past it: as a rule, because a backup was restored."""
         return self.admitted_at if self.after > self.admitted_at else None

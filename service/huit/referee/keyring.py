@@ -50,7 +50,8 @@ def open_keyring(settings: Settings, keys: Keys) -> Keyring:
         cause = "has been retired" if row else "does not match this database"
         raise CannotStart(
             f"the secret key in {source} {cause}: it signs as {signer.key_id}, "
-            f"and the database expects {known[-1].id}. Give every instance the same HUIT_SECRET_KEY. {_IF_LOST}"
+            f"and the database expects {known[-1].id}. Check it for a slip: every instance needs the same one. "
+            f"{_IF_LOST}"
         )
     return Keyring(signer, aes_key_unwrap(_derive(secret, "wrap"), bytes.fromhex(row.wrapped_token_key)))
 
@@ -67,7 +68,11 @@ def rotate(settings: Settings, keys: Keys, new_secret: str | None) -> str:
         raise CannotStart("HUIT_NEW_SECRET_KEY has been used with this database before: make a new one")
     keys.add_signing_key(row)
     if not settings.secret_key:
-        _write_secret(settings.data_dir / KEY_FILE, secret, replace=True)
+        path = settings.data_dir / KEY_FILE
+        # Older backups need the old key, and so would another database that shared this file.
+        kept = path.with_name(f"{KEY_FILE}.{keyring.signer.key_id}")
+        _write_secret(kept, _secret_from_file(path, may_create=False), replace=True)
+        _write_secret(path, secret, replace=True)
     keys.retire_signing_keys(but=row.id)
     return row.id
 
@@ -75,12 +80,13 @@ def rotate(settings: Settings, keys: Keys, new_secret: str | None) -> str:
 def successor_of_lost_key(settings: Settings, keys: Keys) -> str:
     """The secret key that `reset` would start: the one that is set, else a new one. Changes nothing."""
     path = settings.data_dir / KEY_FILE
-    secret = settings.secret_key or (_secret_from_file(path, False) if path.exists() else secrets.token_hex(32))
+    in_file = _secret_from_file(path, may_create=False) if path.exists() else None
     known = {key.id: key for key in keys.signing_keys()}
-    same = known.get(_signer(secret).key_id)
-    if not known or (same and same.wrapped_token_key):
-        raise CannotStart("the secret key is not lost. To replace it and keep every token, use `huit keys rotate`")
-    if same:
+    for source, held in (("HUIT_SECRET_KEY", settings.secret_key), (path, in_file)):
+        if held and (row := known.get(_signer(held).key_id)) and row.wrapped_token_key:
+            raise CannotStart(f"the secret key is not lost: it is in {source}. To replace it, use `huit keys rotate`")
+    secret = settings.secret_key or in_file or secrets.token_hex(32)
+    if _signer(secret).key_id in known:
         step = "set HUIT_SECRET_KEY to a new one" if settings.secret_key else f"move {path} away"
         raise CannotStart(f"this secret key has been retired, and cannot serve again: {step}")
     return secret
@@ -138,6 +144,8 @@ def _write_secret(path: Path, secret: str, replace: bool) -> None:
         with os.fdopen(handle, "w") as file:
             file.write(f"{secret}\n")
             file.flush()
+            if os.geteuid() == 0:  # or the service's own user could not read it
+                os.fchown(handle, (path if path.exists() else path.parent).stat().st_uid, -1)
             os.fsync(handle)
         if replace:
             draft.replace(path)

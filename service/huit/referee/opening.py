@@ -32,7 +32,7 @@ def explained(settings: Settings) -> Iterator[None]:
     except Unavailable as error:
         raise CannotStart(f"{sqlite_path(settings.database_url) or 'the database'} cannot be used: {error}") from None
     except Damaged as error:
-        raise CannotStart(f"{error}. `huit db check --rebuild` mends a game's row; a file needs a backup") from None
+        raise CannotStart(f"{error}. `huit db check` says what can be rebuilt; the rest needs a backup") from None
 
 
 def warnings(settings: Settings, database: Database) -> Iterator[str]:

@@ -25,7 +25,7 @@ class Process:
     def __init__(self) -> None:
         self._duties: dict[int, Duties] = {}  # by process id
         if master := stock_workers.this_master():
-            self._start_in_each_worker(master.cfg)
+            self._start_in_each_worker(master.app)
         else:
             self._started()
 
@@ -33,14 +33,16 @@ class Process:
         answer: Iterable[bytes] = self._started().app(environ, start_response)
         return answer
 
-    def _start_in_each_worker(self, configuration: Any) -> None:
-        theirs = configuration.post_worker_init
+    def _start_in_each_worker(self, application: Any) -> None:
+        """As the worker asks for what was preloaded. A hook in gunicorn's settings would not outlast SIGHUP."""
+        preloaded = application.wsgi
 
-        def ours(worker: Any) -> None:
-            self._started()
-            theirs(worker)
+        def start_too() -> Any:
+            if stock_workers.this_worker():
+                self._started()
+            return preloaded()
 
-        configuration.set("post_worker_init", ours)
+        application.wsgi = start_too
 
     def _started(self) -> "Duties":
         pid = os.getpid()

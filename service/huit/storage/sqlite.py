@@ -115,20 +115,31 @@ def _is(error: BaseException | None, *names: str) -> bool:
     return str(getattr(error, "sqlite_errorname", "")).startswith(names)
 
 
+def _log_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-wal")
+
+
 def _create(path: Path) -> None:
     """Made here so that only its owner reads it."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if _log_of(path).exists() and not path.exists():  # SQLite would delete it
+            raise CannotStart(
+                f"{path} is missing, but {_log_of(path).name} is there and may hold its latest moves. "
+                "Put the two together again, or delete the second to start with no games"
+            )
         if not path.exists():
             os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     except OSError as error:
         raise CannotStart(f"the database {path} cannot be created: {error.strerror}") from None
+    if not os.access(path, os.R_OK):
+        raise CannotStart(f"the database {path} belongs to user {path.stat().st_uid}, and this user may not read it")
 
 
 @cache  # once in a process: reading the header later would drop the locks of its open connections
 def _refuse_a_stray_log(path: Path) -> None:
     """SQLite would apply a killed server's log to whatever file has been put in the old one's place, and ruin it."""
-    log = path.with_name(f"{path.name}-wal")
+    log = _log_of(path)
     with suppress(OSError):
         if not log.stat().st_size:
             return

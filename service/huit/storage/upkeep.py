@@ -43,10 +43,10 @@ class Upkeep:
         """What a game's row must hold, given its replayed log."""
         return {"terms": terms_text(game), **game_columns(game)}
 
-    def rebuild(self, game: Game, revision: int) -> bool:
-        """False if the game was written to meanwhile."""
+    def rebuild(self, game: Game, revision: int, others: dict[str, str]) -> bool:
+        """Write what follows from the log, and any `others` columns. False if the game was written to meanwhile."""
         statement = update(games).where(games.c.id == game.id, games.c.revision == revision)
-        columns = {"revision": revision + 1, "secret": as_text(game.secret), **self.columns_for(game)}
+        columns = {"revision": revision + 1, "secret": as_text(game.secret), **self.columns_for(game), **others}
         with self._database.transaction() as connection:
             return connection.execute(statement, columns).rowcount > 0
 

@@ -32,13 +32,15 @@ _ENTRY_BYTES = 560  # about
 def get_log(call: Call) -> Response:
     """Read the log, or wait for its next entry.
 
-    A reader who is past the log's end, as after a restored backup, gets `Rewound-To`.
+    A reader who is past the log's end, as after a restored backup, gets `Rewound-To`; see also `rewinds`.
     """
     reader = _admit(call, call.caller, call.given["after"])
+    # A client that knows nothing of rewinds would ask again without pause, so it waits as it asked.
+    wait = 0 if _wants_rewind(call, reader) else call.given["wait"]
     with ExitStack() as held:
-        if call.given["wait"] and reader.after >= reader.admitted_at:
+        if wait and reader.after >= reader.admitted_at:
             held.callback(call.limits.open_stream(call.request.environ, call.caller, reader.listener.close))
-        page = following.read_log(call.referee, reader, call.given["limit"], call.given["wait"])
+        page = following.read_log(call.referee, reader, call.given["limit"], wait)
     return _telling_of_a_rewind(reader, json_response(page))
 
 
@@ -56,7 +58,7 @@ def stream_log(call: Call) -> Response:
         caller = following.ticket_holder(call.referee, ticket, cookies)
     resumed = incoming.load_text(parameters.AFTER_ENTRY, request.headers.get("Last-Event-ID"), "Last-Event-ID")
     reader = _admit(call, caller, call.given["after"] if resumed is None else resumed)
-    if reader.ended and reader.after >= reader.admitted_at:
+    if reader.has_all and not _wants_rewind(call, reader):
         return _telling_of_a_rewind(reader, Response(status=204))
     call.limits.charge_for_size(request.environ, caller, (reader.admitted_at - reader.after) * _ENTRY_BYTES)
     response = Response(_events(call.referee, reader, call.given["rewinds"]), content_type=EVENT_STREAM)
@@ -137,6 +139,10 @@ def _admit(call: Call, caller: Caller, after: int | None) -> Reader:
     return following.admit_reader(call.referee, call.game_id, caller, call.given["seat"], start)
 
 
+def _wants_rewind(call: Call, reader: Reader) -> bool:
+    return bool(call.given["rewinds"]) and reader.rewound_to is not None
+
+
 def _telling_of_a_rewind(reader: Reader, response: Response) -> Response:
     if reader.rewound_to is not None:
         response.headers["Rewound-To"] = str(reader.rewound_to)
@@ -149,6 +155,8 @@ def _events(referee: Referee, reader: Reader, wants_rewinds: bool) -> Iterator[b
         # Unless it has asked, a client may take any event for an entry. All of them pass over a comment.
         event = f'event: rewound\ndata: {{"rewound_to":{head}}}' if wants_rewinds else f": rewound to {head}"
         yield f"{event}\n\n".encode()
+    if reader.has_all:
+        return
     batches = following.follow(referee, reader, referee.settings.heartbeat_seconds)
     # A credential that stops working just ends the stream. The reconnection is told why.
     with closing(batches), suppress(Problem):

@@ -168,8 +168,10 @@ def words(most: int, doc: str, lines: bool = False, **options: Any) -> Value:
         text = _read_string(value)
         if not lines and len(text) <= 4 * most:  # a longer one is refused unread
             text = visible(text)
-        if len(text) > most or not (text or lines):
-            raise BadValue(f"must be 1 to {most} visible characters", f"doit compter de 1 à {most} caractères visibles")
+        if not (text or lines):
+            raise BadValue("must have a visible character", "doit avoir un caractère visible")
+        if len(text) > most:
+            raise BadValue(f"must be 1 to {most} characters", f"doit compter de 1 à {most} caractères")
         for char in text:
             if unicodedata.category(char) == "Cc" and not (lines and char in "\r\n\t"):
                 raise BadValue(f"holds the control character {quoted(char)}", f"contient le caractère {quoted(char)}")

@@ -5,7 +5,7 @@ import regex
 _INVISIBLE = regex.compile(
     r"""
     (?P<kept>  # those that shape the characters beside them
-        (?<=[\p{Joining_Type=D}\p{Joining_Type=R}]\p{Mn}*) [\u200c\u200d] (?=\p{L})  # in Persian, say
+        (?<=[\p{Joining_Type=D}\p{Joining_Type=R}]\p{Mn}*) (?: \u200d | \u200c (?=\p{L}) )  # in Persian, say
       | (?<=\p{Canonical_Combining_Class=Virama}) [\u200c\u200d]  # in the scripts of India
       | [\u200c\u200d] (?=\p{Canonical_Combining_Class=Virama})
       | (?<=\p{Extended_Pictographic}[\p{Emoji_Modifier}\ufe0f]?) \u200d (?=\p{Extended_Pictographic})  # one emoji
@@ -18,8 +18,11 @@ _INVISIBLE = regex.compile(
     """,
     regex.VERBOSE,
 )
-_BLANK_BRAILLE = "\u2800"  # a symbol to Unicode, and a space to the eye
+# Unicode does not call these ignorable, but they show nothing: separators, placeholders and blanks.
+_BLANK = regex.compile(r"[\u2028\u2029\u2800\ufff9-\ufffc\U00013441\U00013442\U00016fe4\U0001d159\p{NChar}]")
+_MORE_THAN_ACCENTS = regex.compile(r"[^\p{M}\s]")
 
 
 def visible(name: str) -> str:
-    return _INVISIBLE.sub(r"\g<kept>", name).replace(_BLANK_BRAILLE, " ").strip()
+    seen = _BLANK.sub(" ", _INVISIBLE.sub(r"\g<kept>", name)).strip()
+    return seen if _MORE_THAN_ACCENTS.search(seen) else ""

@@ -34,6 +34,7 @@ LOG: Parameters = SIDE | {
     "after": AFTER_ENTRY,
     "limit": in_query(Whole(1, MAX_LOG_PAGE), "The most entries to give.", load_default=MAX_LOG_PAGE),
     "wait": in_query(Whole(0, MAX_WAIT_SECONDS), "Seconds to wait for an entry.", fractions=True, load_default=0),
+    "rewinds": switch("If `after` is past the log's end, answer at once and do not wait."),
 }
 STREAM: Parameters = SIDE | {
     "after": AFTER_ENTRY,
