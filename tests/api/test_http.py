@@ -1,4 +1,4 @@
-"""The corners of HTTP that the worker answers by itself."""
+"""The corners of HTTP that lie below the routes."""
 
 import http.client
 import itertools
@@ -88,11 +88,11 @@ def test_what_follows_a_body_that_timed_out_or_broke_is_never_read_as_a_request(
         for server, (half, status) in itertools.product((sqlite_server, threaded), halves):
             line = held.enter_context(socket.create_connection(("127.0.0.1", server.port), 30))
             line.sendall(half)
-            lines.append((server, line, status))
-        for server, line, status in lines:
+            lines.append((line, status))
+        for line, status in lines:
             (answer := http.client.HTTPResponse(line)).begin()
             assert (answer.status, json.loads(answer.read())["status"]) == (status, status)
-            assert server is threaded or answer.headers["Connection"] == "close"  # WSGI cannot say so
+            assert answer.headers["Connection"] == "close"
             with suppress(ConnectionError):
                 line.sendall(b"0\r\n\r\nGET /healthz HTTP/1.1\r\nHost: x\r\n\r\n")
                 assert line.recv(100) == b""

@@ -3,20 +3,12 @@ import sys
 import click
 import pytest
 
-from tests.benchmarks import growth, moves, serving, streams, verifying
+from tests.benchmarks import growth, moves, streams, verifying
 from tests.harness.postgres import Cluster
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (
-        moves.moves,
-        moves.memory,
-        growth.depth,
-        growth.size,
-        streams.streams,
-        verifying.verify,
-        serving.exchange,
-    )
+    for benchmark in (moves.moves, moves.memory, growth.depth, growth.size, streams.streams, verifying.verify)
 }
 
 

@@ -7,20 +7,17 @@ from contextlib import contextmanager
 from statistics import median
 
 from tests.harness.client import new_key
-from tests.harness.server import HUIT, Server
+from tests.harness.server import Server
 
 DATABASES = ("sqlite", "postgres")
 
 
 @contextmanager
-def instance(cluster, database, workers=2, command=HUIT):
+def instance(cluster, database, workers=2):
     """`huit serve` with its default settings, rate limits aside, on an empty database."""
     url = cluster.new_database() if database == "postgres" else None
-    with tempfile.TemporaryDirectory(prefix="huit-bench-") as folder:
-        server = Server(folder, url, workers)
-        server.command = command
-        with server:
-            yield server
+    with tempfile.TemporaryDirectory(prefix="huit-bench-") as folder, Server(folder, url, workers) as server:
+        yield server
     if url:
         cluster.sql(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
 

@@ -1,8 +1,8 @@
 """What one worker runs: the application, and the clocks beside it."""
 
 import time
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 import structlog
 
@@ -19,13 +19,22 @@ log = structlog.get_logger()
 
 
 class Duties:
+    """A WSGI application."""
+
     def __init__(self, settings: Settings, max_streams: int) -> None:
         """The database must be migrated."""
         database = Database(settings.database_url)
         self.referee = when_reachable(lambda: Referee(settings, database))
-        self.app = create_app(self.referee, max_streams)
+        self._app = create_app(self.referee, max_streams)
         self._clocks = Clocks(self.referee)
         self._clocks.start()
+
+    def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        answer = self._app(environ, start_response)
+        # gunicorn closes the connection after a body that broke off, but would still answer "keep-alive".
+        if getattr(environ["wsgi.input"], "failed", False):
+            start_response.__self__.force_close()
+        return answer
 
     def stop(self) -> None:
         """End the streams, the long polls and the clocks. Requests under way go on."""

@@ -64,7 +64,7 @@ class Master(BaseApplication):  # type: ignore[misc]
         self.duties = Duties(self.settings, max_streams=self.cfg.worker_connections * 4 // 5)
         gc.freeze()  # what start-up built is never garbage, and walking it would pause every request
         gc.set_threshold(10_000)  # one batch of requests holds more objects than the default
-        return self.duties.app
+        return self.duties
 
     def _tidy_up(self) -> None:
         """After the last worker, however it ended."""

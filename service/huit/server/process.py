@@ -30,8 +30,7 @@ class Process:
             self._started()
 
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        answer: Iterable[bytes] = self._started().app(environ, start_response)
-        return answer
+        return self._started()(environ, start_response)
 
     def _start_in_each_worker(self, application: Any) -> None:
         """As the worker asks for what was preloaded. A hook in gunicorn's settings would not outlast SIGHUP."""

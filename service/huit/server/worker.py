@@ -13,8 +13,6 @@ from gunicorn.http import errors
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
-from huit.server.exchange import Exchange
-
 CONNECTIONS_PER_ADDRESS = 2500
 SEND_SECONDS = 60
 LAST_CALL_SECONDS = 0.5
@@ -67,21 +65,13 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_request(self, listener_name: Any, request: Any, client: socket.socket, address: Any) -> None:
         """As gunicorn has it, StopIteration closes the connection."""
-        exchange = Exchange(request, client, is_last=lambda: not self.alive)
         # Without this, a caller whose next request is always there would never let another in.
         gevent.sleep(0)
         try:
             with self._dismissable() if request.path.endswith("/stream") else nullcontext():
-                exchange.run(self.wsgi, listener_name, address)
+                AsyncWorker.handle_request(self, listener_name, request, client, address)
         except OSError:
             raise StopIteration from None  # the caller left, or stopped reading
-        except Exception:
-            if not exchange.has_begun_answer:
-                raise
-            self.log.exception("answer_failed")
-            raise StopIteration from None
-        if not exchange.keeps_alive:
-            raise StopIteration
 
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: BaseException) -> None:
         """gunicorn's own would answer in HTML, and log the request line with any ticket in it."""
