@@ -9,6 +9,7 @@ import hmac
 import os
 import secrets
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from cryptography.hazmat.primitives.keywrap import aes_key_unwrap, aes_key_wrap
@@ -145,7 +146,8 @@ def _write_secret(path: Path, secret: str, replace: bool) -> None:
             file.write(f"{secret}\n")
             file.flush()
             if os.geteuid() == 0:  # or the service's own user could not read it
-                os.fchown(handle, (path if path.exists() else path.parent).stat().st_uid, -1)
+                with suppress(PermissionError):  # root in a container may lack the right
+                    os.fchown(handle, (path if path.exists() else path.parent).stat().st_uid, -1)
             os.fsync(handle)
         if replace:
             draft.replace(path)
