@@ -1068,9 +1068,10 @@ paths:
       tags:
       - log
       summary: Follow the log as Server-Sent Events.
-      description: Each event's `data` is an `Entry` and its `id` the entry's seq. `Last-Event-ID` resumes, and wins over
-        `after`. The stream closes after the entry that ends the game, and a reconnection then gets 204, which stops a browser.
-        A reader who is past the log's end, as after a restored backup, gets `Rewound-To`; see also `rewinds`.
+      description: An unnamed event's `data` is an `Entry`, and its `id` the entry's seq. Named events come only on request.
+        `Last-Event-ID` resumes, and wins over `after`. The stream closes after the entry that ends the game, and a reconnection
+        then gets 204, which stops a browser. A reader who is past the log's end, as after a restored backup, gets `Rewound-To`;
+        see also `rewinds`.
       parameters:
       - name: game_id
         in: path

@@ -35,9 +35,11 @@ CHECKS = [
 def load_operations():
     document = yaml.load(OPENAPI.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     # OpenAPI 3.1 can only call a stream a string, while schemathesis holds each event against the schema.
-    entry = {"contentMediaType": "application/json", "contentSchema": {"$ref": "#/components/schemas/Entry"}}
+    rewind = {"properties": {"rewound_to": {"type": "integer"}}, "required": ["rewound_to"], "maxProperties": 1}
+    data = {"oneOf": [{"$ref": "#/components/schemas/Entry"}, rewind]}
+    event = {"contentMediaType": "application/json", "contentSchema": data}
     stream = document["paths"]["/v1/games/{game_id}/stream"]["get"]["responses"]["200"]["content"]["text/event-stream"]
-    stream["schema"] = {"type": "object", "properties": {"data": {"type": "string", **entry}}}
+    stream["schema"] = {"type": "object", "properties": {"data": {"type": "string", **event}}}
     return [result.ok() for result in schemathesis.openapi.from_dict(document).get_all_operations()]
 
 

@@ -77,11 +77,15 @@ def lowest(tmp_path_factory):
     return folder / "venv" / "bin"
 
 
-def test_the_lowest_versions_are_the_declared_ones_and_give_the_same_contract(lowest):
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="the oldest releases have no wheels for a later Python")
+def test_the_lowest_versions_are_the_declared_ones(lowest):
     installed = dict(re.findall("(.+)==(.+)", run(*UV, "freeze", "--python", lowest / "python")))
     for requirement in tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]:
         name, least = re.match(r"([\w-]+).*?>=([\d.]+)", requirement).groups()
         assert re.fullmatch(rf"{re.escape(least)}(\.0)*", installed[name]), name
+
+
+def test_the_lowest_versions_give_the_same_contract(lowest):
     is_same = run(lowest / "huit", "openapi") == (ROOT / "openapi.yaml").read_text("utf-8")
     assert is_same
 

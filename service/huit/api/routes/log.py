@@ -48,7 +48,8 @@ def get_log(call: Call) -> Response:
 def stream_log(call: Call) -> Response:
     """Follow the log as Server-Sent Events.
 
-    Each event's `data` is an `Entry` and its `id` the entry's seq. `Last-Event-ID` resumes, and wins over `after`.
+    An unnamed event's `data` is an `Entry`, and its `id` the entry's seq. Named events come only on request.
+    `Last-Event-ID` resumes, and wins over `after`.
     The stream closes after the entry that ends the game, and a reconnection then gets 204, which stops a browser.
     A reader who is past the log's end, as after a restored backup, gets `Rewound-To`; see also `rewinds`.
     """
