@@ -1,5 +1,7 @@
 """The `huit` command's entry point. A crash must not exit with Python's 1, which from `huit verify` is a verdict."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -7,6 +9,9 @@ NO_VERDICT = 4
 
 
 def run() -> None:
+    # A third of a command's time would go on looking for garbage among what it imports, as it starts and as it exits.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         _load_and_run()
     except Exception:

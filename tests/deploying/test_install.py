@@ -71,7 +71,7 @@ def lowest(tmp_path_factory):
     """The `bin` folder of an installation that has the lowest version allowed of each dependency."""
     folder = tmp_path_factory.mktemp("lowest")
     venv.create(folder / "venv", symlinks=True)
-    install = [*UV, "install", "--python", folder / "venv" / "bin" / "python", "--compile-bytecode"]
+    install = [*UV, "install", "--python", folder / "venv" / "bin" / "python"]
     run(*install, *WHEELS_ONLY, "--resolution", "lowest-direct", "--requirement", ROOT / "pyproject.toml")
     run(*install, "--no-deps", copy_source(folder / "source"))
     return folder / "venv" / "bin"

@@ -46,7 +46,12 @@ class Image:
                         source, target
                     )
             elif word == "RUN":
-                run("/bin/sh", "-c", self.moved(rest), env=os.environ | NO_COMPILER | {"PATH": str(tools)})
+                run(
+                    "/bin/sh",
+                    "-c",
+                    self.moved(rest),
+                    env=os.environ | NO_COMPILER | {"PATH": str(tools), "PIP_COMPILE": "false"},
+                )
         return self
 
     @property

@@ -2,8 +2,8 @@
 
 from unittest.mock import patch
 
-from huit.cli import main
+from huit.launcher import run
 
 if __name__ == "__main__":
     with patch("huit.cli.serve.prepare_apart"):
-        main()
+        run()

@@ -9,11 +9,11 @@ from huit.cli.audit import replay, verify
 from huit.cli.keys import keys
 from huit.cli.openapi import openapi
 from huit.cli.seed import seed
-from huit.cli.serve import serve
+from huit.cli.serve import prepare, serve
 from huit.cli.upkeep import db, erase, purge
 
 
-@click.group(commands=[serve, seed, verify, replay, keys, db, purge, erase, openapi])
+@click.group(commands=[serve, prepare, seed, verify, replay, keys, db, purge, erase, openapi])
 @click.version_option(package_name="huit")
 def main() -> None:
     """A referee for 8 Américain. Settings come from HUIT_* environment variables."""

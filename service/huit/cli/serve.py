@@ -6,6 +6,7 @@ import sys
 import click
 
 from huit.cli.common import read_settings
+from huit.settings import CannotStart
 
 
 @click.command()
@@ -23,5 +24,22 @@ def serve(host: str, port: int, workers: int) -> None:
 
 def prepare_apart() -> None:
     """In a process of its own, because the workers must import the database driver only after gevent's patch."""
-    if failed := subprocess.run([sys.executable, "-P", "-m", "huit.server.preparing"], check=False).returncode:
+    if failed := subprocess.run([sys.executable, "-P", "-m", "huit", "prepare"], check=False).returncode:
         sys.exit(failed)
+
+
+@click.command(hidden=True)
+def prepare() -> None:
+    """What `serve` runs before it starts its workers."""
+    from huit.logs import configure_logs
+    from huit.referee.opening import explained
+    from huit.server import preparing, stderr
+
+    settings = read_settings()
+    stderr.make_lossy()
+    configure_logs()
+    try:
+        with explained(settings):
+            preparing.prepare(settings)
+    except CannotStart as error:
+        raise click.ClickException(str(error)) from None

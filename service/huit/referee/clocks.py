@@ -59,8 +59,9 @@ class Clocks:
                 continue
             random.shuffle(games)  # so that workers do not all try the same game first
             for overdue in games:
-                # Each on its own, so that a slow game delays no other.
-                if overdue.game_id not in self._under_way and len(self._under_way) < _AT_ONCE:
+                if overdue.game_id in self._under_way or overdue in self._set_aside:
+                    continue
+                if len(self._under_way) < _AT_ONCE:  # each on its own, so that a slow game delays no other
                     self._under_way.add(overdue.game_id)
                     threading.Thread(target=self._enforce, args=(overdue,), daemon=True).start()
 
@@ -69,8 +70,7 @@ class Clocks:
         for overdue, until in self._set_aside.copy().items():
             if until <= now:
                 del self._set_aside[overdue]
-        found = self._referee.games.overdue(times.now(), _AT_ONCE + len(self._set_aside))
-        return [overdue for overdue in found if overdue not in self._set_aside]
+        return self._referee.games.overdue(times.now(), _AT_ONCE + len(self._set_aside))
 
     def _enforce(self, overdue: Overdue) -> None:
         try:

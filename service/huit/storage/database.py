@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 from sqlalchemy import (
@@ -24,8 +24,10 @@ from sqlalchemy import (
 from huit.settings import CannotStart, sqlite_path
 from huit.storage.errors import Damaged, Unanswered, Unavailable
 from huit.storage.places import CONNECTIONS, Places
-from huit.storage.postgres import NoAnswer, Postgres
 from huit.storage.sqlite import Sqlite
+
+if TYPE_CHECKING:
+    from huit.storage.postgres import Postgres
 
 _READ_ONLY = "25006"  # PostgreSQL: this server is now a standby
 _IDLE_TOO_LONG = "25P03"
@@ -116,7 +118,7 @@ class Database:
                 yield connection
         except exc.DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
-            if isinstance(error.orig, NoAnswer):
+            if self._store.is_silence(error.orig):
                 # If the host has vanished, each idle connection would cost a request as long.
                 self.engine.pool.dispose()
                 raise Unanswered(cause) from None
@@ -129,10 +131,12 @@ class Database:
             raise Unavailable(cause) from error
 
 
-def _store_at(url: str, patient: bool) -> Sqlite | Postgres:
+def _store_at(url: str, patient: bool) -> "Sqlite | Postgres":
     if path := sqlite_path(url):
         return Sqlite(path, patient)
     if match := re.fullmatch(r"postgres(?:ql)?(?:\+\w+)?://(.*)", url):
+        from huit.storage.postgres import Postgres  # its driver is slow to load
+
         return Postgres(f"postgresql://{match[1]}", patient)
     raise CannotStart("HUIT_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///PATH")
 

@@ -103,6 +103,9 @@ class Postgres:
     def when_unlocked(self, operation: Callable[[], T]) -> T:
         return operation()  # the server does the waiting
 
+    def is_silence(self, error: BaseException | None) -> bool:
+        return isinstance(error, NoAnswer)
+
     def is_damage(self, error: BaseException | None) -> bool:
         return isinstance(error, psycopg.errors.DataCorrupted | psycopg.errors.IndexCorrupted)
 

@@ -79,6 +79,9 @@ class Sqlite:
             pause = min(pause * 1.2, 0.005)
         raise Unavailable("database is locked")
 
+    def is_silence(self, error: BaseException | None) -> bool:
+        return False  # no statement is ever given up on
+
     def is_damage(self, error: BaseException | None) -> bool:
         return _is(error, "SQLITE_CORRUPT", "SQLITE_NOTADB")
 
