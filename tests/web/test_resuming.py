@@ -86,7 +86,7 @@ def test_a_move_made_while_the_server_is_dead_is_played_once_it_is_back(visit, o
     with closing(own_server.client()) as client:
         table = client.create(2, position=position)
         north = visit(own_server).sit(table)
-        north.allow("net::ERR_(CONNECTION_|INCOMPLETE_CHUNKED|EMPTY_RESPONSE)", "/v1/games/")
+        north.allow("net::ERR_(CONNECTION_|INCOMPLETE_CHUNKED|EMPTY_RESPONSE|CONTENT_LENGTH_MISMATCH)", "/v1/games/")
         own_server.kill()
         north.card("2H").click()
         expect(north("#offline")).to_be_visible()
