@@ -44,9 +44,9 @@ SPECTATOR = Caller("spectator")
 OPERATOR = Caller("arbiter")  # at the command line, with the database and the secret key in hand
 
 
-def api_key_id(bearer: str | None) -> str | None:
+def api_key_id(bearer: str) -> str | None:
     """The id that this claims, if it has the form of an API key."""
-    match = _API_KEY.fullmatch(bearer or "")
+    match = _API_KEY.fullmatch(bearer)
     return match[1] if match else None
 
 

@@ -21,11 +21,12 @@ log = structlog.get_logger()
 class Duties:
     """A WSGI application."""
 
-    def __init__(self, settings: Settings, max_streams: int) -> None:
-        """The database must be migrated."""
+    def __init__(self, settings: Settings, connections: int) -> None:
+        """The database must be migrated. `connections` is the most that this worker takes."""
         database = Database(settings.database_url)
         self.referee = when_reachable(lambda: Referee(settings, database))
-        self._app = create_app(self.referee, max_streams)
+        # A fifth of the connections is kept from streams, so that moves are answered whatever the audience.
+        self._app = create_app(self.referee, max_streams=connections * 4 // 5)
         self._clocks = Clocks(self.referee)
         self._clocks.start()
 

@@ -60,8 +60,7 @@ class Master(BaseApplication):  # type: ignore[misc]
             structlog.get_logger().warning("metrics_not_shared", cause="no room in the temporary folder")
         from huit.server.duties import Duties
 
-        # A fifth of the connections is kept from streams, so that moves are answered whatever the audience.
-        self.duties = Duties(self.settings, max_streams=self.cfg.worker_connections * 4 // 5)
+        self.duties = Duties(self.settings, self.cfg.worker_connections)
         gc.freeze()  # what start-up built is never garbage, and walking it would pause every request
         gc.set_threshold(10_000)  # one batch of requests holds more objects than the default
         return self.duties

@@ -16,7 +16,7 @@ from huit.settings import CannotStart, Settings
 if TYPE_CHECKING:
     from huit.server.duties import Duties
 
-MAX_STREAMS = 800  # of the 1,000 connections that gunicorn gives a worker by default
+ASSUMED_CONNECTIONS = 1000  # under a server that does not say; it is gunicorn's default
 
 
 class Process:
@@ -74,7 +74,7 @@ def _start() -> "Duties":
                 when_reachable(lambda: prepare(settings))
             else:
                 prepare(settings)
-            duties = Duties(settings, worker.cfg.worker_connections * 4 // 5 if worker else MAX_STREAMS)
+            duties = Duties(settings, worker.cfg.worker_connections if worker else ASSUMED_CONNECTIONS)
     except CannotStart as error:
         if not worker:
             raise
