@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: serve test lint bench faults lock openapi
+.PHONY: serve test lint bench faults lock openapi messages
 
 serve: .venv/installed
 	$(BIN)/huit serve $(ARGS)
@@ -23,6 +23,9 @@ faults: .venv/installed-dev
 
 openapi: .venv/installed
 	$(BIN)/huit openapi > openapi.yaml
+
+messages: .venv/installed
+	$(BIN)/python -m huit.locales $(ARGS)
 
 lock: .venv/installed-dev
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --all-extras pyproject.toml -o constraints.txt

@@ -5,17 +5,14 @@ import json
 import math
 from typing import Any
 
-from huit.text import BadValue, quoted
+from huit.text import BadValue, message, quoted, raw_or_words
 
 MAX_NESTING = 16
 
 
 class TooDeep(BadValue):
     def __init__(self) -> None:
-        super().__init__(
-            f"the JSON is nested more than {MAX_NESTING} levels deep",
-            f"le JSON est imbriqué sur plus de {MAX_NESTING} niveaux",
-        )
+        super().__init__(message("the JSON is nested more than {max_nesting} levels deep", max_nesting=MAX_NESTING))
 
 
 def parse(data: bytes) -> Any:
@@ -27,14 +24,12 @@ def parse(data: bytes) -> Any:
         raise TooDeep from None
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise BadValue(
-            f"the JSON is broken at line {error.lineno}, column {error.colno}: {cause}",
-            f"le JSON est invalide à la ligne {error.lineno}, colonne {error.colno}",
-        ) from None
+        where = message("the JSON is broken at line {line}, column {column}", line=error.lineno, column=error.colno)
+        raise BadValue(raw_or_words(f"{where.en}: {cause}", where)) from None
     except BadValue:
         raise
     except ValueError:
-        raise BadValue("a number has too many digits", "un nombre a trop de chiffres") from None
+        raise BadValue(message("a number has too many digits")) from None
     if text.count("[") + text.count("{") > MAX_NESTING:
         _check_nesting(value)
     if "\\u" in text:
@@ -50,8 +45,7 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError as error:
         name = encoding.upper().removesuffix("-SIG")
         raise BadValue(
-            f"byte {error.start} is not valid {name}; save the text as UTF-8",
-            f"l'octet {error.start} n'est pas du {name} valide ; enregistrez le texte en UTF-8",
+            message("byte {start} is not valid {name}; save the text as UTF-8", start=error.start, name=name)
         ) from None
 
 
@@ -72,10 +66,7 @@ def _check_surrogates(value: Any) -> None:
     try:
         json.dumps(value, ensure_ascii=False).encode()
     except UnicodeEncodeError:
-        raise BadValue(
-            "a string holds a lone surrogate, which is not a character",
-            "une chaîne contient un demi-codet isolé, qui n'est pas un caractère",
-        ) from None
+        raise BadValue(message("a string holds a lone surrogate, which is not a character")) from None
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -85,7 +76,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         seen: set[str] = set()
         for name, _ in pairs:
             if name in seen:
-                raise BadValue(f"the key {quoted(name)} appears twice", f"la clé {quoted(name)} apparaît deux fois")
+                raise BadValue(message("the key {name} appears twice", name=quoted(name)))
             seen.add(name)
     return members
 
@@ -93,7 +84,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _number(text: str) -> int | float:
     number = float(text)
     if not math.isfinite(number):
-        raise BadValue(f"{quoted(text)} is not a JSON number", f"{quoted(text)} n'est pas un nombre JSON")
+        raise BadValue(message("{text} is not a JSON number", text=quoted(text)))
     return int(number) if number.is_integer() else number
 
 

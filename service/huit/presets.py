@@ -8,7 +8,7 @@ from typing import Any
 
 from huit import bundled, jsontext
 from huit.rules.ruleset import Ruleset
-from huit.text import BadValue, Text, quoted
+from huit.text import ENGLISH, LANGUAGES, BadValue, Text, about, message, quoted
 
 BASE = "base"
 NAME = re.compile(r"[a-z0-9_]{1,32}")
@@ -45,9 +45,7 @@ def resolve(presets: Mapping[str, Preset], asked: Mapping[str, Any]) -> tuple[st
     if preset is None:
         known = ", ".join(presets)
         raise BadValue(
-            f"{quoted(typed)} is not a preset; choose from {known}",
-            f"{quoted(typed)} n'est pas une variante ; choisissez parmi {known}",
-            "preset",
+            message("{typed} is not a preset; choose from {known}", typed=quoted(typed), known=known), "preset"
         )
     return preset.name, Ruleset.parse(preset.rules.options | options) if options else preset.rules
 
@@ -56,24 +54,25 @@ def _read(path: Path, base: dict[str, Any]) -> Preset:
     name = preset_name(path.stem)
     try:
         if not NAME.fullmatch(name):
-            raise BadValue("name the file with up to 32 letters, digits or _", "nom de fichier invalide")
+            raise BadValue(message("name the file with up to 32 letters, digits or _"))
         content = jsontext.parse(path.read_bytes())
         if not isinstance(content, dict) or content.keys() - {"title"} != {"options"}:
-            raise BadValue('a preset has "options", and may have "title"', 'une variante a "options" et "title"')
+            raise BadValue(message('a preset has "options", and may have "title"'))
         titles = _titles(content.get("title"), name)
         if not isinstance(content["options"], dict):
-            raise BadValue("must be an object", "doit être un objet", "options")
+            raise BadValue(message("must be an object"), "options")
         return Preset(name, titles, Ruleset.parse(base | content["options"]))
     except BadValue as error:
-        raise BadValue(f"{path}: {error}", f"{path} : {error.text.fr}") from None
+        raise BadValue(about(path, error.with_fields)) from None
 
 
-def _titles(given: Any, name: str) -> Text:
-    """A language that has no title takes another's, or the preset's name."""
-    by_language = given if isinstance(given, dict) else {"en": given}
-    by_language = {code: title.strip() if isinstance(title, str) else title for code, title in by_language.items()}
-    english, french = by_language.get("en"), by_language.get("fr")
-    if not (isinstance(english, str | None) and isinstance(french, str | None)):
-        raise BadValue('must be a text, or {"en": ..., "fr": ...}', "doit être un texte", "title")
-    other = next((title for title in by_language.values() if title and isinstance(title, str)), name)
-    return Text(english or french or other, french or english or other)
+def _titles(given: object, name: str) -> Text:
+    """One text is looked up in the catalogues. Of several, a language that has none takes another's, or the name."""
+    by_language = given if isinstance(given, dict) else {ENGLISH: given}
+    if not all(isinstance(by_language.get(language), str | None) for language in LANGUAGES):
+        raise BadValue(message('must be a text, or {"en": ..., "fr": ...}'), "title")
+    titles = {code: title.strip() for code, title in by_language.items() if isinstance(title, str) and title.strip()}
+    if isinstance(given, str) and titles:
+        return message(titles[ENGLISH])
+    fallback = next(filter(None, map(titles.get, [*LANGUAGES, *titles])), name)
+    return Text(**{language: titles.get(language, fallback) for language in LANGUAGES})

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from huit.api.schemas.actions import action
 from huit.cli import main
-from huit.record import narrate
+from huit.record import narration
 from huit.rules.refusals import Refusal
 from tests.record.making import edited, sealed_again
 
@@ -162,8 +162,8 @@ def test_replay_tells_the_game_in_either_language():
 
 
 def test_every_refusal_and_every_action_has_french_words():
-    assert narrate._CODES_IN_FRENCH.keys() == {refusal.code for refusal in Refusal}
-    assert narrate._ACTIONS_IN_FRENCH.keys() == action().variants.keys()
+    codes = {refusal.code for refusal in Refusal} | set(action().variants)
+    assert [code for code in codes if narration.word(code).fr == code or narration.word(code).en != code] == []
 
 
 SHORT_OF_MEMORY = """

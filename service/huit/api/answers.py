@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestedRangeN
 from huit.api import incoming
 from huit.referee.problems import Invalid, Problem
 from huit.storage.errors import Damaged, Unavailable
-from huit.text import Language
+from huit.text import Language, message
 
 PROBLEM_JSON = "application/problem+json"
 
@@ -70,29 +70,26 @@ def _as_problem(error: Exception) -> Problem:
         log.warning("database_unavailable", request_id=request_id, cause=str(error))
         return Problem(
             "unavailable",
-            "The database is out of reach, full or busy. Try again with the same Idempotency-Key.",
-            "La base de données est injoignable, pleine ou occupée. Réessayez avec la même Idempotency-Key.",
+            message("The database is out of reach, full or busy. Try again with the same Idempotency-Key."),
         )
     if isinstance(error, MethodNotAllowed):
         allowed = ", ".join(sorted(error.valid_methods or ()))
-        return Problem("method_not_allowed", f"This path takes {allowed}.", f"Ce chemin accepte {allowed}.")
+        return Problem("method_not_allowed", message("This path takes {allowed}.", allowed=allowed))
     if isinstance(error, HTTPException) and error.code == 404:
         docs = f"{incoming.root(request)}/docs"
-        return Problem("not_found", f"There is no such path: see {docs}.", f"Ce chemin n'existe pas : voir {docs}.")
+        return Problem("not_found", message("There is no such path: see {docs}.", docs=docs))
     if isinstance(error, RequestedRangeNotSatisfiable):
-        return Problem("range_not_satisfiable", "The file has no such range.", "Le fichier n'a pas cette plage.")
+        return Problem("range_not_satisfiable", message("The file has no such range."))
     if isinstance(error, HTTPException) and (error.code or 500) < 500:
-        return Problem("bad_request", f"The request is not valid: {error.name}.", f"Requête invalide : {error.name}.")
+        return Problem("bad_request", message("The request is not valid: {name}.", name=error.name))
     if isinstance(error, Damaged):
         log.error("store_damaged", request_id=request_id, cause=str(error))
         return Problem(
             "internal_error",
-            "What the server has stored for this request is damaged. Its operator should run `huit db check`.",
-            "Les données que demande cette requête sont endommagées. L'exploitant doit lancer `huit db check`.",
+            message("What the server has stored for this request is damaged. Its operator should run `huit db check`."),
         )
     log.error("request_failed", request_id=request_id, exc_info=error)
     return Problem(
         "internal_error",
-        f"The server failed. Its log has the cause under the request id {request_id}.",
-        f"Le serveur a échoué. Son journal donne la cause sous l'identifiant de requête {request_id}.",
+        message("The server failed. Its log has the cause under the request id {request_id}.", request_id=request_id),
     )

@@ -16,7 +16,7 @@ from huit import jsontext
 from huit.api import connections
 from huit.api.schemas.fields import faults
 from huit.referee.problems import Invalid, Problem, invalid
-from huit.text import LANGUAGES, BadValue, Language
+from huit.text import ENGLISH, LANGUAGES, BadValue, Language, message
 
 MAX_BODY = 64 * 1024
 BODY_SECONDS = 10
@@ -30,11 +30,7 @@ _KEY = re.compile("[ -~]{1,255}")
 
 def read_body(environ: Environ) -> bytes:
     if environ.get("HTTP_TRANSFER_ENCODING", "chunked").lower() != "chunked":  # servers pass `gzip, chunked` undecoded
-        raise Problem(
-            "not_implemented",
-            "The only Transfer-Encoding that is known is chunked.",
-            "Le seul Transfer-Encoding connu est chunked.",
-        )
+        raise Problem("not_implemented", message("The only Transfer-Encoding that is known is chunked."))
     declared = get_content_length(environ) or 0
     if declared > MAX_BODY:
         raise _too_large()
@@ -47,8 +43,7 @@ def read_body(environ: Environ) -> bytes:
         connections.stop_reading(environ)
         raise Problem(
             "request_timeout",
-            f"The body did not arrive within {BODY_SECONDS} seconds.",
-            f"Le corps n'est pas arrivé en {BODY_SECONDS} secondes.",
+            message("The body did not arrive within {body_seconds} seconds.", body_seconds=BODY_SECONDS),
         ) from None
     except Exception:  # the server's parser has errors of many unrelated types
         connections.stop_reading(environ)
@@ -63,14 +58,12 @@ def read_body(environ: Environ) -> bytes:
 def read_json(data: bytes) -> Any:
     """Whatever the declared content type, since curl's default is not JSON."""
     if not data.strip():
-        raise Problem("bad_json", "The body is empty: it must be JSON.", "Le corps est vide : il faut du JSON.")
+        raise Problem("bad_json", message("The body is empty: it must be JSON."))
     try:
         return jsontext.parse(data)
     except BadValue as error:
         why = error.text
-        raise Problem(
-            "bad_json", f"The body cannot be read: {why.en}.", f"Le corps est illisible : {why.fr}."
-        ) from None
+        raise Problem("bad_json", message("The body cannot be read: {why}.", why=why)) from None
 
 
 def load(field: fields.Field[Any], value: Any, name: str = "") -> Any:
@@ -92,11 +85,7 @@ def bearer(environ: Environ) -> str | None:
         return None
     scheme, _, token = header.partition(" ")
     if scheme.lower() != "bearer":
-        raise Problem(
-            "bad_token",
-            "The Authorization header must be the word Bearer, a space, and the token.",
-            "L'en-tête Authorization doit contenir le mot Bearer, une espace, puis le jeton.",
-        )
+        raise Problem("bad_token", message("The Authorization header must be the word Bearer, a space, and the token."))
     return str(token.strip())
 
 
@@ -106,9 +95,7 @@ def idempotency_key(environ: Environ) -> str | None:
         return None
     key = header.strip().strip('"')  # the IETF draft quotes it, and most clients do not
     if not _KEY.fullmatch(key):
-        raise invalid(
-            "Idempotency-Key", "must be 1 to 255 ASCII characters", "doit compter de 1 à 255 caractères ASCII"
-        )
+        raise invalid("Idempotency-Key", message("must be 1 to 255 ASCII characters"))
     return key
 
 
@@ -116,7 +103,7 @@ def language(environ: Environ) -> Language:
     accepted = parse_accept_header(environ.get("HTTP_ACCEPT_LANGUAGE"), LanguageAccept)
     # In order of preference: "fr-FR, en;q=0.5" is French, although only English matches exactly.
     spoken = (re.split("[-_]", tag.lower())[0] for tag, quality in accepted if quality)
-    return "fr" if next((tag for tag in spoken if tag in LANGUAGES), None) == "fr" else "en"
+    return next((tag for tag in spoken if tag in LANGUAGES), ENGLISH)
 
 
 def mount(environ: Environ, prefix: str) -> None:
@@ -159,8 +146,8 @@ def network_of(address: str) -> str:
 
 
 def _too_large() -> Problem:
-    return Problem("too_large", "The body is larger than 64 KiB.", "Le corps dépasse 64 Kio.")
+    return Problem("too_large", message("The body is larger than 64 KiB."))
 
 
 def _cut_short() -> Problem:
-    return Problem("bad_request", "The body is cut short or badly chunked.", "Le corps est tronqué ou mal découpé.")
+    return Problem("bad_request", message("The body is cut short or badly chunked."))

@@ -13,6 +13,7 @@ from huit.api.observing import OPEN_STREAMS
 from huit.api.windows import Window, Windows
 from huit.referee.credentials import Caller
 from huit.referee.problems import Problem
+from huit.text import message
 
 BYTES_A_REQUEST = 4096  # a large answer counts as several requests
 
@@ -68,9 +69,7 @@ class Limits:
             for name, allowance in accounts:
                 self._check_room(self._streams.get(name, set()), allowance.streams)
             if self._open >= self._max_streams:
-                raise Problem(
-                    "too_many_streams", "This server has no room for more streams.", "Ce serveur n'a plus de place."
-                )
+                raise Problem("too_many_streams", message("This server has no room for more streams."))
             for name, _ in accounts:
                 self._streams.setdefault(name, set()).add(stream)
             self._open += 1
@@ -97,9 +96,7 @@ class Limits:
             held.remove(stream)
         if len(held) >= most:
             raise Problem(
-                "too_many_streams",
-                f"You have {most} streams or long polls open: close one first.",
-                f"Vous avez {most} flux ou attentes ouverts : fermez-en un d'abord.",
+                "too_many_streams", message("You have {most} streams or long polls open: close one first.", most=most)
             )
 
     def _accounts(self, environ: Environ, caller: Caller) -> list[tuple[str, Allowance]]:
@@ -124,6 +121,6 @@ def _default_accounts(environ: Environ, caller: Caller) -> list[tuple[str, Allow
 
 
 def _slow_down(window: Window) -> Problem:
-    problem = Problem("rate_limited", "Too many requests: slow down.", "Trop de requêtes : ralentissez.")
+    problem = Problem("rate_limited", message("Too many requests: slow down."))
     problem.retry_after = max(1, math.ceil(window.seconds_left))
     return problem

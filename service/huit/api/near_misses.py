@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
 
 from huit.referee.problems import Invalid
-from huit.text import Text, quoted
+from huit.text import message, quoted
 
 
 def refuse_near_misses(given: Iterable[str], taken: Collection[str]) -> None:
     misses = [
-        (quoted(typed)[1:-1], Text(f"is not a parameter here, but {name} is", f"est inconnu ici ; essayez {name}"))
+        (quoted(typed)[1:-1], message("is not a parameter here, but {name} is", name=name))
         for typed in given
         if typed not in taken
         for name in taken

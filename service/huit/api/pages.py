@@ -1,6 +1,7 @@
 """The static pages: the table, the replay viewer, and the contract with its viewer."""
 
 import hashlib
+import html
 import io
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from huit import bundled
 from huit.api import incoming
 from huit.api.answers import json_response
 from huit.api.openapi import contract_under, contract_yaml
+from huit.text import LANGUAGES, message
 
 _SWAGGER_UI = Path(flask_swagger_ui.__file__).parent / "dist"
 _POLICY = (
@@ -56,6 +58,13 @@ def favicon() -> Response:
     return asset("icon.svg")
 
 
+@pages.get("/static/catalogues.js")
+def catalogues() -> Response:
+    from huit.locales.for_pages import catalogues_script  # Babel is slow to load
+
+    return _made_here(catalogues_script(), "text/javascript")
+
+
 @pages.get("/static/<path:name>")
 def asset(name: str) -> Response:
     return send_from_directory(bundled.WEB, name)
@@ -78,8 +87,15 @@ def openapi_yaml() -> Response:
 
 def _page(name: str) -> Response:
     """With each of its links moved under the prefix. Its scripts find the root from their own address."""
-    html = (bundled.WEB / name).read_bytes().replace(b'="/', f'="{incoming.root(request)}/'.encode())
-    return send_file(io.BytesIO(html), "text/html", etag=hashlib.sha256(html).hexdigest()[:32])
+    page = (bundled.WEB / name).read_text("utf-8").replace('="/', f'="{incoming.root(request)}/')
+    why = message("This page needs JavaScript.")
+    notice = " ".join(f'<span lang="{language}">{html.escape(why.say(language))}</span>' for language in LANGUAGES)
+    return _made_here(page.replace("<!-- the server says why, in every language -->", notice), "text/html")
+
+
+def _made_here(text: str, media_type: str) -> Response:
+    data = text.encode()
+    return send_file(io.BytesIO(data), media_type, etag=hashlib.sha256(data).hexdigest()[:32])
 
 
 _yaml = lru_cache(maxsize=4)(contract_yaml)

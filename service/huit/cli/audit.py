@@ -1,6 +1,7 @@
 """`huit verify` and `huit replay`: record files, with no server and no database."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -17,7 +18,7 @@ from huit.record.narrate import Narrator
 from huit.record.seal import Json
 from huit.record.verify import EXIT_CODES, Report
 from huit.record.verify import verify as verify_record
-from huit.text import LANGUAGES, BadValue, Language, Text, printable
+from huit.text import ENGLISH, LANGUAGES, BadValue, Language, about, filled, joined, message, printable
 
 T = TypeVar("T")
 
@@ -32,7 +33,8 @@ class Checked(NamedTuple):
 
 def _system_language() -> str:
     locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
-    return "fr" if locale.startswith("fr") else "en"
+    spoken = re.split("[^a-z]", locale)[0]
+    return spoken if spoken in LANGUAGES else ENGLISH
 
 
 def _each(read: Callable[[str], list[T]]) -> Callable[[click.Context, click.Parameter, tuple[str, ...]], list[T]]:
@@ -42,14 +44,14 @@ def _each(read: Callable[[str], list[T]]) -> Callable[[click.Context, click.Para
             try:
                 found += read(typed)
             except BadValue as error:
-                raise click.BadParameter(f"{printable(typed)}: {error}") from None
+                raise click.BadParameter(about(printable(typed), error.text).say(context.params["language"])) from None
         return found
 
     return callback
 
 
 _language = click.option(
-    "--lang", "language", type=click.Choice(LANGUAGES, case_sensitive=False), default=_system_language
+    "--lang", "language", type=click.Choice(LANGUAGES, case_sensitive=False), default=_system_language, is_eager=True
 )
 _keys = click.option(
     "--key",
@@ -120,7 +122,8 @@ def verify(paths: tuple[str, ...], keys: list[str], receipts: list[Json], as_jso
         print(orjson.dumps(summary).decode() if as_json else _line(summary, language), flush=True)
     worst = next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
     if unused and worst in ("valid", "incomplete"):
-        raise click.UsageError(f"a receipt is for game {printable(min(unused))}, whose record was not given")
+        stray = message("a receipt is for game {game}, whose record was not given", game=printable(min(unused)))
+        raise click.UsageError(stray.say(language))
     sys.exit(EXIT_CODES[worst])
 
 
@@ -139,12 +142,10 @@ def replay(path: str, seq: int | None, keys: list[str], language: Language) -> N
     elif seq < len(report.steps):
         lines = narrator.table(report.steps[seq].game)
     elif count and seq >= count:
-        raise click.BadParameter(f"the record ends at entry {count - 1}", param_hint="--at")
+        too_far = message("the record ends at entry {last}", last=count - 1)
+        raise click.BadParameter(too_far.say(language), param_hint="--at")
     else:
-        hidden = Text(
-            "The table cannot be shown: that needs a sound record of a game that has ended.",
-            "La table ne peut pas être montrée : il faut le relevé intact d'une partie terminée.",
-        )
+        hidden = message("The table cannot be shown: that needs a sound record of a game that has ended.")
         lines = iter([hidden.say(language)])
     for line in lines:
         click.echo(line)
@@ -185,32 +186,17 @@ def _summary(path: str, checked: Checked, pinned: bool, language: Language) -> d
 
 def _line(summary: dict[str, Any], language: Language) -> str:
     verdict = {
-        "valid": Text(
-            "valid: entries {entries}, refusals {refusals}, disputes {disputes}, receipts {receipts}.",
-            "valide : entrées {entries}, refus {refusals}, litiges {disputes}, reçus {receipts}.",
-        ),
-        "invalid": Text("invalid at entry {entry}: {reason}.", "invalide à l'entrée {entry} : {reason}."),
-        "not_a_record": Text("not a record: {reason}.", "pas un relevé : {reason}."),
-        "incomplete": Text("incomplete: {reason}.", "incomplet : {reason}."),
+        "valid": message("valid: entries {entries}, refusals {refusals}, disputes {disputes}, receipts {receipts}."),
+        "invalid": message("invalid at entry {entry}: {reason}."),
+        "not_a_record": message("not a record: {reason}."),
+        "incomplete": message("incomplete: {reason}."),
     }[summary["verdict"]]
     parts = [verdict]
     if summary["sandbox"]:
-        parts.append(
-            Text("A sandbox game: its creator chose the cards.", "Bac à sable : son créateur a choisi les cartes.")
-        )
+        parts.append(message("A sandbox game: its creator chose the cards."))
     if summary["receipts_not_in_file"]:
-        parts.append(
-            Text(
-                "Refusals that you kept and that the file lacks: {receipts_not_in_file}.",
-                "Refus que vous avez gardés et absents du fichier : {receipts_not_in_file}.",
-            )
-        )
+        parts.append(message("Refusals that you kept and that the file lacks: {receipts_not_in_file}."))
     if summary["keys"] and not summary["key_pinned"]:
-        parts.append(
-            Text(
-                "The key ({keys}) came from the file: pin it with --key.",
-                "La clé ({keys}) vient du fichier : fixez-la avec --key.",
-            )
-        )
+        parts.append(message("The key ({keys}) came from the file: pin it with --key."))
     facts = summary | {"keys": ", ".join(summary["keys"]), "reason": (summary["reason"] or "").rstrip(".")}
-    return f"{summary['file']}: " + " ".join(part.say(language).format_map(facts) for part in parts)
+    return f"{summary['file']}: {filled(joined(parts), facts).say(language)}"

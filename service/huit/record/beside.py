@@ -15,20 +15,22 @@ from huit.record.replay import BadEntry, difference
 from huit.record.seal import Json, canonical
 from huit.record.trust import Trust, UnknownKey
 from huit.rules.actions import read_action
-from huit.text import BadValue, Text, quoted
+from huit.text import BadValue, Text, about, message, quoted
 
 
 def check_refusals(record: Json, trust: Trust, history: list[Game]) -> None:
     numbers: Counter[int] = Counter()
     for refusal in sorted(record.get("refusals", []), key=lambda refusal: _number(refusal, "n")):
         seat, n = _number(refusal, "seat"), _number(refusal, "n")
-        with _blaming(record, refusal, f"seat {seat}'s refusal {n}", f"refus {n} de la place {seat}"):
+        with _blaming(record, refusal, message("seat {seat}'s refusal {n}", seat=seat, n=n)):
             _check_refusal(record, history, trust.open("refusal", refusal))
             numbers[seat] += 1
             if n != numbers[seat]:
                 raise BadValue(
-                    f"this seat's refusal {numbers[seat]} should come next, so one was dropped or added",
-                    f"le refus {numbers[seat]} de cette place devrait suivre : un refus a été retiré ou ajouté",
+                    message(
+                        "this seat's refusal {n} should come next, so one was dropped or added",
+                        n=numbers[seat],
+                    )
                 )
 
 
@@ -36,19 +38,16 @@ def check_disputes(record: Json, trust: Trust, history: list[Game]) -> None:
     for dispute in record.get("disputes", []):
         parts = dispute if isinstance(dispute, dict) else {}
         finding, name = parts.get("finding"), quoted(parts.get("id"))
-        with _blaming(record, finding, f"dispute {name}", f"litige {name}"):
+        with _blaming(record, finding, message("dispute {name}", name=name)):
             body = trust.open("finding", finding)
             if history:
                 _check_finding(record, history, body)
             if parts.get("ruling") and trust.open("ruling", parts["ruling"]).get("finding") != parts["finding"]["hash"]:
-                raise BadValue("its ruling is about another finding", "sa décision porte sur un autre constat")
+                raise BadValue(message("its ruling is about another finding"))
             signed = {"id": body.get("dispute"), "game": record["game"], "seat": body.get("seat")}
             signed |= {"opened_at": body.get("at"), "status": "closed" if parts.get("ruling") else "open"}
             if body.get("game") != record["game"] or any(parts.get(name) != fact for name, fact in signed.items()):
-                raise BadValue(
-                    "its id, game, seat, time or status contradicts what was signed",
-                    "son identifiant, sa partie, sa place, son heure ou son état contredit ce qui a été signé",
-                )
+                raise BadValue(message("its id, game, seat, time or status contradicts what was signed"))
 
 
 def check_receipts(record: Json, trust: Trust, history: list[Game], receipts: Sequence[Json]) -> None:
@@ -59,12 +58,10 @@ def check_receipts(record: Json, trust: Trust, history: list[Game], receipts: Se
         except BadValue as error:
             if isinstance(error, UnknownKey) and not trust.pinned:
                 # The file chose the keys, so it is the file that may have been signed again.
-                with _blaming(record, receipt, "your receipt", "votre reçu"):
+                with _blaming(record, receipt, message("your receipt")):
                     raise
-            raise BadValue(
-                f"a receipt is not genuine: {error.text.en}", f"un reçu n'est pas authentique : {error.text.fr}"
-            ) from None
-        with _blaming(record, receipt, "your receipt", "votre reçu"):
+            raise BadValue(message("a receipt is not genuine: {why}", why=error.text)) from None
+        with _blaming(record, receipt, message("your receipt")):
             _check_receipt(record, body["entry"] if is_refusal and "entry" in body else receipt["hash"], receipt)
             if is_refusal:
                 _check_stored(record, receipt)
@@ -74,14 +71,9 @@ def check_receipts(record: Json, trust: Trust, history: list[Game], receipts: Se
 def _check_receipt(record: Json, entry_hash: Any, receipt: Json) -> None:
     seq = _number(receipt, "seq")
     if seq >= len(record["entries"]):
-        raise BadValue(
-            f"it proves an entry {seq}, which the file lacks", f"il prouve une entrée {seq}, absente du fichier"
-        )
+        raise BadValue(message("it proves an entry {seq}, which the file lacks", seq=seq))
     if record["entries"][seq]["hash"] != entry_hash:
-        raise BadValue(
-            "the server signed a different entry here, so the log was rewritten",
-            "le serveur a signé ici une autre entrée : le journal a été réécrit",
-        )
+        raise BadValue(message("the server signed a different entry here, so the log was rewritten"))
 
 
 def _check_stored(record: Json, receipt: Json) -> None:
@@ -89,15 +81,9 @@ def _check_stored(record: Json, receipt: Json) -> None:
     seat, n = _number(receipt, "seat"), _number(receipt, "n")
     stored = {_number(one, "n"): one for one in record.get("refusals", []) if _number(one, "seat") == seat}
     if isinstance(stored.get(n), dict) and stored[n].get("hash") != receipt["hash"]:
-        raise BadValue(
-            "the file has a different refusal under the same number",
-            "le fichier contient un autre refus sous le même numéro",
-        )
+        raise BadValue(message("the file has a different refusal under the same number"))
     if stored and n not in stored and n <= MAX_STORED_REFUSALS and _number(receipt, "seq") < len(record["entries"]) - 1:
-        raise BadValue(
-            f"it proves seat {seat}'s refusal {n}, which the file lacks",
-            f"il prouve le refus {n} de la place {seat}, absent du fichier",
-        )
+        raise BadValue(message("it proves seat {seat}'s refusal {n}, which the file lacks", seat=seat, n=n))
 
 
 def _check_refusal(record: Json, history: list[Game], body: Json) -> None:
@@ -106,33 +92,27 @@ def _check_refusal(record: Json, history: list[Game], body: Json) -> None:
         return  # a record cut short cannot contradict it
     known = type(seq) is int and 0 <= seq < len(record["entries"]) and record["entries"][seq]["hash"]
     if not known or body.get("entry") != known or body.get("game") != record["game"]:
-        raise BadValue(
-            "it was judged against an entry that is not in this chain",
-            "il a été jugé sur une entrée absente de cette chaîne",
-        )
+        raise BadValue(message("it was judged against an entry that is not in this chain"))
     if not history:
         return
     game = history[body["seq"]]
     if type(seat) is not int or not 0 <= seat < len(game.terms.seats) or at is None:
-        raise BadValue("it lacks a seat or a time", "il lui manque une place ou une heure")
+        raise BadValue(message("it lacks a seat or a time"))
     action = read_action(body.get("action"))
     refusal = game.judge(seat, action)
     if refusal is None:
-        raise BadValue("the move that it refused was legal", "le coup refusé était permis")
+        raise BadValue(message("the move that it refused was legal"))
     _check_facts(body, refusal_facts(game, seat, body.get("n", 0), at, action, refusal), ("format", "key"))
 
 
 def _check_finding(record: Json, history: list[Game], body: Json) -> None:
     seq, seat = body.get("seq"), body.get("seat")
     if type(seq) is not int or not 0 <= seq < len(history) or type(seat) is not int:
-        raise BadValue("its finding is not about this chain", "son constat ne porte pas sur cette chaîne")
+        raise BadValue(message("its finding is not about this chain"))
     statements = [*record["entries"], *record.get("refusals", [])]
     subject = next((sealed for sealed in statements if sealed["hash"] == body.get("subject")), None)
     if subject is None or subject["body"]["seq"] > seq or not 0 <= seat < len(history[0].terms.seats):
-        raise BadValue(
-            "its finding is about an entry or a refusal that the file lacks",
-            "son constat porte sur une entrée ou un refus absent du fichier",
-        )
+        raise BadValue(message("its finding is about an entry or a refusal that the file lacks"))
     _check_facts(body, finding_facts(history[: seq + 1], seat, subject), ("format", "key", "dispute", "at"))
 
 
@@ -151,10 +131,10 @@ def _number(sealed: Any, name: str) -> int:
 
 
 @contextmanager
-def _blaming(record: Json, sealed: Any, en: str, fr: str) -> Iterator[None]:
+def _blaming(record: Json, sealed: Any, subject: Text) -> Iterator[None]:
     """Report a fault at the entry that the statement names."""
     try:
         yield
     except BadValue as error:
         seq = min(_number(sealed, "seq"), len(record["entries"]))
-        raise BadEntry(seq, Text(f"{en}: {error.text.en}", f"{fr} : {error.text.fr}")) from None
+        raise BadEntry(seq, about(subject, error.text)) from None

@@ -14,7 +14,7 @@ from huit.rules.engine import apply
 from huit.rules.options import read_field
 from huit.rules.refusals import Refusal, Refused
 from huit.rules.table import Event
-from huit.text import BadValue
+from huit.text import BadValue, Text, message
 
 ACTORS = ("player", "bot", "clock", "host", "arbiter")
 
@@ -53,7 +53,7 @@ def advance(game: Game, move: Move, at: int, key_id: str) -> Step:
     if game.ended:
         raise Refused(Refusal.OVER)
     if at < game.at:
-        raise BadValue("it is dated before the entry that it follows", "elle est datée d'avant l'entrée précédente")
+        raise BadValue(message("it is dated before the entry that it follows"))
     if isinstance(move.action, Action):
         after, events, received = _play(game, move, move.action, at)
     else:
@@ -98,20 +98,12 @@ def _play(game: Game, move: Move, action: Action, at: int) -> Result:
     seat = _seat_of(game, move)
     if move.actor == "clock":
         due = overdue_move(game, at)
-        _require(due is not None, "the clock moved before the deadline", "l'horloge a joué avant l'échéance")
-        _require(
-            due == move,
-            "the clock did not make the least move that the rules allow",
-            "l'horloge n'a pas joué le coup minimal que les règles permettent",
-        )
+        _require(due is not None, message("the clock moved before the deadline"))
+        _require(due == move, message("the clock did not make the least move that the rules allow"))
     elif game.terms.seats[seat] == "bot":
-        _require(move.actor == "bot", "only its bot may move for a bot's seat", "seul son robot joue à cette place")
+        _require(move.actor == "bot", message("only its bot may move for a bot's seat"))
     else:
-        _require(
-            move.actor == "player",
-            "it is a bot's, a host's or an arbiter's move for a person's seat",
-            "c'est un coup de robot, d'hôte ou d'arbitre à la place d'une personne",
-        )
+        _require(move.actor == "player", message("it is a bot's, a host's or an arbiter's move for a person's seat"))
     position, events, received = apply(game.terms.rules, game.position, seat, action, game.shuffle)
     timeouts = game.timeouts
     if move.actor == "clock" and _begins_turn(events):
@@ -124,8 +116,7 @@ def _play(game: Game, move: Move, action: Action, at: int) -> Result:
 def _create(game: Game, move: Move, action: Formality) -> Result:
     _require(
         game.head is None and move.actor == "host" and move.seat is None,
-        "only the host creates a game, and only once",
-        "seul l'hôte crée une partie, et une seule fois",
+        message("only the host creates a game, and only once"),
     )
     return _deal_if_full(game, [])
 
@@ -134,8 +125,7 @@ def _join(game: Game, move: Move, action: Formality) -> Result:
     seat = _seat_of(game, move)
     _require(
         move.actor == "player" and seat in game.open_seats and action.by is None,
-        "only a player joins, and only at an open seat",
-        "seul un joueur rejoint la partie, et seulement à une place libre",
+        message("only a player joins, and only at an open seat"),
     )
     entropy = None if action.entropy is None else read_field("entropy", ENTROPY, action.entropy)
     still_open = tuple(other for other in game.open_seats if other != seat)
@@ -147,8 +137,7 @@ def _abort(game: Game, move: Move, action: Formality) -> Result:
     early_host = move.actor == "host" and action == Formality("abort") and game.ply == 0
     _require(
         move.seat is None and (early_host or _has_authority(game, move, action)),
-        "only an arbiter, the game's app, or the host before the first ply may abort",
-        "seuls un arbitre, l'application de la partie, ou l'hôte avant le premier coup peuvent l'annuler",
+        message("only an arbiter, the game's app, or the host before the first ply may abort"),
     )
     return game._replace(aborted=True), [{"type": "ended", "reason": "aborted", "winners": []}], {}
 
@@ -158,8 +147,7 @@ def _replace_token(game: Game, move: Move, action: Formality) -> Result:
     own = move.actor == "player" and action == Formality("replace_token")
     _require(
         (own or _has_authority(game, move, action)) and game.terms.seats[seat] != "bot" and seat not in game.open_seats,
-        "only its player, an arbiter or the game's app may replace a seated person's token",
-        "seuls son joueur, un arbitre ou l'application de la partie peuvent remplacer le jeton d'une personne",
+        message("only its player, an arbiter or the game's app may replace a seated person's token"),
     )
     generation = game.generations[seat] + 1
     event = {"type": "token_replaced", "seat": seat, "generation": generation}
@@ -189,7 +177,7 @@ def _has_authority(game: Game, move: Move, action: Formality) -> bool:
 
 def _seat_of(game: Game, move: Move) -> int:
     if type(move.seat) is not int or not 0 <= move.seat < len(game.terms.seats):
-        raise BadValue("it names no seat of this game", "elle ne désigne aucune place de cette partie")
+        raise BadValue(message("it names no seat of this game"))
     return move.seat
 
 
@@ -197,9 +185,9 @@ def _begins_turn(events: list[Event]) -> bool:
     return bool(events) and events[-1]["type"] == "turn_began"
 
 
-def _require(condition: bool, en: str, fr: str) -> None:
+def _require(condition: bool, why: Text) -> None:
     if not condition:
-        raise BadValue(en, fr)
+        raise BadValue(why)
 
 
 def _with(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:

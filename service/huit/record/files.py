@@ -6,7 +6,7 @@ from typing import Any
 
 from huit import jsontext
 from huit.record.seal import FORMAT, Json
-from huit.text import BadValue, quoted
+from huit.text import BadValue, Text, message, quoted, raw_or_words
 
 MAX_BYTES = 32 * 1024 * 1024
 PUBLIC_KEY = re.compile("[0-9a-f]{64}")
@@ -18,11 +18,11 @@ def read_bytes(path: Path) -> bytes:
             # A pipe has no size, so the read is bounded too.
             data = b"" if (size := path.stat().st_size) > MAX_BYTES else file.read(size or MAX_BYTES + 1)
     except OSError as error:
-        raise BadValue(f"it cannot be read: {error.strerror}", f"il est illisible : {error.strerror}") from None
+        raise BadValue(message("it cannot be read: {why}", why=_why_unreadable(error))) from None
     if max(size, len(data)) > MAX_BYTES:
-        raise BadValue("it is larger than 32 MB", "il dépasse 32 Mo")
+        raise BadValue(message("it is larger than 32 MB"))
     if not data.strip():
-        raise BadValue("it is empty", "il est vide")
+        raise BadValue(message("it is empty"))
     return data
 
 
@@ -30,26 +30,26 @@ def parse_record(data: bytes) -> Json:
     """Raises BadValue, with the cause, for anything that is not a record. The entries are not examined."""
     record = jsontext.parse(data)
     if not isinstance(record, dict):
-        raise BadValue("it is not a JSON object", "ce n'est pas un objet JSON")
+        raise BadValue(message("it is not a JSON object"))
     if "code" in record and "detail" in record:
         said = quoted(record["code"])
-        raise BadValue(f"it is an error from the server: {said}", f"c'est une erreur du serveur : {said}")
+        raise BadValue(message("it is an error from the server: {said}", said=said))
     for name, kind in (("format", int), ("game", str), ("entries", list), ("keys", dict)):
         if type(record.get(name)) is not kind:
-            raise BadValue(
-                f'it has no valid "{name}"; a record comes from /v1/games/ID/record',
-                f'il n\'a pas de "{name}" valide ; un relevé vient de /v1/games/ID/record',
-            )
+            raise BadValue(message('it has no valid "{name}"; a record comes from /v1/games/ID/record', name=name))
     if record["format"] != FORMAT:
         raise BadValue(
-            f"it is in format {quoted(record['format'])}, and this Huit reads format {FORMAT}",
-            f"il est au format {quoted(record['format'])}, et ce Huit lit le format {FORMAT}",
+            message(
+                "it is in format {format}, and this Huit reads format {format2}",
+                format=quoted(record["format"]),
+                format2=FORMAT,
+            )
         )
     if not record["entries"]:
-        raise BadValue("it has no entries", "il n'a aucune entrée")
+        raise BadValue(message("it has no entries"))
     for name in ("names", "refusals", "disputes"):
         if not isinstance(record.get(name, []), list):
-            raise BadValue(f'its "{name}" is not a list', f'son "{name}" n\'est pas une liste')
+            raise BadValue(message('its "{name}" is not a list', name=name))
     return record
 
 
@@ -64,7 +64,7 @@ def parse_receipts(data: bytes) -> list[Json]:
             raise whole from None
     if receipts := _receipts_in(kept):
         return receipts
-    raise BadValue("it holds no entry and no refusal", "il ne contient ni entrée ni refus")
+    raise BadValue(message("it holds no entry and no refusal"))
 
 
 def parse_keys(typed: str) -> list[str]:
@@ -80,10 +80,17 @@ def parse_keys(typed: str) -> list[str]:
                 return [str(key) for key in keys.values()]
     except BadValue:
         pass
-    raise BadValue(
-        "give the public key as 64 hex digits (not its id), or a file saved from /v1/keys",
-        "donnez la clé publique en 64 chiffres hexadécimaux (pas son identifiant), ou un fichier de /v1/keys",
-    )
+    raise BadValue(message("give the public key as 64 hex digits (not its id), or a file saved from /v1/keys"))
+
+
+def _why_unreadable(error: OSError) -> Text:
+    """The system says it in English only."""
+    words = {
+        FileNotFoundError: message("there is no such file"),
+        IsADirectoryError: message("it is a folder"),
+        PermissionError: message("permission is denied"),
+    }
+    return raw_or_words(str(error.strerror), words.get(type(error)) or Text(str(error.strerror)))
 
 
 def _receipts_in(kept: Any) -> list[Json]:

@@ -12,7 +12,7 @@ from huit.record.seal import Json, canonical
 from huit.record.terms import read_secret, read_terms
 from huit.rules.actions import Action, read_action
 from huit.rules.refusals import Refused
-from huit.text import BadValue, Text, printable
+from huit.text import BadValue, Text, message, printable
 
 
 class BadEntry(Exception):
@@ -29,8 +29,7 @@ def replay(bodies: Iterable[Json], secret: Json) -> Iterator[Step]:
         try:
             step = replay_one(game or _before_creation(body, secret), body)
         except BadValue as error:
-            where = f"{', '.join(error.fields)}: " if error.fields else ""
-            raise BadEntry(seq, Text(where + error.text.en, where + error.text.fr)) from None
+            raise BadEntry(seq, error.with_fields) from None
         game = step.game
         yield step
 
@@ -38,7 +37,7 @@ def replay(bodies: Iterable[Json], secret: Json) -> Iterator[Step]:
 def replay_one(game: Game, body: Json) -> Step:
     at = times.from_text(body.get("at"))
     if at is None:
-        raise BadValue("its time is not a valid instant", "son heure n'est pas un instant valide")
+        raise BadValue(message("its time is not a valid instant"))
     move = read_move(body)
     try:
         step = advance(game, move, at, body.get("key", ""))
@@ -46,8 +45,7 @@ def replay_one(game: Game, body: Json) -> Step:
         refusal = refused.refusal
         why = refusal.explain(game.position, move.action if isinstance(move.action, Action) else Action(""))
         raise BadValue(
-            f"the rules refuse this move ({refusal.code}, {refusal.rule}). {why.en}",
-            f"les règles refusent ce coup ({refusal.code}, {refusal.rule}). {why.fr}",
+            message("the rules refuse this move ({code}, {rule}). {why}", code=refusal.code, rule=refusal.rule, why=why)
         ) from None
     # Compared as bytes, because in Python true equals 1.
     if step.encoded != canonical(body):
@@ -68,10 +66,7 @@ def difference(found: Json, expected: Json) -> BadValue:
     name = next(name for name in (*expected, *found) if shown(found, name) != shown(expected, name))
     has, gives = (printable(shown(body, name)[:400]) for body in (found, expected))
     name = printable(name[:40])
-    return BadValue(
-        f"for {name} it has {has}, but the replay gives {gives}",
-        f"pour {name}, elle contient {has}, mais la partie rejouée donne {gives}",
-    )
+    return BadValue(message("for {name} it has {has}, but the replay gives {gives}", name=name, has=has, gives=gives))
 
 
 @lru_cache(maxsize=1024)

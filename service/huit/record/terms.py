@@ -13,7 +13,7 @@ from huit.rules.deal import check_deck, check_position
 from huit.rules.options import Choice, Reader, Whole, flag, read_field, read_fields
 from huit.rules.position import DIRECTIONS
 from huit.rules.ruleset import Ruleset
-from huit.text import BadValue
+from huit.text import BadValue, message
 
 ENGINE = 1
 TURN_SECONDS = Whole(1, 30 * 24 * 3600)
@@ -47,21 +47,20 @@ class Terms(NamedTuple):
         players = len(self.seats)
         if not 2 <= players <= self.rules.max_players:
             raise BadValue(
-                f"these rules are for 2 to {self.rules.max_players} players, not {players}",
-                f"ces règles se jouent de 2 à {self.rules.max_players} joueurs, et non à {players}",
+                message(
+                    "these rules are for 2 to {max_players} players, not {players}",
+                    max_players=self.rules.max_players,
+                    players=players,
+                ),
                 *(["seats"] if players < 2 else ["seats", "rules.max_players"]),
             )
         if set(self.seats) == {"bot"}:
-            raise BadValue("at least one seat must be for a person", "il faut au moins une place humaine", "seats")
+            raise BadValue(message("at least one seat must be for a person"), "seats")
         read_field("dealer", Whole(0, players - 1), self.dealer)
         if "deck" in secret and "position" in secret:
-            raise BadValue("give one or the other", "donnez l'un ou l'autre", "deck", "position")
+            raise BadValue(message("give one or the other"), "deck", "position")
         if self.sandbox != ("deck" in secret or "position" in secret):
-            raise BadValue(
-                "must be true exactly when a deck or a position was given",
-                "doit être vrai si et seulement si un jeu ou une position a été fourni",
-                "sandbox",
-            )
+            raise BadValue(message("must be true exactly when a deck or a position was given"), "sandbox")
         if "position" in secret:
             read_field("position", lambda given: check_position(self.rules, players, given), secret["position"])
             return
@@ -92,7 +91,7 @@ def commitment(secret: Json) -> str:
 def _list_of(read: Reader) -> Callable[[Any], list[Any]]:
     def read_list(value: Any) -> list[Any]:
         if not isinstance(value, list):
-            raise BadValue("must be a list", "doit être une liste")
+            raise BadValue(message("must be a list"))
         return [read(item) for item in value]
 
     return read_list
@@ -101,7 +100,7 @@ def _list_of(read: Reader) -> Callable[[Any], list[Any]]:
 def _matching(pattern: str) -> Reader:
     def read_text(value: Any) -> str:
         if not isinstance(value, str) or not re.fullmatch(pattern, value):
-            raise BadValue(f"must match {pattern}", f"doit correspondre à {pattern}")
+            raise BadValue(message("must match {pattern}", pattern=pattern))
         return value
 
     return read_text

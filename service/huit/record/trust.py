@@ -5,7 +5,7 @@ from typing import Any
 
 from huit.record.files import PUBLIC_KEY
 from huit.record.seal import FORMAT, Json, PublicKey, Purpose, canonical, digest, key_id
-from huit.text import BadValue, quoted
+from huit.text import BadValue, message, quoted
 
 
 class UnknownKey(BadValue):
@@ -25,30 +25,23 @@ class Trust:
             case {"body": dict(body), "hash": str(claimed), "signature": str(signature)}:
                 pass
             case _:
-                raise BadValue(
-                    "it lacks a body, a hash or a signature", "il lui manque un corps, une empreinte ou une signature"
-                )
+                raise BadValue(message("it lacks a body, a hash or a signature"))
         try:
             encoded = canonical(body)
         except TypeError:
-            raise BadValue(
-                "its body holds a number out of range", "son corps contient un nombre hors limites"
-            ) from None
+            raise BadValue(message("its body holds a number out of range")) from None
         if digest(encoded) != claimed:
-            raise BadValue(
-                "its hash does not match its body, so one of them was edited",
-                "son empreinte ne correspond pas à son corps : l'un des deux a été modifié",
-            )
+            raise BadValue(message("its hash does not match its body, so one of them was edited"))
         name = body.get("key")
         key = self._keys.get(name) if isinstance(name, str) else None
         if key is None:
-            en, fr = ("you pinned", "celles que vous avez fixées") if self.pinned else ("in the file", "le fichier")
-            raise UnknownKey(
-                f"it is signed with key {quoted(name)}, which is not among the keys {en}",
-                f"sa clé de signature, {quoted(name)}, ne figure pas dans {fr}",
-            )
+            if self.pinned:
+                why = message("it is signed with key {key}, which is not among the keys you pinned", key=quoted(name))
+            else:
+                why = message("it is signed with key {key}, which is not among the keys in the file", key=quoted(name))
+            raise UnknownKey(why)
         if not key.signed(purpose, claimed, signature):
-            raise BadValue("its signature is not the server's", "sa signature n'est pas celle du serveur")
+            raise BadValue(message("its signature is not the server's"))
         if type(body.get("format")) is not int or body["format"] != FORMAT or not encoded.isascii():
-            raise BadValue(f"it is not in format {FORMAT}", f"son format n'est pas le {FORMAT}")
+            raise BadValue(message("it is not in format {format}", format=FORMAT))
         return body

@@ -10,7 +10,7 @@ from huit.record.replay import BadEntry, replay
 from huit.record.seal import Json
 from huit.record.terms import ENGINE, commitment
 from huit.record.trust import Trust
-from huit.text import BadValue, Text, quoted
+from huit.text import BadValue, Text, message, quoted
 
 EXIT_CODES = {"valid": 0, "invalid": 1, "not_a_record": 2, "incomplete": 3}
 
@@ -28,7 +28,7 @@ def verify(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Jso
     trust = Trust(pinned_keys or record["keys"].values(), pinned=bool(pinned_keys))
     bodies, fault = _sound_bodies(record, trust)
     if engine := bodies and _later_engine(bodies[0]):
-        why = Text(f"it needs engine {engine}: upgrade Huit", f"il demande le moteur {engine} : mettez Huit à jour")
+        why = message("it needs engine {engine}: upgrade Huit", engine=engine)
         return Report("not_a_record", why)
     steps: list[Step] = []
     try:
@@ -49,11 +49,8 @@ def verify(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Jso
         return Report("valid", steps=steps)
     return Report(
         "incomplete",
-        Text(
-            "the chain holds as far as it goes, but no entry ends the game, "
-            "so the deal and the moves cannot be checked",
-            "la chaîne tient jusqu'au bout, mais aucune entrée ne termine la partie : "
-            "la donne et les coups ne peuvent pas être vérifiés",
+        message(
+            "the chain holds as far as it goes, but no entry ends the game, so the deal and the moves cannot be checked"
         ),
     )
 
@@ -75,32 +72,26 @@ def _sound_bodies(record: Json, trust: Trust) -> tuple[list[Json], BadEntry | No
 
 def _check_link(body: Json, game_id: str, seq: int, previous: str | None) -> None:
     if body.get("game") != game_id:
-        raise BadValue("it belongs to another game", "elle appartient à une autre partie")
+        raise BadValue(message("it belongs to another game"))
     if type(body.get("seq")) is not int or body["seq"] != seq:
         found = quoted(body.get("seq"))
         raise BadValue(
-            f"entry {found} stands in its place, so entries were dropped, added or swapped",
-            f"l'entrée {found} occupe sa place : des entrées ont été retirées, ajoutées ou permutées",
+            message("entry {found} stands in its place, so entries were dropped, added or swapped", found=found)
         )
     if body.get("prev") != previous:
-        raise BadValue("it does not link to the entry before it", "elle n'est pas liée à l'entrée précédente")
+        raise BadValue(message("it does not link to the entry before it"))
     match body:
         case {"action": {"type": str()}, "events": [*_, {"type": "ended"}]} if "secret" not in body:
-            raise BadValue("it ends the game but hides the secret", "elle termine la partie sans révéler le secret")
+            raise BadValue(message("it ends the game but hides the secret"))
         case {"action": {"type": str()}, "events": list(), "at": at} if times.from_text(at) is not None:
             pass
         case _:
-            raise BadValue(
-                "it lacks an action, events or a time", "il lui manque une action, des événements ou une heure"
-            )
+            raise BadValue(message("it lacks an action, events or a time"))
 
 
 def _check_commitment(first: Json, ending: Json) -> None:
     if commitment(ending["secret"]) != first.get("commitment"):
-        why = Text(
-            "the secret that it reveals is not the one that entry 0 committed to",
-            "le secret qu'elle révèle n'est pas celui auquel l'entrée 0 s'était engagée",
-        )
+        why = message("the secret that it reveals is not the one that entry 0 committed to")
         raise BadEntry(ending["seq"], why)
 
 

@@ -8,37 +8,35 @@ from huit.record.game import Game
 from huit.referee.credentials import Caller
 from huit.referee.problems import Problem, bad_token, invalid
 from huit.storage.rows import LogEntry, SavedGame
+from huit.text import Text, listed, message
 
 _WHO = {
-    "seat": ("a seat's token", "le jeton d'une place"),
-    "host": ("the host's token", "le jeton de l'hôte"),
-    "arbiter": ("an arbiter's key", "une clé d'arbitre"),
-    "app": ("an app's key", "une clé d'application"),
-    "monitor": ("a monitor's key", "une clé de supervision"),
+    "seat": message("a seat's token"),
+    "host": message("the host's token"),
+    "arbiter": message("an arbiter's key"),
+    "app": message("an app's key"),
+    "monitor": message("a monitor's key"),
 }
 
 
 def admit(saved: SavedGame, caller: Caller) -> None:
     if caller.game_id is not None and (caller.game_id, caller.born) != (saved.game.id, saved.created_at):
-        raise forbidden(caller, "This token is for another game.", "Ce jeton est celui d'une autre partie.")
+        raise forbidden(caller, message("This token is for another game."))
     if caller.seat is not None and caller.generation != saved.game.generations[caller.seat]:
         raise bad_token()
     if caller.role == "app" and saved.app_id != caller.key_id:
-        raise forbidden(caller, "This app did not make this game.", "Cette application n'a pas créé cette partie.")
+        raise forbidden(caller, message("This app did not make this game."))
 
 
-def forbidden(caller: Caller, en: str, fr: str) -> Problem:
+def forbidden(caller: Caller, why: Text) -> Problem:
     if caller.role == "spectator":
-        return Problem(
-            "token_required", f"{en} Send it as Authorization: Bearer.", f"{fr} Utilisez Authorization: Bearer."
-        )
-    return Problem("forbidden", en, fr)
+        return Problem("token_required", message("{why} Send it as Authorization: Bearer.", why=why))
+    return Problem("forbidden", why)
 
 
 def require(caller: Caller, *roles: str) -> None:
     if caller.role not in roles:
-        en, fr = zip(*(_WHO[role] for role in roles), strict=True)
-        raise forbidden(caller, f"This needs {' or '.join(en)}.", f"Il faut {' ou '.join(fr)}.")
+        raise forbidden(caller, message("This needs {what}.", what=listed([_WHO[role] for role in roles], either=True)))
 
 
 def own_seat(caller: Caller) -> int:
@@ -51,9 +49,9 @@ def require_keeper(game: Game, caller: Caller, seat: int) -> None:
     """A seat's token and name are for that seat, an arbiter or the game's app to change: a host may be a rival."""
     require(caller, "seat", "arbiter", "app")
     if caller.role == "seat" and caller.seat != seat:
-        raise forbidden(caller, "This is another player's seat.", "C'est la place d'un autre joueur.")
+        raise forbidden(caller, message("This is another player's seat."))
     if seat >= len(game.terms.seats):
-        raise Problem("not_found", f"This game has no seat {seat}.", f"Cette partie n'a pas de place {seat}.")
+        raise Problem("not_found", message("This game has no seat {seat}.", seat=seat))
 
 
 def side_for(game: Game, caller: Caller, asked: int | None) -> int | None:
@@ -62,9 +60,7 @@ def side_for(game: Game, caller: Caller, asked: int | None) -> int | None:
         return caller.seat
     if caller.role != "arbiter" and not game.ended:
         raise forbidden(
-            caller,
-            "While the game goes on, a seat's side of it needs that seat's token or an arbiter's key.",
-            "Tant que la partie dure, il faut le jeton de cette place ou une clé d'arbitre pour voir son jeu.",
+            caller, message("While the game goes on, a seat's side of it needs that seat's token or an arbiter's key.")
         )
     return check_seat(game, asked)
 
@@ -79,7 +75,7 @@ def sides_beside_chain(game: Game, caller: Caller) -> list[int]:
 def check_seat(game: Game, seat: int) -> int:
     last = len(game.terms.seats) - 1
     if seat > last:
-        raise invalid("seat", f"must be a seat, 0 to {last}", f"doit être une place, de 0 à {last}")
+        raise invalid("seat", message("must be a seat, 0 to {last}", last=last))
     return seat
 
 

@@ -15,18 +15,14 @@ from huit.referee.referee import GAME_ID_LENGTH, Referee
 from huit.referee.writing import Answer, Draft, Written, written_before
 from huit.rules.options import read_field
 from huit.storage.rows import SavedGame
-from huit.text import BadValue
+from huit.text import BadValue, message
 
 
 def create(referee: Referee, caller: Caller, asked: dict[str, Any], key: str | None, local: bool) -> Answer:
     """`asked` is a body that fits the NewGame schema. `local` says that the caller is on the server's own machine."""
     if caller.role != "app":
         if not (local or referee.settings.open_creation):
-            raise forbidden(
-                caller,
-                "Creating a game on this server needs an app's key.",
-                "Il faut une clé d'application pour créer une partie sur ce serveur.",
-            )
+            raise forbidden(caller, message("Creating a game on this server needs an app's key."))
         caller = SPECTATOR
     try:
         terms, secret = _terms_and_secret(referee, caller, asked)

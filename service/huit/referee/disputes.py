@@ -18,6 +18,7 @@ from huit.referee.writing import Answer
 from huit.storage.beside import LockedGame
 from huit.storage.disputes import Dispute
 from huit.storage.rows import as_text
+from huit.text import message
 
 MAX_DISPUTES = 10  # for each seat of a game
 
@@ -34,8 +35,7 @@ def open_dispute(referee: Referee, game_id: str, caller: Caller, asked: dict[str
         if n > MAX_DISPUTES:
             raise Problem(
                 "too_many_disputes",
-                f"A seat may open {MAX_DISPUTES} disputes in a game.",
-                f"Une place peut ouvrir {MAX_DISPUTES} litiges par partie.",
+                message("A seat may open {max_disputes} disputes in a game.", max_disputes=MAX_DISPUTES),
             )
         finding = referee.keyring.signer.seal("finding", {**facts, "dispute": f"{seat}-{n}", "at": times.to_text(at)})
         referee.disputes.add(locked, Dispute(game_id, seat, n, "open", at, as_text(finding), asked.get("note")))
@@ -64,7 +64,7 @@ def close_dispute(
     def store(locked: LockedGame) -> Outcome:
         ruling = as_text(referee.keyring.signer.seal("ruling", facts))
         if not referee.disputes.close(locked, dispute.seat, dispute.n, ruling, asked.get("note")):
-            raise Problem("dispute_closed", "This dispute has its ruling already.", "Ce litige est déjà tranché.")
+            raise Problem("dispute_closed", message("This dispute has its ruling already."))
         return {"dispute": dispute_id}
 
     _, replayed = once(referee, game_id, keyed(referee, caller, key, "ruling", dispute_id, asked), store)
@@ -111,22 +111,20 @@ def _subject(referee: Referee, game: Game, seat: int, asked: dict[str, Any]) -> 
     if "refusal" in asked:
         if found := referee.games.refusals(game.id, [seat], game.seq, asked["refusal"]):
             return orjson.loads(found[0])
-        raise invalid("refusal", "must be the n of one of your stored refusals", "doit être le n d'un de vos refus")
+        raise invalid("refusal", message("must be the n of one of your stored refusals"))
     if found_entries := referee.games.log(game.id, asked["seq"], min(asked["seq"], game.seq)):
         return orjson.loads(found_entries[0].sealed)
-    raise invalid("seq", f"must be an entry, 0 to {game.seq}", f"doit être une entrée, de 0 à {game.seq}")
+    raise invalid("seq", message("must be an entry, 0 to {seq}", seq=game.seq))
 
 
 def _find(referee: Referee, game_id: str, caller: Caller, dispute_id: str) -> Dispute:
     require(caller, "seat", "arbiter")
     match = re.fullmatch("([0-9])-([1-9][0-9]?)", dispute_id)
     if match and not _may_read(caller, int(match[1])):
-        raise forbidden(
-            caller, "A dispute is for its opener and arbiters.", "Un litige est réservé à son auteur et aux arbitres."
-        )
+        raise forbidden(caller, message("A dispute is for its opener and arbiters."))
     dispute = match and referee.disputes.find(game_id, int(match[1]), int(match[2]))
     if not dispute:
-        raise Problem("not_found", "This game has no such dispute.", "Cette partie n'a pas de tel litige.")
+        raise Problem("not_found", message("This game has no such dispute."))
     return dispute
 
 

@@ -11,6 +11,7 @@ from huit.referee.problems import Problem, game_not_found, invalid
 from huit.referee.referee import Referee
 from huit.storage.beside import KeyTaken, LockedGame
 from huit.storage.rows import KeptRequest
+from huit.text import message
 
 TOKEN_RECOVERY_MS = 24 * 3600 * 1000
 MAX_KEPT_QUESTIONS = 1000
@@ -33,9 +34,7 @@ class Keyed(NamedTuple):
     def outcome_of(self, kept: KeptRequest | None) -> Outcome | None:
         if kept and kept.digest != self.digest:
             raise Problem(
-                "idempotency_key_reused",
-                "This Idempotency-Key was already used for a different request.",
-                "Cette Idempotency-Key a déjà servi pour une autre requête.",
+                "idempotency_key_reused", message("This Idempotency-Key was already used for a different request.")
             )
         return kept.outcome if kept else None
 
@@ -47,8 +46,7 @@ def keyed(referee: Referee, caller: Caller, key: str | None, *asked: object) -> 
     if caller.role == "spectator" and not unguessable:
         raise invalid(
             "Idempotency-Key",
-            "must be a random UUID (version 4) here, because whoever knows it can recover the tokens",
-            "doit être ici un UUID aléatoire (version 4), car quiconque la connaît peut retrouver les jetons",
+            message("must be a random UUID (version 4) here, because whoever knows it can recover the tokens"),
         )
     mac = referee.keyring.mac
     return Keyed(mac("request key", f"{caller.scope}\n{key}"), mac("request", canonical(asked).decode()), unguessable)

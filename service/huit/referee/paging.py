@@ -8,7 +8,7 @@ import orjson
 import structlog
 
 from huit.referee.problems import invalid
-from huit.text import printable
+from huit.text import message, printable
 
 T = TypeVar("T")
 
@@ -47,5 +47,5 @@ def read_cursor(cursor: str | None, *kinds: type) -> Any:
         return None
     match = re.fullmatch("-".join(_PARTS[kind] for kind in kinds), cursor)
     if match is None:
-        raise invalid("after", "must be the `next` of an earlier page", "doit être le `next` d'une page précédente")
+        raise invalid("after", message("must be the `next` of an earlier page"))
     return tuple(kind(part) for kind, part in zip(kinds, match.groups(), strict=True))

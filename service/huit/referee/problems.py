@@ -3,7 +3,7 @@
 from typing import Any
 
 from huit.rules.refusals import Refusal
-from huit.text import Text
+from huit.text import Text, joined, message
 
 STATUS_OF: dict[str, int] = {
     "bad_json": 400,
@@ -38,11 +38,11 @@ STATUS_OF: dict[str, int] = {
 
 
 class Problem(Exception):
-    def __init__(self, code: str, en: str, fr: str, **members: Any) -> None:
-        super().__init__(f"{code}: {en}")
+    def __init__(self, code: str, detail: Text, **members: Any) -> None:
+        super().__init__(f"{code}: {detail.en}")
         self.code = code
         self.status = STATUS_OF[code]
-        self.detail = Text(en, fr)
+        self.detail = detail
         self.members = members
         self.replayed = False
         self.retry_after = 1
@@ -56,28 +56,25 @@ class Invalid(Problem):
         fields_of: dict[Text, list[str]] = {}
         for field, text in self.faults:
             fields_of.setdefault(text, []).append(field)
-        super().__init__(
-            "invalid_request",
-            " ".join(f"{', '.join(fields)}: {text.en}." for text, fields in fields_of.items()),
-            " ".join(f"{', '.join(fields)} : {text.fr}." for text, fields in fields_of.items()),
-        )
+        sentences = [
+            message("{fields}: {why}.", fields=", ".join(fields), why=why) for why, fields in fields_of.items()
+        ]
+        super().__init__("invalid_request", joined(sentences))
 
 
-def invalid(field: str, en: str, fr: str) -> Invalid:
-    return Invalid([(field, Text(en, fr))])
+def invalid(field: str, why: Text) -> Invalid:
+    return Invalid([(field, why)])
 
 
 def game_not_found() -> Problem:
-    return Problem("game_not_found", "There is no game with this id.", "Aucune partie ne porte cet identifiant.")
+    return Problem("game_not_found", message("There is no game with this id."))
 
 
 def game_over() -> Problem:
-    return Problem(Refusal.OVER.code, Refusal.OVER.template.en, Refusal.OVER.template.fr, rule=Refusal.OVER.rule)
+    return Problem(Refusal.OVER.code, Refusal.OVER.template, rule=Refusal.OVER.rule)
 
 
 def bad_token() -> Problem:
     return Problem(
-        "bad_token",
-        "This token or key is not valid: it was mistyped, replaced or revoked, or it has expired.",
-        "Ce jeton ou cette clé n'est pas valide : mal saisi, remplacé, révoqué ou expiré.",
+        "bad_token", message("This token or key is not valid: it was mistyped, replaced or revoked, or it has expired.")
     )

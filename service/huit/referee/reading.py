@@ -17,9 +17,9 @@ from huit.referee.writing import Answer
 from huit.rules.actions import Action
 from huit.storage.beside import refusals_tally
 from huit.storage.rows import saved_game
-from huit.text import Language, Text
+from huit.text import Language, message
 
-_LEGAL = Text("The action is legal.", "L'action est permise.")
+_LEGAL = message("The action is legal.")
 
 
 def look(referee: Referee, game_id: str, caller: Caller, seat: int | None) -> dict[str, Any]:
@@ -32,17 +32,12 @@ def look_back(referee: Referee, game_id: str, caller: Caller, seq: int, seat: in
     side = side_for(saved.game, caller, seat)
     if seq > saved.game.seq:
         last = saved.game.seq
-        raise Problem("not_found", f"The log ends at entry {last}.", f"Le journal s'arrête à l'entrée {last}.")
+        raise Problem("not_found", message("The log ends at entry {last}.", last=last))
     return show_game(saved._replace(game=referee.replayed(saved.game, seq)), side)
 
 
 def verdict(
-    referee: Referee,
-    game_id: str,
-    caller: Caller,
-    asked: dict[str, Any],
-    key: str | None,
-    language: Language,
+    referee: Referee, game_id: str, caller: Caller, asked: dict[str, Any], key: str | None, language: Language
 ) -> Answer:
     """Judge `asked["action"]` for a seat, after entry `asked["at"]` or now."""
     game = referee.load(game_id, caller).game
@@ -50,9 +45,9 @@ def verdict(
         require(caller, "seat", "arbiter")
     seat = side_for(game, caller, asked.get("seat"))
     if seat is None:
-        raise invalid("seat", "is required, since no token names one", "est obligatoire, faute de jeton qui la désigne")
+        raise invalid("seat", message("is required, since no token names one"))
     if asked.get("at", 0) > game.seq:
-        raise invalid("at", f"must be an entry, 0 to {game.seq}", f"doit être une entrée, de 0 à {game.seq}")
+        raise invalid("at", message("must be an entry, 0 to {seq}", seq=game.seq))
     action: Action = asked["action"]
     # Spectators are judged only on ended games, whose verdicts never change, so their keys need no keeping.
     request = (
@@ -72,11 +67,7 @@ def refusals(referee: Referee, game_id: str, caller: Caller, seat: int | None) -
     readable = sides_beside_chain(game, caller)
     seat = caller.seat if seat is None else check_seat(game, seat)
     if seat is not None and seat not in readable:
-        raise forbidden(
-            caller,
-            "While the game goes on, a seat's refusals are for that seat and arbiters.",
-            "Tant que la partie dure, les refus d'une place sont réservés à celle-ci et aux arbitres.",
-        )
+        raise forbidden(caller, message("While the game goes on, a seat's refusals are for that seat and arbiters."))
     seats = readable if seat is None else [seat]
     stored = referee.games.refusals(game_id, seats, game.seq)
     tallies = referee.games.tallies(game_id)

@@ -7,6 +7,7 @@ from huit.referee.idempotency import keyed, may_recover_tokens, recall
 from huit.referee.problems import Problem, game_not_found, game_over
 from huit.referee.referee import Referee
 from huit.referee.writing import Answer, Draft, Written, write, written_before
+from huit.text import message
 
 MAX_REPLACEMENTS = 100
 
@@ -19,11 +20,11 @@ def join(
 
     def decide(draft: Draft) -> None:
         if referee.credentials.claims(invite) != Caller("invite", game_id, draft.saved.created_at):
-            raise Problem("bad_invite", "This is not this game's invite.", "Ce n'est pas l'invitation de cette partie.")
+            raise Problem("bad_invite", message("This is not this game's invite."))
         if draft.game.ended:
             raise game_over()
         if not draft.game.open_seats:
-            raise Problem("game_full", "Every seat is taken.", "Toutes les places sont prises.", rule="I")
+            raise Problem("game_full", message("Every seat is taken."), rule="I")
         seat = draft.facts["seat"] = draft.game.open_seats[0]
         draft.names[seat] = name
         draft.add(Move("player", seat, Formality("join", entropy)))
@@ -43,9 +44,7 @@ def abort(referee: Referee, game_id: str, caller: Caller, key: str | None) -> An
             raise game_over()
         if caller.role == "host" and draft.game.ply:
             raise forbidden(
-                caller,
-                "Play has begun, so only an arbiter or the app that made the game may abort it.",
-                "Le jeu a commencé : seul un arbitre ou l'application qui a créé la partie peut l'annuler.",
+                caller, message("Play has begun, so only an arbiter or the app that made the game may abort it.")
             )
         draft.add(_formality(caller, None, "abort"))
 
@@ -62,12 +61,14 @@ def replace_token(referee: Referee, game_id: str, caller: Caller, seat: int, key
         if game.ended:
             raise game_over()
         if game.terms.seats[seat] == "bot" or seat in game.open_seats:
-            raise Problem("seat_has_no_token", "No person has this seat.", "Personne n'occupe cette place.")
+            raise Problem("seat_has_no_token", message("No person has this seat."))
         if caller.role == "seat" and game.generations[seat] >= MAX_REPLACEMENTS:
             raise Problem(
                 "too_many_replacements",
-                f"This token was replaced {MAX_REPLACEMENTS} times: only an arbiter or the app may do it again.",
-                f"Ce jeton a été remplacé {MAX_REPLACEMENTS} fois : seul un arbitre ou l'application le peut encore.",
+                message(
+                    "This token was replaced {max_replacements} times: only an arbiter or the app may do it again.",
+                    max_replacements=MAX_REPLACEMENTS,
+                ),
             )
         draft.add(_formality(caller, seat, "replace_token"))
 

@@ -17,6 +17,7 @@ from huit.referee.referee import Referee
 from huit.rules.actions import RESIGN, Action
 from huit.storage.errors import PATIENCE_SECONDS, Unavailable
 from huit.storage.rows import Change, LogEntry, SavedGame, as_text
+from huit.text import Text
 
 # Under some rules bots would never finish, and one request would write thousands of entries.
 MAX_BOT_MOVES = 500
@@ -125,6 +126,8 @@ def written_before(referee: Referee, game_id: str, caller: Caller, outcome: Outc
 
 def refusal_problem(outcome: Outcome, replayed: bool) -> Problem:
     receipt = outcome["refusal"]
-    problem = Problem(receipt["body"]["code"], outcome["en"], outcome["fr"], rule=outcome["rule"], receipt=receipt)
+    problem = Problem(
+        receipt["body"]["code"], Text(outcome["en"], outcome["fr"]), rule=outcome["rule"], receipt=receipt
+    )
     problem.replayed = replayed
     return problem

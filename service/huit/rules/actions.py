@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from huit.rules.cards import Card, Suit, parse_card, parse_suit
 from huit.rules.options import Reader, Whole, flag, read_fields
-from huit.text import BadValue, quoted
+from huit.text import BadValue, message, quoted
 
 PLIES = ("play", "draw", "pass")
 PLY = Whole(0, 1_000_000)
@@ -57,6 +57,6 @@ def read_action(fields: Any) -> Action:
     """Read a logged action. Raises BadValue if it is malformed; whether it is legal is another matter."""
     kind = fields.get("type") if isinstance(fields, dict) else None
     if not isinstance(kind, str) or kind not in _FIELDS:
-        raise BadValue(f"{quoted(kind)} is not an action", f"{quoted(kind)} n'est pas une action")
+        raise BadValue(message("{kind} is not an action", kind=quoted(kind)))
     readers, required = _FIELDS[kind]
     return Action(**read_fields(readers, fields, required))

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
-from huit.text import BadValue, quoted
+from huit.text import BadValue, message, quoted
 
 Card = str
 Suit = str
@@ -11,7 +11,7 @@ Suit = str
 JOKER: Card = "JK"
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 SUITS: tuple[Suit, ...] = ("clubs", "diamonds", "hearts", "spades")
-SUITS_IN_FRENCH = dict(zip(SUITS, ("trèfle", "carreau", "cœur", "pique"), strict=True))
+SUITS_IN_FRENCH = dict(zip(SUITS, ("trèfle", "carreau", "cœur", "pique"), strict=True))  # accepted as input
 
 SUIT_OF: dict[Card, Suit] = {rank + suit[0].upper(): suit for suit in SUITS for rank in RANKS}
 CARDS: tuple[Card, ...] = (*SUIT_OF, JOKER)
@@ -19,11 +19,6 @@ RANK_OF: dict[Card, str] = {card: card[:-1] for card in SUIT_OF} | {JOKER: JOKER
 _PLACE = {card: place for place, card in enumerate(CARDS)}
 
 _SYMBOLS = str.maketrans("♣♧♦♢♥♡♠♤", "CCDDHHSS")
-_SUIT_WORDS = {
-    spelling: suit
-    for suit, french in zip(SUITS, ("TREFLE", "CARREAU", "COEUR", "PIQUE"), strict=True)
-    for spelling in (suit[0].upper(), suit.upper(), suit[:-1].upper(), french, french + "S")
-} | {"CARREAUX": "diamonds"}
 
 
 def in_pack_order(cards: Iterable[Card]) -> list[Card]:
@@ -39,10 +34,11 @@ def parse_card(typed: object) -> Card:
     card = _spelling(typed)
     if card not in _PLACE:
         raise BadValue(
-            f"{quoted(typed)} is not a card. Write the rank (2 to 10, J, Q, K, A), then the suit "
-            "(C clubs, D diamonds, H hearts, S spades), as in 8H, 10S or QC. A joker is JK",
-            f"{quoted(typed)} n'est pas une carte. Écrivez la valeur (2 à 10, J valet, Q dame, K roi, A as), puis la "
-            "couleur (C trèfle, D carreau, H cœur, S pique), comme 8H, 10S ou QC. Le joker s'écrit JK",
+            message(
+                "{typed} is not a card. Write the rank (2 to 10, J, Q, K, A), then the suit (C clubs, D "
+                "diamonds, H hearts, S spades), as in 8H, 10S or QC. A joker is JK",
+                typed=quoted(typed),
+            )
         )
     return card
 
@@ -51,8 +47,7 @@ def parse_rank_or_card(typed: object) -> str:
     name = _spelling(str(typed) if type(typed) is int else typed)
     if name not in RANKS and name not in _PLACE:
         raise BadValue(
-            f"{quoted(typed)} is neither a rank (2 to 10, J, Q, K, A), a card (such as 2S) nor JK",
-            f"{quoted(typed)} n'est ni une valeur (2 à 10, J, Q, K, A), ni une carte (comme 2S), ni JK",
+            message("{typed} is neither a rank (2 to 10, J, Q, K, A), a card (such as 2S) nor JK", typed=quoted(typed))
         )
     return name
 
@@ -60,10 +55,7 @@ def parse_rank_or_card(typed: object) -> str:
 def parse_suit(typed: object) -> Suit:
     suit = _SUIT_WORDS.get(_folded(typed))
     if suit is None:
-        raise BadValue(
-            f"{quoted(typed)} is not a suit. Write clubs, diamonds, hearts or spades",
-            f"{quoted(typed)} n'est pas une couleur. Écrivez trèfle, carreau, cœur ou pique",
-        )
+        raise BadValue(message("{typed} is not a suit. Write clubs, diamonds, hearts or spades", typed=quoted(typed)))
     return suit
 
 
@@ -82,3 +74,10 @@ def _folded(typed: object) -> str:
         letters = unicodedata.normalize("NFKD", typed.translate(_SYMBOLS))
         typed = "".join(char for char in letters if unicodedata.category(char) not in ("Mn", "Cf"))
     return "".join(typed.upper().replace("Œ", "OE").split())
+
+
+_SUIT_WORDS = {
+    _folded(spelling): suit
+    for suit, french in SUITS_IN_FRENCH.items()
+    for spelling in (suit[0], suit, suit[:-1], french, f"{french}s")
+} | {"CARREAUX": "diamonds"}

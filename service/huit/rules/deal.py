@@ -9,7 +9,7 @@ from huit.rules.position import DIRECTIONS, SILENT, Position
 from huit.rules.ruleset import Ruleset
 from huit.rules.shuffle import Shuffle
 from huit.rules.table import Outcome, Table
-from huit.text import BadValue
+from huit.text import BadValue, message
 
 
 def deal(rules: Ruleset, players: int, dealer: int, shuffle: Shuffle, deck: Sequence[Card] | None = None) -> Outcome:
@@ -44,39 +44,30 @@ def check_deck(rules: Ruleset, players: int, deck: Sequence[Card]) -> None:
     if missing := in_pack_order((Counter(rules.pack) - Counter(deck)).elements()):
         some = ", ".join(missing[:5]) + ("…" if len(missing) > 5 else "")
         raise BadValue(
-            f"must be the whole pack of {len(rules.pack)} cards, but lacks {some}",
-            f"doit être le jeu entier de {len(rules.pack)} cartes, mais il manque {some}",
+            message("must be the whole pack of {count} cards, but lacks {some}", count=len(rules.pack), some=some)
         )
     if _starter_place(rules, players, deck) is None:
-        raise BadValue(
-            "no card left after the deal may start the discard",
-            "aucune carte restant après la donne ne peut ouvrir le talon",
-        )
+        raise BadValue(message("no card left after the deal may start the discard"))
 
 
 def check_position(rules: Ruleset, players: int, given: dict[str, Any]) -> None:
     hands = given["hands"]
     if len(hands) != players or not all(hands):
-        raise BadValue(
-            f"must be {players} hands, one for each seat, none empty",
-            f"il faut {players} mains, une par place, aucune vide",
-            "hands",
-        )
+        raise BadValue(message("must be {players} hands, one for each seat, none empty", players=players), "hands")
     if not given["discard"]:
-        raise BadValue("needs a top card", "doit contenir au moins une carte", "discard")
+        raise BadValue(message("needs a top card"), "discard")
     if not 0 <= given["turn"] < players:
-        raise BadValue(f"must be a seat, 0 to {players - 1}", f"doit être une place, de 0 à {players - 1}", "turn")
+        raise BadValue(message("must be a seat, 0 to {last}", last=players - 1), "turn")
     _check_cards(rules, [*(card for hand in hands for card in hand), *given["stock"], *given["discard"]])
     if given["discard"][-1] not in SUIT_OF and not given.get("suit"):
-        raise BadValue("is required when a joker is on top", "est obligatoire quand un joker couvre le talon", "suit")
+        raise BadValue(message("is required when a joker is on top"), "suit")
 
 
 def _check_cards(rules: Ruleset, cards: Sequence[Card]) -> None:
     named, held = Counter(cards), Counter(rules.pack)
     for card in in_pack_order(named - held):
         raise BadValue(
-            f"names {named[card]} of {card}, but the pack has {held[card]}",
-            f"contient {named[card]} fois {card}, mais le jeu en compte {held[card]}",
+            message("names {named} of {card}, but the pack has {held}", named=named[card], card=card, held=held[card])
         )
 
 

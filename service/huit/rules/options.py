@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from huit.rules.cards import parse_rank_or_card
-from huit.text import BadValue, quoted
+from huit.text import BadValue, message, quoted
 
 Reader = Callable[[Any], Any]
 
@@ -17,10 +17,7 @@ class Whole:
 
     def __call__(self, value: Any) -> int:
         if type(value) is not int or not self.low <= value <= self.high:
-            raise BadValue(
-                f"must be a whole number from {self.low} to {self.high}",
-                f"doit être un entier de {self.low} à {self.high}",
-            )
+            raise BadValue(message("must be a whole number from {low} to {high}", low=self.low, high=self.high))
         return value
 
 
@@ -31,7 +28,7 @@ class Choice:
     def __call__(self, value: Any) -> str:
         word = str(value).strip().lower().replace("-", "_") if type(value) in (str, int) else None
         if word is None or word not in self.words:
-            raise BadValue(f"must be one of {', '.join(self.words)}", f"doit valoir {' ou '.join(self.words)}")
+            raise BadValue(message("must be one of {words}", words=", ".join(self.words)))
         return word
 
 
@@ -54,20 +51,20 @@ class ByCard:
         for typed, item in _as_object(value).items():
             name = parse_rank_or_card(typed)
             if name in table:
-                raise BadValue(f"names {name} twice", f"nomme {name} deux fois")
+                raise BadValue(message("names {name} twice", name=name))
             table[name] = read_field(name, self.read, item)
         return table
 
 
 def flag(value: Any) -> bool:
     if not isinstance(value, bool):
-        raise BadValue("must be true or false", "doit valoir true ou false")
+        raise BadValue(message("must be true or false"))
     return value
 
 
 def answers(value: Any) -> list[str]:
     if not isinstance(value, list):
-        raise BadValue("must be a list of ranks or cards", "doit être une liste de valeurs ou de cartes")
+        raise BadValue(message("must be a list of ranks or cards"))
     return list(dict.fromkeys(map(parse_rank_or_card, value)))
 
 
@@ -87,13 +84,9 @@ def effect(value: Any) -> dict[str, Any]:
     """An effect without the parts that say nothing: false, empty, or a last card that wins."""
     parts = {name: part for name, part in read_fields(EFFECT_PARTS, value).items() if part and part != "wins"}
     if len(powers := [name for name in ("draw", "skip", "reverse", "replay") if name in parts]) > 1:
-        raise BadValue(
-            "a card has at most one of draw, skip, reverse and replay",
-            "une carte a au plus un effet parmi draw, skip, reverse et replay",
-            *powers,
-        )
+        raise BadValue(message("a card has at most one of draw, skip, reverse and replay"), *powers)
     if "draw" not in parts and (lists := [name for name in ("stack_with", "cancel_with") if name in parts]):
-        raise BadValue("only a card with draw can be answered", "seule une carte avec draw admet une réponse", *lists)
+        raise BadValue(message("only a card with draw can be answered"), *lists)
     return parts
 
 
@@ -125,9 +118,9 @@ def read_fields(readers: Mapping[str, Reader], value: Any, required: tuple[str, 
     for name in members:
         if name not in readers:
             known = ", ".join(readers)
-            raise BadValue(f"is unknown; choose from {known}", f"est inconnu ; choix : {known}", quoted(name)[1:-1])
+            raise BadValue(message("is unknown; choose from {known}", known=known), quoted(name)[1:-1])
     if missing := [name for name in required if name not in members]:
-        raise BadValue("is required", "est obligatoire", *missing)
+        raise BadValue(message("is required"), *missing)
     return {name: read_field(name, read, members[name]) for name, read in readers.items() if name in members}
 
 
@@ -140,5 +133,5 @@ def read_field(name: str, read: Reader, value: Any) -> Any:
 
 def _as_object(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise BadValue("must be an object", "doit être un objet")
+        raise BadValue(message("must be an object"))
     return value

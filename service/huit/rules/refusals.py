@@ -3,160 +3,69 @@
 from enum import Enum
 
 from huit.rules.actions import Action
-from huit.rules.cards import RANK_OF, SUITS_IN_FRENCH
 from huit.rules.position import Position
-from huit.rules.wording import capitalised, contracted, name_card
-from huit.text import Text
+from huit.rules.wording import SUIT_NAMES, capitalised, card_in_a_sentence, contracted
+from huit.text import Text, filled, message
 
 
 class Refusal(Enum):
     """Several causes may share a code. They are listed in the order in which they are checked."""
 
-    NOT_STARTED = ("game_not_started", "I", "The game is waiting for players.", "La partie attend des joueurs.")
-    OVER = ("game_over", "I", "The game has ended.", "La partie est terminée.")
-    STALE = (
-        "stale",
-        "I",
-        "The action was meant for ply {asked_ply}, but the game is at ply {ply}.",
-        "L'action visait le coup {asked_ply}, mais la partie en est au coup {ply}.",
-    )
-    RESIGNED = ("seat_resigned", "I", "This seat has resigned.", "Ce joueur a abandonné.")
-    OUT_OF_TURN = ("not_your_turn", "I", "It is seat {turn}'s turn.", "C'est au tour de la place {turn}.")
-    NOT_IN_HAND = ("card_not_in_hand", "II.A", "{card} is not in your hand.", "{card} n'est pas dans votre main.")
-    FORBIDDEN_LAST = (
-        "card_not_playable",
-        "III",
-        "{card} may not be your last card.",
-        "{card} ne peut pas être votre dernière carte.",
-    )
-    NO_ANSWER = (
-        "card_not_playable",
-        "III",
-        "{card} does not answer {top}: answer it, or draw {pending}.",
-        "{card} ne répond pas à {top} : répondez, ou piochez {pending}.",
-    )
-    NOT_THE_DRAWN_CARD = (
-        "card_not_playable",
-        "II.B",
-        "After a draw, only the card just drawn may be played.",
-        "Après avoir pioché, seule la carte piochée peut être jouée.",
-    )
-    WILD_ON_WILD = (
-        "card_not_playable",
-        "III",
-        "{card} is wild, and may not cover the wild {top}.",
-        "{card} est une carte passe-partout, et ne peut pas en couvrir une autre ({top}).",
-    )
+    NOT_STARTED = ("game_not_started", "I", message("The game is waiting for players."))
+    OVER = ("game_over", "I", message("The game has ended."))
+    STALE = ("stale", "I", message("The action was meant for ply {asked_ply}, but the game is at ply {ply}."))
+    RESIGNED = ("seat_resigned", "I", message("This seat has resigned."))
+    OUT_OF_TURN = ("not_your_turn", "I", message("It is seat {turn}'s turn."))
+    NOT_IN_HAND = ("card_not_in_hand", "II.A", message("{card} is not in your hand."))
+    FORBIDDEN_LAST = ("card_not_playable", "III", message("{card} may not be your last card."))
+    NO_ANSWER = ("card_not_playable", "III", message("{card} does not answer {top}: answer it, or draw {pending}."))
+    NOT_THE_DRAWN_CARD = ("card_not_playable", "II.B", message("After a draw, only the card just drawn may be played."))
+    WILD_ON_WILD = ("card_not_playable", "III", message("{card} is wild, and may not cover the wild {top}."))
     NO_MATCH = (
         "card_not_playable",
         "II.A",
-        "{card} has neither the suit to follow ({suit}) nor the rank of {top}.",
-        "{card} n'a ni la couleur demandée ({couleur}) ni la valeur de {top}.",
+        message("{card} has neither the suit to follow ({suit}) nor the rank of {top}."),
     )
-    SUIT_REQUIRED = (
-        "suit_required",
-        "III",
-        "{card} is wild: name the suit to follow.",
-        "{card} change la couleur : annoncez laquelle.",
-    )
-    SUIT_NOT_ALLOWED = (
-        "suit_not_allowed",
-        "III",
-        "{card} is not wild, so it cannot name a suit.",
-        "{card} ne permet pas de choisir la couleur.",
-    )
-    CARTE_OFF = ("carte_not_allowed", "II.C", "This game is played without Carte.", "Cette partie se joue sans Carte.")
-    CARTE_TOO_SOON = (
-        "carte_not_allowed",
-        "II.C",
-        "Carte goes only with a play that leaves you one card.",
-        "Carte ne s'annonce qu'avec un coup qui vous laisse une seule carte.",
-    )
-    ALREADY_DREW = (
-        "already_drew",
-        "II.B",
-        "You may draw no more this turn.",
-        "Vous ne pouvez plus piocher à ce tour.",
-    )
-    MUST_PLAY = (
-        "must_play",
-        "II.B",
-        "You hold a card that can be played, so you must play.",
-        "Vous avez une carte jouable : vous devez jouer.",
-    )
-    MUST_PLAY_DRAWN = (
-        "must_play",
-        "II.B",
-        "The card that you drew can be played, so you must play.",
-        "La carte piochée est jouable : vous devez jouer.",
-    )
-    NOTHING_TO_DRAW = ("nothing_to_draw", "II.D", "The stock is empty.", "La pioche est vide.")
-    PENALTY_OWED = (
-        "must_draw_first",
-        "III",
-        "A penalty of {pending} is waiting: answer it, or draw.",
-        "Une pénalité de {pending} vous attend : répondez, ou piochez.",
-    )
-    MUST_DRAW = ("must_draw_first", "II.B", "You must draw before passing.", "Vous devez piocher avant de passer.")
-    NOT_ONE_CARD = (
-        "carte_not_allowed",
-        "II.C",
-        "Carte is said when you hold exactly one card.",
-        "Carte s'annonce quand il vous reste exactement une carte.",
-    )
-    ALREADY_SAID = ("carte_not_allowed", "II.C", "You have already said Carte.", "Vous avez déjà annoncé Carte.")
-    CONTRE_CARTE_OFF = (
-        "contre_carte_unfounded",
-        "II.C",
-        "This game is played without Carte.",
-        "Cette partie se joue sans Carte.",
-    )
-    NO_OPPONENT = (
-        "contre_carte_unfounded",
-        "II.C",
-        "Seat {target} is not an opponent in this game.",
-        "La place {target} n'est pas celle d'un adversaire.",
-    )
+    SUIT_REQUIRED = ("suit_required", "III", message("{card} is wild: name the suit to follow."))
+    SUIT_NOT_ALLOWED = ("suit_not_allowed", "III", message("{card} is not wild, so it cannot name a suit."))
+    CARTE_OFF = ("carte_not_allowed", "II.C", message("This game is played without Carte."))
+    CARTE_TOO_SOON = ("carte_not_allowed", "II.C", message("Carte goes only with a play that leaves you one card."))
+    ALREADY_DREW = ("already_drew", "II.B", message("You may draw no more this turn."))
+    MUST_PLAY = ("must_play", "II.B", message("You hold a card that can be played, so you must play."))
+    MUST_PLAY_DRAWN = ("must_play", "II.B", message("The card that you drew can be played, so you must play."))
+    NOTHING_TO_DRAW = ("nothing_to_draw", "II.D", message("The stock is empty."))
+    PENALTY_OWED = ("must_draw_first", "III", message("A penalty of {pending} is waiting: answer it, or draw."))
+    MUST_DRAW = ("must_draw_first", "II.B", message("You must draw before passing."))
+    NOT_ONE_CARD = ("carte_not_allowed", "II.C", message("Carte is said when you hold exactly one card."))
+    ALREADY_SAID = ("carte_not_allowed", "II.C", message("You have already said Carte."))
+    CONTRE_CARTE_OFF = ("contre_carte_unfounded", "II.C", message("This game is played without Carte."))
+    NO_OPPONENT = ("contre_carte_unfounded", "II.C", message("Seat {target} is not an opponent in this game."))
     TARGET_NOT_ON_ONE_CARD = (
         "contre_carte_unfounded",
         "II.C",
-        "Seat {target} does not hold exactly one card.",
-        "La place {target} n'a pas exactement une carte.",
+        message("Seat {target} does not hold exactly one card."),
     )
-    TARGET_SAID_CARTE = (
-        "contre_carte_unfounded",
-        "II.C",
-        "Seat {target} has said Carte.",
-        "La place {target} a annoncé Carte.",
-    )
-    TARGET_SAFE = (
-        "contre_carte_unfounded",
-        "II.C",
-        "It is too late to catch seat {target}.",
-        "Il est trop tard pour prendre la place {target}.",
-    )
+    TARGET_SAID_CARTE = ("contre_carte_unfounded", "II.C", message("Seat {target} has said Carte."))
+    TARGET_SAFE = ("contre_carte_unfounded", "II.C", message("It is too late to catch seat {target}."))
 
-    def __init__(self, code: str, rule: str, en: str, fr: str) -> None:
+    def __init__(self, code: str, rule: str, template: Text) -> None:
         self.code = code
         self.rule = rule
-        self.template = Text(en, fr)
+        self.template = template
 
     def explain(self, position: Position | None, action: Action) -> Text:
         """The cause, from public facts and the action itself."""
-        facts: dict[str, object] = {"card": action.card, "target": action.target, "asked_ply": action.ply}
+        card = action.card and card_in_a_sentence(action.card)
+        facts: dict[str, object] = {"card": card, "target": action.target, "asked_ply": action.ply}
         if position is not None:
             facts |= {
                 "ply": position.ply,
                 "turn": position.turn,
-                "top": position.discard[-1],
-                "suit": position.suit,
-                "couleur": SUITS_IN_FRENCH[position.suit],
+                "top": card_in_a_sentence(position.discard[-1]),
+                "suit": SUIT_NAMES[position.suit],
                 "pending": position.pending_draw,
             }
-        # A code misleads in French, where AC would be the ace of hearts.
-        in_french = {name: name_card(card).fr for name in ("card", "top") if (card := str(facts.get(name))) in RANK_OF}
-        french = contracted(self.template.fr.format_map(facts | in_french))
-        return capitalised(Text(self.template.en.format_map(facts), french))
+        return capitalised(contracted(filled(self.template, facts)))
 
 
 class Refused(Exception):

@@ -5,7 +5,7 @@ from typing import Any
 
 from huit.rules.cards import JOKER, RANK_OF, Card, in_pack_order, make_pack
 from huit.rules.options import OPTIONS, read_fields
-from huit.text import BadValue
+from huit.text import BadValue, message
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,43 +68,35 @@ class Ruleset:
     def check_deal(self, players: int) -> None:
         if len(self.pack) - players * self.hand_size < 2:
             raise BadValue(
-                f"{players} hands of {self.hand_size} leave fewer than two of the {len(self.pack)} cards",
-                f"{players} mains de {self.hand_size} laissent moins de deux cartes sur {len(self.pack)}",
+                message(
+                    "{players} hands of {hand_size} leave fewer than two of the {count} cards",
+                    players=players,
+                    hand_size=self.hand_size,
+                    count=len(self.pack),
+                ),
                 "hand_size",
                 "packs",
                 "lowest_rank",
             )
         if not any(map(self.may_start, self.effects)):
-            raise BadValue(
-                "no card in the pack may start the discard",
-                "aucune carte du jeu ne peut ouvrir le talon",
-                "effects",
-                "starter",
-            )
+            raise BadValue(message("no card in the pack may start the discard"), "effects", "starter")
 
     def _check_effects(self) -> None:
         if JOKER in self.effects and not self.effects[JOKER].wild:
-            raise BadValue(
-                'a joker has no suit, so its effect must be {"wild": true}',
-                'un joker n\'a pas de couleur : son effet doit être {"wild": true}',
-                "jokers",
-                "effects.JK",
-            )
+            raise BadValue(message('a joker has no suit, so its effect must be {"wild": true}'), "jokers", "effects.JK")
         for card, effect in self.effects.items():
             if not effect.waits:
                 continue
             path = f"effects.{key_for(card, self.options['effects'])}"
             if both := in_pack_order(effect.stack_with & effect.cancel_with):
                 raise BadValue(
-                    f"{both[0]} cannot both stack on the penalty and cancel it",
-                    f"{both[0]} ne peut pas à la fois cumuler la pénalité et l'annuler",
+                    message("{card} cannot both stack on the penalty and cancel it", card=both[0]),
                     f"{path}.stack_with",
                     f"{path}.cancel_with",
                 )
             if idle := in_pack_order(other for other in effect.stack_with if not self.effects[other].draw):
                 raise BadValue(
-                    f"{idle[0]} would stack on the penalty, but has no draw of its own",
-                    f"{idle[0]} cumulerait la pénalité, mais ne fait pas piocher",
+                    message("{card} would stack on the penalty, but has no draw of its own", card=idle[0]),
                     f"{path}.stack_with",
                 )
 

@@ -1,37 +1,73 @@
-"""Pieces of sentences in both languages: lists, counts and the names of cards."""
+"""Pieces of sentences about cards: their names, and counts of them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
+from typing import NamedTuple
 
-from huit.rules.cards import JOKER, RANK_OF, RANKS, SUIT_OF, SUITS_IN_FRENCH, Card, in_pack_order
-from huit.text import Text
+from huit.rules.cards import JOKER, RANK_OF, RANKS, SUIT_OF, Card, Suit, in_pack_order
+from huit.text import Composed, Language, Text, counted, filled, in_context, message, raw_or_words
+from huit.text import joined as joined  # a released name of this module, as `listed` is
+from huit.text import listed as listed
 
-_RANK_NAMES = {
-    "J": Text("jack", "valet"),
-    "Q": Text("queen", "dame"),
-    "K": Text("king", "roi"),
-    "A": Text("ace", "as"),
-    JOKER: Text("joker", "joker"),
+
+class _Names(NamedTuple):
+    """Whole phrases, since each language has its own articles and plurals."""
+
+    one: Text
+    any: Text
+    all: Text
+
+
+_OF_A_NUMBER = _Names(message("the {rank} of {suit}"), message("a {rank}"), message("{rank}s"))
+_NAMES = {
+    "8": _OF_A_NUMBER._replace(any=message("an 8")),
+    "J": _Names(message("the jack of {suit}"), message("a jack"), message("jacks")),
+    "Q": _Names(message("the queen of {suit}"), message("a queen"), message("queens")),
+    "K": _Names(message("the king of {suit}"), message("a king"), message("kings")),
+    "A": _Names(message("the ace of {suit}"), message("an ace"), message("aces")),
+    JOKER: _Names(message("the joker"), message("a joker"), message("jokers")),
 }
-
-
-def joined(parts: Iterable[Text | None], between: str = " ") -> Text:
-    kept = [part for part in parts if part]
-    return Text(between.join(part.en for part in kept), between.join(part.fr for part in kept))
-
-
-def listed(parts: Sequence[Text], *, either: bool = False) -> Text:
-    """`a, b and c`, or `a, b or c`."""
-    if len(parts) == 1:
-        return parts[0]
-    return joined([joined(parts[:-1], ", "), Text("or", "ou") if either else Text("and", "et"), parts[-1]])
+SUIT_NAMES: dict[Suit, Text] = {
+    "clubs": message("clubs"),
+    "diamonds": message("diamonds"),
+    "hearts": message("hearts"),
+    "spades": message("spades"),
+}
+_CONTRACTIONS = in_context("words that merge before a card's name, written as in French: de le=du, à le=au", "none")
 
 
 def capitalised(text: Text) -> Text:
-    return Text(text.en[0].upper() + text.en[1:], text.fr[0].upper() + text.fr[1:])
+    def say(language: Language) -> str:
+        said = text.say(language)
+        return said[:1].upper() + said[1:]
+
+    return Composed(say)
+
+
+def contracted(text: Text) -> Text:
+    """In French, `de le 5` becomes `du 5`. Each catalogue lists its own such pairs."""
+
+    def say(language: Language) -> str:
+        said = text.say(language)
+        for pair in _CONTRACTIONS.say(language).split(","):
+            apart, _, merged = pair.partition("=")
+            said = said.replace(f" {apart.strip()} ", f" {merged.strip()} ") if merged else said
+        return said
+
+    return Composed(say)
 
 
 def count_of_cards(count: int) -> Text:
-    return Text("one card", "une carte") if count == 1 else Text(f"{count} cards", f"{count} cartes")
+    return counted("one card", "{count} cards", count)
+
+
+def name_card(card: Card) -> Text:
+    rank = RANK_OF[card]
+    return filled(_NAMES.get(rank, _OF_A_NUMBER).one, {"rank": rank, "suit": SUIT_NAMES.get(SUIT_OF.get(card, ""))})
+
+
+def card_in_a_sentence(card: Card) -> Text:
+    """English keeps the code. Elsewhere it would mislead: in French, AC would be the ace of hearts."""
+    return raw_or_words(card, name_card(card)) if card in RANK_OF else Text(card)
 
 
 def name_cards(cards: Collection[Card], *, either: bool = False) -> Text:
@@ -43,35 +79,7 @@ def name_cards(cards: Collection[Card], *, either: bool = False) -> Text:
         if not named or len(others) > 1:
             names += map(name_card, named)
             continue
-        name = _any_of(rank) if either else _all_of(rank)
-        for other in map(name_card, others):
-            name = Text(f"{name.en} (except {other.en})", f"{name.fr} (sauf {other.fr})")
-        names.append(name)
+        forms = _NAMES.get(rank, _OF_A_NUMBER)
+        name = filled(forms.any if either else forms.all, {"rank": rank})
+        names.append(message("{cards} (except {card})", cards=name, card=name_card(others[0])) if others else name)
     return listed(names, either=either)
-
-
-def contracted(french: str) -> str:
-    """`de le 5` becomes `du 5`, and `à le 5` becomes `au 5`."""
-    return french.replace(" de le ", " du ").replace(" à le ", " au ")
-
-
-def _name_rank(rank: str) -> Text:
-    return _RANK_NAMES.get(rank, Text(rank, rank))
-
-
-def _all_of(rank: str) -> Text:
-    name = _name_rank(rank)
-    return Text(f"{name.en}s", f"les {name.fr}" + ("s" if rank in ("J", "Q", "K", JOKER) else ""))
-
-
-def _any_of(rank: str) -> Text:
-    name = _name_rank(rank)
-    return Text(f"{'an' if rank in ('8', 'A') else 'a'} {name.en}", f"{'une' if rank == 'Q' else 'un'} {name.fr}")
-
-
-def name_card(card: Card) -> Text:
-    if card == JOKER:
-        return Text("the joker", "le joker")
-    name, suit = _name_rank(RANK_OF[card]), SUIT_OF[card]
-    article = {"Q": "la ", "A": "l'"}.get(RANK_OF[card], "le ")
-    return Text(f"the {name.en} of {suit}", f"{article}{name.fr} de {SUITS_IN_FRENCH[suit]}")

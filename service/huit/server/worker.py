@@ -13,6 +13,8 @@ from gunicorn.http import errors
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
+from huit.text import ENGLISH, Text
+
 CONNECTIONS_PER_ADDRESS = 2500
 SEND_SECONDS = 60
 LAST_CALL_SECONDS = 0.5
@@ -110,7 +112,7 @@ def _send_problem(client: socket.socket, code: str, detail: str) -> None:
     from huit.api.answers import PROBLEM_JSON, problem_body
     from huit.referee.problems import Problem
 
-    fields = problem_body(Problem(code, detail, detail), "en")
+    fields = problem_body(Problem(code, Text(detail)), ENGLISH)
     body = orjson.dumps(fields)
     retry = "Retry-After: 1\r\n" if fields["status"] == 429 else ""
     head = (

@@ -23,6 +23,7 @@ from huit.referee.problems import Problem, invalid
 from huit.referee.referee import Referee
 from huit.referee.writing import Answer
 from huit.rules.actions import Action
+from huit.text import message
 
 EVENT_STREAM = "text/event-stream"
 _ENTRY_BYTES = 560  # about
@@ -110,7 +111,7 @@ def judge_action(call: Call) -> Answer:
     """Judge an action at any position, without applying it."""
     asked = call.body | {"action": Action(**call.body["action"])}
     if call.given["seat"] is not None and asked.setdefault("seat", call.given["seat"]) != call.given["seat"]:
-        raise invalid("seat", "differs between the URL and the body", "diffère entre l'URL et le corps")
+        raise invalid("seat", message("differs between the URL and the body"))
     return reading.verdict(call.referee, call.game_id, call.caller, asked, call.key, call.language)
 
 

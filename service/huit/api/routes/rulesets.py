@@ -12,7 +12,7 @@ from huit.api.schemas.rules import Ruleset, Rulesets
 from huit.presets import Preset, preset_name
 from huit.referee.problems import Problem
 from huit.rules.describe import describe
-from huit.text import Language, Text
+from huit.text import Language, message
 
 
 @Operation("GET", "/v1/rulesets", Rulesets, query=parameters.LANGUAGE, auth="none", cost=5)
@@ -27,7 +27,7 @@ def get_ruleset(call: Call) -> Response:
     preset = call.referee.presets.get(preset_name(call.given["name"]))
     if preset is None:
         known = ", ".join(call.referee.presets)
-        raise Problem("not_found", f"There is no such preset: try {known}.", f"Variante inconnue : essayez {known}.")
+        raise Problem("not_found", message("There is no such preset: try {known}.", known=known))
     return _spoken(call, _show(preset, call.language))
 
 
@@ -36,7 +36,7 @@ def get_game_rules(call: Call) -> Response:
     """Read the rules that a game was created with."""
     terms = call.referee.load(call.game_id, call.caller).game.terms
     preset = call.referee.presets.get(terms.preset)
-    title = preset.title if preset and preset.rules == terms.rules else Text("House rules", "Règles maison")
+    title = preset.title if preset and preset.rules == terms.rules else message("House rules")
     return _spoken(call, _show(Preset(terms.preset, title, terms.rules), call.language))
 
 

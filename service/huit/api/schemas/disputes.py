@@ -21,7 +21,7 @@ from huit.api.schemas.fields import (
 from huit.api.schemas.games import Page, UnnamedGame
 from huit.api.schemas.log import SEQ, Body, Entry, Judgement, Refusal, Sealed, actor, logged_action, public_keys
 from huit.rules.options import Whole
-from huit.text import Text
+from huit.text import message
 
 MAX_NOTE = 1000
 
@@ -53,7 +53,7 @@ class NewDispute(About, Sent):
     @validates_schema
     def _has_one_subject(self, dispute: dict[str, Any], **_: Any) -> None:
         if ("seq" in dispute) == ("refusal" in dispute):
-            fault = [Text("give exactly one of these", "donnez l'un des deux, et un seul")]
+            fault = [message("give exactly one of these")]
             raise ValidationError({"seq": fault, "refusal": fault})
 
 

@@ -12,19 +12,17 @@ from huit.api.schemas.names import visible
 from huit.rules.cards import RANKS, SUITS, parse_card, parse_suit
 from huit.rules.options import Choice, Reader, Whole
 from huit.rules.options import flag as read_flag
-from huit.text import BadValue, Text, quoted
+from huit.text import BadValue, Text, message, quoted
 
-_REQUIRED = Text("is required", "est obligatoire")
-_NOT_AN_OBJECT = Text("must be a JSON object", "doit être un objet JSON")
-_MARSHMALLOW = {
-    "Missing data for required field.": _REQUIRED,
-    "Field may not be null.": Text("may not be null", "ne peut pas être null"),
-    "Invalid input type.": _NOT_AN_OBJECT,
-    "Unknown field.": Text("is not a field here; check its spelling", "n'est pas un champ ici ; vérifiez son nom"),
-}
+_NOT_AN_OBJECT = message("must be a JSON object")
+# In place of marshmallow's own messages, under its keys for them.
+_FIELD_ERRORS: dict[str, Any] = {"required": [message("is required")], "null": [message("may not be null")]}
+_SCHEMA_ERRORS: dict[str, Any] = {"type": _NOT_AN_OBJECT, "unknown": message("is not a field here; check its spelling")}
 
 
 class Schema(marshmallow.Schema):
+    error_messages = _SCHEMA_ERRORS
+
     def load(self, data: Any, **options: Any) -> Any:
         # Many clients send null for a field that they leave out.
         if isinstance(data, dict) and None in data.values():
@@ -41,7 +39,7 @@ class Value(fields.Field[Any]):
 
     def __init__(self, read: Reader, shape: dict[str, Any], doc: str, component: str | None = None, **options: Any):
         options.setdefault("required", "load_default" not in options)
-        super().__init__(metadata={"description": doc} if doc else {}, **options)
+        super().__init__(metadata={"description": doc} if doc else {}, error_messages=_FIELD_ERRORS, **options)
         self.read = read
         self.shape = shape
         self.component = component
@@ -57,7 +55,7 @@ class OneOf(fields.Field[Any]):
     """A union of schemas, told apart by `type`."""
 
     def __init__(self, component: str, schemas: list[type[Schema]], doc: str) -> None:
-        super().__init__(required=True)
+        super().__init__(required=True, error_messages=_FIELD_ERRORS)
         self.component = component
         self.doc = doc
         self.variants: dict[str, Schema] = {}
@@ -85,20 +83,21 @@ class Several(fields.List[Any]):
     ) -> None:
         options.setdefault("required", True)
         described = {"description": doc, "maxItems": most, "minItems": least}
-        super().__init__(item, metadata={word: value for word, value in described.items() if value}, **options)
+        metadata = {word: value for word, value in described.items() if value}
+        super().__init__(item, metadata=metadata, error_messages=_FIELD_ERRORS, **options)
         self.most = most
 
     def _deserialize(self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **options: Any) -> Any:
         if not isinstance(value, list):
-            raise ValidationError([Text("must be a list", "doit être une liste")])
+            raise ValidationError([message("must be a list")])
         if self.most and len(value) > self.most:
-            raise ValidationError([Text(f"has more than {self.most} items", f"a plus de {self.most} éléments")])
+            raise ValidationError([message("has more than {most} items", most=self.most)])
         return super()._deserialize(value, attr, data, **options)
 
 
 def nested(schema: type[Schema], doc: str = "", **options: Any) -> fields.Nested:
     options.setdefault("required", True)
-    return fields.Nested(schema, metadata={"description": doc} if doc else {}, **options)
+    return fields.Nested(schema, metadata={"description": doc} if doc else {}, error_messages=_FIELD_ERRORS, **options)
 
 
 def kind(name: str) -> Value:
@@ -155,7 +154,7 @@ def hexadecimal(most: int, doc: str, **options: Any) -> Value:
 
     def read(value: Any) -> str:
         if not re.fullmatch(pattern, digits := _read_string(value)):
-            raise BadValue(f"must be 1 to {most} hex digits", f"doit compter de 1 à {most} chiffres hexadécimaux")
+            raise BadValue(message("must be 1 to {most} hex digits", most=most))
         return digits.lower()
 
     return Value(read, {"type": "string", "pattern": f"^{pattern}$"}, doc, **options)
@@ -169,12 +168,12 @@ def words(most: int, doc: str, lines: bool = False, **options: Any) -> Value:
         if not lines and len(text) <= 4 * most:  # a longer one is refused unread
             text = visible(text)
         if not (text or lines):
-            raise BadValue("must have a visible character", "doit avoir un caractère visible")
+            raise BadValue(message("must have a visible character"))
         if len(text) > most:
-            raise BadValue(f"must be 1 to {most} characters", f"doit compter de 1 à {most} caractères")
+            raise BadValue(message("must be 1 to {most} characters", most=most))
         for char in text:
             if unicodedata.category(char) == "Cc" and not (lines and char in "\r\n\t"):
-                raise BadValue(f"holds the control character {quoted(char)}", f"contient le caractère {quoted(char)}")
+                raise BadValue(message("holds the control character {char}", char=quoted(char)))
         return text
 
     return Value(read, {"type": "string", "minLength": 0 if lines else 1, "maxLength": most}, doc, **options)
@@ -205,13 +204,13 @@ def faults(messages: Any, path: str = "") -> Iterator[tuple[str, Text]]:
             step = "" if name == marshmallow.exceptions.SCHEMA else quoted(str(name))[1:-1] or '""'
             yield from faults(inner, f"{path}.{step}" if path and step else path or step)
     elif isinstance(messages, list):
-        for message in messages:
-            yield from faults(message, path)
+        for inner in messages:
+            yield from faults(inner, path)
     else:
-        yield path or "body", messages if isinstance(messages, Text) else _MARSHMALLOW.get(messages, _NOT_AN_OBJECT)
+        yield path or "body", messages if isinstance(messages, Text) else Text(str(messages))
 
 
 def _read_string(value: Any) -> str:
     if not isinstance(value, str):
-        raise BadValue("must be a string", "doit être une chaîne")
+        raise BadValue(message("must be a string"))
     return value.strip()

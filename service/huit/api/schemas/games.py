@@ -27,7 +27,7 @@ from huit.api.schemas.rules import chosen_rules
 from huit.bots import BOTS
 from huit.record.game import STATUSES
 from huit.record.terms import SEAT, TURN_SECONDS
-from huit.text import Text
+from huit.text import message
 
 MAX_NAME = 64
 MAX_SEATS = SEAT.high + 1
@@ -53,7 +53,7 @@ class NewSeat(Sent):
     def _is_one_kind(self, seat: dict[str, Any], **_: Any) -> None:
         if seat.get("open", False) == ("name" in seat or "bot" in seat):
             kinds = '{"name": "..."}, {"open": true}, {"bot": "strong"}'
-            raise ValidationError([Text(f"must be one of {kinds}", f"doit être l'un de {kinds}")])
+            raise ValidationError([message("must be one of {words}", words=kinds)])
 
 
 class Position(Schema):

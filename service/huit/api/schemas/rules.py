@@ -4,7 +4,7 @@ from typing import Any
 
 from huit.api.schemas.fields import Schema, Several, Value, nested, string
 from huit.rules import options
-from huit.text import BadValue
+from huit.text import BadValue, message
 
 
 def _shape(read: options.Reader, name: str) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def _object(readers: dict[str, options.Reader]) -> dict[str, Any]:
 
 def _read_choice(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise BadValue('must be an object, such as {"preset": "base"}', 'doit être un objet, comme {"preset": "base"}')
+        raise BadValue(message('must be an object, such as {"preset": "base"}'))
     # Null means "left out", except where an option takes it as a value.
     optional = {"preset", *(name for name, read in options.OPTIONS.items() if not isinstance(read, options.OrNull))}
     return {name: given for name, given in value.items() if given is not None or name not in optional}

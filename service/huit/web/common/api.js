@@ -11,7 +11,7 @@ let clockOffset = 0;
 
 export class Problem extends Error {
   constructor(status, body) {
-    super(body?.detail ?? say(`The server answered ${status}.`, `Le serveur a répondu ${status}.`));
+    super(body?.detail ?? say("The server answered {status}.", { status }));
     Object.assign(this, { status, code: body?.code, rule: body?.rule, receipt: body?.receipt });
   }
 }

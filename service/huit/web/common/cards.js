@@ -1,7 +1,7 @@
 // Cards and suits: their order, and their names in text.
 
 import { el } from "./dom.js";
-import { say } from "./language.js";
+import { inContext, later, say } from "./language.js";
 
 export const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 export const SUITS = ["clubs", "diamonds", "hearts", "spades"];
@@ -9,30 +9,41 @@ export const JOKER = "JK";
 export const CARDS = [...[..."CDHS"].flatMap((letter) => RANKS.map((rank) => rank + letter)), JOKER];
 
 const SYMBOLS = { clubs: "♣", diamonds: "♦", hearts: "♥", spades: "♠" };
-const SUITS_IN_FRENCH = { clubs: "trèfle", diamonds: "carreau", hearts: "cœur", spades: "pique" };
-const RANK_NAMES = { J: ["jack", "valet"], Q: ["queen", "dame"], K: ["king", "roi"], A: ["ace", "as"] };
+const SUIT_NAMES = {
+  clubs: later("clubs"),
+  diamonds: later("diamonds"),
+  hearts: later("hearts"),
+  spades: later("spades"),
+};
+const RANK_NAMES = { J: later("jack"), Q: later("queen"), K: later("king"), A: later("ace") };
+const CORNERS = {
+  J: () => inContext("in the corner of a card", "J"),
+  Q: () => inContext("in the corner of a card", "Q"),
+  K: () => inContext("in the corner of a card", "K"),
+  A: () => inContext("in the corner of a card", "A"),
+};
 
 export const rankOf = (card) => card.slice(0, -1);
 export const suitOf = (card) => SUITS["CDHS".indexOf(card.at(-1))];
 export const isRed = (suit) => suit === "hearts" || suit === "diamonds";
 export const inPackOrder = (cards) => [...cards].sort((one, other) => CARDS.indexOf(one) - CARDS.indexOf(other));
 
-export const suitName = (suit) => say(suit, SUITS_IN_FRENCH[suit]);
+export const suitName = (suit) => say(SUIT_NAMES[suit]);
 
 /** What is printed in a card's corner. */
-export const indexOf = (rank) => say(rank, { J: "V", Q: "D", K: "R" }[rank] ?? rank);
+export const indexOf = (rank) => CORNERS[rank]?.() ?? rank;
 
 export function cardName(card) {
-  if (card === JOKER) return "joker";
-  const [en, fr] = RANK_NAMES[rankOf(card)] ?? [rankOf(card), rankOf(card)];
-  return say(`${en} of ${suitOf(card)}`, `${fr} de ${suitName(suitOf(card))}`);
+  if (card === JOKER) return say("joker");
+  const rank = rankOf(card);
+  return say("{rank} of {suit}", { rank: say(RANK_NAMES[rank] ?? rank), suit: suitName(suitOf(card)) });
 }
 
 /** A card within a sentence. */
 export function cardChip(card) {
   const suit = suitOf(card);
   // U+FE0E keeps phones from drawing the suit as an emoji.
-  const text = card === JOKER ? "Joker" : `${indexOf(rankOf(card))}${SYMBOLS[suit]}\ufe0e`;
+  const text = card === JOKER ? say("Joker") : `${indexOf(rankOf(card))}${SYMBOLS[suit]}\ufe0e`;
   return el("span", { class: isRed(suit) ? "chip red" : "chip", role: "img", "aria-label": cardName(card) }, text);
 }
 

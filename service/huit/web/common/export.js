@@ -12,7 +12,7 @@ export function download(name, value) {
 /** A link in a field, with a button that copies it. */
 export function linkToCopy(label, url) {
   const field = el("input", { readonly: true, value: url, "aria-label": label, onfocus: () => field.select() });
-  const button = el("button", { type: "button", "aria-live": "polite", onclick: copy }, say("Copy", "Copier"));
+  const button = el("button", { type: "button", "aria-live": "polite", onclick: copy }, say("Copy"));
 
   async function copy() {
     field.select();
@@ -21,7 +21,7 @@ export function linkToCopy(label, url) {
       () => true,
       () => false,
     );
-    if (copied || document.execCommand("copy")) button.textContent = say("Copied", "Copié");
+    if (copied || document.execCommand("copy")) button.textContent = say("Copied");
   }
 
   return el("div", { class: "copy" }, field, button);

@@ -3,7 +3,7 @@
 import { suitName } from "./cards.js";
 import { el, range, svg, update } from "./dom.js";
 import { cardBack, cardFace, suitIcon } from "./faces.js";
-import { cardCount, say } from "./language.js";
+import { cardCount, inContext, say } from "./language.js";
 import { who } from "./story.js";
 
 const MOST_BACKS = 8;
@@ -13,15 +13,15 @@ export function seatPlate(board, seat, names, hand) {
   const { cards, open, said_carte, resigned } = board.seats[seat];
   const onTurn = board.turn === seat;
   const tags = [
-    said_carte && el("span", { class: "tag call" }, say("Carte!", "Carte !")),
-    resigned && el("span", { class: "tag" }, say("resigned", "abandon")),
-    board.winners.includes(seat) && el("span", { class: "tag call" }, say("wins", "gagne")),
-    board.points && el("span", { class: "tag" }, `${board.points[seat]} pts`),
+    said_carte && el("span", { class: "tag call" }, say("Carte!")),
+    resigned && el("span", { class: "tag" }, inContext("a tag on a seat", "resigned")),
+    board.winners.includes(seat) && el("span", { class: "tag call" }, say("wins")),
+    board.points && el("span", { class: "tag" }, say("{points} pts", { points: board.points[seat] })),
   ];
   const held = hand
     ? el("div", { class: "shown" }, hand.map(cardFace))
     : el("div", { class: "backs", "aria-hidden": "true" }, range(Math.min(cards, MOST_BACKS)).map(cardBack));
-  const count = board.top_card ? cardCount(cards) : open ? say("free", "libre") : say("seated", "à table");
+  const count = board.top_card ? cardCount(cards) : open ? say("free") : say("seated");
   return el(
     "li",
     { class: "seat", "data-seat": seat, "aria-current": onTurn && "true" },
@@ -38,9 +38,9 @@ export function drawPiles(container, board) {
   const [stock, discard, signs] = container.children;
   container.hidden = !board.top_card;
   if (!board.top_card) return;
-  const caption = (en, fr, count) => el("span", { class: "caption" }, `${say(en, fr)} · ${count}`);
-  update(stock, board.stock ? cardBack() : el("span", { class: "card gap" }), caption("Stock", "Pioche", board.stock));
-  update(discard, cardFace(board.top_card), caption("Discard", "Talon", board.discard));
+  const caption = (pile, count) => el("span", { class: "caption" }, `${pile} · ${count}`);
+  update(stock, board.stock ? cardBack() : el("span", { class: "card gap" }), caption(say("Stock"), board.stock));
+  update(discard, cardFace(board.top_card), caption(say("Discard"), board.discard));
   update(
     signs,
     suitSign(board.suit),
@@ -50,7 +50,7 @@ export function drawPiles(container, board) {
 }
 
 function suitSign(suit) {
-  const unseen = el("span", { class: "unseen" }, say("Suit to follow: ", "Couleur demandée : "));
+  const unseen = el("span", { class: "unseen" }, say("Suit to follow: "));
   return el("p", { class: "sign follow" }, suitIcon(suit), unseen, suitName(suit));
 }
 
@@ -61,12 +61,7 @@ function directionSign(direction) {
     transform: clockwise ? null : "scale(-1 1)",
   });
   const icon = svg("svg", { class: "arrow", viewBox: "-11 -11 22 22", "aria-hidden": "true" }, arrow);
-  return el(
-    "p",
-    { class: "sign" },
-    icon,
-    clockwise ? say("clockwise", "sens horaire") : say("anticlockwise", "sens inverse"),
-  );
+  return el("p", { class: "sign" }, icon, clockwise ? say("clockwise") : say("anticlockwise"));
 }
 
-const penaltySign = (count) => el("p", { class: "sign penalty" }, say(`Penalty +${count}`, `Pénalité +${count}`));
+const penaltySign = (count) => el("p", { class: "sign penalty" }, say("Penalty +{count}", { count }));

@@ -1,5 +1,6 @@
 // What a browser can check without the rules: hashes, links, signatures and the commitment.
 
+import { later } from "../common/language.js";
 import { Fault } from "./files.js";
 import { canHash, hashOf, Trust } from "./seals.js";
 import { isDispute, isEntry, isRefusal, playersOf } from "./shapes.js";
@@ -44,28 +45,18 @@ async function checkEntry(record, entry, { trust, entries }) {
   const body = await trust.open("entry", entry);
   const first = entries[0]?.body ?? body;
   const last = entries.at(-1);
-  if (body.game !== record.game) throw new Fault("it belongs to another game", "elle appartient à une autre partie");
+  if (body.game !== record.game) throw new Fault(later("it belongs to another game"));
   if (body.seq !== entries.length) {
-    throw new Fault(
-      "another entry stands in its place, so entries were dropped, added or swapped",
-      "une autre entrée occupe sa place : des entrées ont été retirées, ajoutées ou permutées",
-    );
+    throw new Fault(later("another entry stands in its place, so entries were dropped, added or swapped"));
   }
-  if (body.prev !== (last?.hash ?? null))
-    throw new Fault("it does not link to the entry before it", "elle n'est pas liée à l'entrée précédente");
-  if (last?.body.secret) throw new Fault("it comes after the end of the game", "elle vient après la fin de la partie");
+  if (body.prev !== (last?.hash ?? null)) throw new Fault(later("it does not link to the entry before it"));
+  if (last?.body.secret) throw new Fault(later("it comes after the end of the game"));
   if (!isEntry(body, playersOf(first))) throw malformed();
   if (body.events.some(({ type }) => type === "ended") !== Boolean(body.secret)) {
-    throw new Fault(
-      "the secret must come with the end of the game, and only then",
-      "le secret doit accompagner la fin de la partie, et elle seule",
-    );
+    throw new Fault(later("the secret must come with the end of the game, and only then"));
   }
   if (body.secret && canHash && (await hashOf(body.secret)) !== first.commitment) {
-    throw new Fault(
-      "the secret that it reveals is not the one that entry 0 committed to",
-      "le secret qu'elle révèle n'est pas celui auquel l'entrée 0 s'était engagée",
-    );
+    throw new Fault(later("the secret that it reveals is not the one that entry 0 committed to"));
   }
 }
 
@@ -74,16 +65,10 @@ async function checkRefusal(record, refusal, { trust, entries, refusals }) {
   if (!Number.isInteger(body.seq) || !isRefusal(body, playersOf(entries[0].body))) throw malformed();
   const cutShort = body.seq >= entries.length && !entries.at(-1).body.secret;
   if (!cutShort && (body.game !== record.game || body.entry !== entries[body.seq]?.hash)) {
-    throw new Fault(
-      "it was judged against an entry that is not in this chain",
-      "il a été jugé sur une entrée absente de cette chaîne",
-    );
+    throw new Fault(later("it was judged against an entry that is not in this chain"));
   }
   if (body.n !== refusals.filter((other) => other.body.seat === body.seat).length + 1) {
-    throw new Fault(
-      "its number shows that another was dropped or added",
-      "son numéro montre qu'un autre a été retiré ou ajouté",
-    );
+    throw new Fault(later("its number shows that another was dropped or added"));
   }
 }
 
@@ -91,8 +76,8 @@ async function checkDispute(record, dispute, { trust, entries }) {
   const finding = await trust.open("finding", dispute?.finding);
   if (finding.game !== record.game || !isDispute(dispute, playersOf(entries[0].body))) throw malformed();
   if (dispute.ruling && (await trust.open("ruling", dispute.ruling)).finding !== dispute.finding.hash) {
-    throw new Fault("its ruling is about another finding", "sa décision porte sur un autre constat");
+    throw new Fault(later("its ruling is about another finding"));
   }
 }
 
-const malformed = () => new Fault("it is not in format 1", "son format n'est pas le 1");
+const malformed = () => new Fault(later("it is not in format 1"));

@@ -40,7 +40,7 @@ async function open(load, seq = null, refusal = null) {
 function drawChoices(busy = false) {
   $("viewer").hidden = !viewer;
   $("choose").hidden = Boolean(viewer);
-  put($("opening"), busy && say("Checking the record…", "Vérification du relevé…"));
+  put($("opening"), busy && say("Checking the record…"));
   put($("open-problem"), failure && tellFailure(failure));
   const games = new Map(savedSeats().map((saved) => [saved.game, seatNames(saved.seats ?? [])]));
   const link = ([game, names]) =>
@@ -59,11 +59,8 @@ function drawChoices(busy = false) {
 }
 
 function tellFailure(error) {
-  if (error instanceof Fault)
-    return say(`This file is not a record: ${error.why[0]}.`, `Ce fichier n'est pas un relevé : ${error.why[1]}.`);
-  return error instanceof Problem
-    ? error.message
-    : say("This record cannot be shown. Try huit verify.", "Ce relevé ne peut être affiché. Essayez huit verify.");
+  if (error instanceof Fault) return say("This file is not a record: {why}.", { why: error.why() });
+  return error instanceof Problem ? error.message : say("This record cannot be shown. Try huit verify.");
 }
 
 function route() {

@@ -2,6 +2,7 @@
 
 import { gamePath, get, readLog } from "../common/api.js";
 import { boardAfter, handAfter, hasEnded } from "../common/board.js";
+import { say } from "../common/language.js";
 import { savedSeats } from "../common/saved.js";
 import { checkRecord } from "./check.js";
 import { readRecord } from "./files.js";
@@ -39,7 +40,7 @@ async function open(record, mine) {
   const [checked, served] = await Promise.all([checkRecord(record), get("/v1/keys", { once: true }).catch(() => null)]);
   const hands = checked.secret ? await handsFromSecret(checked.entries, checked.secret) : checked.entries.map(() => []);
   if (hands.length < checked.entries.length) {
-    const why = ["its cards do not follow from the secret", "ses cartes ne découlent pas du secret"];
+    const why = () => say("its cards do not follow from the secret");
     checked.fault = { kind: "entry", seq: hands.length, why };
     checked.entries.length = hands.length;
   }

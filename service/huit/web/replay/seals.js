@@ -1,6 +1,7 @@
 // Hashes and signatures, with WebCrypto. Plain HTTP has none, and an older browser's has no Ed25519.
 
 import { toHex } from "../common/api.js";
+import { later } from "../common/language.js";
 import { Fault, isObject } from "./files.js";
 
 const MAX_NESTING = 16;
@@ -14,7 +15,7 @@ export const hashOf = async (value) => toHex(await crypto.subtle.digest("SHA-256
 
 /** RFC 8785, for what a body may hold. */
 export function canonical(value, depth = 0) {
-  if (depth > MAX_NESTING) throw new Fault("it is nested too deeply", "l'imbrication est trop profonde");
+  if (depth > MAX_NESTING) throw new Fault(later("it is nested too deeply"));
   if (Array.isArray(value)) return `[${value.map((item) => canonical(item, depth + 1))}]`;
   if (!isObject(value)) return JSON.stringify(value);
   const members = Object.keys(value)
@@ -46,28 +47,21 @@ export class Trust {
   async open(purpose, sealed) {
     const { body, hash, signature } = sealed ?? {};
     if (!isObject(body) || typeof hash !== "string" || typeof signature !== "string") {
-      throw new Fault(
-        "it lacks a body, a hash or a signature",
-        "il lui manque un corps, une empreinte ou une signature",
-      );
+      throw new Fault(later("it lacks a body, a hash or a signature"));
     }
     if (!canHash) return body;
     if ((await hashOf(body)) !== hash) {
-      throw new Fault(
-        "its hash does not match its body, so one of them was edited",
-        "son empreinte ne correspond pas à son corps : l'un des deux a été modifié",
-      );
+      throw new Fault(later("its hash does not match its body, so one of them was edited"));
     }
     const signer = this.#keys.get(body.key);
-    if (!signer)
-      throw new Fault("its signing key is not in the file", "sa clé de signature ne figure pas dans le fichier");
+    if (!signer) throw new Fault(later("its signing key is not in the file"));
     if (this.canVerify) {
       const message = ascii(`huit/${purpose}/${hash}`);
       const holds =
         signer.key &&
         isHex(signature, 128) &&
         (await crypto.subtle.verify("Ed25519", signer.key, fromHex(signature), message));
-      if (!holds) throw new Fault("its signature does not hold", "sa signature n'est pas valable");
+      if (!holds) throw new Fault(later("its signature does not hold"));
       this.used.add(signer.hex);
     }
     return body;

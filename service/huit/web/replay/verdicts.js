@@ -29,10 +29,7 @@ export function drawQuestions(game, moment, names) {
 export function tellProblem(error) {
   if (!(error instanceof Problem)) throw error;
   if (error.code !== "game_not_found") return error.message;
-  return say(
-    "This server does not have this game. huit verify judges every move of a file.",
-    "Ce serveur n'a pas cette partie. huit verify juge chaque coup d'un fichier.",
-  );
+  return say("This server does not have this game. huit verify judges every move of a file.");
 }
 
 function drawForm(game, { seq, board, hands }, names) {
@@ -40,7 +37,7 @@ function drawForm(game, { seq, board, hands }, names) {
   const seats = names.map((name, seat) => [seat, name]);
   setChoices(form.seat, seats);
   setChoices(form.target_seat, seats);
-  setChoices(form.suit, [["", say("none", "aucune")], ...SUITS.map((suit) => [suit, suitName(suit)])]);
+  setChoices(form.suit, [["", say("none")], ...SUITS.map((suit) => [suit, suitName(suit)])]);
   form.seat.value = (game.entries.at(-1).body.secret ? board.turn : game.mine?.seat) ?? 0;
 
   function listCards() {
@@ -54,9 +51,9 @@ function drawForm(game, { seq, board, hands }, names) {
       );
     put(
       form.card,
-      group(say("In hand", "En main"), held),
+      group(say("In hand"), held),
       group(
-        say("Other cards", "Autres cartes"),
+        say("Other cards"),
         CARDS.filter((card) => !held.includes(card)),
       ),
     );
@@ -85,26 +82,19 @@ async function ask(game, names, output, question) {
   latest.set(output, question);
   const told = await post(`${gamePath(game.id)}/verdicts`, question, { token: game.mine?.token }).then(
     ({ legal, detail, rule, seat, action, at }) => [
-      el(
-        "strong",
-        { class: legal ? "legal" : "illegal" },
-        legal ? say("Legal. ", "Permis. ") : say("Not legal. ", "Interdit. "),
-      ),
-      phrase("After entry {at}, {who} {may} {action}. ", "Après l'entrée {at}, {who} {may} {action}. ", {
+      el("strong", { class: legal ? "legal" : "illegal" }, legal ? say("Legal. ") : say("Not legal. ")),
+      phrase("After entry {at}, {who} {may} {action}. ", {
         at,
         who: who(names, seat),
-        may: legal ? say("may", "peut") : say("may not", "ne peut pas"),
+        may: legal ? say("may") : say("may not"),
         action: tellAction(action, names),
       }),
       tellReason(legal ? "" : detail, rule),
-      game.fileName && say(" Judged on the server's copy of the game.", " Jugé sur l'exemplaire du serveur."),
+      game.fileName && say(" Judged on the server's copy of the game."),
     ],
     (error) =>
       ["token_required", "forbidden"].includes(error.code)
-        ? say(
-            "While the game goes on, only that seat may ask, since the answer can betray its hand.",
-            "Tant que la partie dure, seule cette place peut le demander, car la réponse peut trahir sa main.",
-          )
+        ? say("While the game goes on, only that seat may ask, since the answer can betray its hand.")
         : tellProblem(error),
   );
   if (latest.get(output) === question) put(output, told);

@@ -57,8 +57,8 @@ export class Viewer {
     );
     put(
       $("game-title"),
-      game.fileName ?? `${say("Game", "Partie")} ${game.id}`,
-      game.boards[0]?.sandbox && say(" · sandbox: chosen cards", " · bac à sable : cartes choisies"),
+      game.fileName ?? `${say("Game")} ${game.id}`,
+      game.boards[0]?.sandbox && say(" · sandbox: chosen cards"),
     );
     $("to-table").hidden = Boolean(game.fileName || game.fault || game.entries.at(-1).body.secret);
     $("no-refusals").hidden = Boolean(game.fileName || game.mine);
@@ -113,7 +113,7 @@ export class Viewer {
   }
 
   #tell({ sealed, refused, wrong }) {
-    if (wrong) return [tellFault(this.game.fault), say(" The replay stops here.", " La relecture s'arrête ici.")];
+    if (wrong) return [tellFault(this.game.fault), say(" The replay stops here.")];
     return refused
       ? [tellRefusal(sealed.body, this.names), " ", el("code", {}, sealed.body.code)]
       : tellEntry(sealed.body, this.names);
@@ -140,10 +140,7 @@ export class Viewer {
   #drawMoment() {
     const moment = this.moments[this.#at];
     const { board, hands, seq, sealed } = moment;
-    const where = say(
-      `Entry ${seq} of ${this.game.record.entries.length - 1}`,
-      `Entrée ${seq} sur ${this.game.record.entries.length - 1}`,
-    );
+    const where = say("Entry {seq} of {length}", { seq, length: this.game.record.entries.length - 1 });
     update(
       $("seats"),
       board?.seats.map(({ seat }) => seatPlate(board, seat, this.names, hands[seat])),
@@ -155,7 +152,7 @@ export class Viewer {
     $("moment").className = moment.wrong || moment.refused ? "problem" : "";
     update($("moment"), this.#tell(moment));
     put($("where"), where, sealed && ` · ${dateAndTime(sealed.body.at)}`);
-    put($("move-link"), linkToCopy(say("Link to this move", "Lien vers ce coup"), this.#link()));
+    put($("move-link"), linkToCopy(say("Link to this move"), this.#link()));
     $("link-caveat").hidden = !this.game.fileName;
     this.#markLine();
     drawQuestions(this.game, moment, this.names);

@@ -22,18 +22,14 @@ export async function showJoin(id, invite, signal) {
   const mine = savedSeats(id).find(({ token }) => token);
   form.hidden = game.status !== "waiting";
   if (mine && form.hidden) return goToSeat(id, mine.seat, true);
-  put($("join-about"), phrase("{title}, with {seated}.", "{title}, avec {seated}.", { title: rules.title, seated }));
+  put($("join-about"), phrase("{title}, with {seated}.", { title: rules.title, seated }));
   put($("join-rules"), rulesText(rules));
-  put($("join-problem"), form.hidden && say("No seat is free any more.", "Il n'y a plus de place libre."));
+  put($("join-problem"), form.hidden && say("No seat is free any more."));
   put(
     $("join-instead"),
     mine
-      ? el(
-          "a",
-          { href: linkTo({ game: id, seat: mine.seat }) },
-          say("You already have a seat: go back to it", "Vous avez déjà une place : y retourner"),
-        )
-      : el("a", { href: linkTo({ game: id, seat: "none" }) }, say("Only watch", "Regarder seulement")),
+      ? el("a", { href: linkTo({ game: id, seat: mine.seat }) }, say("You already have a seat: go back to it"))
+      : el("a", { href: linkTo({ game: id, seat: "none" }) }, say("Only watch")),
   );
   form.player.value ||= (!mine && read("name")) || "";
   form.onsubmit = (event) => {
@@ -77,13 +73,11 @@ export async function showClaim(id, seat, token, signal) {
     game = await get(gamePath(id), { token, signal });
   } catch (error) {
     if (error.status !== 401) throw error;
-    return showFailure(
-      say("This link has been used already, or is incomplete.", "Ce lien a déjà servi, ou il est incomplet."),
-    );
+    return showFailure(say("This link has been used already, or is incomplete."));
   }
-  if (game.you?.seat !== seat) return showFailure(say("This link is incomplete.", "Ce lien est incomplet."));
+  if (game.you?.seat !== seat) return showFailure(say("This link is incomplete."));
   const parts = { who: who(seatNames(game.seats), seat) };
-  put($("claim-about"), phrase("This link holds the seat of {who}.", "Ce lien porte la place de {who}.", parts));
+  put($("claim-about"), phrase("This link holds the seat of {who}.", parts));
   $("claim-seat").onclick = () => {
     if (isPending(slot)) return;
     if (hasEnded(game)) {

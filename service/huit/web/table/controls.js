@@ -39,10 +39,10 @@ export class Controls {
     );
     for (const type of ["draw", "pass"]) $(type).classList.toggle("offered", this.#listed(type).length > 0);
     const owed = this.#listed("draw").length && board.pending_draw;
-    update($("draw"), say("Draw", "Piocher"), owed > 0 && ` ${owed}`);
+    update($("draw"), say("Draw"), owed > 0 && ` ${owed}`);
     this.#drawCarte();
     const catches = this.#listed("contre_carte").map(({ target }) => {
-      const label = phrase("Contre-carte: {who}", "Contre-carte : {who}", { who: who(names, target) });
+      const label = phrase("Contre-carte: {who}", { who: who(names, target) });
       return el("button", { type: "button", class: "urgent", value: target }, el("span", {}, label));
     });
     const hadFocus = $("catch").contains(document.activeElement);

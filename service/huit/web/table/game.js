@@ -79,7 +79,7 @@ function draw(session, pacer, controls) {
   $("game").dataset.seq = pacer.shown;
   $("game").classList.toggle("my-turn", myTurn);
   $("mine").setAttribute("aria-busy", session.sending);
-  document.title = myTurn ? say("Your turn · Huit", "À vous · Huit") : "Huit";
+  document.title = myTurn ? say("Your turn · Huit") : "Huit";
   update(
     $("others"),
     others.map((other) => seatPlate(board, other, names)),
@@ -115,7 +115,7 @@ function drawLines(steps, names) {
 /** Naming the cards just drawn saves a search through the hand, by eye or by ear. */
 function tellMine({ body, private: mine }, names) {
   const drawn = mine && !body.events.some(({ type }) => type === "dealt") && joined(mine.cards.map(cardChip), " ");
-  return [tellEntry(body, names), drawn && phrase(" You get {drawn}.", " Vous recevez {drawn}.", { drawn })];
+  return [tellEntry(body, names), drawn && phrase(" You get {drawn}.", { drawn })];
 }
 
 function drawClock({ deadline, turn_seconds }) {

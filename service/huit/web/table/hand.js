@@ -19,7 +19,7 @@ export function drawHand(cards, playable) {
     if (hand.children[place] !== button) hand.insertBefore(button, hand.children[place] ?? null);
     const marked = playable.has(button.value);
     button.classList.toggle("playable", marked);
-    button.setAttribute("aria-label", cardName(button.value) + (marked ? say(", playable", ", jouable") : ""));
+    button.setAttribute("aria-label", cardName(button.value) + (marked ? say(", playable") : ""));
   });
   if (focusedAt >= 0 && !hand.contains(document.activeElement)) {
     (buttons[Math.min(focusedAt, buttons.length - 1)] ?? $("game")).focus({ preventScroll: true });

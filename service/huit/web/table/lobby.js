@@ -3,7 +3,7 @@
 import { get, Problem } from "../common/api.js";
 import { $, el, put, range, setChoices } from "../common/dom.js";
 import { cardFace } from "../common/faces.js";
-import { dateAndTime, joined, say } from "../common/language.js";
+import { dateAndTime, joined, later, say } from "../common/language.js";
 import { rulesText } from "../common/rules.js";
 import { forgetSeat, keepReceipts, savedSeats, saveSeat } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
@@ -12,10 +12,10 @@ import { deliver, isPending, queue } from "./outbox.js";
 import { goToSeat, linkTo, showScreen } from "./screens.js";
 
 const STATUSES = {
-  waiting: ["waiting for players", "en attente"],
-  playing: ["under way", "en cours"],
-  finished: ["finished", "terminée"],
-  aborted: ["cancelled", "annulée"],
+  waiting: later("waiting for players"),
+  playing: later("under way"),
+  finished: later("finished"),
+  aborted: later("cancelled"),
 };
 
 export async function showLobby(signal) {
@@ -66,7 +66,7 @@ function newGame(form, withFriends) {
   const friends = withFriends ? others - form.extra.value : 0;
   const seats = range(others).map((place) => (place < friends ? { open: true } : { bot: form.level.value }));
   return {
-    seats: [{ name: form.player.value.trim() || say("South", "Sud") }, ...seats],
+    seats: [{ name: form.player.value.trim() || say("South") }, ...seats],
     rules: { preset: form.preset.value },
     turn_seconds: Number(form.clock.value) || undefined,
   };
@@ -82,7 +82,6 @@ async function create(signal) {
     if (!(error instanceof Problem)) throw error;
     const closed = say(
       "This server lets only its own machine create games. Ask someone there for an invitation, or ask its operator to start it with HUIT_OPEN_CREATION=on.",
-      "Ce serveur ne laisse créer des parties que depuis sa propre machine. Demandez-y une invitation, ou demandez à son responsable de le lancer avec HUIT_OPEN_CREATION=on.",
     );
     put($("create-problem"), error.status === 401 ? closed : error.message);
     $("create-problem").scrollIntoView({ block: "nearest" });
@@ -99,13 +98,10 @@ function savedRow({ game, seat, seats = [], status = "waiting", token, at }) {
   const names = seatNames(seats);
   const title = names.length ? joined(names.map((_, place) => who(names, place))) : game;
   const when = dateAndTime(at, "short");
-  const state = token ? say(...STATUSES[status]) : say("moved to another device", "passée sur un autre appareil");
+  const state = token ? say(STATUSES[status]) : say("moved to another device");
 
   function forget() {
-    const warning = say(
-      "Forget this game? Its seat and receipts will be lost.",
-      "Oublier cette partie ? Sa place et ses reçus seront perdus.",
-    );
+    const warning = say("Forget this game? Its seat and receipts will be lost.");
     if (!confirm(warning)) return;
     forgetSeat(game, seat);
     listSaved();
@@ -121,6 +117,6 @@ function savedRow({ game, seat, seats = [], status = "waiting", token, at }) {
       el("strong", { class: "one-line" }, title),
       el("small", {}, `${state} · ${when}`),
     ),
-    el("button", { type: "button", class: "quiet", onclick: forget }, say("Forget", "Oublier")),
+    el("button", { type: "button", class: "quiet", onclick: forget }, say("Forget")),
   );
 }

@@ -29,11 +29,7 @@ async function route() {
 function report(error) {
   if (error.name === "AbortError") return; // its screen was left
   leaving.abort();
-  showFailure(
-    error instanceof Problem
-      ? error.message
-      : say("Something went wrong. Reload the page.", "Une erreur est survenue. Rechargez la page."),
-  );
+  showFailure(error instanceof Problem ? error.message : say("Something went wrong. Reload the page."));
   if (!(error instanceof Problem)) console.error(error);
 }
 

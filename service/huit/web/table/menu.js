@@ -15,11 +15,7 @@ export function setUpMenu(session, saved, rules, onSetting) {
   const { id, seat, options } = session;
   put($("rules-title"), rules.title);
   put($("rules-text"), rulesText(rules));
-  put(
-    $("preset-title"),
-    rules.title,
-    session.view.sandbox && say(" · sandbox: chosen cards", " · bac à sable : cartes choisies"),
-  );
+  put($("preset-title"), rules.title, session.view.sandbox && say(" · sandbox: chosen cards"));
   $("show-rules").onclick = () => $("rules").showModal();
   for (const link of document.querySelectorAll(".to-replay")) {
     link.href = `${ROOT}/replay#${new URLSearchParams(seat === undefined ? { game: id } : { game: id, seat })}`;
@@ -34,17 +30,13 @@ export function setUpMenu(session, saved, rules, onSetting) {
   for (const element of document.querySelectorAll(".with-carte")) element.hidden = rules.options.carte === "off";
   put(
     $("invite-link"),
-    saved?.invite &&
-      linkToCopy(say("Invitation link", "Lien d'invitation"), linkTo({ game: id, invite: saved.invite })),
+    saved?.invite && linkToCopy(say("Invitation link"), linkTo({ game: id, invite: saved.invite })),
   );
   $("invitation").hidden = !saved?.invite;
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   for (const note of document.querySelectorAll(".local-only")) note.hidden = !local;
   $("move-seat").onclick = () => {
-    put(
-      $("move-link"),
-      linkToCopy(say("Link to your seat", "Lien vers votre place"), linkTo({ game: id, seat, token: options.token })),
-    );
+    put($("move-link"), linkToCopy(say("Link to your seat"), linkTo({ game: id, seat, token: options.token })));
     $("moving").showModal();
   };
   $("receipts").hidden = !saved;
@@ -53,8 +45,7 @@ export function setUpMenu(session, saved, rules, onSetting) {
     keepReceipts(id, saved.seat, [session.steps.at(-1).entry]);
     download(`huit-${id}-receipts.json`, receiptsOf(id, saved.seat));
   };
-  $("resign").onclick = () =>
-    confirm(say("Resign this game?", "Abandonner cette partie ?")) && session.send({ type: "resign" });
+  $("resign").onclick = () => confirm(say("Resign this game?")) && session.send({ type: "resign" });
   $("cancel-game").hidden = !saved?.host_token;
   $("cancel-game").onclick = () =>
     post(`${gamePath(id)}/abort`, undefined, { ...options, token: saved.host_token }).catch((error) => {

@@ -1,0 +1,36 @@
+"""The catalogues, as a script for the pages."""
+
+import json
+from functools import cache
+
+from babel import Locale
+from babel.messages import Catalog, Message
+
+from huit.locales import ENGLISH, LANGUAGES, forms_of, read_catalogue
+
+
+@cache
+def catalogues_script() -> str:
+    """Every language at once, so that a page that has lost its connection can still change language."""
+    catalogues = {code: Catalog(code) if code == ENGLISH else read_catalogue(code) for code in LANGUAGES}
+    members = "".join(f"  {json.dumps(code)}: {_as_script(code, one)},\n" for code, one in catalogues.items())
+    return f"export default {{\n{members}}};\n"
+
+
+def _as_script(language: str, catalogue: Catalog) -> str:
+    name = (Locale.parse(language).display_name or language).capitalize()
+    messages = {_key(message): forms_of(message.string) for message in catalogue if _is_for_pages(message)}
+    # gettext writes the choice of a plural form in C, which reads the same in JavaScript.
+    plural = f"(n) => Number({catalogue.plural_expr})"
+    return f"{{ name: {json.dumps(name)}, plural: {plural}, messages: {json.dumps(messages, ensure_ascii=False)} }}"
+
+
+def _is_for_pages(message: Message) -> bool:
+    files = [file for file, _ in message.locations] or ["web/"]  # a catalogue written by hand may name none
+    is_translated = bool(message.id) and all(forms_of(message.string)) and not message.fuzzy
+    return is_translated and any(file.startswith("web/") for file in files)
+
+
+def _key(message: Message) -> str:
+    english = forms_of(message.id)[0]
+    return f"{message.context}\x04{english}" if message.context else english

@@ -1,0 +1,91 @@
+"""The narrator's words: a line for each event, and a name for each code."""
+
+from collections.abc import Sequence
+
+from huit.rules.cards import CARDS, JOKER, RANK_OF, Card
+from huit.rules.wording import SUIT_NAMES, card_in_a_sentence
+from huit.text import Text, in_context, joined, message, raw_or_words
+
+# By an event's type, or by its type and its reason.
+LINES = {
+    "create": message("The game is created, with the {preset} rules"),
+    "joined": message("{who} joins"),
+    "dealt": message("The cards are dealt, and {top_card} is turned up"),
+    "played": message("{who} plays {card}"),
+    "played wild": message("{who} plays {card} and asks for {suit}"),
+    "drew": message("{who} draws {count}"),
+    "drew penalty": message("{who} takes a penalty of {count}"),
+    "drew last_card": message("{who} may not end on it, and draws {count}"),
+    "passed": message("{who} passes"),
+    "said_carte": message("{who} says Carte"),
+    "caught": message("{by} calls Contre-carte on {who}"),
+    "reshuffled": message("The discard is shuffled into a stock of {count}"),
+    "reversed": message("Play now goes {direction}"),
+    "skipped": message("{who} misses a turn"),
+    "penalty_pending": message("{who} must answer or draw {count}"),
+    "penalty_cancelled": message("The penalty of {count} is dropped"),
+    "resigned": message("{who} resigns"),
+    "token_replaced": message("The token of {who} is replaced"),
+    "ended": message("The game is won by {winners}"),
+    "ended blocked": message("The game is blocked; fewest cards: {winners}"),
+    "ended ply_limit": message("The ply limit is reached; fewest cards: {winners}"),
+    "ended aborted": message("The game is aborted"),
+    "points": message("Points left in hand: {points}"),
+    "refusal": message("Refused to {who}: {action} ({code})"),
+}
+# English keeps the API's own codes for these.
+_CODES = {
+    "play": message("play"),
+    "draw": message("draw"),
+    "pass": message("pass"),
+    "carte": message("say Carte"),
+    "contre_carte": message("call Contre-carte"),
+    "resign": message("resign"),
+    "game_not_started": message("game not started"),
+    "game_over": message("game over"),
+    "stale": message("stale move"),
+    "seat_resigned": message("player has resigned"),
+    "not_your_turn": message("not their turn"),
+    "card_not_in_hand": message("card not in hand"),
+    "card_not_playable": message("card not playable"),
+    "suit_required": message("suit to be named"),
+    "suit_not_allowed": message("no suit to be named"),
+    "carte_not_allowed": message("Carte not allowed"),
+    "already_drew": message("has drawn already"),
+    "must_play": message("must play"),
+    "nothing_to_draw": message("nothing to draw"),
+    "must_draw_first": message("must draw first"),
+    "contre_carte_unfounded": message("Contre-carte unfounded"),
+}
+_WORDS = {
+    "bot": message("bot"),
+    "clock": message("clock"),
+    "arbiter": message("arbiter"),
+    "host": message("host"),
+    "clockwise": in_context("a direction, after the word for it", "clockwise"),
+    "counterclockwise": in_context("a direction, after the word for it", "counterclockwise"),
+    **SUIT_NAMES,
+    **{card: card_in_a_sentence(card) for card in CARDS},
+    **{code: raw_or_words(code, words) for code, words in _CODES.items()},
+}
+_CORNERS = {
+    "J": in_context("in the corner of a card", "J"),
+    "Q": in_context("in the corner of a card", "Q"),
+    "K": in_context("in the corner of a card", "K"),
+    "A": in_context("in the corner of a card", "A"),
+}
+_SYMBOLS = dict(zip("CDHS", "♣♦♥♠", strict=True))
+
+
+def word(code: object) -> Text:
+    return _WORDS.get(str(code)) or Text(str(code))
+
+
+def row_of(cards: Sequence[Card]) -> Text:
+    return joined(raw_or_words(card, _corner(card)) for card in cards) if cards else Text("-")
+
+
+def _corner(card: Card) -> Text:
+    if card == JOKER:
+        return message("Joker")
+    return joined([_CORNERS.get(RANK_OF[card]) or Text(RANK_OF[card]), Text(_SYMBOLS[card[-1]])], "")

@@ -1,0 +1,67 @@
+"""The catalogues say all that the code says, and nothing else."""
+
+import pickle
+
+import pytest
+from babel.messages import Catalog
+
+from huit import locales
+from huit.locales.finding import Found, in_page, in_python, in_script
+from huit.locales.updating import faults, updated
+from huit.text import ENGLISH, LANGUAGES, Text, counted, message
+
+TRANSLATED = [language for language in LANGUAGES if language != ENGLISH]
+
+
+def keys(catalogue):
+    return {(one.context, one.id, *sorted(file for file, _ in one.locations)) for one in catalogue if one.id}
+
+
+@pytest.fixture(scope="module")
+def wanted():
+    return keys(updated(Catalog("fr")))
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_no_translation_is_missing_or_stale(language, wanted):
+    catalogue = locales.read_catalogue(language)
+    assert keys(catalogue) == wanted, "run `make messages`"
+    assert list(faults(catalogue)) == []
+
+
+@pytest.mark.parametrize(
+    ("english", "said", "flags", "fault"),
+    [
+        ("It is late.", "", (), "not translated"),
+        (("one card", "{count} cards"), ("une carte", ""), (), "not translated"),
+        ("It is late.", "Il est tôt.", ("fuzzy",), "to check"),
+        ("{who} wins", "{qui} gagne", (), "placeholders differ"),
+    ],
+)
+def test_a_planted_fault_is_found(english, said, flags, fault):
+    catalogue = Catalog("fr")
+    catalogue.add(english, said, flags=flags)
+    assert [fault in found for found in faults(catalogue)] == [True]
+
+
+def test_messages_are_found_wherever_they_stand():
+    python = 'f(message("a {b}" " c", b=[message("inner")]), counted("one", "many", 2), in_context("where", "J"))'
+    assert list(in_python(python)) == [
+        Found("a {b} c"),
+        Found("inner"),
+        Found("one", "many"),
+        Found("J", None, "where"),
+    ]
+    script = """say("a {b}", { b: `${later('"inner"')}` }); essay("no"); counted(\n"one",\n"many", 2)"""
+    assert list(in_script(script)) == [Found("a {b}"), Found('"inner"'), Found("one", "many")]
+    page = '<p data-say>Yes &amp; no</p><p>No</p><ul aria-label="Label" data-say-label>No</ul>'
+    assert list(in_page(page)) == [Found("Yes & no"), Found("Label")]
+    with pytest.raises(ValueError, match="cannot be translated"):
+        list(in_python('message(f"seat {seat}")'))
+
+
+def test_a_fact_is_said_in_the_same_language_and_its_braces_stay_text():
+    said = message("{who} plays {card}", who="{card} {0.__class__}", card=message("the joker"))
+    assert said == Text("{card} {0.__class__} plays the joker", "{card} {0.__class__} joue le joker")
+    assert pickle.loads(pickle.dumps(said)) == said
+    assert [counted("one card", "{count} cards", count).fr for count in (1, 2)] == ["une carte", "2 cartes"]
