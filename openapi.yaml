@@ -2196,6 +2196,9 @@ components:
             type: string
         last:
           $ref: '#/components/schemas/LastOption'
+        adds:
+          type: boolean
+          description: By default true, and left out of answers while it is.
       additionalProperties: false
     EffectsByCard:
       type: object
@@ -2228,7 +2231,7 @@ components:
           items:
             type: integer
             minimum: 0
-          description: Points left in each hand, if the rules count them.
+          description: Each seat's score, if the rules count points.
       required:
       - reason
       - type
@@ -2537,7 +2540,7 @@ components:
               type: integer
               minimum: 0
           - type: 'null'
-          description: Left in each hand of a finished game, if the rules count them.
+          description: Each seat's score in a finished game, if the rules count points.
         seats:
           type: array
           items:
@@ -2945,6 +2948,11 @@ components:
           anyOf:
           - $ref: '#/components/schemas/PointsByCard'
           - type: 'null'
+        last_card_penalty:
+          type: integer
+          minimum: 1
+          maximum: 10
+          description: By default 1, and left out of answers while it is.
       required:
       - packs
       - lowest_rank
@@ -2964,7 +2972,7 @@ components:
       - carte
       - carte_penalty
       - points
-      description: Every option of a ruleset.
+      description: A whole ruleset.
     Paragraph:
       type: object
       properties:
@@ -3486,6 +3494,11 @@ components:
           anyOf:
           - $ref: '#/components/schemas/PointsByCard'
           - type: 'null'
+        last_card_penalty:
+          type: integer
+          minimum: 1
+          maximum: 10
+          description: By default 1, and left out of answers while it is.
       additionalProperties: false
     Ruleset:
       type: object
@@ -3693,7 +3706,7 @@ components:
               type: integer
               minimum: 0
           - type: 'null'
-          description: Left in each hand of a finished game, if the rules count them.
+          description: Each seat's score in a finished game, if the rules count points.
         seats:
           type: array
           items:
@@ -3962,7 +3975,7 @@ components:
               type: integer
               minimum: 0
           - type: 'null'
-          description: Left in each hand of a finished game, if the rules count them.
+          description: Each seat's score in a finished game, if the rules count points.
         seats:
           type: array
           items:

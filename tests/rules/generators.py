@@ -28,7 +28,7 @@ def random_options(chance):
         "carte": chance.choice(["until_caught", "until_next_move", "off"]),
         "carte_penalty": chance.choice([1, 2, 2, 3, 10]),
         "points": chance.choice([None, points]),
-    }
+    } | chance.choice([{}, {}, {"last_card_penalty": 2}, {"last_card_penalty": 10}])
 
 
 def random_table(chance):
@@ -58,6 +58,7 @@ def _effects(chance, jokers):
             stack = [name for name in may_stack if chance.random() < 0.5]
             cancel = [name for name in _names(chance, chance.randint(0, 2)) if not _matched([name]) & _matched(stack)]
             effect |= {part: names for part, names in (("stack_with", stack), ("cancel_with", cancel)) if names}
+            effect |= {"adds": False} if chance.random() < 0.25 else {}
     return effects
 
 

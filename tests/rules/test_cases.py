@@ -32,7 +32,7 @@ def test_every_case_expects_something():
 
 def test_every_ruling_after_the_deal_has_a_case():
     named = {int(number) for name, _ in CASES for number in re.findall(r"^R(\d+) ", name)}
-    assert named == set(range(3, 18))  # R1 and R2 are in test_deal.py
+    assert named == set(range(3, 20))  # R1 and R2 are in test_deal.py
 
 
 def test_every_refusal_of_a_started_game_has_a_case():

@@ -14,7 +14,7 @@ from huit.text import LANGUAGES, BadValue, Text
 from tests.rules.games import PRESETS, ruleset, seeded
 from tests.rules.generators import random_options, random_table
 
-EFFECTS = ruleset().options["effects"] | {"JK": {"wild": True}}
+EFFECTS = ruleset().options["effects"] | {"JK": {"wild": True}, "Q": {"last": "draws"}}
 KINGS = [
     {},
     *({power: True} for power in ("wild", "skip", "reverse", "replay")),
@@ -25,6 +25,7 @@ KINGS = [
     {"draw": 3},
     *({"draw": 3, part: [name]} for part in ("stack_with", "cancel_with") for name in ("K", "A", "AS")),
     {"draw": 3, "stack_with": ["JK"]},  # no joker answers, but the penalty still waits for a draw
+    {"draw": 3, "stack_with": ["K"], "adds": False},
 ]
 VALUES = {
     "packs": [1, 2, 3],
@@ -45,6 +46,7 @@ VALUES = {
     "carte": ["until_caught", "until_next_move", "off"],
     "carte_penalty": range(1, 11),
     "points": [None, {}, {"K": 1}, {"K": 2}, {"Q": 1}, {"KS": 1}, {"K": 1, "KS": 0}],
+    "last_card_penalty": range(1, 11),
 }
 
 
@@ -77,7 +79,7 @@ def test_under_random_rules_an_option_that_leaves_the_text_alone_leaves_play_alo
         chance = random.Random(seed)
         rules, players = random_table(chance)
         for option, value in random_options(chance).items():
-            if value == rules.options[option]:
+            if value == rules.options.get(option):
                 continue
             try:
                 other = Ruleset.parse(rules.options | {option: value})

@@ -93,7 +93,7 @@ def test_an_ending_gives_its_reason_and_any_points():
     ]
     assert game("2H | 8S KC", preset="crazy_eights").do("0 resign").events == [
         event("resigned", seat=0, count=1),
-        event("ended", reason="last_player", winners=[1], points=[0, 60]),
+        event("ended", reason="last_player", winners=[1], points=[2, 0]),
     ]
     table = game("2C | 3S", stock="").do("0 pass")
     assert table.events == [event("passed", seat=0), turn(1)]

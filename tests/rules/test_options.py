@@ -36,8 +36,12 @@ def test_draws_and_points_are_accepted_up_to_their_bounds():
 
 
 @pytest.mark.parametrize("name", OPTIONS)
-def test_every_option_is_required_and_typed(name):
+def test_every_option_is_typed(name):
     assert refusal_of(**{name: ["nonsense"]}).fields == (name,)
+
+
+@pytest.mark.parametrize("name", ruleset().options)
+def test_every_option_of_engine_1_is_required(name):
     others = {key: value for key, value in ruleset().options.items() if key != name}
     assert bad_value(Ruleset.parse, others).fields == (name,)
 

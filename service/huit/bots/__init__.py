@@ -5,9 +5,10 @@ from random import Random
 from typing import Any
 
 from huit.bots import at_random, strong
+from huit.rules.actions import ActionFields
 from huit.rules.ruleset import Ruleset
-from huit.rules.view import View
+from huit.rules.view import TableView
 
-Bot = Callable[[Ruleset, View, Random], dict[str, Any]]
+Bot = Callable[[Ruleset, TableView[Any], Random], ActionFields]  # any view will do, however much it says of a seat
 
 BOTS: dict[str, Bot] = {"random": at_random.choose, "strong": strong.choose}

@@ -1,14 +1,14 @@
 """The `random` bot: any card that it can play, else a draw, else a pass. It catches nobody."""
 
 from random import Random
-from typing import Any
 
+from huit.rules.actions import ActionFields
 from huit.rules.ruleset import Ruleset
 from huit.rules.view import View
 
 
-def choose(rules: Ruleset, view: View, chance: Random) -> dict[str, Any]:
-    actions: list[dict[str, Any]] = view["you"]["legal_actions"]
+def choose(rules: Ruleset, view: View, chance: Random) -> ActionFields:
+    actions = view["you"]["legal_actions"]
     cards = sorted({action["card"] for action in actions if action["type"] == "play"})
     if cards:
         card = chance.choice(cards)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Any
 
+from huit.rules.actions import ActionFields
 from huit.rules.cards import RANK_OF, SUIT_OF, SUITS, Card, Suit
 from huit.rules.position import DIRECTIONS
 from huit.rules.ruleset import Ruleset
@@ -27,8 +27,8 @@ PER_PENALTY_CARD_NEAR_THE_END = 1.8  # divided by the size of the victim's hand
 EFFORT = 2000
 
 
-def choose(rules: Ruleset, view: View, chance: Random) -> dict[str, Any]:
-    actions: list[dict[str, Any]] = view["you"]["legal_actions"]
+def choose(rules: Ruleset, view: View, chance: Random) -> ActionFields:
+    actions = view["you"]["legal_actions"]
     if calls := [action for action in actions if action["type"] in ("carte", "contre_carte")]:
         return calls[0]
     plays = [action for action in actions if action["type"] == "play"]

@@ -4,7 +4,7 @@
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -116,8 +116,8 @@ def _check_finding(record: Json, history: list[Game], body: Json) -> None:
     _check_facts(body, finding_facts(history[: seq + 1], seat, subject), ("format", "key", "dispute", "at"))
 
 
-def _check_facts(body: Json, facts: Json, taken_as_given: tuple[str, ...]) -> None:
-    expected = facts | {name: body.get(name) for name in taken_as_given}
+def _check_facts(body: Json, facts: Mapping[str, object], taken_as_given: tuple[str, ...]) -> None:
+    expected = {**facts, **{name: body.get(name) for name in taken_as_given}}
     if canonical(expected) != canonical(body):
         raise difference(body, expected)
 

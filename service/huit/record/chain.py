@@ -1,22 +1,24 @@
 """Adding one entry to a game. The server writes entries with this, and a verifier rebuilds them with it."""
 
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 from huit.record import times
+from huit.record.bodies import Actor, EntryBody, FormalityFields, FormalityType
 from huit.record.clock import clock_action
 from huit.record.game import Game
-from huit.record.seal import FORMAT, Json, canonical, digest
+from huit.record.rights import MAY_ABORT, MAY_ABORT_BEFORE_PLAY, MAY_REPLACE_ANY_TOKEN, Authority
+from huit.record.seal import FORMAT, canonical, digest
 from huit.record.terms import ENTROPY, commitment
 from huit.rules.actions import PLIES, Action
 from huit.rules.cards import Card
 from huit.rules.deal import deal, set_position
 from huit.rules.engine import apply
-from huit.rules.options import read_field
+from huit.rules.events import Event
+from huit.rules.readers import read_field
 from huit.rules.refusals import Refusal, Refused
-from huit.rules.table import Event
 from huit.text import BadValue, Text, message
 
-ACTORS = ("player", "bot", "clock", "host", "arbiter")
+ACTORS: tuple[Actor, ...] = get_args(Actor)
 
 T = TypeVar("T")
 Received = dict[int, list[Card]]
@@ -24,25 +26,30 @@ Result = tuple[Game, list[Event], Received]
 
 
 class Formality(NamedTuple):
-    """An action that is no move of the card game: create, join, abort or replace_token."""
+    """An action that is no move of the card game."""
 
-    type: str
+    type: FormalityType
     entropy: str | None = None
-    by: str | None = None  # "app" when the host acts with an app's key
+    by: Literal["app"] | None = None  # when the host acts with an app's key
 
-    def canonical(self) -> Json:
-        return {name: value for name, value in self._asdict().items() if value is not None}
+    def canonical(self) -> FormalityFields:
+        fields: FormalityFields = {"type": self.type}
+        if self.entropy is not None:
+            fields["entropy"] = self.entropy
+        if self.by is not None:
+            fields["by"] = self.by
+        return fields
 
 
 class Move(NamedTuple):
-    actor: str
+    actor: Actor
     seat: int | None
     action: Action | Formality
 
 
 class Step(NamedTuple):
     game: Game  # after the entry
-    body: Json
+    body: EntryBody
     encoded: bytes
     hash: str
     received: Received
@@ -58,7 +65,7 @@ def advance(game: Game, move: Move, at: int, key_id: str) -> Step:
         after, events, received = _play(game, move, move.action, at)
     else:
         after, events, received = _FORMALITIES[move.action.type](game, move, move.action)
-    body = {
+    body: EntryBody = {
         "format": FORMAT,
         "game": game.id,
         "seq": game.seq + 1,
@@ -71,7 +78,8 @@ def advance(game: Game, move: Move, at: int, key_id: str) -> Step:
         "events": events,
     }
     if game.head is None:
-        body |= {"action": game.terms.action(), "commitment": commitment(game.secret)}
+        body["action"] = game.terms.action()
+        body["commitment"] = commitment(game.secret)
     deadline = game.deadline
     if after.ended:
         body["secret"] = game.secret
@@ -92,6 +100,13 @@ def overdue_move(game: Game, at: int) -> Move | None:
     return Move("clock", seat, clock_action(game.terms.rules, game.position, game.timeouts[seat]))
 
 
+def formality_by(who: Authority, seat: int | None, kind: FormalityType) -> Move:
+    """How the log says who did it."""
+    if who == "app":
+        return Move("host", seat, Formality(kind, by="app"))
+    return Move("player" if who == "seat" else who, seat, Formality(kind))
+
+
 def _play(game: Game, move: Move, action: Action, at: int) -> Result:
     if game.position is None:
         raise Refused(Refusal.NOT_STARTED)
@@ -104,7 +119,9 @@ def _play(game: Game, move: Move, action: Action, at: int) -> Result:
         _require(move.actor == "bot", message("only its bot may move for a bot's seat"))
     else:
         _require(move.actor == "player", message("it is a bot's, a host's or an arbiter's move for a person's seat"))
-    position, events, received = apply(game.terms.rules, game.position, seat, action, game.shuffle)
+    position, events, received = apply(
+        game.terms.rules, game.position, seat, action, game.shuffle, move.actor == "clock"
+    )
     timeouts = game.timeouts
     if move.actor == "clock" and _begins_turn(events):
         timeouts = _with(timeouts, seat, timeouts[seat] + 1)
@@ -134,9 +151,9 @@ def _join(game: Game, move: Move, action: Formality) -> Result:
 
 
 def _abort(game: Game, move: Move, action: Formality) -> Result:
-    early_host = move.actor == "host" and action == Formality("abort") and game.ply == 0
+    allowed = MAY_ABORT if game.play_has_begun else MAY_ABORT + MAY_ABORT_BEFORE_PLAY
     _require(
-        move.seat is None and (early_host or _has_authority(game, move, action)),
+        move.seat is None and _is_by(allowed, game, move, action),
         message("only an arbiter, the game's app, or the host before the first ply may abort"),
     )
     return game._replace(aborted=True), [{"type": "ended", "reason": "aborted", "winners": []}], {}
@@ -144,13 +161,13 @@ def _abort(game: Game, move: Move, action: Formality) -> Result:
 
 def _replace_token(game: Game, move: Move, action: Formality) -> Result:
     seat = _seat_of(game, move)
-    own = move.actor == "player" and action == Formality("replace_token")
+    is_allowed = _is_by(("seat", *MAY_REPLACE_ANY_TOKEN), game, move, action)
     _require(
-        (own or _has_authority(game, move, action)) and game.terms.seats[seat] != "bot" and seat not in game.open_seats,
+        is_allowed and game.terms.seats[seat] != "bot" and seat not in game.open_seats,
         message("only its player, an arbiter or the game's app may replace a seated person's token"),
     )
     generation = game.generations[seat] + 1
-    event = {"type": "token_replaced", "seat": seat, "generation": generation}
+    event: Event = {"type": "token_replaced", "seat": seat, "generation": generation}
     return game._replace(generations=_with(game.generations, seat, generation)), [event], {}
 
 
@@ -169,10 +186,10 @@ def _deal_if_full(game: Game, events: list[Event]) -> Result:
     return game._replace(position=outcome.position), events + outcome.events, outcome.received
 
 
-def _has_authority(game: Game, move: Move, action: Formality) -> bool:
-    if move.actor == "arbiter":
-        return action == Formality(action.type)
-    return move.actor == "host" and game.terms.by == "app" and action == Formality(action.type, by="app")
+def _is_by(allowed: tuple[Authority, ...], game: Game, move: Move, action: Formality) -> bool:
+    if action.by == "app" and game.terms.by != "app":
+        return False
+    return any(move == formality_by(who, move.seat, action.type) for who in allowed)
 
 
 def _seat_of(game: Game, move: Move) -> int:

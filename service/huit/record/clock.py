@@ -2,7 +2,7 @@
 
 from huit.rules.actions import DRAW, PASS, RESIGN, Action
 from huit.rules.cards import SUIT_OF
-from huit.rules.legality import legal_actions
+from huit.rules.legality import judge, legal_actions
 from huit.rules.position import Position
 from huit.rules.ruleset import Ruleset
 
@@ -12,11 +12,10 @@ TIMEOUTS_TO_RESIGN = 3
 def clock_action(rules: Ruleset, position: Position, earlier_timeouts: int) -> Action:
     if earlier_timeouts + 1 >= TIMEOUTS_TO_RESIGN:
         return RESIGN
-    legal = legal_actions(rules, position, position.turn)
     for action in (PASS, DRAW):
-        if action in legal:
+        if judge(rules, position, position.turn, action, by_clock=True) is None:
             return action
-    plays = {action.card: action for action in legal if action.card}
+    plays = {action.card: action for action in legal_actions(rules, position, position.turn) if action.card}
     card = position.drawn[-1] if position.drawn and position.drawn[-1] in plays else next(iter(plays))
     # A suit chosen from the hand would tell the table about it.
     return Action("play", card, SUIT_OF.get(card, position.suit) if plays[card].suit else None)

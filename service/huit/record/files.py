@@ -34,23 +34,23 @@ def parse_record(data: bytes) -> Json:
     if "code" in record and "detail" in record:
         said = quoted(record["code"])
         raise BadValue(message("it is an error from the server: {said}", said=said))
+    check_format(record)  # first, since a later format may have other fields
     for name, kind in (("format", int), ("game", str), ("entries", list), ("keys", dict)):
         if type(record.get(name)) is not kind:
             raise BadValue(message('it has no valid "{name}"; a record comes from /v1/games/ID/record', name=name))
-    if record["format"] != FORMAT:
-        raise BadValue(
-            message(
-                "it is in format {format}, and this Huit reads format {format2}",
-                format=quoted(record["format"]),
-                format2=FORMAT,
-            )
-        )
     if not record["entries"]:
         raise BadValue(message("it has no entries"))
     for name in ("names", "refusals", "disputes"):
         if not isinstance(record.get(name, []), list):
             raise BadValue(message('its "{name}" is not a list', name=name))
     return record
+
+
+def check_format(record: Json) -> None:
+    found = record.get("format")
+    if type(found) is int and found != FORMAT:
+        why = message("it is in format {found}, and this Huit reads format {known}", found=quoted(found), known=FORMAT)
+        raise BadValue(why)
 
 
 def parse_receipts(data: bytes) -> list[Json]:

@@ -1,25 +1,39 @@
 """Statements about a game that stand beside its chain: refusals, and findings on a dispute."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from huit.record import times
+from huit.record.bodies import (
+    About,
+    Actor,
+    Before,
+    Credential,
+    FindingFacts,
+    HandBefore,
+    Judgement,
+    RefusalFacts,
+    SeatBefore,
+)
 from huit.record.game import Game
 from huit.record.replay import read_move
 from huit.record.seal import Json
-from huit.rules.actions import Action, read_action
+from huit.rules.actions import ACTIONS, Action, read_action
 from huit.rules.refusals import Refusal
 
 MAX_STORED_REFUSALS = 200
 
-_SECTIONS = {"play": "II.A", "draw": "II.B", "pass": "II.B", "carte": "II.C", "contre_carte": "II.C"}
+_SECTIONS: dict[str, str] = {name: definition.section for name, definition in ACTIONS.items()}
 
 
-def ruling_on(action_type: str, refusal: Refusal | None) -> Json:
+def ruling_on(action_type: str, refusal: Refusal | None) -> Judgement:
     """Whether an action is legal, and the section of the rules that says so."""
     if refusal:
         return {"legal": False, "code": refusal.code, "rule": refusal.rule}
     return {"legal": True, "code": None, "rule": _SECTIONS.get(action_type, "I")}
 
 
-def refusal_facts(game: Game, seat: int, n: int, at: int, action: Action, refusal: Refusal) -> Json:
+def refusal_facts(game: Game, seat: int, n: int, at: int, action: Action, refusal: Refusal) -> RefusalFacts:
     return {
         "game": game.id,
         "seat": seat,
@@ -32,12 +46,14 @@ def refusal_facts(game: Game, seat: int, n: int, at: int, action: Action, refusa
     }
 
 
-def finding_facts(history: list[Game], seat: int, subject: Json) -> Json:
+def finding_facts(history: list[Game], seat: int, subject: Json) -> FindingFacts:
     """What a replay shows about `subject`, a sealed entry or refusal, as far as `seat` may see it.
 
     `history` is the replayed game after each entry so far.
     """
     body, present = subject["body"], history[-1]
+    about: About
+    actor: Actor
     action: Action | None
     if "n" in body:
         about, actor, before = {"refusal": body["n"]}, "player", body["seq"]
@@ -48,6 +64,7 @@ def finding_facts(history: list[Game], seat: int, subject: Json) -> Json:
         action = moved if isinstance(moved, Action) else None
     game = history[before] if before >= 0 else None
     credential = _credential(actor, body["action"])
+    refusal = game.judge(body["seat"], action, by_clock=actor == "clock") if game and action else None
     return {
         "game": present.id,
         "seat": seat,
@@ -62,13 +79,26 @@ def finding_facts(history: list[Game], seat: int, subject: Json) -> Json:
             "generation": game.generations[body["seat"]] if game and credential == "seat_token" else None,
         },
         "action": body["action"],
-        "before": game.view(seat) if game else None,
+        "before": _before(game, seat) if game else None,
         "hands": [list(hand) for hand in game.position.hands] if game and game.position and present.ended else None,
-        **ruling_on(body["action"]["type"], game.judge(body["seat"], action) if game and action else None),
+        **ruling_on(body["action"]["type"], refusal),
     }
 
 
-def _credential(actor: str, action: Json) -> str:
+def _before(game: Game, seat: int) -> Before:
+    """Only the fields that format 1 names, so that one added to the view changes no signature."""
+    view = game.view(seat)
+    before: Before = _only(Before, view)
+    before["seats"] = [_only(SeatBefore, one) for one in view["seats"]]
+    before["you"] = _only(HandBefore, view["you"])
+    return before
+
+
+def _only(shape: type, fields: Mapping[str, object]) -> Any:
+    return {name: fields[name] for name in shape.__annotations__}
+
+
+def _credential(actor: Actor, action: Json) -> Credential:
     if action.get("by") == "app":
         return "app_key"
     if actor == "player":

@@ -2,10 +2,11 @@
 
 import hmac
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar, get_args
 
 from huit.record import times
-from huit.record.seal import Json, canonical
+from huit.record.bodies import SeatKind, Secret, Status
+from huit.record.seal import canonical
 from huit.record.terms import Terms
 from huit.rules.actions import Action
 from huit.rules.cards import Card
@@ -13,15 +14,34 @@ from huit.rules.legality import judge
 from huit.rules.position import Position
 from huit.rules.refusals import Refusal
 from huit.rules.shuffle import shuffled
-from huit.rules.view import View, view, view_before_deal
+from huit.rules.view import SeatView, TableView, view, view_before_deal
 
-STATUSES = ("waiting", "playing", "finished", "aborted")
+STATUSES: tuple[Status, ...] = get_args(Status)
+
+
+class GameSeat(SeatView):
+    kind: SeatKind
+    open: bool
+
+
+Seat = TypeVar("Seat", bound=GameSeat)
+
+
+class GameView(TableView[Seat], Generic[Seat]):
+    id: str
+    status: Status
+    sandbox: bool
+    preset: str
+    dealer: int
+    turn_seconds: int | None
+    deadline: str | None
+    seq: int
 
 
 class Game(NamedTuple):
     id: str
     terms: Terms
-    secret: Json
+    secret: Secret
     seq: int
     head: str | None  # the hash of entry `seq`
     at: int
@@ -34,7 +54,7 @@ class Game(NamedTuple):
     generations: tuple[int, ...]  # how often each seat's token was replaced
 
     @classmethod
-    def before_creation(cls, game_id: str, terms: Terms, secret: Json) -> "Game":
+    def before_creation(cls, game_id: str, terms: Terms, secret: Secret) -> "Game":
         players = len(terms.seats)
         return cls(
             game_id,
@@ -53,7 +73,7 @@ class Game(NamedTuple):
         )
 
     @property
-    def status(self) -> str:
+    def status(self) -> Status:
         if self.aborted:
             return "aborted"
         if self.position is None:
@@ -68,18 +88,22 @@ class Game(NamedTuple):
     def ply(self) -> int:
         return self.position.ply if self.position else 0
 
+    @property
+    def play_has_begun(self) -> bool:
+        return self.ply > 0
+
     def shuffle(self, cards: Iterable[Card], number: int) -> list[Card]:
         key = hmac.digest(bytes.fromhex(self.secret["seed"]), canonical([self.id, self.entropy]), "sha256")
         return shuffled(key, cards, number)
 
-    def judge(self, seat: int, action: Action) -> Refusal | None:
+    def judge(self, seat: int, action: Action, by_clock: bool = False) -> Refusal | None:
         if self.aborted:
             return Refusal.OVER
         if self.position is None:
             return Refusal.NOT_STARTED
-        return judge(self.terms.rules, self.position, seat, action)
+        return judge(self.terms.rules, self.position, seat, action, by_clock)
 
-    def view(self, seat: int | None) -> View:
+    def view(self, seat: int | None) -> GameView[GameSeat]:
         """All that `seat`, or with None a spectator, may see. Every route and every bot gets its view here."""
         terms = self.terms
         if self.position is None:
@@ -90,9 +114,6 @@ class Game(NamedTuple):
             seen["turn"] = None
             if seat is not None:
                 seen["you"]["legal_actions"] = []
-        for place, kind in zip(seen["seats"], terms.seats, strict=True):
-            place["kind"] = kind
-            place["open"] = place["seat"] in self.open_seats
         return {
             "id": self.id,
             "status": self.status,
@@ -103,4 +124,8 @@ class Game(NamedTuple):
             "deadline": None if self.deadline is None else times.to_text(self.deadline),
             "seq": self.seq,
             **seen,
+            "seats": [
+                {**place, "kind": kind, "open": place["seat"] in self.open_seats}
+                for place, kind in zip(seen["seats"], terms.seats, strict=True)
+            ],
         }

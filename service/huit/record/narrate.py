@@ -70,9 +70,12 @@ class Narrator:
             kind = str(event.get("type"))
             named_suit = kind == "played" and ("suit" in body["action"] or SUIT_OF.get(str(event.get("card"))) is None)
             variant = f"{kind} {'wild' if named_suit else event.get('reason')}"
-            yield self._line(variant if variant in narration.LINES else kind, event)
+            # Engine 1 gives the points, but lets the cards decide, and counts only those still in hand.
+            on_points = "points" in event and self.record["entries"][0]["body"]["action"].get("engine") != 1
+            names = [f"{variant} on points", variant] if on_points else [variant]
+            yield self._line(next((name for name in names if name in narration.LINES), kind), event)
             if "points" in event:
-                yield self._line("points", event)
+                yield self._line("points scored" if on_points else "points", event)
 
     def _refusal_in_words(self, refused: Json) -> dict[str, Text]:
         action = refused["action"]

@@ -29,8 +29,11 @@ LINES = {
     "ended": message("The game is won by {winners}"),
     "ended blocked": message("The game is blocked; fewest cards: {winners}"),
     "ended ply_limit": message("The ply limit is reached; fewest cards: {winners}"),
+    "ended blocked on points": message("The game is blocked; fewest points: {winners}"),
+    "ended ply_limit on points": message("The ply limit is reached; fewest points: {winners}"),
     "ended aborted": message("The game is aborted"),
     "points": message("Points left in hand: {points}"),
+    "points scored": message("Points: {points}"),
     "refusal": message("Refused to {who}: {action} ({code})"),
 }
 # English keeps the API's own codes for these.

@@ -1,6 +1,6 @@
 """Playing a log again from its secret, holding each entry against what the rules give."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 import orjson
@@ -10,7 +10,7 @@ from huit.record.chain import FORMALITIES, Formality, Move, Step, advance
 from huit.record.game import Game
 from huit.record.seal import Json, canonical
 from huit.record.terms import read_secret, read_terms
-from huit.rules.actions import Action, read_action
+from huit.rules.actions import RESIGN, Action, read_action
 from huit.rules.refusals import Refused
 from huit.text import BadValue, Text, message, printable
 
@@ -22,7 +22,7 @@ class BadEntry(Exception):
         self.why = why
 
 
-def replay(bodies: Iterable[Json], secret: Json) -> Iterator[Step]:
+def replay(bodies: Iterable[Json], secret: Mapping[str, object]) -> Iterator[Step]:
     """One step for each entry's body. Raises BadEntry at the first that an honest referee would not have written."""
     game = None
     for seq, body in enumerate(bodies):
@@ -43,7 +43,7 @@ def replay_one(game: Game, body: Json) -> Step:
         step = advance(game, move, at, body.get("key", ""))
     except Refused as refused:
         refusal = refused.refusal
-        why = refusal.explain(game.position, move.action if isinstance(move.action, Action) else Action(""))
+        why = refusal.explain(game.position, move.action if isinstance(move.action, Action) else RESIGN)
         raise BadValue(
             message("the rules refuse this move ({code}, {rule}). {why}", code=refusal.code, rule=refusal.rule, why=why)
         ) from None
@@ -57,10 +57,10 @@ def read_move(body: Json) -> Move:
     return Move(body.get("actor", ""), body.get("seat"), _read_action(canonical(body.get("action"))))
 
 
-def difference(found: Json, expected: Json) -> BadValue:
+def difference(found: Mapping[str, object], expected: Mapping[str, object]) -> BadValue:
     """Name the first field in which two unequal bodies differ."""
 
-    def shown(body: Json, name: str) -> str:
+    def shown(body: Mapping[str, object], name: str) -> str:
         return canonical(body[name]).decode() if name in body else "nothing"
 
     name = next(name for name in (*expected, *found) if shown(found, name) != shown(expected, name))
@@ -77,8 +77,8 @@ def _read_action(encoded: bytes) -> Action | Formality:
     return read_action(fields)
 
 
-def _before_creation(first: Json, secret: Json) -> Game:
+def _before_creation(first: Json, revealed: Mapping[str, object]) -> Game:
     terms = read_terms(canonical(first.get("action")).decode())
-    secret = read_secret(secret)
+    secret = read_secret(revealed)
     terms.check(secret)
     return Game.before_creation(first.get("game", ""), terms, secret)

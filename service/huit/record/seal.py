@@ -1,16 +1,20 @@
 """Canonical JSON, hashes and signatures."""
 
 import hashlib
-from typing import Any, Literal
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar, cast
 
 import orjson
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
+from huit.record.bodies import Sealed, Stamp
+
 FORMAT = 1
 
-Json = dict[str, Any]
+Json = dict[str, Any]  # as it was read from a file or a row: nothing is known of its shape
 Purpose = Literal["entry", "refusal", "finding", "ruling"]
+Facts = TypeVar("Facts", bound=Mapping[str, object])
 
 
 def canonical(value: object) -> bytes:
@@ -35,8 +39,9 @@ class Signer:
     def sign(self, purpose: Purpose, body_hash: str) -> str:
         return self._key.sign(_message(purpose, body_hash)).hex()
 
-    def seal(self, purpose: Purpose, facts: Json) -> Json:
-        body = {"format": FORMAT, "key": self.key_id, **facts}
+    def seal(self, purpose: Purpose, facts: Facts) -> Sealed[Facts]:
+        stamp: Stamp = {"format": FORMAT, "key": self.key_id}
+        body = cast(Facts, {**stamp, **facts})
         body_hash = digest(canonical(body))
         return {"body": body, "hash": body_hash, "signature": self.sign(purpose, body_hash)}
 

@@ -2,13 +2,14 @@
 
 import orjson
 
+from huit.record.bodies import Secret
 from huit.record.game import Game
-from huit.record.terms import read_terms
+from huit.record.seal import Json
+from huit.record.terms import Terms, read_terms
 from huit.rules.position import Position
 
 
 def write_snapshot(game: Game) -> str:
-    position = game.position
     return orjson.dumps(
         {
             "seq": game.seq,
@@ -20,26 +21,42 @@ def write_snapshot(game: Game) -> str:
             "deadline": game.deadline,
             "timeouts": game.timeouts,
             "generations": game.generations,
-            "position": position
-            and {
-                **position._asdict(),
-                "hands": [" ".join(hand) for hand in position.hands],
-                "stock": " ".join(position.stock),
-                "discard": " ".join(position.discard),
-            },
+            "position": game.position and _written(game.position),
         }
     ).decode()
 
 
 def read_snapshot(game_id: str, terms: str, secret: str, snapshot: str) -> Game:
+    return _read(game_id, read_terms(terms), orjson.loads(secret), snapshot)
+
+
+def as_it_was(game: Game, snapshot: str) -> Game:
+    """The same game, at the moment of another snapshot."""
+    return _read(game.id, game.terms, game.secret, snapshot)
+
+
+def _written(position: Position) -> dict[str, object]:
+    fields = {
+        **position._asdict(),
+        "hands": [" ".join(hand) for hand in position.hands],
+        "stock": " ".join(position.stock),
+        "discard": " ".join(position.discard),
+    }
+    # A field from after engine 1 is left out while it is empty, so that older games keep their bytes.
+    if not position.given_up:
+        del fields["given_up"]
+    return fields
+
+
+def _read(game_id: str, terms: Terms, secret: Secret, snapshot: str) -> Game:
     saved = orjson.loads(snapshot)
     if table := saved["position"]:
         table["hands"] = [tuple(hand.split()) for hand in table["hands"]]
         for name in ("stock", "discard"):
             table[name] = table[name].split()
-        for name in ("hands", "stock", "discard", "calls", "resigned", "drawn", "winners"):
-            table[name] = tuple(table[name])
-        saved["position"] = Position(**table)
-    for name in ("open_seats", "entropy", "timeouts", "generations"):
-        saved[name] = tuple(saved[name])
-    return Game(game_id, read_terms(terms), orjson.loads(secret), **saved)
+        saved["position"] = Position(**_with_tuples(table))
+    return Game(game_id, terms, secret, **_with_tuples(saved))
+
+
+def _with_tuples(fields: Json) -> Json:
+    return {name: tuple(value) if type(value) is list else value for name, value in fields.items()}

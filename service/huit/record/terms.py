@@ -1,48 +1,52 @@
 """What is fixed when a game is created: its public terms, and its secret."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, cast, get_args
 
 import orjson
 
-from huit.record.seal import Json, canonical, digest
-from huit.rules.cards import parse_card, parse_suit
+from huit.record.bodies import Creation, SeatKind, Secret
+from huit.record.seal import canonical, digest
 from huit.rules.deal import check_deck, check_position
-from huit.rules.options import Choice, Reader, Whole, flag, read_field, read_fields
-from huit.rules.position import DIRECTIONS
+from huit.rules.engines import LATEST_ENGINE
+from huit.rules.readers import Choice, ListOf, Reader, Whole, as_object, flag, read_field, read_fields
 from huit.rules.ruleset import Ruleset
+from huit.rules.sandbox import CARD_LIST, SEAT, read_position
 from huit.text import BadValue, message
 
-ENGINE = 1
+ENGINE = LATEST_ENGINE  # the latest that this Huit knows; a game's own is in its rules
 TURN_SECONDS = Whole(1, 30 * 24 * 3600)
-SEAT = Whole(0, 9)
 
 
 class Terms(NamedTuple):
     rules: Ruleset
     preset: str  # only a label: `rules` alone decides
     dealer: int
-    seats: tuple[str, ...]  # named, open or bot
+    seats: tuple[SeatKind, ...]
     turn_seconds: int | None = None
     sandbox: bool = False
-    by: str | None = None  # "app" if an app's key made the game
+    by: Literal["app"] | None = None  # if an app's key made the game
 
-    def action(self) -> Json:
-        """Entry 0's action."""
-        optional = {"turn_seconds": self.turn_seconds, "sandbox": self.sandbox, "by": self.by}
-        return {
+    def action(self) -> Creation:
+        """Entry 0's action, just as it was written. Whatever is added to it must be left out while at its default."""
+        action: Creation = {
             "type": "create",
-            "engine": ENGINE,
+            "engine": self.rules.engine,
             "preset": self.preset,
             "rules": self.rules.options,
             "dealer": self.dealer,
             "seats": list(self.seats),
-            **{name: value for name, value in optional.items() if value},
         }
+        if self.turn_seconds:
+            action["turn_seconds"] = self.turn_seconds
+        if self.sandbox:
+            action["sandbox"] = True
+        if self.by:
+            action["by"] = self.by
+        return action
 
-    def check(self, secret: Json) -> None:
+    def check(self, secret: Secret) -> None:
         """Raises BadValue unless these terms and this secret make a game."""
         players = len(self.seats)
         if not 2 <= players <= self.rules.max_players:
@@ -75,26 +79,19 @@ def read_terms(action: str) -> Terms:
     fields = read_fields(
         _TERMS, orjson.loads(action), required=("type", "engine", "rules", "preset", "dealer", "seats")
     )
-    del fields["type"], fields["engine"]
+    del fields["type"]
+    engine = fields.pop("engine")
+    fields["rules"] = read_field("rules", lambda options: Ruleset.parse(options, engine), fields["rules"])
     fields["seats"] = tuple(fields["seats"])
     return Terms(**fields)
 
 
-def read_secret(revealed: Any) -> Json:
-    return read_fields(_SECRET, revealed, required=("seed",))
+def read_secret(revealed: Any) -> Secret:
+    return cast(Secret, read_fields(_SECRET, revealed, required=("seed",)))
 
 
-def commitment(secret: Json) -> str:
+def commitment(secret: Secret) -> str:
     return digest(canonical(secret))
-
-
-def _list_of(read: Reader) -> Callable[[Any], list[Any]]:
-    def read_list(value: Any) -> list[Any]:
-        if not isinstance(value, list):
-            raise BadValue(message("must be a list"))
-        return [read(item) for item in value]
-
-    return read_list
 
 
 def _matching(pattern: str) -> Reader:
@@ -110,26 +107,13 @@ ENTROPY = _matching("[0-9a-f]{1,64}")
 
 _TERMS: dict[str, Reader] = {
     "type": Choice(("create",)),
-    "engine": Whole(ENGINE, ENGINE),
+    "engine": Whole(1, LATEST_ENGINE),
     "preset": _matching("[a-z0-9_]{1,32}"),
-    "rules": Ruleset.parse,
+    "rules": as_object,
     "dealer": SEAT,
-    "seats": _list_of(Choice(("named", "open", "bot"))),
+    "seats": ListOf(Choice(get_args(SeatKind))),
     "turn_seconds": TURN_SECONDS,
     "sandbox": flag,
     "by": Choice(("app",)),
 }
-_CARDS = _list_of(parse_card)
-_POSITION: dict[str, Reader] = {
-    "hands": _list_of(_CARDS),
-    "discard": _CARDS,
-    "stock": _CARDS,
-    "turn": SEAT,
-    "suit": parse_suit,
-    "direction": Choice(tuple(DIRECTIONS.values())),
-}
-_SECRET: dict[str, Reader] = {
-    "seed": _matching("[0-9a-f]{64}"),
-    "deck": _CARDS,
-    "position": lambda given: read_fields(_POSITION, given, required=("hands", "discard", "stock", "turn")),
-}
+_SECRET: dict[str, Reader] = {"seed": _matching("[0-9a-f]{64}"), "deck": CARD_LIST, "position": read_position}

@@ -2,22 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from huit.record import times
 from huit.record.beside import check_disputes, check_receipts, check_refusals
 from huit.record.chain import Step
+from huit.record.files import check_format
 from huit.record.replay import BadEntry, replay
 from huit.record.seal import Json
 from huit.record.terms import ENGINE, commitment
 from huit.record.trust import Trust
 from huit.text import BadValue, Text, message, quoted
 
-EXIT_CODES = {"valid": 0, "invalid": 1, "not_a_record": 2, "incomplete": 3}
+Verdict = Literal["valid", "invalid", "not_a_record", "incomplete"]
+
+EXIT_CODES: dict[Verdict, int] = {"valid": 0, "invalid": 1, "not_a_record": 2, "incomplete": 3}
 
 
 @dataclass
 class Report:
-    verdict: str
+    verdict: Verdict
     why: Text | None = None
     entry: int | None = None  # the first bad one
     steps: list[Step] = field(default_factory=list)  # as far as the replay went
@@ -25,6 +29,10 @@ class Report:
 
 def verify(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = ()) -> Report:
     """Check what `parse_record` gave. Raises BadValue if a receipt is itself not genuine."""
+    try:
+        check_format(record)
+    except BadValue as error:
+        return Report("not_a_record", error.text)
     trust = Trust(pinned_keys or record["keys"].values(), pinned=bool(pinned_keys))
     bodies, fault = _sound_bodies(record, trust)
     if engine := bodies and _later_engine(bodies[0]):

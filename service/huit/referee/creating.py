@@ -13,7 +13,7 @@ from huit.referee.idempotency import Keyed, keyed, may_recover_tokens, recall
 from huit.referee.problems import Invalid, game_not_found
 from huit.referee.referee import GAME_ID_LENGTH, Referee
 from huit.referee.writing import Answer, Draft, Written, written_before
-from huit.rules.options import read_field
+from huit.rules.readers import read_field
 from huit.storage.rows import SavedGame
 from huit.text import BadValue, message
 

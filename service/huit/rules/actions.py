@@ -1,27 +1,40 @@
-"""What a seat can ask to do."""
+"""What a seat can ask to do. The log's reader and the API's schemas are both made from `ACTIONS`."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 from huit.rules.cards import Card, Suit, parse_card, parse_suit
-from huit.rules.options import Reader, Whole, flag, read_fields
+from huit.rules.readers import Part, Whole, flag, read_parts
 from huit.text import BadValue, message, quoted
+
+ActionType = Literal["play", "draw", "pass", "carte", "contre_carte", "resign"]
 
 PLIES = ("play", "draw", "pass")
 PLY = Whole(0, 1_000_000)
 TARGET = Whole(0, 999)
 
 
+class ActionFields(TypedDict):
+    """An action as JSON."""
+
+    type: ActionType
+    card: NotRequired[Card]
+    suit: NotRequired[Suit]
+    carte: NotRequired[bool]
+    target: NotRequired[int]
+    ply: NotRequired[int]
+
+
 class Action(NamedTuple):
-    type: str
+    type: ActionType
     card: Card | None = None
     suit: Suit | None = None
     carte: bool = False
     target: int | None = None
     ply: int | None = None
 
-    def canonical(self) -> dict[str, Any]:
+    def canonical(self) -> ActionFields:
         """As the log holds it: no ply, and no false or null field."""
-        fields: dict[str, Any] = {"type": self.type}
+        fields: ActionFields = {"type": self.type}
         if self.card is not None:
             fields["card"] = self.card
         if self.suit is not None:
@@ -32,9 +45,9 @@ class Action(NamedTuple):
             fields["target"] = self.target
         return fields
 
-    def as_sent(self) -> dict[str, Any]:
+    def as_sent(self) -> ActionFields:
         """As a refusal holds it: canonical, with its ply."""
-        return self.canonical() if self.ply is None else self.canonical() | {"ply": self.ply}
+        return self.canonical() if self.ply is None else {**self.canonical(), "ply": self.ply}
 
 
 DRAW = Action("draw")
@@ -42,21 +55,39 @@ PASS = Action("pass")
 CARTE = Action("carte")
 RESIGN = Action("resign")
 
-_COMMON: dict[str, Reader] = {"type": str, "ply": PLY}
-_FIELDS: dict[str, tuple[dict[str, Reader], tuple[str, ...]]] = {
-    "play": (_COMMON | {"card": parse_card, "suit": parse_suit, "carte": flag}, ("card",)),
-    "draw": (_COMMON, ()),
-    "pass": (_COMMON, ()),
-    "carte": (_COMMON, ()),
-    "contre_carte": (_COMMON | {"target": TARGET}, ("target",)),
-    "resign": (_COMMON, ()),
+
+class Definition(NamedTuple):
+    about: str  # for the contract
+    section: str  # of the rules, which a verdict cites when the action is legal
+    parts: dict[str, Part]  # beside `type` and `ply`
+
+
+GUARD = Part(PLY, "If given, the action is refused as `stale` unless the game is at this ply.")
+ACTIONS: dict[ActionType, Definition] = {
+    "play": Definition(
+        "Play a card.",
+        "II.A",
+        {
+            "card": Part(parse_card, required=True),
+            "suit": Part(parse_suit, "The suit to follow, named with a wild card."),
+            "carte": Part(flag, "Says Carte with a play that leaves one card."),
+        },
+    ),
+    "draw": Definition("Draw a card, or the whole of a pending penalty.", "II.B", {}),
+    "pass": Definition("End the turn without playing, once drawing is over.", "II.B", {}),
+    "carte": Definition("Say Carte on one card, in or out of turn.", "II.C", {}),
+    "contre_carte": Definition(
+        "Catch a seat that has not said Carte, in or out of turn.",
+        "II.C",
+        {"target": Part(TARGET, "The seat that holds one card and has not said Carte.", required=True)},
+    ),
+    "resign": Definition("Leave the game. Never listed in `legal_actions`.", "I", {}),
 }
 
 
 def read_action(fields: Any) -> Action:
     """Read a logged action. Raises BadValue if it is malformed; whether it is legal is another matter."""
-    kind = fields.get("type") if isinstance(fields, dict) else None
-    if not isinstance(kind, str) or kind not in _FIELDS:
+    kind: Any = fields.get("type") if isinstance(fields, dict) else None
+    if not isinstance(kind, str) or kind not in ACTIONS:
         raise BadValue(message("{kind} is not an action", kind=quoted(kind)))
-    readers, required = _FIELDS[kind]
-    return Action(**read_fields(readers, fields, required))
+    return Action(**read_parts({"type": Part(str), "ply": GUARD, **ACTIONS[kind].parts}, fields))

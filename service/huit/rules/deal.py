@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
 from huit.rules.cards import SUIT_OF, Card, Suit, in_pack_order
 from huit.rules.position import DIRECTIONS, SILENT, Position
 from huit.rules.ruleset import Ruleset
+from huit.rules.sandbox import GivenPosition
 from huit.rules.shuffle import Shuffle
 from huit.rules.table import Outcome, Table
 from huit.text import BadValue, message
@@ -29,7 +29,7 @@ def deal(rules: Ruleset, players: int, dealer: int, shuffle: Shuffle, deck: Sequ
     return table.outcome()
 
 
-def set_position(rules: Ruleset, given: dict[str, Any], shuffle: Shuffle) -> Outcome:
+def set_position(rules: Ruleset, given: GivenPosition, shuffle: Shuffle) -> Outcome:
     """Begin from a position that has passed `check_position`."""
     suit = given.get("suit") or SUIT_OF[given["discard"][-1]]
     direction = -1 if given.get("direction") == DIRECTIONS[-1] else 1
@@ -50,7 +50,7 @@ def check_deck(rules: Ruleset, players: int, deck: Sequence[Card]) -> None:
         raise BadValue(message("no card left after the deal may start the discard"))
 
 
-def check_position(rules: Ruleset, players: int, given: dict[str, Any]) -> None:
+def check_position(rules: Ruleset, players: int, given: GivenPosition) -> None:
     hands = given["hands"]
     if len(hands) != players or not all(hands):
         raise BadValue(message("must be {players} hands, one for each seat, none empty", players=players), "hands")
@@ -93,19 +93,21 @@ def _lay_out(
         suit=suit,
         turn=0,
         direction=direction,
-        calls=(SILENT,) * len(hands),
+        calls=tuple(SILENT for _ in hands),
         resigned=(False,) * len(hands),
     )
     table = Table(rules, position, shuffle)
     table.received = {seat: list(hand) for seat, hand in enumerate(hands)}
-    table.note(
-        "dealt",
-        counts=[len(hand) for hand in hands],
-        top_card=discard[-1],
-        suit=suit,
-        direction=DIRECTIONS[direction],
-        stock=len(stock),
-        discard=len(discard),
-        buried=buried,
+    table.tell(
+        {
+            "type": "dealt",
+            "counts": [len(hand) for hand in hands],
+            "top_card": discard[-1],
+            "suit": suit,
+            "direction": DIRECTIONS[direction],
+            "stock": len(stock),
+            "discard": len(discard),
+            "buried": buried,
+        }
     )
     return table

@@ -20,7 +20,7 @@ class Paragraph(NamedTuple):
 def describe(rules: Ruleset) -> list[Paragraph]:
     parts: list[tuple[str, Text, Iterable[Text]]] = [
         ("I", message("Set-up"), _set_up(rules)),
-        ("I", message("Winning"), _winning()),
+        ("I", message("Winning"), _winning(rules)),
         ("I", message("Points"), _points(rules)),
         ("II.A", message("Playing"), _playing(rules)),
         ("II.B", message("Drawing"), _drawing(rules)),
@@ -77,14 +77,20 @@ def _pack(rules: Ruleset) -> Text:
     return joined(parts)
 
 
-def _winning() -> Iterator[Text]:
-    yield message(
-        "The first player with no cards left wins, and that last card has no effect. "
-        "If everyone passes in a row without drawing, the game is blocked: the fewest cards win, and a "
-        "tie is shared. A game that reaches {max_plies} moves ends in the same way. "
-        "You may resign at any time: your hand goes under the stock, and the last player left wins.",
-        max_plies=MAX_PLIES,
-    )
+def _winning(rules: Ruleset) -> Iterator[Text]:
+    yield message("The first player with no cards left wins, and that last card has no effect.")
+    if rules.fewest_points_win:
+        yield message(
+            "If everyone passes in a row without drawing, the game is blocked: the fewest points win, "
+            "and a tie is shared."
+        )
+    else:
+        yield message(
+            "If everyone passes in a row without drawing, the game is blocked: the fewest cards win, "
+            "and a tie is shared."
+        )
+    yield message("A game that reaches {most} moves ends in the same way.", most=MAX_PLIES)
+    yield message("You may resign at any time: your hand goes under the stock, and the last player left wins.")
 
 
 def _points(rules: Ruleset) -> Iterator[Text]:
@@ -98,6 +104,10 @@ def _points(rules: Ruleset) -> Iterator[Text]:
         values.append(message("{value} for {cards}", value=value, cards=cards))
     table = joined(values, in_context("between the items of a list", "; "))
     yield message("At the end, the points left in each hand are counted: {values}.", values=table)
+    if rules.scores_resignations:
+        yield message(
+            "A player who resigns scores the hand that they gave up. If all the others resign, the winner scores 0."
+        )
 
 
 def _playing(rules: Ruleset) -> Iterator[Text]:

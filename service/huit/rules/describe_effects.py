@@ -25,7 +25,12 @@ def describe_effect(rules: Ruleset, effect: Effect) -> Iterator[Text]:
     if effect.last == "forbidden":
         yield message("You may not finish on this card.")
     if effect.last == "draws":
-        yield message("Played last, this card does not win: you draw one card, and it acts as usual.")
+        yield counted(
+            "Played last, this card does not win: you draw one card, and it acts as usual.",
+            "Played last, this card does not win: you draw {count} cards, or as many as there are, "
+            "and it acts as usual.",
+            rules.last_card_penalty,
+        )
         if not rules.reshuffle:
             yield message("If there is nothing to draw, you win.")
 
@@ -46,11 +51,14 @@ def _penalty(rules: Ruleset, effect: Effect) -> Iterator[Text]:
         yield message("The next player draws {cards} at once, {then}.", cards=cards, then=then)
         return
     yield counted("The next player owes one card.", "The next player owes {count} cards.", effect.draw)
-    if effect.stack_with:
-        answer = name_cards(effect.stack_with, either=True)
+    if adding := [card for card in effect.stack_with if rules.effects[card].adds]:
+        answer = name_cards(adding, either=True)
         yield message(
             "They may answer with {answer}, which adds its own penalty and hands the total on.", answer=answer
         )
+    if not_adding := effect.stack_with.difference(adding):
+        answer = name_cards(not_adding, either=True)
+        yield message("They may answer with {answer}, which hands the penalty on and adds nothing.", answer=answer)
     if effect.cancel_with:
         answer = name_cards(effect.cancel_with, either=True)
         yield message("They may cancel all that they owe with {answer}, which is then played as usual.", answer=answer)

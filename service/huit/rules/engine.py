@@ -12,9 +12,11 @@ from huit.rules.table import Outcome, Table
 MAX_PLIES = 5000
 
 
-def apply(rules: Ruleset, position: Position, seat: int, action: Action, shuffle: Shuffle) -> Outcome:
+def apply(
+    rules: Ruleset, position: Position, seat: int, action: Action, shuffle: Shuffle, by_clock: bool = False
+) -> Outcome:
     """Raises Refused if `judge` refuses. `position` is never changed."""
-    if refusal := judge(rules, position, seat, action):
+    if refusal := judge(rules, position, seat, action, by_clock):
         raise Refused(refusal)
     table = Table(rules, position, shuffle)
     if action.type in PLIES:
@@ -35,7 +37,7 @@ def apply(rules: Ruleset, position: Position, seat: int, action: Action, shuffle
         case _:
             raise ValueError(f"not an action: {action}")
     if table.ply >= MAX_PLIES and not table.winners:
-        table.end_by_fewest_cards("ply_limit")
+        table.end_with_nobody_out("ply_limit")
     return table.outcome()
 
 
@@ -54,17 +56,17 @@ def _play(table: Table, seat: int, card: str, action: Action, wins: bool) -> Non
     # A winning joker that names no suit leaves the old one.
     table.suit = action.suit or SUIT_OF.get(card, table.suit)
     table.passes = 0
-    table.note("played", seat=seat, card=card, suit=table.suit)
+    table.tell({"type": "played", "seat": seat, "card": card, "suit": table.suit})
     if wins:
         table.end("out", [seat])  # R10
         return
     table.restock()
     if not table.hands[seat]:
-        table.give(seat, 1, reason="last_card")
+        table.give(seat, table.rules.last_card_penalty, reason="last_card")
     if action.carte:
         _say_carte(table, seat)
     if table.pending_draw and card in answered.cancel_with:
-        table.note("penalty_cancelled", count=table.pending_draw)
+        table.tell({"type": "penalty_cancelled", "count": table.pending_draw})
         table.pending_draw = 0
     table.take_effect(seat, table.rules.effects[card])
 
@@ -83,29 +85,30 @@ def _draw(table: Table, seat: int) -> None:
 
 
 def _pass(table: Table, seat: int) -> None:
-    table.note("passed", seat=seat)
+    table.tell({"type": "passed", "seat": seat})
     if not table.drawn:
         table.passes += 1
     if table.passes == len(table.still_in()):
-        table.end_by_fewest_cards("blocked")
+        table.end_with_nobody_out("blocked")
     else:
         table.begin_turn(table.seat_after(seat))
 
 
 def _say_carte(table: Table, seat: int) -> None:
     table.calls[seat] = SAID
-    table.note("said_carte", seat=seat)
+    table.tell({"type": "said_carte", "seat": seat})
 
 
 def _catch(table: Table, seat: int, target: int) -> None:
-    table.note("caught", seat=target, by=seat)
+    table.tell({"type": "caught", "seat": target, "by": seat})
     table.give(target, table.rules.carte_penalty, reason="contre_carte")
     table.calls[target] = SAFE
 
 
 def _resign(table: Table, seat: int) -> None:
     """R17."""
-    table.note("resigned", seat=seat, count=len(table.hands[seat]))
+    table.tell({"type": "resigned", "seat": seat, "count": len(table.hands[seat])})
+    table.score_resignation(seat)
     table.stock += table.hands[seat]
     table.set_hand(seat, ())
     table.resigned[seat] = True
@@ -114,6 +117,6 @@ def _resign(table: Table, seat: int) -> None:
         table.end("last_player", table.still_in())
     elif seat == table.turn:
         if table.pending_draw:
-            table.note("penalty_cancelled", count=table.pending_draw)
+            table.tell({"type": "penalty_cancelled", "count": table.pending_draw})
             table.pending_draw = 0
         table.begin_turn(table.seat_after(seat))

@@ -9,7 +9,7 @@ from huit.rules.refusals import Refusal
 from huit.rules.ruleset import Ruleset
 
 
-def judge(rules: Ruleset, position: Position, seat: int, action: Action) -> Refusal | None:
+def judge(rules: Ruleset, position: Position, seat: int, action: Action, by_clock: bool = False) -> Refusal | None:
     """The first refusal that applies, or None if the action is legal."""
     if position.winners:
         return Refusal.OVER
@@ -25,7 +25,7 @@ def judge(rules: Ruleset, position: Position, seat: int, action: Action) -> Refu
         case "draw":
             return _judge_draw(rules, position)
         case "pass":
-            return _judge_pass(rules, position)
+            return _judge_pass(rules, position, by_clock)
         case "carte":
             return _judge_carte(rules, position, seat)
         case "contre_carte":
@@ -41,10 +41,11 @@ def legal_actions(rules: Ruleset, position: Position, seat: int) -> list[Action]
 def cards_left_after(rules: Ruleset, position: Position, card: Card) -> int:
     """How many cards the seat on turn would hold after playing this one. Zero wins."""
     left = len(position.hands[position.turn]) - 1
-    # With reshuffling there is always a card to draw: the one just covered.
-    if not left and rules.effects[card].last == "draws" and (position.stock or rules.reshuffle):
-        return 1
-    return left
+    if left or rules.effects[card].last != "draws":
+        return left
+    # Once it is covered, the whole of today's discard can be reshuffled.
+    to_draw = len(position.stock) + (len(position.discard) if rules.reshuffle else 0)
+    return min(rules.last_card_penalty, to_draw)
 
 
 def _candidates(rules: Ruleset, position: Position, seat: int) -> Iterator[Action]:
@@ -113,11 +114,13 @@ def _judge_draw(rules: Ruleset, position: Position) -> Refusal | None:
     return _duty_to_play(rules, position) or (None if position.stock else Refusal.NOTHING_TO_DRAW)
 
 
-def _judge_pass(rules: Ruleset, position: Position) -> Refusal | None:
+def _judge_pass(rules: Ruleset, position: Position, by_clock: bool) -> Refusal | None:
     if position.pending_draw:
         return Refusal.PENALTY_OWED
     if refusal := _duty_to_play(rules, position):
         return refusal
+    if by_clock and rules.clock_draws_once and position.drawn:
+        return None
     return Refusal.MUST_DRAW if position.stock and not _has_drawn_enough(rules, position) else None
 
 

@@ -1,43 +1,29 @@
-"""The options of a ruleset: what each accepts, and its canonical form."""
+"""The options of a ruleset: what each accepts, its canonical form, and the engine that it needs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from huit.rules.cards import parse_rank_or_card
-from huit.text import BadValue, message, quoted
+from huit.rules.readers import Choice, OrNull, Reader, Whole, as_object, flag, read_field, read_fields
+from huit.text import BadValue, message
 
-Reader = Callable[[Any], Any]
-
-
-@dataclass(frozen=True)
-class Whole:
-    low: int
-    high: int
-
-    def __call__(self, value: Any) -> int:
-        if type(value) is not int or not self.low <= value <= self.high:
-            raise BadValue(message("must be a whole number from {low} to {high}", low=self.low, high=self.high))
-        return value
+Options = dict[str, object]  # canonical, as a game stores them
 
 
 @dataclass(frozen=True)
-class Choice:
-    words: tuple[str, ...]
+class Added:
+    """An option, or a part of an effect, that came with a later engine.
 
-    def __call__(self, value: Any) -> str:
-        word = str(value).strip().lower().replace("-", "_") if type(value) in (str, int) else None
-        if word is None or word not in self.words:
-            raise BadValue(message("must be one of {words}", words=", ".join(self.words)))
-        return word
+    Its default is the behaviour from before. It is left out while it has that value, so no older game changes.
+    """
 
-
-@dataclass(frozen=True)
-class OrNull:
     read: Reader
+    default: object
+    engine: int
 
     def __call__(self, value: Any) -> Any:
-        return None if value is None else self.read(value)
+        return self.read(value)
 
 
 @dataclass(frozen=True)
@@ -46,20 +32,14 @@ class ByCard:
 
     read: Reader
 
-    def __call__(self, value: Any) -> dict[str, Any]:
+    def __call__(self, value: Any) -> dict[str, object]:
         table = {}
-        for typed, item in _as_object(value).items():
+        for typed, item in as_object(value).items():
             name = parse_rank_or_card(typed)
             if name in table:
                 raise BadValue(message("names {name} twice", name=name))
             table[name] = read_field(name, self.read, item)
         return table
-
-
-def flag(value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise BadValue(message("must be true or false"))
-    return value
 
 
 def answers(value: Any) -> list[str]:
@@ -77,16 +57,23 @@ EFFECT_PARTS: dict[str, Reader] = {
     "stack_with": answers,
     "cancel_with": answers,
     "last": Choice(("wins", "forbidden", "draws")),
+    "adds": Added(flag, default=True, engine=2),
 }
 
 
-def effect(value: Any) -> dict[str, Any]:
-    """An effect without the parts that say nothing: false, empty, or a last card that wins."""
-    parts = {name: part for name, part in read_fields(EFFECT_PARTS, value).items() if part and part != "wins"}
+def effect(value: Any) -> Options:
+    """An effect without the parts that say nothing: false, empty, a last card that wins, or a default."""
+    parts = {
+        name: part
+        for name, part in _without_defaults(EFFECT_PARTS, read_fields(EFFECT_PARTS, value)).items()
+        if isinstance(EFFECT_PARTS[name], Added) or part not in (False, [], "wins")
+    }
     if len(powers := [name for name in ("draw", "skip", "reverse", "replay") if name in parts]) > 1:
         raise BadValue(message("a card has at most one of draw, skip, reverse and replay"), *powers)
     if "draw" not in parts and (lists := [name for name in ("stack_with", "cancel_with") if name in parts]):
         raise BadValue(message("only a card with draw can be answered"), *lists)
+    if "draw" not in parts and "adds" in parts:
+        raise BadValue(message("only a card with draw has a number to add"), "adds")
     return parts
 
 
@@ -109,29 +96,22 @@ OPTIONS: dict[str, Reader] = {
     "carte": Choice(("until_caught", "until_next_move", "off")),
     "carte_penalty": Whole(1, 10),
     "points": OrNull(ByCard(Whole(0, 1000))),
+    "last_card_penalty": Added(Whole(1, 10), default=1, engine=2),
 }
+REQUIRED_OPTIONS = tuple(name for name, read in OPTIONS.items() if not isinstance(read, Added))
 
 
-def read_fields(readers: Mapping[str, Reader], value: Any, required: tuple[str, ...] = ()) -> dict[str, Any]:
-    """Read an object's members, each with its own reader. An unknown member is an error."""
-    members = _as_object(value)
-    for name in members:
-        if name not in readers:
-            known = ", ".join(readers)
-            raise BadValue(message("is unknown; choose from {known}", known=known), quoted(name)[1:-1])
-    if missing := [name for name in required if name not in members]:
-        raise BadValue(message("is required"), *missing)
-    return {name: read_field(name, read, members[name]) for name, read in readers.items() if name in members}
+def read_options(typed: Any) -> Options:
+    return _without_defaults(OPTIONS, read_fields(OPTIONS, typed, REQUIRED_OPTIONS))
 
 
-def read_field(name: str, read: Reader, value: Any) -> Any:
-    try:
-        return read(value)
-    except BadValue as error:
-        raise error.under(name) from None
+def added_in(options: Options) -> Iterator[Added]:
+    """The later options, and the later parts of effects, that these options use."""
+    used = [OPTIONS[name] for name in options]
+    used += [EFFECT_PARTS[name] for parts in as_object(options["effects"]).values() for name in parts]
+    return (read for read in used if isinstance(read, Added))
 
 
-def _as_object(value: Any) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise BadValue(message("must be an object"))
-    return value
+def _without_defaults(readers: Mapping[str, Reader], values: Options) -> Options:
+    defaults = {name: read.default for name, read in readers.items() if isinstance(read, Added)}
+    return {name: value for name, value in values.items() if name not in defaults or value != defaults[name]}

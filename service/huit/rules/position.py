@@ -1,15 +1,17 @@
 """Everything on the table at one moment, hidden cards included."""
 
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from huit.rules.cards import Card, Suit
 
-DIRECTIONS = {1: "clockwise", -1: "counterclockwise"}
+Direction = Literal["clockwise", "counterclockwise"]
+DIRECTIONS: dict[int, Direction] = {1: "clockwise", -1: "counterclockwise"}
 
 # Where a seat stands with Carte. Any change to its hand makes it SILENT again.
-SILENT = "silent"
-SAID = "said"
-SAFE = "safe"  # it never said Carte, but can no longer be caught
+Call = Literal["silent", "said", "safe"]
+SILENT: Final = "silent"
+SAID: Final = "said"
+SAFE: Final = "safe"  # it never said Carte, but can no longer be caught
 
 
 class Position(NamedTuple):
@@ -19,7 +21,7 @@ class Position(NamedTuple):
     suit: Suit
     turn: int
     direction: int
-    calls: tuple[str, ...]
+    calls: tuple[Call, ...]
     resigned: tuple[bool, ...]
     ply: int = 0
     drawn: tuple[Card, ...] = ()  # in this turn, penalties aside
@@ -27,3 +29,4 @@ class Position(NamedTuple):
     passes: int = 0  # in a row, by players who had not drawn
     shuffles: int = 0
     winners: tuple[int, ...] = ()  # empty until the game ends
+    given_up: tuple[int, ...] = ()  # the points that each seat resigned with; empty until one is scored for it

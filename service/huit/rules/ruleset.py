@@ -1,10 +1,13 @@
 """A ruleset: every option resolved, and each card's effect worked out."""
 
+from collections.abc import Container
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from huit.rules.cards import JOKER, RANK_OF, Card, in_pack_order, make_pack
-from huit.rules.options import OPTIONS, read_fields
+from huit.rules.engines import check_engine, engine_for
+from huit.rules.options import Options, read_options
+from huit.rules.readers import as_object
 from huit.text import BadValue, message
 
 
@@ -17,8 +20,9 @@ class Effect:
     replay: bool = False
     stack_with: frozenset[Card] = frozenset()
     cancel_with: frozenset[Card] = frozenset()
-    last: str = "wins"
+    last: Literal["wins", "forbidden", "draws"] = "wins"
     waits: bool = False  # the penalty has answers, so it is left pending
+    adds: bool = True  # as an answer, it adds its own `draw` to the waiting penalty
 
 
 PLAIN = Effect()
@@ -26,34 +30,42 @@ PLAIN = Effect()
 
 @dataclass(frozen=True, slots=True)
 class Ruleset:
-    options: dict[str, Any]  # canonical, as a game stores them
+    options: Options
     pack: tuple[Card, ...]
     effects: dict[Card, Effect]  # for each card of the pack
     points: dict[Card, int] | None
     max_players: int
     hand_size: int
-    after_penalty: str
-    reverse_with_two: str
+    after_penalty: Literal["play", "lose_turn"]
+    reverse_with_two: Literal["nothing", "replay"]
     wild_on_wild: bool
     max_draws: int | None
     voluntary_draw: bool
-    after_draw: str
-    must_play_after_draw: str
-    starter: str
+    after_draw: Literal["any", "drawn", "none"]
+    must_play_after_draw: Literal["drawn", "any", "no"]
+    starter: Literal["plain", "not_wild"]
     reshuffle: bool
-    carte: str
+    carte: Literal["until_caught", "until_next_move", "off"]
     carte_penalty: int
+    engine: int = 1
+    last_card_penalty: int = 1
 
     @classmethod
-    def parse(cls, typed: Any) -> "Ruleset":
-        """Read a complete set of options. Raises BadValue, naming them, if they cannot make a game."""
-        options = read_fields(OPTIONS, typed, required=tuple(OPTIONS))
-        plain = dict(options)
+    def parse(cls, typed: Any, engine: int | None = None) -> "Ruleset":
+        """Read a complete set of options. Raises BadValue, naming them, if they cannot make a game.
+
+        A stored game gives its `engine`. A new one gets the lowest that will do.
+        """
+        options = read_options(typed)
+        if engine is not None:
+            check_engine(options, engine)
+        plain = as_object(dict(options))
         pack = make_pack(plain.pop("packs"), plain.pop("lowest_rank"), plain.pop("jokers"))
         effects, points = plain.pop("effects"), plain.pop("points")
         resolved = {name: _resolve_effect(parts, pack) for name, parts in effects.items()}
         rules = cls(
             options=options,
+            engine=engine or engine_for(options),
             pack=pack,
             effects={card: resolved.get(key_for(card, resolved), PLAIN) for card in pack},
             points=None if points is None else {card: points.get(key_for(card, points), 0) for card in pack},
@@ -61,6 +73,21 @@ class Ruleset:
         )
         rules._check_effects()
         return rules
+
+    @property
+    def scores_resignations(self) -> bool:
+        """R18."""
+        return self.engine >= 2 and self.points is not None
+
+    @property
+    def fewest_points_win(self) -> bool:
+        """R13. Otherwise, the fewest cards do."""
+        return self.engine >= 2 and self.points is not None
+
+    @property
+    def clock_draws_once(self) -> bool:
+        """R19."""
+        return self.engine >= 2
 
     def may_start(self, card: Card) -> bool:
         return self.effects[card] == PLAIN if self.starter == "plain" else not self.effects[card].wild
@@ -87,7 +114,7 @@ class Ruleset:
         for card, effect in self.effects.items():
             if not effect.waits:
                 continue
-            path = f"effects.{key_for(card, self.options['effects'])}"
+            path = f"effects.{key_for(card, as_object(self.options['effects']))}"
             if both := in_pack_order(effect.stack_with & effect.cancel_with):
                 raise BadValue(
                     message("{card} cannot both stack on the penalty and cancel it", card=both[0]),
@@ -101,7 +128,7 @@ class Ruleset:
                 )
 
 
-def key_for(card: Card, table: dict[str, Any]) -> str:
+def key_for(card: Card, table: Container[str]) -> str:
     """An exact card wins over its rank."""
     return card if card in table else RANK_OF[card]
 

@@ -1,13 +1,13 @@
-"""A position while one action changes it: the moves of cards and of the turn, each noted as an event."""
+"""A position while one action changes it: the moves of cards and of the turn, each told as an event."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from huit.rules.cards import Card, in_pack_order
+from huit.rules.events import DrawReason, Drew, Ended, EndReason, Event
 from huit.rules.position import DIRECTIONS, SILENT, Position
 from huit.rules.ruleset import Effect, Ruleset
+from huit.rules.scoring import final_points, points_left
 from huit.rules.shuffle import Shuffle
-
-Event = dict[str, Any]
 
 
 class Outcome(NamedTuple):
@@ -34,11 +34,12 @@ class Table:
         self.passes = position.passes
         self.shuffles = position.shuffles
         self.winners = position.winners
+        self.given_up = position.given_up
         self.events: list[Event] = []
         self.received: dict[int, list[Card]] = {}
 
-    def outcome(self) -> Outcome:
-        position = Position(
+    def position(self) -> Position:
+        return Position(
             tuple(self.hands),
             self.stock,
             self.discard,
@@ -53,11 +54,18 @@ class Table:
             self.passes,
             self.shuffles,
             self.winners,
+            self.given_up,
         )
-        return Outcome(position, self.events, self.received)
+
+    def outcome(self) -> Outcome:
+        return Outcome(self.position(), self.events, self.received)
+
+    def tell(self, event: Event) -> None:
+        self.events.append(event)
 
     def note(self, kind: str, **facts: Any) -> None:
-        self.events.append({"type": kind, **facts})
+        """The released form of `tell`, which no type checker can hold to an event's shape."""
+        self.tell(cast(Event, {"type": kind, **facts}))
 
     def still_in(self) -> list[int]:
         return [seat for seat, resigned in enumerate(self.resigned) if not resigned]
@@ -73,10 +81,10 @@ class Table:
     def begin_turn(self, seat: int) -> None:
         self.turn = seat
         self.drawn = ()
-        self.note("turn_began", seat=seat)
+        self.tell({"type": "turn_began", "seat": seat})
 
     def skip(self, seat: int) -> None:
-        self.note("skipped", seat=seat)
+        self.tell({"type": "skipped", "seat": seat})
         self.begin_turn(self.seat_after(seat))
 
     def restock(self) -> None:
@@ -85,13 +93,14 @@ class Table:
             self.stock = tuple(self.shuffle(self.discard[:-1], self.shuffles))
             self.discard = self.discard[-1:]
             self.shuffles += 1
-            self.note("reshuffled", count=len(self.stock))
+            self.tell({"type": "reshuffled", "count": len(self.stock)})
 
-    def give(self, seat: int, count: int, **reason: str) -> None:
+    def give(self, seat: int, count: int, reason: DrawReason | None = None) -> None:
         """Hand over `count` cards, or what there is (R12). A reshuffle on the way splits the event in two."""
         while True:
             cards, self.stock = self.stock[:count], self.stock[count:]
-            self.note("drew", seat=seat, count=len(cards), **reason)
+            drew: Drew = {"type": "drew", "seat": seat, "count": len(cards)}
+            self.tell({**drew, "reason": reason} if reason else drew)
             if cards:
                 self.set_hand(seat, tuple(in_pack_order(self.hands[seat] + cards)))
                 self.received.setdefault(seat, []).extend(cards)
@@ -104,7 +113,7 @@ class Table:
         """Do what the card that `seat` just played does, and begin the turn that follows."""
         if effect.reverse:
             self.direction = -self.direction
-            self.note("reversed", direction=DIRECTIONS[self.direction])
+            self.tell({"type": "reversed", "direction": DIRECTIONS[self.direction]})
         following = self.seat_after(seat)
         if effect.draw:
             self._penalise(following, effect)
@@ -119,24 +128,41 @@ class Table:
         owed, self.pending_draw = self.pending_draw, 0
         self.give(seat, owed, reason="penalty")
 
-    def end(self, reason: str, winners: list[int]) -> None:
+    def score_resignation(self, seat: int) -> None:
+        """R18. Before the hand goes under the stock."""
+        if self.rules.scores_resignations and (points := points_left(self.rules, self.hands)):
+            earlier = self.given_up or (0,) * len(points)
+            self.given_up = (*earlier[:seat], points[seat], *earlier[seat + 1 :])
+
+    def end(self, reason: EndReason, winners: list[int]) -> None:
         self.winners = tuple(winners)
         self.pending_draw = 0
-        points = points_left(self.rules, self.hands)
-        self.note("ended", reason=reason, winners=winners, **({} if points is None else {"points": points}))
+        ended: Ended = {"type": "ended", "reason": reason, "winners": winners}
+        points = final_points(self.rules, self.position())
+        self.tell(ended if points is None else {**ended, "points": points})
 
-    def end_by_fewest_cards(self, reason: str) -> None:
+    def end_with_nobody_out(self, reason: EndReason) -> None:
         """R13."""
-        fewest = min(len(self.hands[seat]) for seat in self.still_in())
-        self.end(reason, [seat for seat in self.still_in() if len(self.hands[seat]) == fewest])
+        if self.rules.fewest_points_win and (points := points_left(self.rules, self.hands)):
+            self._end_by_fewest(reason, points)
+        else:
+            self.end_by_fewest_cards(reason)
+
+    def end_by_fewest_cards(self, reason: EndReason) -> None:
+        self._end_by_fewest(reason, [len(hand) for hand in self.hands])
+
+    def _end_by_fewest(self, reason: EndReason, counts: list[int]) -> None:
+        fewest = min(counts[seat] for seat in self.still_in())
+        self.end(reason, [seat for seat in self.still_in() if counts[seat] == fewest])
 
     def _only_two(self) -> bool:
         return len(self.still_in()) == 2
 
     def _penalise(self, victim: int, effect: Effect) -> None:
-        self.pending_draw += effect.draw
+        if effect.adds or not self.pending_draw:
+            self.pending_draw += effect.draw
         if effect.waits:
-            self.note("penalty_pending", seat=victim, count=self.pending_draw)
+            self.tell({"type": "penalty_pending", "seat": victim, "count": self.pending_draw})
             self.begin_turn(victim)
             return
         self.take_penalty(victim)
@@ -144,8 +170,3 @@ class Table:
             self.skip(victim)
         else:
             self.begin_turn(victim)
-
-
-def points_left(rules: Ruleset, hands: list[tuple[Card, ...]] | tuple[tuple[Card, ...], ...]) -> list[int] | None:
-    points = rules.points
-    return None if points is None else [sum(points[card] for card in hand) for hand in hands]

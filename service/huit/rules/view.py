@@ -1,13 +1,47 @@
 """What one reader may see of a position. Built from allowed fields, never by deleting hidden ones."""
 
-from typing import Any
+from typing import Generic, NotRequired, TypedDict, TypeVar
 
+from huit.rules.actions import ActionFields
+from huit.rules.cards import Card, Suit
 from huit.rules.legality import legal_actions
-from huit.rules.position import DIRECTIONS, SAID, Position
+from huit.rules.position import DIRECTIONS, SAID, Direction, Position
 from huit.rules.ruleset import Ruleset
-from huit.rules.table import points_left
+from huit.rules.scoring import final_points
 
-View = dict[str, Any]
+
+class SeatView(TypedDict):
+    seat: int
+    cards: int
+    said_carte: bool
+    resigned: bool
+
+
+class OwnView(TypedDict):
+    seat: int
+    hand: list[Card]
+    legal_actions: list[ActionFields]
+
+
+Seat = TypeVar("Seat", bound=SeatView)  # the layers above say more about each seat
+
+
+class TableView(TypedDict, Generic[Seat]):
+    ply: int
+    seats: list[Seat]
+    turn: int | None
+    direction: Direction
+    top_card: Card | None
+    suit: Suit | None
+    pending_draw: int
+    stock: int
+    discard: int
+    winners: list[int]
+    points: list[int] | None
+    you: NotRequired[OwnView]
+
+
+View = TableView[SeatView]
 
 
 def view(rules: Ruleset, position: Position, seat: int | None) -> View:
@@ -28,7 +62,7 @@ def view(rules: Ruleset, position: Position, seat: int | None) -> View:
         "stock": len(position.stock),
         "discard": len(position.discard),
         "winners": list(position.winners),
-        "points": points_left(rules, position.hands) if position.winners else None,
+        "points": final_points(rules, position) if position.winners else None,
     }
     if seat is not None:
         actions = [action.canonical() for action in legal_actions(rules, position, seat)]

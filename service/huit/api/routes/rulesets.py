@@ -36,7 +36,7 @@ def get_game_rules(call: Call) -> Response:
     """Read the rules that a game was created with."""
     terms = call.referee.load(call.game_id, call.caller).game.terms
     preset = call.referee.presets.get(terms.preset)
-    title = preset.title if preset and preset.rules == terms.rules else message("House rules")
+    title = preset.title if preset and preset.rules.options == terms.rules.options else message("House rules")
     return _spoken(call, _show(Preset(terms.preset, title, terms.rules), call.language))
 
 

@@ -1,6 +1,6 @@
 """Disputes, and the record that holds a whole game."""
 
-from typing import Any
+from typing import Any, get_args
 
 from marshmallow import ValidationError, validates_schema
 
@@ -20,7 +20,8 @@ from huit.api.schemas.fields import (
 )
 from huit.api.schemas.games import Page, UnnamedGame
 from huit.api.schemas.log import SEQ, Body, Entry, Judgement, Refusal, Sealed, actor, logged_action, public_keys
-from huit.rules.options import Whole
+from huit.record.bodies import Credential, Decision
+from huit.rules.readers import Whole
 from huit.text import message
 
 MAX_NOTE = 1000
@@ -31,7 +32,7 @@ def dispute_status(**options: Any) -> Value:
 
 
 def _decision() -> Value:
-    return choice("Decision", ("upheld", "rejected"), "`upheld` sides with the seat that opened the dispute.")
+    return choice("Decision", get_args(Decision), "`upheld` sides with the seat that opened the dispute.")
 
 
 def _note() -> Value:
@@ -68,7 +69,7 @@ class Deed(Schema):
     actor = actor()
     seat = number(allow_none=True)
     at = instant()
-    credential = choice("Credential", ("seat_token", "invite", "host_token", "app_key", "arbiter_key", "none"))
+    credential = choice("Credential", get_args(Credential))
     generation = number("For a seat's token: how often it had been replaced.", allow_none=True)
 
 

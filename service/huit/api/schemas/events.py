@@ -1,8 +1,9 @@
 """Events: the public facts that followed an action."""
 
-from typing import Any
+from typing import Any, get_args
 
 from huit.api.schemas.fields import OneOf, Schema, Several, Value, card, choice, kind, number, suit
+from huit.rules.events import DrawReason, EndReason
 from huit.rules.position import DIRECTIONS
 
 
@@ -42,7 +43,7 @@ class Played(_OfSeat):
 class Drew(_OfSeat):
     type = kind("drew")
     count = number()
-    reason = choice("DrawReason", ("penalty", "contre_carte", "last_card"), "Absent for a plain draw.", required=False)
+    reason = choice("DrawReason", get_args(DrawReason), "Absent for a plain draw.", required=False)
 
 
 class Passed(_OfSeat):
@@ -94,9 +95,9 @@ class TokenReplaced(_OfSeat):
 
 class Ended(Schema):
     type = kind("ended")
-    reason = choice("EndReason", ("out", "blocked", "ply_limit", "last_player", "aborted"))
+    reason = choice("EndReason", get_args(EndReason))
     winners = Several(number())
-    points = Several(number(), "Points left in each hand, if the rules count them.", required=False)
+    points = Several(number(), "Each seat's score, if the rules count points.", required=False)
 
 
 def event() -> OneOf:

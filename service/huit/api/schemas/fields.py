@@ -10,8 +10,8 @@ from marshmallow import ValidationError, fields
 
 from huit.api.schemas.names import visible
 from huit.rules.cards import RANKS, SUITS, parse_card, parse_suit
-from huit.rules.options import Choice, Reader, Whole
-from huit.rules.options import flag as read_flag
+from huit.rules.readers import Choice, Reader, Whole, as_list
+from huit.rules.readers import flag as read_flag
 from huit.text import BadValue, Text, message, quoted
 
 _NOT_AN_OBJECT = message("must be a JSON object")
@@ -88,10 +88,10 @@ class Several(fields.List[Any]):
         self.most = most
 
     def _deserialize(self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **options: Any) -> Any:
-        if not isinstance(value, list):
-            raise ValidationError([message("must be a list")])
-        if self.most and len(value) > self.most:
-            raise ValidationError([message("has more than {most} items", most=self.most)])
+        try:
+            as_list(value, self.most)
+        except BadValue as error:
+            raise ValidationError([error.text]) from None
         return super()._deserialize(value, attr, data, **options)
 
 

@@ -1,6 +1,6 @@
 """Creating, joining and seeing games."""
 
-from typing import Any
+from typing import Any, get_args
 
 from marshmallow import ValidationError, validates_schema
 
@@ -23,19 +23,21 @@ from huit.api.schemas.fields import (
     whole,
     words,
 )
+from huit.api.schemas.parts import field_for, schema_of
 from huit.api.schemas.rules import chosen_rules
 from huit.bots import BOTS
+from huit.record.bodies import Before, SeatBefore, SeatKind
 from huit.record.game import STATUSES
-from huit.record.terms import SEAT, TURN_SECONDS
+from huit.record.terms import TURN_SECONDS
+from huit.rules.readers import Part
+from huit.rules.sandbox import CARD_LIST, MAX_SEATS, POSITION_PARTS, SEAT
 from huit.text import message
 
 MAX_NAME = 64
-MAX_SEATS = SEAT.high + 1
-MAX_CARDS = 3 * 52 + 6
 
 
 def seat_kind() -> Value:
-    return choice("SeatKind", ("named", "open", "bot"), "How the seat was created.")
+    return choice("SeatKind", get_args(SeatKind), "How the seat was created.")
 
 
 def status(**options: Any) -> Value:
@@ -56,15 +58,11 @@ class NewSeat(Sent):
             raise ValidationError([message("must be one of {words}", words=kinds)])
 
 
-class Position(Schema):
-    """Cards that it does not name are out of play, and the top card has no effect left to apply."""
-
-    hands = Several(Several(card(), most=MAX_CARDS), "By seat.", most=MAX_SEATS)
-    discard = Several(card(), "Top last.", most=MAX_CARDS)
-    stock = Several(card(), "Top first. Empty by default.", most=MAX_CARDS, required=False)
-    turn = whole(SEAT, "By default, the dealer's left.", required=False)
-    suit = suit("By default, the top card's.", required=False)
-    direction = direction(required=False)
+Position = schema_of(
+    "Position",
+    "Cards that it does not name are out of play, and the top card has no effect left to apply.",
+    POSITION_PARTS,
+)
 
 
 class NewGame(Sent):
@@ -74,7 +72,7 @@ class NewGame(Sent):
     rules = chosen_rules()
     dealer = whole(SEAT, "By default the last seat, so that seat 0 begins.", required=False)
     turn_seconds = whole(TURN_SECONDS, "The time for a turn. By default there is no clock.", required=False)
-    deck = Several(card(), "For a sandbox game: the whole pack, top card first.", most=MAX_CARDS, required=False)
+    deck = field_for(Part(CARD_LIST, "For a sandbox game: the whole pack, top card first."))
     position = nested(Position, "For a sandbox game, instead of `deck`.", required=False)
 
 
@@ -127,7 +125,7 @@ class _Table(Schema):
     stock = number("How many cards are left to draw.")
     discard = number("How many cards are face up.")
     winners = Several(number(), "Seats. Empty until the game has finished.")
-    points = Several(number(), "Left in each hand of a finished game, if the rules count them.", allow_none=True)
+    points = Several(number(), "Each seat's score in a finished game, if the rules count points.", allow_none=True)
 
 
 class Game(_Table):
@@ -145,11 +143,14 @@ class SeatGame(Game):
 
 class UnnamedSeat(Seat):
     class Meta:
-        exclude = ("name", "bot")
+        fields = tuple(SeatBefore.__annotations__)
 
 
 class UnnamedGame(_Table):
     """A seat's view without names, as a signed finding holds it."""
+
+    class Meta:
+        fields = tuple(Before.__annotations__)  # frozen, whatever the view gains
 
     seats = Several(nested(UnnamedSeat))
     you = nested(You)

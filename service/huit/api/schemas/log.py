@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from huit.api.schemas.actions import ACTIONS, action
+from huit.api.schemas.actions import ACTION_SCHEMAS, action
 from huit.api.schemas.events import event
 from huit.api.schemas.fields import (
     OneOf,
@@ -24,10 +24,10 @@ from huit.api.schemas.fields import (
 from huit.api.schemas.games import Game, Position, SeatGame, seat_kind
 from huit.api.schemas.rules import resolved_options
 from huit.record.chain import ACTORS
-from huit.record.terms import SEAT
 from huit.referee.problems import STATUS_OF
-from huit.rules.options import Whole
+from huit.rules.readers import Whole
 from huit.rules.refusals import Refusal as Cause
+from huit.rules.sandbox import SEAT
 
 SEQ = Whole(0, 1_000_000)
 
@@ -75,7 +75,7 @@ class ReplaceToken(_ByApp):
 
 
 def logged_action() -> OneOf:
-    return OneOf("LoggedAction", [*ACTIONS, Create, Join, Abort, ReplaceToken], "An accepted action.")
+    return OneOf("LoggedAction", [*ACTION_SCHEMAS, Create, Join, Abort, ReplaceToken], "An accepted action.")
 
 
 class Secret(Schema):

@@ -4,8 +4,8 @@ from huit.api.schemas.disputes import dispute_status
 from huit.api.schemas.fields import Value, choice, in_query, string, switch
 from huit.api.schemas.games import status
 from huit.api.schemas.log import SEQ
-from huit.record.terms import SEAT
-from huit.rules.options import Whole
+from huit.rules.readers import Whole
+from huit.rules.sandbox import SEAT
 from huit.text import LANGUAGES
 
 MAX_LOG_PAGE = 1000

@@ -1,20 +1,24 @@
 """Rulesets. Their options are read by the rules themselves, so these schemas only describe them."""
 
+import json
 from typing import Any
 
 from huit.api.schemas.fields import Schema, Several, Value, nested, string
-from huit.rules import options
+from huit.rules import options, readers
 from huit.text import BadValue, message
 
 
-def _shape(read: options.Reader, name: str) -> dict[str, Any]:
+def _shape(read: readers.Reader, name: str) -> dict[str, Any]:
     match read:
-        case options.Whole(low, high):
+        case readers.Whole(low, high):
             return {"type": "integer", "minimum": low, "maximum": high}
-        case options.Choice(words):
+        case readers.Choice(words):
             return {"component": name.title().replace("_", "") + "Option", "type": "string", "enum": list(words)}
-        case options.OrNull(inner):
+        case readers.OrNull(inner):
             return {"anyOf": [_shape(inner, name), {"type": "null"}]}
+        case options.Added(inner, default):
+            left_out = f"By default {json.dumps(default)}, and left out of answers while it is."
+            return _shape(inner, name) | {"description": left_out}
         case options.ByCard(inner):
             keys = "By rank, exact card (which wins over its rank) or JK."
             table = {"type": "object", "description": keys, "additionalProperties": _shape(inner, name)}
@@ -26,8 +30,8 @@ def _shape(read: options.Reader, name: str) -> dict[str, Any]:
     return {"type": "boolean"}
 
 
-def _object(readers: dict[str, options.Reader]) -> dict[str, Any]:
-    properties = {name: _shape(read, name) for name, read in readers.items()}
+def _object(members: dict[str, readers.Reader]) -> dict[str, Any]:
+    properties = {name: _shape(read, name) for name, read in members.items()}
     return {"type": "object", "properties": properties, "additionalProperties": False}
 
 
@@ -35,7 +39,7 @@ def _read_choice(value: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise BadValue(message('must be an object, such as {"preset": "base"}'))
     # Null means "left out", except where an option takes it as a value.
-    optional = {"preset", *(name for name, read in options.OPTIONS.items() if not isinstance(read, options.OrNull))}
+    optional = {"preset", *(name for name, read in options.OPTIONS.items() if not isinstance(read, readers.OrNull))}
     return {name: given for name, given in value.items() if given is not None or name not in optional}
 
 
@@ -47,7 +51,7 @@ def chosen_rules() -> Value:
 
 
 def resolved_options() -> Value:
-    shape = _object(options.OPTIONS) | {"required": list(options.OPTIONS), "description": "Every option of a ruleset."}
+    shape = _object(options.OPTIONS) | {"required": list(options.REQUIRED_OPTIONS), "description": "A whole ruleset."}
     del shape["additionalProperties"]  # answers may gain fields
     return Value(dict, shape, "", "Options")
 

@@ -25,6 +25,9 @@ const LINES = {
   ended: later("The game is won by {winners}."),
   "ended blocked": later("The game is blocked. Fewest cards: {winners}."),
   "ended ply_limit": later("The move limit is reached. Fewest cards: {winners}."),
+  // Where points are counted, the game's engine says whether they or the cards decide.
+  "ended blocked, points": later("The game is blocked, and won by {winners}."),
+  "ended ply_limit, points": later("The move limit is reached, and the game is won by {winners}."),
   "ended aborted": later("The game is cancelled."),
 };
 
@@ -88,7 +91,7 @@ export function tellStatus({ status, turn, winners }, names, me) {
 function tellEvent(event, action, names) {
   const variant = `${event.type} ${event.type === "played" && action.suit ? "suit" : event.reason}`;
   const card = event.card ?? event.top_card;
-  return phrase(LINES[variant] ?? LINES[event.type], {
+  return phrase((event.points && LINES[`${variant}, points`]) || (LINES[variant] ?? LINES[event.type]), {
     who: who(names, event.seat),
     by: who(names, event.by),
     card: card && cardChip(card),

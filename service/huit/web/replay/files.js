@@ -22,6 +22,9 @@ export async function readRecord(file) {
   const record = parse(new Uint8Array(bytes));
   if (!isObject(record)) throw new Fault(later("it is not a JSON object"));
   if ("code" in record && "detail" in record) throw new Fault(later("it is an error from the server"));
+  if (Number.isInteger(record.format) && record.format !== 1) {
+    throw new Fault(later("it is in format {format}, and this page reads format 1"), { format: record.format });
+  }
   const shapes = {
     format: Number.isInteger,
     game: (id) => typeof id === "string",
@@ -34,9 +37,6 @@ export async function readRecord(file) {
   }
   for (const [name, fits] of Object.entries(shapes)) {
     if (!fits(record[name])) throw new Fault(later('it has no valid "{name}"'), { name });
-  }
-  if (record.format !== 1) {
-    throw new Fault(later("it is in format {format}, and this page reads format 1"), { format: record.format });
   }
   if (!record.entries.length) throw new Fault(later("it has no entries"));
   return record;

@@ -2,12 +2,14 @@
 
 import { gamePath, get, readLog } from "../common/api.js";
 import { boardAfter, handAfter, hasEnded } from "../common/board.js";
-import { say } from "../common/language.js";
+import { later, say } from "../common/language.js";
 import { savedSeats } from "../common/saved.js";
 import { checkRecord } from "./check.js";
-import { readRecord } from "./files.js";
+import { Fault, readRecord } from "./files.js";
 import { handsFromSecret } from "./hands.js";
 import { canHash } from "./seals.js";
+
+const LATEST_ENGINE = 2;
 
 export async function openFromServer(id, seat, signal) {
   let mine = seatHere(id, seat);
@@ -38,6 +40,8 @@ function seatHere(id, seat) {
 
 async function open(record, mine) {
   const [checked, served] = await Promise.all([checkRecord(record), get("/v1/keys", { once: true }).catch(() => null)]);
+  const { engine } = checked.entries[0]?.body.action ?? {};
+  if (engine > LATEST_ENGINE) throw new Fault(later("it needs engine {engine}: upgrade Huit"), { engine });
   const hands = checked.secret ? await handsFromSecret(checked.entries, checked.secret) : checked.entries.map(() => []);
   if (hands.length < checked.entries.length) {
     const why = () => say("its cards do not follow from the secret");

@@ -14,7 +14,9 @@ export function drawQuestions(game, moment, names) {
     latest.delete(output);
     put(output);
   }
-  $("ask").hidden = !body || !isMove(body.action);
+  // A verdict is for a player, and from engine 2 the clock may pass where a player may not.
+  const isClocksOwn = body?.actor === "clock" && body.action.type === "pass" && game.entries[0].body.action.engine > 1;
+  $("ask").hidden = !body || !isMove(body.action) || isClocksOwn;
   // An entry was judged on the position before it, and a refusal on the one that it names.
   $("ask").onclick = () =>
     ask(game, names, $("verdict"), {

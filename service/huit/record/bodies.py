@@ -1,0 +1,172 @@
+"""The shapes of all that the server signs, in format 1. They are frozen: a change to one needs a new format."""
+
+from typing import Generic, Literal, NotRequired, TypedDict, TypeVar
+
+from huit.rules.actions import ActionFields
+from huit.rules.cards import Card, Suit
+from huit.rules.events import Event
+from huit.rules.options import Options
+from huit.rules.position import Direction
+from huit.rules.sandbox import GivenPosition
+
+Actor = Literal["player", "bot", "clock", "host", "arbiter"]
+Status = Literal["waiting", "playing", "finished", "aborted"]
+SeatKind = Literal["named", "open", "bot"]
+FormalityType = Literal["create", "join", "abort", "replace_token"]
+Credential = Literal["seat_token", "invite", "host_token", "app_key", "arbiter_key", "none"]
+Decision = Literal["upheld", "rejected"]
+
+Body = TypeVar("Body")
+
+
+class Sealed(TypedDict, Generic[Body]):
+    body: Body
+    hash: str
+    signature: str
+
+
+class Stamp(TypedDict):
+    """What sealing adds to the facts of a refusal, a finding or a ruling."""
+
+    format: int
+    key: str
+
+
+class Secret(TypedDict):
+    seed: str
+    deck: NotRequired[list[Card]]
+    position: NotRequired[GivenPosition]
+
+
+class Creation(TypedDict):
+    """Entry 0's action."""
+
+    type: Literal["create"]
+    engine: int
+    preset: str
+    rules: Options
+    dealer: int
+    seats: list[SeatKind]
+    turn_seconds: NotRequired[int]
+    sandbox: NotRequired[bool]
+    by: NotRequired[Literal["app"]]
+
+
+class FormalityFields(TypedDict):
+    type: FormalityType
+    entropy: NotRequired[str]
+    by: NotRequired[Literal["app"]]
+
+
+LoggedAction = ActionFields | FormalityFields | Creation
+
+
+class EntryBody(Stamp):
+    game: str
+    seq: int
+    prev: str | None
+    at: str
+    actor: Actor
+    seat: int | None
+    action: LoggedAction
+    events: list[Event]
+    commitment: NotRequired[str]
+    secret: NotRequired[Secret]
+
+
+class RefusalFacts(TypedDict):
+    game: str
+    seat: int
+    n: int
+    at: str
+    seq: int
+    entry: str | None
+    action: ActionFields
+    code: str
+
+
+class Judgement(TypedDict):
+    legal: bool
+    code: str | None
+    rule: str
+
+
+class SeatBefore(TypedDict):
+    seat: int
+    kind: SeatKind
+    open: bool
+    cards: int
+    said_carte: bool
+    resigned: bool
+
+
+class HandBefore(TypedDict):
+    seat: int
+    hand: list[Card]
+    legal_actions: list[ActionFields]
+
+
+class Before(TypedDict):
+    """What a dispute's opener could see. It is not the view, which may gain fields."""
+
+    id: str
+    status: Status
+    sandbox: bool
+    preset: str
+    dealer: int
+    turn_seconds: int | None
+    deadline: str | None
+    seq: int
+    ply: int
+    turn: int | None
+    direction: Direction
+    top_card: Card | None
+    suit: Suit | None
+    pending_draw: int
+    stock: int
+    discard: int
+    winners: list[int]
+    points: list[int] | None
+    seats: list[SeatBefore]
+    you: HandBefore
+
+
+class About(TypedDict, total=False):
+    seq: int
+    refusal: int
+
+
+class Acted(TypedDict):
+    actor: Actor
+    seat: int | None
+    at: str
+    credential: Credential
+    generation: int | None
+
+
+class FindingFacts(Judgement):
+    """What a replay shows."""
+
+    game: str
+    seat: int
+    seq: int
+    about: About
+    subject: str
+    acted: Acted
+    action: LoggedAction
+    before: Before | None
+    hands: list[list[Card]] | None
+
+
+class DatedFinding(FindingFacts):
+    dispute: str
+    at: str
+
+
+class RulingFacts(TypedDict):
+    game: str
+    dispute: str
+    finding: str
+    at: str
+    arbiter: str | None
+    decision: Decision

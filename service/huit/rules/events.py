@@ -1,0 +1,95 @@
+"""Events: the public facts that follow an action. They are signed, so a change to one needs a new engine."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from huit.rules.cards import Card, Suit
+from huit.rules.position import Direction
+
+DrawReason = Literal["penalty", "contre_carte", "last_card"]
+EndReason = Literal["out", "blocked", "ply_limit", "last_player", "aborted"]
+
+
+class SeatEvent(TypedDict):
+    type: Literal["joined", "turn_began", "passed", "skipped", "said_carte"]
+    seat: int
+
+
+class PileEvent(TypedDict):
+    type: Literal["reshuffled", "penalty_cancelled"]
+    count: int
+
+
+class Dealt(TypedDict):
+    type: Literal["dealt"]
+    counts: list[int]
+    top_card: Card
+    suit: Suit
+    direction: Direction
+    stock: int
+    discard: int
+    buried: int
+
+
+class Played(TypedDict):
+    type: Literal["played"]
+    seat: int
+    card: Card
+    suit: Suit
+
+
+class Drew(TypedDict):
+    type: Literal["drew"]
+    seat: int
+    count: int
+    reason: NotRequired[DrawReason]
+
+
+class Reversed(TypedDict):
+    type: Literal["reversed"]
+    direction: Direction
+
+
+class PenaltyPending(TypedDict):
+    type: Literal["penalty_pending"]
+    seat: int
+    count: int
+
+
+class Caught(TypedDict):
+    type: Literal["caught"]
+    seat: int
+    by: int
+
+
+class Resigned(TypedDict):
+    type: Literal["resigned"]
+    seat: int
+    count: int
+
+
+class TokenReplaced(TypedDict):
+    type: Literal["token_replaced"]
+    seat: int
+    generation: int
+
+
+class Ended(TypedDict):
+    type: Literal["ended"]
+    reason: EndReason
+    winners: list[int]
+    points: NotRequired[list[int]]
+
+
+Event = (
+    SeatEvent
+    | PileEvent
+    | Dealt
+    | Played
+    | Drew
+    | Reversed
+    | PenaltyPending
+    | Caught
+    | Resigned
+    | TokenReplaced
+    | Ended
+)
