@@ -46,23 +46,26 @@ def test_bots_move_within_the_clocks_move(client, pair):
     ]
 
 
-def test_a_move_that_races_the_deadline_is_made_or_refused_never_both(pair):
+def test_a_move_in_time_is_made_a_late_one_is_refused_and_none_is_both(pair):
     def race(offset):
         with closing(pair[offset % 2].client()) as client:
-            table = client.create(position=POSITION, turn_seconds=1)
+            table = client.create(position=POSITION, turn_seconds=3)
             deadline = times.from_text(table.created["game"]["deadline"])
             time.sleep(max(0, deadline + offset - times.now()) / 1000)
+            sent = times.now()
             reply = table.act(0, {"type": "play", "card": "2H", "ply": 0})
+            answered = times.now()
             table.act(1, "resign").ok()
             first = table.log()[1]["body"]
             in_time = times.from_text(first["at"]) < deadline
             assert (first["actor"], reply.status) == (("player", 200) if in_time else ("clock", 409))
             assert verify(table.record(0)).verdict == "valid"
-            return reply.status
+            # By the player's own watch, and not by the log's word. Only in between may it go either way.
+            return ("early" if answered < deadline else "late" if sent >= deadline else "close"), reply.status
 
-    with ThreadPoolExecutor(24) as pool:
-        statuses = list(pool.map(race, [-1000, *range(-30, 31, 3), 250]))
-    assert statuses[-1] == 409
+    with ThreadPoolExecutor(28) as pool:
+        outcomes = set(pool.map(race, [-3000, -1501, -700, -301, -150, *range(-30, 31, 3), 250]))
+    assert outcomes - {("close", 200), ("close", 409)} == {("early", 200), ("late", 409)}
 
 
 def test_a_killed_instances_deadline_is_kept_by_another_and_an_outage_costs_one_turn(tmp_path, database_url):

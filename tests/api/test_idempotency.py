@@ -39,6 +39,39 @@ def test_a_repeated_refusal_stays_refused_even_once_the_move_is_legal(client, ot
     assert table.view()["seq"] == 1
 
 
+def test_no_repeat_replays_the_log(client, server):
+    creation = (NEW_GAME | {"position": POSITION}, new_key())
+    created = client.post("/v1/games", creation[0], key=creation[1])
+    table, joining = Table(client, created.ok()), new_key()
+    requests = [
+        lambda: table.join(key=joining),
+        lambda: table.act(0, "pass", key="refused"),
+        lambda: table.act(0, "draw", key="accepted"),
+        lambda: table.post("/verdicts", {"action": {"type": "draw"}}, 0, key="verdict"),
+        lambda: table.post("/disputes", {"seq": 1}, 0, key="dispute"),
+    ]
+    firsts = [send() for send in requests]
+    assert [first.status for first in firsts] == [201, 409, 200, 200, 201]
+    table.act(1, "resign").ok()
+    [(secret,)] = server.sql("SELECT secret FROM games WHERE id = :id", id=table.id)
+    set_secret = "UPDATE games SET secret = :secret WHERE id = :id"
+    server.sql(set_secret, id=table.id, secret=secret.replace("5H", "5D"))  # any replay now fails at entry 0
+    assert table.get("/states/1").status == 500
+    agains = [client.post("/v1/games", creation[0], key=creation[1]), *(send() for send in requests)]
+    server.sql(set_secret, id=table.id, secret=secret)
+    assert [(again.json, again.replayed) for again in agains] == [(first.json, True) for first in (created, *firsts)]
+
+
+def test_a_kept_refusal_holds_no_sentence_and_is_said_in_the_language_of_its_repeat(client, server):
+    table = client.create(position=POSITION)
+    assert table.act(0, "pass", key="k").json["detail"] == "You must draw before passing."
+    table.act(0, "draw").ok()
+    again = table.act(0, "pass", key="k", headers={"Accept-Language": "fr"})
+    assert (again.replayed, again.json["detail"]) == (True, "Vous devez piocher avant de passer.")
+    [row] = server.sql("SELECT * FROM requests WHERE game_id = :id", id=table.id)
+    assert [word in "".join(row) for word in ("must_draw_first", "passing", "piocher")] == [True, False, False]
+
+
 def test_a_key_serves_one_request_of_one_caller(client):
     table = client.create(position=POSITION)
     table.act(0, "draw", key="k").ok()

@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from huit.record.verify import verify
-from huit.referee.pacing import SLICE, Pacer
+from huit.referee.long_jobs import SLICE, LongJobs
 
 # Every card is wild and none may be the last, so nobody goes out.
 UNWINNABLE = {"effects": {rank: {"wild": True, "last": "forbidden"} for rank in "23456789TJQKA"}}
@@ -27,7 +27,7 @@ def test_bots_that_cannot_finish_resign_and_their_long_log_replays(client):
 
 
 def test_long_jobs_take_turns_and_short_ones_do_not_wait():
-    pacer, began, release, order = Pacer(), threading.Event(), threading.Event(), []
+    pacer, began, release, order = LongJobs(), threading.Event(), threading.Event(), []
 
     def job(name):
         yield from range(SLICE)

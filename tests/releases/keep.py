@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import orjson
 
@@ -119,6 +120,8 @@ def keep_store(command, folder, url):
 def main(commit, command):
     (folder := HERE / commit).mkdir()
     (folder / "openapi.yaml").write_bytes(subprocess.check_output([command, "openapi"]))
+    python = Path(command).with_name("python")
+    (folder / "names.json").write_bytes(subprocess.check_output([python, "-P", HERE / "names.py"]))
     keep_store(command, folder / "sqlite", None)
     with Cluster() as cluster:
         keep_store(command, folder / "postgres", cluster.create().new_database())

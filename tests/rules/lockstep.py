@@ -21,6 +21,7 @@ from tests.rules.games import ruleset, seeded
 THEIR_CARDS = [rank + suit for rank in RANKS for suit in "CDHS"]
 THEIR_ACTIONS = {name: number for number, name in enumerate([*THEIR_CARDS, "draw", "pass", *SUITS])}
 FIRST_DEALER = 52
+NEVER_MET = "the forced play of a drawn card, the penalty that is taken at once, and the plain starter"
 SPECIAL = {"Q": {"skip": True}, "A": {"reverse": True}, "2": {"draw": 2, "stack_with": ["2"]}}
 
 
@@ -147,6 +148,7 @@ def main():
     tally = run(arguments.decisions, arguments.seed)
     print(f"No difference in {tally.pop('decisions'):,} decisions over {tally.pop('games'):,} games.")
     print(*(f"{count:>10,} {name}" for name, count in tally.most_common()), sep="\n")
+    print(f"OpenSpiel's game never meets three rules of `base`, which this run leaves unchecked: {NEVER_MET}.")
 
 
 if __name__ == "__main__":

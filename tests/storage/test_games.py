@@ -1,4 +1,4 @@
-"""Group commit and the feed, on both databases."""
+"""Group commit and new entries, on both databases."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -8,19 +8,20 @@ import psycopg
 import pytest
 
 from huit.record.chain import Move
-from huit.referee.creating import create
-from huit.referee.credentials import SPECTATOR
-from huit.referee.idempotency import Keyed
+from huit.referee.access.callers import SPECTATOR
+from huit.referee.new_games import create
 from huit.referee.referee import Referee
-from huit.referee.writing import Draft
+from huit.referee.writing.drafts import Draft, next_instant
+from huit.referee.writing.idempotency import Keyed
 from huit.rules.actions import DRAW, RESIGN
 from huit.settings import Settings
-from huit.storage.append import append
 from huit.storage.batch import Batcher
-from huit.storage.beside import KeyTaken
 from huit.storage.database import Database
-from huit.storage.feed import Feed
+from huit.storage.group_commit import append
 from huit.storage.migrate import upgrade
+from huit.storage.new_entries import NewEntries
+from huit.storage.requests import Logged
+from huit.storage.side_writes import KeyTaken
 from tests.harness.waiting import until
 
 
@@ -32,13 +33,13 @@ def referee(database_url, tmp_path):
 
 
 def new_game(referee):
-    return create(referee, SPECTATOR, {"seats": [{"name": "A"}, {"name": "B"}]}, None, local=True).body["game"]["id"]
+    return create(referee, SPECTATOR, {"seats": [{"name": "A"}, {"name": "B"}]}, None).body["game"]["id"]
 
 
 def change(referee, game_id, action, key=None):
-    draft = Draft(referee.games.load(game_id), referee.keyring.signer)
+    draft = Draft(saved := referee.games.load(game_id), referee.keyring.signer, next_instant(saved.game))
     draft.add(Move("player", 0, action))
-    return draft.change(key and Keyed(key, "digest", False))
+    return draft.change(key and Keyed(key, "digest"))
 
 
 def test_each_change_in_a_batch_stands_or_falls_alone(referee):
@@ -57,7 +58,7 @@ def test_each_change_in_a_batch_stands_or_falls_alone(referee):
         game = referee.games.load(game_id).game
         assert (game.seq, game.status, len(referee.games.log(game_id, 0, 9))) == (1, "playing", 2)
         assert referee.replayed(game, 1) == game
-    assert referee.games.request(fresh, "k").outcome == {"first": 1, "last": 1}
+    assert referee.games.request(fresh, "k").outcome == Logged(1, 1)
     assert referee.games.request(raced, "second") is referee.games.request(stale, "late") is None
 
 
@@ -80,17 +81,29 @@ def test_a_move_decided_before_an_erasure_does_not_write_the_name_back(referee):
 
 
 @pytest.mark.parametrize("database", ["postgres"])
-def test_no_write_beside_the_chain_holds_up_a_move(referee):
+def test_a_tally_or_a_kept_request_holds_up_no_move(referee):
     game_id = new_game(referee)
-    with referee.games.locked(game_id) as game:
-        game.erase_name(1)
     draw = change(referee, game_id, DRAW, "k")
     with pytest.raises(KeyTaken), referee.games.locked(game_id) as game:
         game.count("refusals 1")
-        game.erase_name(1)
         assert referee.games.append(draw)
         game.keep(draw.request)
     assert (referee.games.tallies(game_id), referee.games.load(game_id).game.seq) == ({}, 1)
+
+
+@pytest.mark.parametrize("database", ["postgres"])
+def test_an_erasure_turns_a_move_down_once_and_repeating_it_never_does(referee):
+    game_id, other = new_game(referee), new_game(referee)
+    batch = [change(referee, game_id, DRAW), change(referee, other, DRAW)]
+    with referee.games.locked(game_id) as game:
+        game.erase_name(1)
+        assert append(referee.database, batch) == [False, True]  # at once, and with no harm to the batch
+    again = change(referee, game_id, DRAW)
+    with referee.games.locked(game_id) as game:
+        game.erase_name(1)
+        assert referee.games.append(again)
+    saved = referee.games.load(game_id)
+    assert (saved.names, saved.game.seq) == (["A", None], 1)
 
 
 def test_commits_are_synced(referee):
@@ -108,7 +121,7 @@ def test_commits_are_synced(referee):
 
 @pytest.mark.parametrize("database", ["postgres"])
 def test_the_feed_does_not_skip_a_transaction_that_commits_late(referee, database_url):
-    game_id, feed = new_game(referee), Feed(referee.database)
+    game_id, feed = new_game(referee), NewEntries(referee.database)
     with psycopg.connect(database_url) as slow:
         slow.execute("INSERT INTO entries (game_id, seq, sealed) VALUES ('late', 0, '{}')")
         assert referee.games.append(change(referee, game_id, DRAW))

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterable
 from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Request, Response, request
 from flask_cors import CORS
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from huit.api import incoming, observing, routes  # noqa: F401 (importing the routes registers them)
-from huit.api.answers import error_response
+from huit.api import requests, routes, telemetry  # noqa: F401 (importing the routes registers them)
 from huit.api.limits import Limits
-from huit.api.operations import OPERATIONS, Operation
+from huit.api.operations import OPERATIONS, Operation, Service
 from huit.api.pages import pages
-from huit.referee.credentials import SPECTATOR
+from huit.api.responses import error_response
+from huit.api.transport import Transport
+from huit.referee.access.callers import SPECTATOR
 from huit.referee.referee import Referee
 
 _EXPOSED = ["Idempotent-Replayed", "Location", "Retry-After", "Rewound-To", "X-Request-Id"]
@@ -21,15 +23,17 @@ _EXPOSED = ["Idempotent-Replayed", "Location", "Retry-After", "Rewound-To", "X-R
 _this_request: Callable[[], Request] = request._get_current_object  # type: ignore[attr-defined]
 
 
-def create_app(referee: Referee, max_streams: int) -> Flask:
+def create_app(referee: Referee, max_streams: int, transport: Transport | None = None) -> Flask:
+    transport = transport or Transport()
     settings = referee.settings
-    limits = Limits(settings.rate_limits, max_streams)
+    limits = Limits(settings.rate_limits, max_streams, transport)
+    service = Service(referee, limits, transport)
     app = Flask("huit", static_folder=None)
     app.url_map.strict_slashes = False
     app.url_map.merge_slashes = False
     for operation in OPERATIONS:
         rule = operation.path.replace("{", "<").replace("}", ">")
-        app.add_url_rule(rule, operation.name, _view(operation, referee, limits), methods=[operation.method])
+        app.add_url_rule(rule, operation.name, _handler(operation, service), methods=[operation.method])
     app.register_blueprint(pages)
     operations = {operation.name for operation in OPERATIONS}
 
@@ -50,10 +54,10 @@ def create_app(referee: Referee, max_streams: int) -> Flask:
     if hops := settings.trusted_proxies:
         inner = ProxyFix(inner, x_for=hops, x_proto=1)
 
-    def wsgi_app(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        observing.begin(environ)
+    def wsgi_app(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        telemetry.begin(environ)
         if settings.url_prefix:
-            incoming.mount(environ, settings.url_prefix)
+            requests.mount(environ, settings.url_prefix)
         answer: Iterable[bytes] = inner(environ, start_response)
         return answer
 
@@ -61,8 +65,8 @@ def create_app(referee: Referee, max_streams: int) -> Flask:
     return app
 
 
-def _view(operation: Operation, referee: Referee, limits: Limits) -> Callable[..., Response]:
-    return lambda **in_path: operation.serve(referee, limits, _this_request(), in_path)
+def _handler(operation: Operation, service: Service) -> Callable[..., Response]:
+    return lambda **in_path: operation.serve(service, _this_request(), in_path)
 
 
 def _finish(response: Response) -> Response:
@@ -72,5 +76,5 @@ def _finish(response: Response) -> Response:
     headers.add("X-Content-Type-Options", "nosniff")
     if "Cache-Control" not in headers:
         headers.add("Cache-Control", "no-store")
-    observing.finish(environ, current.endpoint or "unknown", response)
+    telemetry.finish(environ, current.endpoint or "unknown", response)
     return response

@@ -1,17 +1,18 @@
 """How much one caller may ask of one worker. The counts are in memory: they decide nothing about a game."""
 
 import math
-import socket
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
+from wsgiref.types import WSGIEnvironment
 
-from huit.api import connections
-from huit.api.incoming import Environ, network_of
-from huit.api.observing import OPEN_STREAMS
-from huit.api.windows import Window, Windows
-from huit.referee.credentials import Caller
+from huit.api.rate_windows import Window, Windows
+from huit.api.requests import network_of
+from huit.api.telemetry import OPEN_STREAMS
+from huit.api.transport import Transport
+from huit.referee.access.callers import Caller
 from huit.referee.problems import Problem
 from huit.text import message
 
@@ -29,14 +30,21 @@ API_KEY = Allowance(20_000, 2000)
 ADDRESS = Allowance(5000, 2000)  # all that comes from it without an API key
 
 
+class SlowDown(Problem):
+    def __init__(self, window: Window) -> None:
+        super().__init__("rate_limited", message("Too many requests: slow down."))
+        self.retry_after = max(1, math.ceil(window.seconds_left))
+
+
 @dataclass(eq=False, slots=True)
 class _Stream:
-    connection: socket.socket | None
+    environ: WSGIEnvironment
     dismiss: Callable[[], None]
 
 
 class Limits:
-    def __init__(self, scale: float, max_streams: int) -> None:
+    def __init__(self, scale: float, max_streams: int, transport: Transport) -> None:
+        self._transport = transport
         self._scale = scale
         self._max_streams = max_streams
         self._windows = Windows()
@@ -44,27 +52,27 @@ class Limits:
         self._open = 0
         self._lock = threading.Lock()
 
-    def charge(self, environ: Environ, caller: Caller, cost: int) -> None:
+    def charge(self, environ: WSGIEnvironment, caller: Caller, cost: int) -> None:
         for name, allowance in self._accounts(environ, caller):
             window = self._windows.spend(name, min(cost, allowance.requests))
             if window.spent > allowance.requests:
-                raise _slow_down(window)
+                raise SlowDown(window)
 
-    def next_refusal(self, environ: Environ, caller: Caller) -> Problem | None:
+    def next_refusal(self, environ: WSGIEnvironment, caller: Caller) -> Problem | None:
         """What one more request would get, if it would be refused. Asking costs nothing."""
         for name, allowance in self._accounts(environ, caller):
             if (window := self._windows.find(name)) and window.spent >= allowance.requests:
-                return _slow_down(window)
+                return SlowDown(window)
         return None
 
-    def charge_for_size(self, environ: Environ, caller: Caller, size: int) -> None:
+    def charge_for_size(self, environ: WSGIEnvironment, caller: Caller, size: int) -> None:
         """The answer is given all the same: it is the caller's next requests that wait."""
         for name, _ in self._accounts(environ, caller) if size >= BYTES_A_REQUEST else ():
             self._windows.spend(name, size // BYTES_A_REQUEST)
 
-    def open_stream(self, environ: Environ, caller: Caller, dismiss: Callable[[], None]) -> Callable[[], None]:
+    def open_stream(self, environ: WSGIEnvironment, caller: Caller, dismiss: Callable[[], None]) -> Callable[[], None]:
         """Count a stream or a long poll, and return the function that says it is over. `dismiss` ends its wait."""
-        stream, accounts = _Stream(connections.connection_of(environ), dismiss), self._accounts(environ, caller)
+        stream, accounts = _Stream(environ, dismiss), self._accounts(environ, caller)
         with self._lock:
             for name, allowance in accounts:
                 self._check_room(self._streams.get(name, set()), allowance.streams)
@@ -89,9 +97,8 @@ class Limits:
     def _check_room(self, held: set[_Stream], most: int) -> None:
         if len(held) < most:
             return
-        gone = set(connections.hung_up(stream.connection for stream in held))
-        for stream in [stream for stream in held if stream.connection in gone]:
-            connections.shut(stream.connection)  # readable may also mean stray bytes, so it is closed for certain
+        streams = list(held)
+        for stream in compress(streams, self._transport.close_if_hung_up([stream.environ for stream in streams])):
             stream.dismiss()
             held.remove(stream)
         if len(held) >= most:
@@ -99,7 +106,7 @@ class Limits:
                 "too_many_streams", message("You have {most} streams or long polls open: close one first.", most=most)
             )
 
-    def _accounts(self, environ: Environ, caller: Caller) -> list[tuple[str, Allowance]]:
+    def _accounts(self, environ: WSGIEnvironment, caller: Caller) -> list[tuple[str, Allowance]]:
         scale = self._scale
         return [
             (name, Allowance(math.ceil(requests * scale), math.ceil(streams * scale)))
@@ -107,7 +114,7 @@ class Limits:
         ]
 
 
-def _default_accounts(environ: Environ, caller: Caller) -> list[tuple[str, Allowance]]:
+def _default_accounts(environ: WSGIEnvironment, caller: Caller) -> list[tuple[str, Allowance]]:
     if caller.key_id:
         return [(f"key {caller.key_id}", API_KEY)]
     network = network_of(environ.get("REMOTE_ADDR", ""))
@@ -118,9 +125,3 @@ def _default_accounts(environ: Environ, caller: Caller) -> list[tuple[str, Allow
     )
     # The caller's own account comes first, so that what it is refused costs its neighbours nothing.
     return [own, (network, ADDRESS)]
-
-
-def _slow_down(window: Window) -> Problem:
-    problem = Problem("rate_limited", message("Too many requests: slow down."))
-    problem.retry_after = max(1, math.ceil(window.seconds_left))
-    return problem

@@ -14,12 +14,14 @@ from apispec.ext.marshmallow.openapi import OpenAPIConverter
 from marshmallow import fields, missing
 
 from huit.api import routes
-from huit.api.answers import PROBLEM_JSON, title_of
+from huit.api.event_stream import EVENT_STREAM
 from huit.api.operations import OPERATIONS, Operation
+from huit.api.responses import PROBLEM_JSON
 from huit.api.schemas import examples, parameters
 from huit.api.schemas.fields import OneOf, Sent, Value, nested
 from huit.api.schemas.log import Problem
-from huit.referee.problems import STATUS_OF
+from huit.api.statuses import STATUS_OF, title_of
+from huit.referee.access.permissions import PUBLIC, Permission
 
 Json = dict[str, Any]
 
@@ -42,7 +44,6 @@ _ERROR_HEADERS: dict[int, Json] = {401: _CHALLENGE, 409: _REPLAYED, 429: _RETRY,
 
 # An optional credential is the document's default: generators take any `security` on an operation as a demand.
 _OPTIONAL: list[Json] = [{}, {"bearer": []}]
-_SECURITY: dict[str, Json] = {"optional": {}, "none": {"security": []}, "required": {"security": [{"bearer": []}]}}
 
 # Generated Python is ill-typed where a class is named like its field, and TypeScript has a Record of its own.
 _PUBLISHED_AS = {
@@ -144,13 +145,13 @@ def _schema_name(schema: Any) -> str:
 
 
 def _describe(operation: Operation, converter: OpenAPIConverter) -> Json:
-    summary, _, description = (inspect.getdoc(operation.view) or "").partition("\n\n")
+    summary, _, description = (inspect.getdoc(operation.handler) or "").partition("\n\n")
     described: Json = {
         "operationId": operation.name,
-        "tags": [operation.view.__module__.rpartition(".")[2]],
+        "tags": [operation.handler.__module__.rpartition(".")[2]],
         "summary": summary,
         **({"description": " ".join(description.split())} if description else {}),
-        **_SECURITY[operation.auth],
+        **_security(operation.needs),
         "parameters": _parameters(operation, converter),
     }
     if operation.body:
@@ -161,12 +162,18 @@ def _describe(operation: Operation, converter: OpenAPIConverter) -> Json:
     return described | {"responses": _successes(operation, converter) | errors}
 
 
+def _security(needs: Permission) -> Json:
+    if needs is PUBLIC:
+        return {"security": []}
+    return {} if "spectator" in needs.roles else {"security": [{"bearer": []}]}
+
+
 def _parameters(operation: Operation, converter: OpenAPIConverter) -> list[Json]:
     named = [("path", name, parameters.IN_PATH[name]) for name in re.findall(r"\{(\w+)\}", operation.path)]
     named += [("query", name, field) for name, field in operation.query.items()]
     if operation.method == "POST":
         named.append(("header", "Idempotency-Key", parameters.IDEMPOTENCY_KEY))
-    if operation.answer == routes.log.EVENT_STREAM:
+    if operation.answer == EVENT_STREAM:
         named.append(("header", "Last-Event-ID", parameters.LAST_EVENT_ID))
     described = []
     for place, name, field in named:
@@ -178,7 +185,7 @@ def _parameters(operation: Operation, converter: OpenAPIConverter) -> list[Json]
 
 def _successes(operation: Operation, converter: OpenAPIConverter) -> Json:
     success: Json = {"description": title_of(operation.status)}
-    if operation.answer == routes.log.EVENT_STREAM:
+    if operation.answer == EVENT_STREAM:
         event = f"id: 1\ndata: {json.dumps(examples.ENTRY)}\n\n"
         success["content"] = {operation.answer: {"schema": _STRING, "example": event}}
     elif isinstance(operation.answer, str):
@@ -186,17 +193,17 @@ def _successes(operation: Operation, converter: OpenAPIConverter) -> Json:
     elif operation.answer:
         success["content"] = {"application/json": {"schema": converter.field2property(nested(operation.answer))}}
     if operation.method == "POST":
-        success["headers"] = _REPLAYED | (_LOCATION if operation.view is routes.games.create_game else {})
-    if operation.view in (routes.log.get_log, routes.log.stream_log):
+        success["headers"] = _REPLAYED | (_LOCATION if operation.handler is routes.games.create_game else {})
+    if operation.handler in (routes.log.get_log, routes.log.stream_log):
         success["headers"] = _REWOUND
     over = {"204": {"description": "The game has ended, and no entry follows.", "headers": _REWOUND}}
-    return {str(operation.status): success} | (over if operation.answer == routes.log.EVENT_STREAM else {})
+    return {str(operation.status): success} | (over if operation.answer == EVENT_STREAM else {})
 
 
 def _error_statuses(operation: Operation) -> list[int]:
     statuses = {400, 414, 417, 431, 500, 501, 503, *operation.errors}
     for applies, more in (
-        (operation.auth != "none", (401, 403)),
+        (operation.needs is not PUBLIC, (401, 403)),
         ("{" in operation.path, (404, 422)),
         (operation.query, (422,)),
         (operation.method == "POST", (408, 413, 422)),

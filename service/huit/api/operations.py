@@ -1,28 +1,42 @@
-"""One declaration for each operation gives its route, its validation and its page in the contract."""
+"""One declaration for each operation gives its route, its permission, its validation and its page in the contract."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple, cast
+from wsgiref.types import WSGIEnvironment
 
 from flask import Request, Response
 from marshmallow import fields
 
-from huit.api import incoming
-from huit.api.answers import json_response
+from huit.api import requests
 from huit.api.limits import Limits
 from huit.api.near_misses import refuse_near_misses
+from huit.api.responses import json_response
 from huit.api.schemas.fields import Schema, nested
-from huit.api.schemas.parameters import IN_PATH, Parameters
-from huit.referee.credentials import SPECTATOR, Caller, api_key_id
+from huit.api.schemas.parameters import IN_PATH, Given, Parameters
+from huit.api.statuses import STATUS_OF
+from huit.api.transport import Transport
+from huit.referee.access.callers import SPECTATOR, Caller
+from huit.referee.access.credentials import api_key_id
+from huit.referee.access.guard import Ask, Case, require
+from huit.referee.access.permissions import PUBLIC, Permission
 from huit.referee.problems import Problem
 from huit.referee.referee import GAME_ID, Referee
-from huit.referee.writing import Answer
+from huit.referee.writing.idempotency import Answer
 from huit.text import Language
 
 REPLAY_COST = 5  # against the rate limit, for an operation that reads a whole log
 
 _NOTHING = nested(Schema)
+
+
+class Service(NamedTuple):
+    """What a worker's requests share."""
+
+    referee: Referee
+    limits: Limits
+    transport: Transport
 
 
 @dataclass(slots=True)
@@ -32,78 +46,79 @@ class Call:
     referee: Referee
     limits: Limits
     request: Request
-    caller: Caller
-    given: dict[str, Any]  # the path's and the query's parameters
-    body: Any = None
-    key: str | None = None
-
-    @property
-    def game_id(self) -> str:
-        return str(self.given["game_id"])
+    ask: Ask  # for the use case; outside a game's routes, its `game_id` is empty
+    given: Given
+    body: Any  # as the operation's schema read it
 
     def path_of_game(self, game_id: str) -> str:
         """As the client must ask for it."""
-        return f"{incoming.root(self.request)}/v1/games/{game_id}"
-
-    @property
-    def is_local(self) -> bool:
-        return incoming.is_local(self.request.environ, self.referee.settings.cors_origins)
+        return f"{requests.root(self.request)}/v1/games/{game_id}"
 
     @property
     def language(self) -> Language:
-        chosen: Language | None = self.given.get("lang")
-        return chosen or incoming.language(self.request.environ)
+        return self.given.get("lang") or requests.language(self.request.environ)
 
 
-View = Callable[[Call], Answer | Response | dict[str, Any] | None]
+Handler = Callable[[Call], Answer[Any] | Response | Mapping[str, object] | None]
 
 
 @dataclass
 class Operation:
     method: str
     path: str
+    needs: Permission
     answer: type[Schema] | str | None  # a schema, another media type, or no content
     status: int = 200
     body: fields.Field[Any] | None = None
-    examples: dict[str, Any] = field(default_factory=dict)
+    examples: Mapping[str, object] = field(default_factory=dict)
     query: Parameters = field(default_factory=dict)
-    auth: str = "optional"  # or "required", or "none" where a credential is not looked at
     errors: tuple[int, ...] = ()  # beyond those that follow from the above
     cost: int = 1  # 0 is never limited
-    view: View = field(init=False)
+    handler: Handler = field(init=False)
 
-    def __call__(self, view: View) -> View:
-        self.view = view
+    def __call__(self, handler: Handler) -> Handler:
+        self.handler = handler
         OPERATIONS.append(self)
-        return view
+        return handler
 
     @property
     def name(self) -> str:
-        return re.sub("_(.)", lambda match: match[1].upper(), self.view.__name__)
+        return re.sub("_(.)", lambda match: match[1].upper(), self.handler.__name__)
 
-    def serve(self, referee: Referee, limits: Limits, request: Request, in_path: dict[str, str]) -> Response:
+    def serve(self, service: Service, request: Request, in_path: dict[str, str]) -> Response:
+        call = self._read(service, request, in_path)
+        # A game's permission may depend on its state, so it is checked each time that the game is loaded.
+        if "game_id" not in in_path:
+            settings = service.referee.settings
+            is_local = requests.is_local(request.environ, settings.cors_origins)
+            require(call.ask.caller, self.needs, Case(is_local=is_local, creation_is_open=settings.open_creation))
+        response = self._respond(call)
+        if isinstance(response.response, list):  # not a stream
+            service.limits.charge_for_size(request.environ, call.ask.caller, sum(map(len, response.response)))
+        return response
+
+    def _read(self, service: Service, request: Request, in_path: dict[str, str]) -> Call:
         environ = request.environ
-        call = Call(referee, limits, request, self._identify(referee, limits, environ), {})
-        for name, typed in in_path.items():
-            call.given[name] = incoming.load(IN_PATH[name], typed, name)
-        if GAME_ID.fullmatch(game_id := call.given.get("game_id", "")):
+        caller = self._identify(service, environ)
+        given = {name: requests.load(IN_PATH[name], typed, name) for name, typed in in_path.items()}
+        game_id, seat = given.get("game_id", ""), given.get("seat")
+        if GAME_ID.fullmatch(game_id):
             environ["huit.game"] = game_id
         if self.query:
             refuse_near_misses(request.args, self.query)
         for name, parameter in self.query.items():
-            call.given[name] = incoming.load_text(parameter, request.args.get(name), name)
+            given[name] = requests.load_text(parameter, request.args.get(name), name)
+        key = body = None
         if self.method == "POST":
-            call.key = incoming.idempotency_key(environ)
-            data = incoming.read_body(environ)
+            key = requests.idempotency_key(environ)
+            data = requests.read_body(environ, service.transport)
             if self.body or data.strip():
-                call.body = incoming.load(self.body or _NOTHING, incoming.read_json(data))
-        response = self._respond(call)
-        if isinstance(response.response, list):  # not a stream
-            limits.charge_for_size(environ, call.caller, sum(map(len, response.response)))
-        return response
+                body = requests.load(self.body or _NOTHING, requests.read_json(data))
+        ask = Ask(caller, self.needs, game_id, seat, key)
+        return Call(service.referee, service.limits, request, ask, cast(Given, given), body)
 
     def _respond(self, call: Call) -> Response:
-        match self.view(call):
+        match self.handler(call):
             case Answer(body, replayed):
                 return json_response(body, self.status, replayed)
             case Response() as response:
@@ -113,29 +128,28 @@ class Operation:
             case body:
                 return json_response(body, self.status)
 
-    def _identify(self, referee: Referee, limits: Limits, environ: incoming.Environ) -> Caller:
+    def _identify(self, service: Service, environ: WSGIEnvironment) -> Caller:
         try:
-            bearer = None if self.auth == "none" else incoming.bearer(environ)
+            bearer = None if self.needs is PUBLIC else requests.bearer(environ)
             if bearer and (key_id := api_key_id(bearer)):
-                _refuse_before_the_query(referee, limits, environ, bearer, key_id)
-            caller = referee.credentials.identify(bearer)
+                _refuse_before_the_query(service, environ, bearer, key_id)
+            caller = service.referee.credentials.identify(bearer)
         except Problem as problem:
-            if problem.status == 401:
-                limits.charge(environ, SPECTATOR, 1)
+            if STATUS_OF[problem.code] == 401:
+                service.limits.charge(environ, SPECTATOR, 1)
             raise
         if self.cost:
-            limits.charge(environ, caller, self.cost)
+            service.limits.charge(environ, caller, self.cost)
         return caller
 
 
-def _refuse_before_the_query(
-    referee: Referee, limits: Limits, environ: incoming.Environ, key: str, key_id: str
-) -> None:
+def _refuse_before_the_query(service: Service, environ: WSGIEnvironment, key: str, key_id: str) -> None:
     """Checking an API key reads the database, which a caller who is past the limit must not be able to cause."""
+    limits, credentials = service.limits, service.referee.credentials
     if refusal := limits.next_refusal(environ, Caller("app", key_id=key_id)):
         raise refusal
     # A wrong key is charged to its address. A good one from the same address still gets through.
-    if (refusal := limits.next_refusal(environ, SPECTATOR)) and not referee.credentials.was_live_lately(key):
+    if (refusal := limits.next_refusal(environ, SPECTATOR)) and not credentials.was_live_lately(key):
         raise refusal
 
 

@@ -10,9 +10,9 @@ import flask_swagger_ui
 from flask import Blueprint, Response, request, send_file, send_from_directory
 
 from huit import bundled
-from huit.api import incoming
-from huit.api.answers import json_response
+from huit.api import requests
 from huit.api.openapi import contract_under, contract_yaml
+from huit.api.responses import json_response
 from huit.text import LANGUAGES, message
 
 _SWAGGER_UI = Path(flask_swagger_ui.__file__).parent / "dist"
@@ -77,17 +77,17 @@ def swagger_ui(name: str) -> Response:
 
 @pages.get("/openapi.json")
 def openapi_json() -> Response:
-    return json_response(contract_under(incoming.root(request)))
+    return json_response(contract_under(requests.root(request)))
 
 
 @pages.get("/openapi.yaml")
 def openapi_yaml() -> Response:
-    return Response(_yaml(incoming.root(request)), content_type="application/yaml; charset=utf-8")
+    return Response(_yaml(requests.root(request)), content_type="application/yaml; charset=utf-8")
 
 
 def _page(name: str) -> Response:
     """With each of its links moved under the prefix. Its scripts find the root from their own address."""
-    page = (bundled.WEB / name).read_text("utf-8").replace('="/', f'="{incoming.root(request)}/')
+    page = (bundled.WEB / name).read_text("utf-8").replace('="/', f'="{requests.root(request)}/')
     why = message("This page needs JavaScript.")
     notice = " ".join(f'<span lang="{language}">{html.escape(why.say(language))}</span>' for language in LANGUAGES)
     return _made_here(page.replace("<!-- the server says why, in every language -->", notice), "text/html")

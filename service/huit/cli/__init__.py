@@ -7,10 +7,10 @@ import click
 
 from huit.cli.audit import replay, verify
 from huit.cli.keys import keys
+from huit.cli.maintenance import db, erase, purge
 from huit.cli.openapi import openapi
 from huit.cli.seed import seed
 from huit.cli.serve import prepare, serve
-from huit.cli.upkeep import db, erase, purge
 
 
 @click.group(commands=[serve, prepare, seed, verify, replay, keys, db, purge, erase, openapi])

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypedDict, TypeVar
 
 import click
 import orjson
@@ -16,19 +16,37 @@ from huit.launcher import NO_VERDICT
 from huit.record import files
 from huit.record.narrate import Narrator
 from huit.record.seal import Json
-from huit.record.verify import EXIT_CODES, Report
+from huit.record.verify import EXIT_CODES, Report, Verdict
 from huit.record.verify import verify as verify_record
 from huit.text import ENGLISH, LANGUAGES, BadValue, Language, about, filled, joined, message, printable
 
 T = TypeVar("T")
 
-_WORST_FIRST = ("invalid", "not_a_record", "incomplete", "valid")
+_WORST_FIRST: tuple[Verdict, ...] = ("invalid", "not_a_record", "incomplete", "valid")
 
 
 class Checked(NamedTuple):
     record: Json
     report: Report
     receipts: Sequence[Json] = ()
+
+
+class Summary(TypedDict):
+    """What `--json` prints for a file."""
+
+    file: str
+    verdict: Verdict
+    entry: int | None
+    reason: str | None
+    game: str | None
+    entries: int
+    refusals: int
+    disputes: int
+    receipts: int
+    receipts_not_in_file: int
+    keys: list[str]
+    key_pinned: bool
+    sandbox: bool
 
 
 def _system_language() -> str:
@@ -165,7 +183,7 @@ def _check(path: str, keys: list[str], receipts: list[Json], language: Language)
         raise click.UsageError(error.text.say(language)) from None
 
 
-def _summary(path: str, checked: Checked, pinned: bool, language: Language) -> dict[str, Any]:
+def _summary(path: str, checked: Checked, pinned: bool, language: Language) -> Summary:
     record, report = checked.record, checked.report
     sound = report.verdict in ("valid", "incomplete")
     held = {sealed["hash"] for sealed in record["entries"] + record.get("refusals", [])} if sound else set()
@@ -173,9 +191,11 @@ def _summary(path: str, checked: Checked, pinned: bool, language: Language) -> d
         "file": printable(path),
         "verdict": report.verdict,
         "entry": report.entry,
-        "reason": report.why and report.why.say(language),
+        "reason": report.why.say(language) if report.why else None,
         "game": record.get("game"),
-        **{name: len(record.get(name, [])) for name in ("entries", "refusals", "disputes")},
+        "entries": len(record.get("entries", [])),
+        "refusals": len(record.get("refusals", [])),
+        "disputes": len(record.get("disputes", [])),
         "receipts": len(checked.receipts),
         "receipts_not_in_file": sum(receipt["hash"] not in held for receipt in checked.receipts) if sound else 0,
         "keys": sorted({entry["body"]["key"] for entry in record["entries"]}) if sound else [],
@@ -184,7 +204,7 @@ def _summary(path: str, checked: Checked, pinned: bool, language: Language) -> d
     }
 
 
-def _line(summary: dict[str, Any], language: Language) -> str:
+def _line(summary: Summary, language: Language) -> str:
     verdict = {
         "valid": message("valid: entries {entries}, refusals {refusals}, disputes {disputes}, receipts {receipts}."),
         "invalid": message("invalid at entry {entry}: {reason}."),
@@ -198,5 +218,5 @@ def _line(summary: dict[str, Any], language: Language) -> str:
         parts.append(message("Refusals that you kept and that the file lacks: {receipts_not_in_file}."))
     if summary["keys"] and not summary["key_pinned"]:
         parts.append(message("The key ({keys}) came from the file: pin it with --key."))
-    facts = summary | {"keys": ", ".join(summary["keys"]), "reason": (summary["reason"] or "").rstrip(".")}
+    facts = {**summary, "keys": ", ".join(summary["keys"]), "reason": (summary["reason"] or "").rstrip(".")}
     return f"{summary['file']}: {filled(joined(parts), facts).say(language)}"

@@ -26,13 +26,13 @@ def read_settings() -> Settings:
 @contextmanager
 def open_store(create: bool = False) -> Iterator[tuple[Settings, "Database"]]:
     """The migrated database. Whatever fails inside comes out as a message."""
-    from huit.referee import opening
+    from huit.referee import startup
     from huit.referee.problems import Problem
 
     settings = read_settings()
     try:
-        with opening.explained(settings), opening.open_database(settings, create) as database:
-            for warning in opening.warnings(settings, database) if create else ():
+        with startup.explained(settings), startup.open_database(settings, create) as database:
+            for warning in startup.warnings(settings, database) if create else ():
                 click.echo(f"Warning: {warning}.", err=True)
             yield settings, database
     except CannotStart as error:

@@ -11,6 +11,7 @@ from huit.text import printable, quoted
 
 if TYPE_CHECKING:
     from huit.referee.referee import Referee
+    from huit.storage.keys import KeyRole
 
 ROLES = ("app", "arbiter", "monitor")
 
@@ -23,7 +24,7 @@ def keys() -> None:
 @keys.command()
 @click.option("--role", required=True, type=click.Choice(ROLES, case_sensitive=False))
 @click.option("--label", "--name", help="A reminder of who holds it.")
-def create(role: str, label: str | None) -> None:
+def create(role: "KeyRole", label: str | None) -> None:
     """Issue an API key. It is shown once, alone on standard output."""
     with open_referee(create=True) as referee:
         key_id, key = referee.credentials.create_api_key(role, label and printable(label))
@@ -62,7 +63,7 @@ def rotate() -> None:
     With a key file, a new key is written to it, and the old one is kept beside it. With HUIT_SECRET_KEY, give the
     new one in HUIT_NEW_SECRET_KEY. Then restart each instance.
     """
-    from huit.referee import keyring
+    from huit.referee.access import keyring
 
     with open_referee() as referee:
         key_id = keyring.rotate(referee.settings, referee.keys, os.environ.get("HUIT_NEW_SECRET_KEY", "").strip())
@@ -81,10 +82,10 @@ def reset(yes: bool) -> None:
 
     The new key is HUIT_SECRET_KEY if that is set. Otherwise it is the key file, which is made if it is missing.
     """
-    from huit.referee import keyring
+    from huit.referee.access import keyring
     from huit.referee.referee import Referee
     from huit.storage.keys import Keys
-    from huit.storage.upkeep import Upkeep
+    from huit.storage.maintenance import Maintenance
 
     with open_store() as (settings, database):
         secret = keyring.successor_of_lost_key(settings, Keys(database))
@@ -94,7 +95,7 @@ def reset(yes: bool) -> None:
             click.confirm("Every token will stop working, even if the old key is found. Go on?", abort=True, err=True)
         keyring.reset(settings, Keys(database), secret)
         referee = Referee(settings, database)
-        for game_id in Upkeep(database).unfinished_ids():
+        for game_id in Maintenance(database).unfinished_ids():
             click.echo(f"{game_id}: {_what_it_needs(referee, game_id)}")
     click.echo(
         f"The signing key is now {referee.keyring.signer.key_id}, and its secret is in {source}: keep a copy.\n"

@@ -9,6 +9,7 @@ from huit.cli.common import open_referee
 
 if TYPE_CHECKING:
     from huit.referee.referee import Referee
+    from huit.referee.views import ShownGame
 
 
 @click.command()
@@ -31,14 +32,16 @@ def seed(url: str) -> None:
             click.echo(f"  In a browser: {url}/replay#game={game['id']}")
 
 
-def _play(referee: "Referee", sample: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    from huit.referee import creating, playing
-    from huit.referee.credentials import SPECTATOR
+def _play(referee: "Referee", sample: dict[str, Any]) -> tuple["ShownGame", list[str | None]]:
+    from huit.referee import moves, new_games
+    from huit.referee.access.callers import SPECTATOR
+    from huit.referee.access.guard import Ask
+    from huit.referee.access.permissions import ACT
     from huit.rules.actions import read_action
 
-    created = creating.create(referee, SPECTATOR, sample["game"], None, local=True).body
+    created = new_games.create(referee, SPECTATOR, sample["game"], None).body
     game, tokens = created["game"], created["tokens"]
     for seat, action in sample["moves"]:
-        caller = referee.credentials.identify(tokens[seat])
-        game = playing.act(referee, game["id"], caller, read_action(action), None).body["game"]
+        ask = Ask(referee.credentials.identify(tokens[seat]), ACT, game["id"])
+        game = moves.act(referee, ask, read_action(action)).body["game"]
     return game, tokens

@@ -32,7 +32,7 @@ def prepare_apart() -> None:
 def prepare() -> None:
     """What `serve` runs before it starts its workers."""
     from huit.logs import configure_logs
-    from huit.referee.opening import explained
+    from huit.referee.startup import explained
     from huit.server import preparing, stderr
 
     settings = read_settings()

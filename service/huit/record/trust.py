@@ -5,11 +5,13 @@ from typing import Any
 
 from huit.record.files import PUBLIC_KEY
 from huit.record.seal import FORMAT, Json, PublicKey, Purpose, canonical, digest, key_id
-from huit.text import BadValue, message, quoted
+from huit.text import BadValue, Text, message, quoted
 
 
 class UnknownKey(BadValue):
-    pass
+    def __init__(self, en: Text | str, fr: str | None = None, *fields: str) -> None:
+        """Takes a Text, or as released, the English and the French."""
+        super().__init__(en if isinstance(en, Text) else Text(en, fr), *fields)
 
 
 class Trust:

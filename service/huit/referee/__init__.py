@@ -1,1 +1,1 @@
-"""The use cases: who may do what to a game, and in which transaction."""
+"""The use cases, with one module for each thing that a user names. None of them knows HTTP."""

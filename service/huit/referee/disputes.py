@@ -1,134 +1,156 @@
 """Disputes: a seat opens one and gets a finding at once; an arbiter closes it with a ruling."""
 
 import re
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import orjson
 
 from huit.record import times
+from huit.record.bodies import About, DatedFinding, Decision, RulingFacts, Sealed
 from huit.record.findings import finding_facts
 from huit.record.game import Game
-from huit.referee.access import forbidden, own_seat, require
-from huit.referee.credentials import Caller
-from huit.referee.idempotency import Outcome, keyed, once
-from huit.referee.paging import page, read_cursor
+from huit.record.seal import Json
+from huit.referee.access import permissions
+from huit.referee.access.callers import Caller
+from huit.referee.access.guard import Ask, Case, may, require, seats_open_to
+from huit.referee.paging import PageEnd, page, read_cursor
 from huit.referee.problems import Problem, invalid
 from huit.referee.referee import Referee
-from huit.referee.writing import Answer
-from huit.storage.beside import LockedGame
-from huit.storage.disputes import Dispute
+from huit.referee.writing.idempotency import Answer, Keyed, Result, keyed, once, recall
+from huit.storage.disputes import Dispute, DisputeStatus
+from huit.storage.requests import Disputed
 from huit.storage.rows import as_text
+from huit.storage.side_writes import LockedGame
 from huit.text import message
 
 MAX_DISPUTES = 10  # for each seat of a game
 
 
-def open_dispute(referee: Referee, game_id: str, caller: Caller, asked: dict[str, Any], key: str | None) -> Answer:
-    """`asked` has `seq` or `refusal`, and perhaps `note`."""
-    game = referee.load(game_id, caller).game
-    seat = own_seat(caller)
-    subject = _subject(referee, game, seat, asked)
-    facts = finding_facts(referee.history(game, game.seq), seat, subject)
-
-    def store(locked: LockedGame) -> Outcome:
-        n, at = locked.count(f"disputes {seat}"), times.now()
-        if n > MAX_DISPUTES:
-            raise Problem(
-                "too_many_disputes",
-                message("A seat may open {max_disputes} disputes in a game.", max_disputes=MAX_DISPUTES),
-            )
-        finding = referee.keyring.signer.seal("finding", {**facts, "dispute": f"{seat}-{n}", "at": times.to_text(at)})
-        referee.disputes.add(locked, Dispute(game_id, seat, n, "open", at, as_text(finding), asked.get("note")))
-        return {"dispute": f"{seat}-{n}"}
-
-    outcome, replayed = once(referee, game_id, keyed(referee, caller, key, "dispute", asked), store)
-    return Answer(_show(_find(referee, game_id, caller, outcome["dispute"])), replayed)
+class NewDispute(About, total=False):
+    note: str
 
 
-def close_dispute(
-    referee: Referee, game_id: str, caller: Caller, dispute_id: str, asked: dict[str, Any], key: str | None
-) -> Answer:
-    """`asked` has `decision`, and perhaps `note`."""
-    referee.load(game_id, caller)
-    require(caller, "arbiter")
-    dispute = _find(referee, game_id, caller, dispute_id)
-    facts = {
-        "game": game_id,
+class NewRuling(TypedDict):
+    decision: Decision
+    note: NotRequired[str]
+
+
+class ShownDispute(TypedDict):
+    id: str
+    game: str
+    seat: int
+    status: DisputeStatus
+    opened_at: str
+    note: str | None
+    finding: Sealed[DatedFinding]
+    ruling: Sealed[RulingFacts] | None
+    ruling_note: str | None
+
+
+class DisputeList(TypedDict):
+    disputes: list[ShownDispute]
+
+
+class DisputePage(PageEnd):
+    disputes: list[orjson.Fragment]
+
+
+def open_dispute(referee: Referee, ask: Ask, asked: NewDispute) -> Answer[ShownDispute]:
+    game = referee.load(ask).game
+    subject = _subject(referee, game, ask.caller.own_seat, asked)
+    request = keyed(referee, ask.caller, ask.key, "dispute", asked)
+    result = recall(referee, game.id, request) or _open(referee, game, ask.caller.own_seat, subject, asked, request)
+    return Answer(_show(_find(referee, ask, game, result.of(Disputed).dispute)), result.replayed)
+
+
+def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling) -> Answer[ShownDispute]:
+    game = referee.load(ask).game
+    dispute = _find(referee, ask, game, dispute_id)
+    facts: RulingFacts = {
+        "game": game.id,
         "dispute": dispute_id,
         "finding": orjson.loads(dispute.finding)["hash"],
         "at": times.to_text(times.now()),
-        "arbiter": caller.key_id,
+        "arbiter": ask.caller.key_id,
         "decision": asked["decision"],
     }
 
-    def store(locked: LockedGame) -> Outcome:
+    def store(locked: LockedGame) -> Result:
         ruling = as_text(referee.keyring.signer.seal("ruling", facts))
         if not referee.disputes.close(locked, dispute.seat, dispute.n, ruling, asked.get("note")):
             raise Problem("dispute_closed", message("This dispute has its ruling already."))
-        return {"dispute": dispute_id}
+        return Result(Disputed(dispute_id))
 
-    _, replayed = once(referee, game_id, keyed(referee, caller, key, "ruling", dispute_id, asked), store)
-    return Answer(_show(_find(referee, game_id, caller, dispute_id)), replayed)
-
-
-def read_dispute(referee: Referee, game_id: str, caller: Caller, dispute_id: str) -> dict[str, Any]:
-    referee.load(game_id, caller)
-    return _show(_find(referee, game_id, caller, dispute_id))
+    result = once(referee, game.id, keyed(referee, ask.caller, ask.key, "ruling", dispute_id, asked), store)
+    return Answer(_show(_find(referee, ask, game, dispute_id)), result.replayed)
 
 
-def erase_note(referee: Referee, game_id: str, caller: Caller, dispute_id: str) -> None:
-    referee.load(game_id, caller)
-    dispute = _find(referee, game_id, caller, dispute_id)
-    with referee.games.locked(game_id) as locked:
+def read_dispute(referee: Referee, ask: Ask, dispute_id: str) -> ShownDispute:
+    return _show(_find(referee, ask, referee.load(ask).game, dispute_id))
+
+
+def erase_note(referee: Referee, ask: Ask, dispute_id: str) -> None:
+    game = referee.load(ask).game
+    dispute = _find(referee, ask, game, dispute_id)
+    with_ruling_note = may(ask.caller, permissions.ARBITRATE, Case(game))
+    with referee.games.locked(game.id) as locked:
         if locked:
-            referee.disputes.erase_notes(locked, dispute.seat, dispute.n, with_ruling_note=caller.role == "arbiter")
+            referee.disputes.erase_notes(locked, dispute.seat, dispute.n, with_ruling_note)
 
 
-def disputes_of_game(referee: Referee, game_id: str, caller: Caller) -> dict[str, Any]:
-    game = referee.load(game_id, caller).game
-    require(caller, "seat", "arbiter")
-    return {"disputes": readable_disputes(referee, game, caller)}
+def disputes_of_game(referee: Referee, ask: Ask) -> DisputeList:
+    return {"disputes": readable_disputes(referee, referee.load(ask).game, ask.caller)}
 
 
-def readable_disputes(referee: Referee, game: Game, caller: Caller) -> list[dict[str, Any]]:
-    seats = [seat for seat in range(len(game.terms.seats)) if _may_read(caller, seat)]
+def readable_disputes(referee: Referee, game: Game, caller: Caller) -> list[ShownDispute]:
+    seats = seats_open_to(caller, permissions.READ_DISPUTE, game)
     return [_show(dispute) for dispute in referee.disputes.of_game(game.id, seats)] if seats else []
 
 
-def list_disputes(referee: Referee, caller: Caller, status: str, after: str | None, limit: int) -> dict[str, Any]:
-    require(caller, "arbiter")
+def list_disputes(referee: Referee, status: DisputeStatus, after: str | None, limit: int) -> DisputePage:
     found = referee.disputes.page(status, read_cursor(after, int, str, int, int), limit + 1)
-    disputes, about = page(found, limit, lambda dispute: dispute.place, lambda dispute: dispute.game_id, _show)
-    return {"disputes": disputes, **about}
+    disputes, end = page(found, limit, lambda dispute: dispute.place, lambda dispute: dispute.game_id, _show)
+    return {"disputes": disputes, **end}
 
 
-def _may_read(caller: Caller, opener: int) -> bool:
-    """A finding holds its opener's view, and the note is theirs."""
-    return caller.role == "arbiter" or caller.seat == opener
+def _open(referee: Referee, game: Game, seat: int, subject: Json, asked: NewDispute, request: Keyed | None) -> Result:
+    facts = finding_facts(referee.history(game, game.seq), seat, subject)
+
+    def store(locked: LockedGame) -> Result:
+        n, at = locked.count(f"disputes {seat}"), times.now()
+        if n > MAX_DISPUTES:
+            raise Problem("too_many_disputes", message("A seat may open {most} disputes in a game.", most=MAX_DISPUTES))
+        dated: DatedFinding = {**facts, "dispute": f"{seat}-{n}", "at": times.to_text(at)}
+        finding = as_text(referee.keyring.signer.seal("finding", dated))
+        referee.disputes.add(locked, Dispute(game.id, seat, n, "open", at, finding, asked.get("note")))
+        return Result(Disputed(dated["dispute"]))
+
+    return once(referee, game.id, request, store)
 
 
-def _subject(referee: Referee, game: Game, seat: int, asked: dict[str, Any]) -> Any:
+def _subject(referee: Referee, game: Game, seat: int, asked: About) -> Json:
     if "refusal" in asked:
-        if found := referee.games.refusals(game.id, [seat], game.seq, asked["refusal"]):
-            return orjson.loads(found[0])
-        raise invalid("refusal", message("must be the n of one of your stored refusals"))
-    if found_entries := referee.games.log(game.id, asked["seq"], min(asked["seq"], game.seq)):
-        return orjson.loads(found_entries[0].sealed)
-    raise invalid("seq", message("must be an entry, 0 to {seq}", seq=game.seq))
+        found = referee.games.refusals(game.id, [seat], game.seq, asked["refusal"])
+        if not found:
+            raise invalid("refusal", message("must be the n of one of your stored refusals"))
+    else:
+        found = [entry.sealed for entry in referee.games.log(game.id, asked["seq"], min(asked["seq"], game.seq))]
+        if not found:
+            raise invalid("seq", message("must be an entry, 0 to {last}", last=game.seq))
+    sealed: Json = orjson.loads(found[0])
+    return sealed
 
 
-def _find(referee: Referee, game_id: str, caller: Caller, dispute_id: str) -> Dispute:
-    require(caller, "seat", "arbiter")
-    match = re.fullmatch("([0-9])-([1-9][0-9]?)", dispute_id)
-    if match and not _may_read(caller, int(match[1])):
-        raise forbidden(caller, message("A dispute is for its opener and arbiters."))
-    dispute = match and referee.disputes.find(game_id, int(match[1]), int(match[2]))
-    if not dispute:
-        raise Problem("not_found", message("This game has no such dispute."))
-    return dispute
+def _find(referee: Referee, ask: Ask, game: Game, dispute_id: str) -> Dispute:
+    if match := re.fullmatch("([0-9])-([1-9][0-9]?)", dispute_id):
+        opener, n = map(int, match.groups())
+        require(ask.caller, permissions.READ_DISPUTE, Case(game, opener))
+        if dispute := referee.disputes.find(game.id, opener, n):
+            return dispute
+    raise Problem("not_found", message("This game has no such dispute."))
 
 
-def _show(dispute: Dispute) -> dict[str, Any]:
+def _show(dispute: Dispute) -> ShownDispute:
     return {
         "id": f"{dispute.seat}-{dispute.n}",
         "game": dispute.game_id,
@@ -137,6 +159,6 @@ def _show(dispute: Dispute) -> dict[str, Any]:
         "opened_at": times.to_text(dispute.opened_at),
         "note": dispute.note,
         "finding": orjson.loads(dispute.finding),
-        "ruling": dispute.ruling and orjson.loads(dispute.ruling),
+        "ruling": orjson.loads(dispute.ruling) if dispute.ruling else None,
         "ruling_note": dispute.ruling_note,
     }

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NotRequired, TypedDict, TypeVar
 
 import orjson
 import structlog
@@ -17,9 +17,10 @@ _PARTS = {int: "([0-9]{1,15})", str: "([0-9a-f]{1,32})"}
 log = structlog.get_logger()
 
 
-class Page(NamedTuple):
-    items: list[orjson.Fragment]
-    about: dict[str, Any]  # `has_more`, `next`, and any `unreadable`
+class PageEnd(TypedDict):
+    has_more: bool
+    next: str | None
+    unreadable: NotRequired[list[str]]
 
 
 def page(
@@ -28,7 +29,7 @@ def page(
     place: Callable[[T], tuple[object, ...]],
     game_of: Callable[[T], str],
     show: Callable[[T], object],
-) -> Page:
+) -> tuple[list[orjson.Fragment], PageEnd]:
     """`found` was fetched with a limit one higher, to learn whether more follow. A damaged item spoils no other."""
     items, unreadable = [], []
     for item in found[:limit]:
@@ -39,7 +40,8 @@ def page(
             log.exception("game_damaged", game=unreadable[-1])
     has_more = len(found) > limit
     cursor = "-".join(map(str, place(found[limit - 1]))) if has_more else None
-    return Page(items, {"has_more": has_more, "next": cursor} | ({"unreadable": unreadable} if unreadable else {}))
+    end: PageEnd = {"has_more": has_more, "next": cursor}
+    return items, {**end, "unreadable": unreadable} if unreadable else end
 
 
 def read_cursor(cursor: str | None, *kinds: type) -> Any:

@@ -1,4 +1,4 @@
-"""The composition root: everything that a use case needs, put together from the settings."""
+"""Everything that a use case needs, put together from the settings."""
 
 import re
 
@@ -7,12 +7,13 @@ import orjson
 from huit.presets import load_presets
 from huit.record.game import Game
 from huit.record.replay import replay
-from huit.referee.access import admit
-from huit.referee.credentials import Caller, Credentials
-from huit.referee.keyring import open_keyring
-from huit.referee.pacing import SLICE, Pacer
+from huit.record.snapshot import as_it_was
+from huit.referee.access.credentials import Credentials
+from huit.referee.access.guard import Ask, admit
+from huit.referee.access.keyring import open_keyring
+from huit.referee.live.watcher import Watcher
+from huit.referee.long_jobs import SLICE, LongJobs
 from huit.referee.problems import game_not_found
-from huit.referee.watcher import Watcher
 from huit.settings import CannotStart, Settings
 from huit.storage.database import Database
 from huit.storage.disputes import Disputes
@@ -40,13 +41,14 @@ class Referee:
         self.keyring = open_keyring(settings, self.keys)
         self.credentials = Credentials(self.keyring, self.keys)
         self.watcher = Watcher(database)
-        self._replays = Pacer()
+        self._replays = LongJobs()
 
-    def load(self, game_id: str, caller: Caller) -> SavedGame:
-        saved = self.games.load(game_id) if GAME_ID.fullmatch(game_id) else None
+    def load(self, ask: Ask) -> SavedGame:
+        """The game, provided that the caller has the permission that is at stake."""
+        saved = self.games.load(ask.game_id) if GAME_ID.fullmatch(ask.game_id) else None
         if saved is None:
             raise game_not_found()
-        admit(saved, caller)
+        admit(ask, saved)
         return saved
 
     def history(self, game: Game, up_to: int) -> list[Game]:
@@ -63,6 +65,12 @@ class Referee:
 
     def replayed(self, game: Game, seq: int) -> Game:
         return self.history(game, seq)[-1]
+
+    def as_it_was(self, game: Game, seq: int, snapshot: str | None) -> Game:
+        """The game after entry `seq`, for an answer. Only a request kept before schema 0003 lacks a snapshot."""
+        if snapshot:
+            return as_it_was(game, snapshot)
+        return game if game.seq == seq else self.replayed(game, seq)
 
     def public_keys(self) -> dict[str, str]:
         return {key.id: key.public_key for key in self.keys.signing_keys()}

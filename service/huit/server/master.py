@@ -58,12 +58,12 @@ class Master(BaseApplication):  # type: ignore[misc]
         configure_logs()
         if not metric_files.reserve():
             structlog.get_logger().warning("metrics_not_shared", cause="no room in the temporary folder")
-        from huit.server.duties import Duties
+        from huit.server.application import Application
 
-        self.duties = Duties(self.settings, self.cfg.worker_connections)
+        self.application = Application(self.settings, self.cfg.worker_connections)
         gc.freeze()  # what start-up built is never garbage, and walking it would pause every request
         gc.set_threshold(10_000)  # one batch of requests holds more objects than the default
-        return self.duties
+        return self.application
 
     def _tidy_up(self) -> None:
         """After the last worker, however it ended."""

@@ -2,8 +2,8 @@
 
 import structlog
 
-from huit.referee.opening import open_database, warnings
 from huit.referee.referee import Referee
+from huit.referee.startup import open_database, warnings
 from huit.settings import Settings
 
 log = structlog.get_logger()

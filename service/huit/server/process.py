@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import structlog
 from gunicorn.arbiter import Arbiter
@@ -14,7 +15,7 @@ from huit.server import stock_workers
 from huit.settings import CannotStart, Settings
 
 if TYPE_CHECKING:
-    from huit.server.duties import Duties
+    from huit.server.application import Application
 
 ASSUMED_CONNECTIONS = 1000  # under a server that does not say; it is gunicorn's default
 
@@ -23,48 +24,48 @@ class Process:
     """A WSGI application. Connections and threads do not survive a fork, so each process starts its own."""
 
     def __init__(self) -> None:
-        self._duties: dict[int, Duties] = {}  # by process id
+        self._applications: dict[int, Application] = {}  # by process id
         if master := stock_workers.this_master():
             self._start_in_each_worker(master.app)
         else:
             self._started()
 
-    def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         return self._started()(environ, start_response)
 
-    def _start_in_each_worker(self, application: Any) -> None:
+    def _start_in_each_worker(self, loader: Any) -> None:
         """As the worker asks for what was preloaded. A hook in gunicorn's settings would not outlast SIGHUP."""
-        preloaded = application.wsgi
+        preloaded = loader.wsgi
 
         def start_too() -> Any:
             if stock_workers.this_worker():
                 self._started()
             return preloaded()
 
-        application.wsgi = start_too
+        loader.wsgi = start_too
 
-    def _started(self) -> "Duties":
+    def _started(self) -> "Application":
         pid = os.getpid()
-        if pid not in self._duties:
-            duties = _start()
+        if pid not in self._applications:
+            application = _start()
             # Of two first requests at once, one wins. A lock made before gevent's patch could block the whole worker.
-            if self._duties.setdefault(pid, duties) is duties:
+            if self._applications.setdefault(pid, application) is application:
                 atexit.register(self._close, pid)
             else:
-                duties.stop()
-        return self._duties[pid]
+                application.stop()
+        return self._applications[pid]
 
     def _close(self, pid: int) -> None:
         if os.getpid() == pid:  # a child inherits its parent's exit handlers
-            self._duties[pid].close()
+            self._applications[pid].close()
 
 
-def _start() -> "Duties":
+def _start() -> "Application":
     if not structlog.is_configured():
         configure_logs()
     # Only now, which is after gevent's patch if there is one.
-    from huit.referee.opening import explained
-    from huit.server.duties import Duties, when_reachable
+    from huit.referee.startup import explained
+    from huit.server.application import Application, when_reachable
     from huit.server.preparing import prepare
 
     worker = stock_workers.this_worker()
@@ -74,12 +75,12 @@ def _start() -> "Duties":
                 when_reachable(lambda: prepare(settings))
             else:
                 prepare(settings)
-            duties = Duties(settings, worker.cfg.worker_connections if worker else ASSUMED_CONNECTIONS)
+            application = Application(settings, worker.cfg.worker_connections if worker else ASSUMED_CONNECTIONS)
     except CannotStart as error:
         if not worker:
             raise
         structlog.get_logger().error("cannot_start", cause=str(error))
         sys.exit(Arbiter.WORKER_BOOT_ERROR)  # on which the master stops too
     if worker:
-        stock_workers.attend(worker, duties)
-    return duties
+        stock_workers.attend(worker, application)
+    return application

@@ -17,7 +17,7 @@ from gunicorn.workers.gthread import ThreadWorker
 from gunicorn.workers.sync import SyncWorker
 
 if TYPE_CHECKING:
-    from huit.server.duties import Duties
+    from huit.server.application import Application
 
 LOOK_SECONDS = 0.1
 LEAST_WAIT_SECONDS = 0.3  # a reader has this long before it must give way, so that two cannot spin
@@ -37,16 +37,16 @@ def is_a_replacement(worker: Any) -> bool:
     return bool(worker.age > worker.cfg.workers)
 
 
-def attend(worker: Any, duties: "Duties") -> None:
+def attend(worker: Any, application: "Application") -> None:
     """From now on, end the readers' waits when the worker stops, or when it has no thread left for other callers."""
-    threading.Thread(target=_attend, args=(worker, duties), name="attendant", daemon=True).start()
+    threading.Thread(target=_attend, args=(worker, application), name="attendant", daemon=True).start()
 
 
-def _attend(worker: Any, duties: "Duties") -> None:
+def _attend(worker: Any, application: "Application") -> None:
     was_crowded = False
     while worker.alive:
         time.sleep(LOOK_SECONDS)
-        if isinstance(worker, AsyncWorker) or not (readers := duties.referee.watcher.listeners()):
+        if isinstance(worker, AsyncWorker) or not (readers := application.referee.watcher.listeners()):
             continue
         worker.notify()  # or the master would take a worker that is waiting for a hung one
         is_crowded = _others_are_waiting(worker, len(readers))
@@ -55,7 +55,7 @@ def _attend(worker: Any, duties: "Duties") -> None:
         if is_crowded and was_crowded and time.monotonic() - oldest.since > LEAST_WAIT_SECONDS:
             oldest.close()
         was_crowded = is_crowded
-    duties.stop()
+    application.stop()
 
 
 def _others_are_waiting(worker: Any, readers: int) -> bool:

@@ -19,13 +19,6 @@ CONNECTIONS_PER_ADDRESS = 2500
 SEND_SECONDS = 60
 LAST_CALL_SECONDS = 0.5
 
-_PROBLEMS = {
-    errors.LimitRequestLine: ("url_too_long", "The URL is too long."),
-    errors.LimitRequestHeaders: ("headers_too_large", "The headers are too long, or too many."),
-    errors.ExpectationFailed: ("expectation_failed", "The only Expect header that is known is 100-continue."),
-    errors.UnsupportedTransferCoding: ("not_implemented", "The only Transfer-Encoding that is known is chunked."),
-}
-
 
 class Worker(GeventWorker):  # type: ignore[misc]
     def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -44,14 +37,14 @@ class Worker(GeventWorker):  # type: ignore[misc]
         super().run()
 
     def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
-        from huit.api.incoming import network_of
+        from huit.api.requests import network_of
 
         network = network_of(address[0])
         self._connections[network] += 1
         try:
             client.settimeout(SEND_SECONDS)
             if self._connections[network] > self._share:
-                _send_problem(client, "rate_limited", "Too many connections from your address.")
+                _send_problem(client, "rate_limited", Text("Too many connections from your address."))
                 client.close()
             else:
                 AsyncWorker.handle(self, listener, client, address)
@@ -77,13 +70,11 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: BaseException) -> None:
         """gunicorn's own would answer in HTML, and log the request line with any ticket in it."""
-        if type(error) in _PROBLEMS:
-            _send_problem(client, *_PROBLEMS[type(error)])
-        elif isinstance(error, errors.ParseException):
-            _send_problem(client, "bad_request", f"This is not valid HTTP ({type(error).__name__}).")
+        if isinstance(error, errors.ParseException):
+            _send_problem(client, *_why_unparsed(error))
         elif isinstance(error, Exception):
             self.log.error("connection_failed", exc_info=error)
-            _send_problem(client, "internal_error", "The server failed.")
+            _send_problem(client, "internal_error", Text("The server failed."))
 
     def handle_exit(self, signal_number: int, frame: Any) -> None:
         super().handle_exit(signal_number, frame)
@@ -91,8 +82,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def _drain(self) -> None:
         """Leave only the requests under way for gunicorn to wait for."""
-        if duties := getattr(self.app, "duties", None):
-            duties.stop()
+        if application := getattr(self.app, "application", None):
+            application.stop()
         while True:
             gevent.sleep(LAST_CALL_SECONDS)
             for greenlet in list(self._waiting):
@@ -107,12 +98,24 @@ class Worker(GeventWorker):  # type: ignore[misc]
             self._waiting.discard(greenlet)
 
 
-def _send_problem(client: socket.socket, code: str, detail: str) -> None:
+def _why_unparsed(error: Exception) -> tuple[str, Text]:
+    from huit.api.requests import UNKNOWN_ENCODING
+
+    known = {
+        errors.LimitRequestLine: ("url_too_long", Text("The URL is too long.")),
+        errors.LimitRequestHeaders: ("headers_too_large", Text("The headers are too long, or too many.")),
+        errors.ExpectationFailed: ("expectation_failed", Text("The only Expect header that is known is 100-continue.")),
+        errors.UnsupportedTransferCoding: ("not_implemented", UNKNOWN_ENCODING),
+    }
+    return known.get(type(error), ("bad_request", Text(f"This is not valid HTTP ({type(error).__name__}).")))
+
+
+def _send_problem(client: socket.socket, code: str, detail: Text) -> None:
     """For a request that never reached the application, and whose language is therefore unknown."""
-    from huit.api.answers import PROBLEM_JSON, problem_body
+    from huit.api.responses import PROBLEM_JSON, problem_body
     from huit.referee.problems import Problem
 
-    fields = problem_body(Problem(code, Text(detail)), ENGLISH)
+    fields = problem_body(Problem(code, detail), ENGLISH)
     body = orjson.dumps(fields)
     retry = "Retry-After: 1\r\n" if fields["status"] == 429 else ""
     head = (

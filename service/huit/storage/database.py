@@ -22,19 +22,12 @@ from sqlalchemy import (
 )
 
 from huit.settings import CannotStart, sqlite_path
+from huit.storage.connection_shares import CONNECTIONS, ConnectionShares
 from huit.storage.errors import Damaged, Unanswered, Unavailable
-from huit.storage.places import CONNECTIONS, Places
 from huit.storage.sqlite import Sqlite
 
 if TYPE_CHECKING:
     from huit.storage.postgres import Postgres
-
-_READ_ONLY = "25006"  # PostgreSQL: this server is now a standby
-_IDLE_TOO_LONG = "25P03"
-_STUCK_WRITES = text("""
-    SELECT 1 FROM pg_stat_activity
-    WHERE datname = current_database() AND wait_event = 'SyncRep' AND query_start < now() - interval '1 second'
-""")
 
 Rows = Sequence[Row[*tuple[Any, ...]]]
 
@@ -43,7 +36,7 @@ class Database:
     def __init__(self, url: str, patient: bool = False) -> None:
         """A `patient` one is for migrations and commands, whose statements may take long."""
         self._store = _store_at(url, patient)
-        self._places = Places()
+        self._shares = ConnectionShares()
         self.label = self._store.label  # where it is, with no password
         self.is_sqlite = isinstance(self._store, Sqlite)
         self.engine = create_engine(
@@ -79,14 +72,14 @@ class Database:
     @contextmanager
     def connect(self, batch: bool = False) -> Iterator[Connection]:
         """A connection to read with. Every write goes through `transaction`."""
-        with self._places.to_read(batch), self._connection() as connection:
+        with self._shares.to_read(batch), self._connection() as connection:
             yield connection
 
     @contextmanager
     def transaction(self, batch: bool = False, lone: bool = False) -> Iterator[Connection]:
         """`lone` promises that it holds one statement."""
         with (
-            self._places.to_write(batch, lambda: bool(self.read(_STUCK_WRITES))),
+            self._shares.to_write(batch, self._writes_are_stuck),
             self._connection() as connection,
             self._store.turn_to_write(),
         ):
@@ -111,6 +104,10 @@ class Database:
     def ids(self, ids: list[str]) -> dict[str, str]:
         return {"ids": orjson.dumps(ids).decode() if self.is_sqlite else ",".join(ids)}
 
+    def _writes_are_stuck(self) -> bool:
+        query = self._store.stuck_writes
+        return query is not None and bool(self.read(text(query)))
+
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
         try:
@@ -124,9 +121,9 @@ class Database:
                 raise Unanswered(cause) from None
             if self._store.is_damage(error.orig):
                 raise Damaged(f"{self.label} is damaged: {cause}") from None
-            if getattr(error.orig, "sqlstate", None) == _READ_ONLY:
+            if self._store.is_demoted(error.orig):
                 self.engine.dispose()
-            elif not _is_outage(error):
+            elif not (_is_outage(error) or self._store.is_timed_out(error.orig)):
                 raise
             raise Unavailable(cause) from error
 
@@ -142,11 +139,7 @@ def _store_at(url: str, patient: bool) -> "Sqlite | Postgres":
 
 
 def _is_outage(error: exc.DBAPIError) -> bool:
-    return (
-        error.connection_invalidated
-        or isinstance(error, exc.OperationalError | exc.InterfaceError)
-        or getattr(error.orig, "sqlstate", None) == _IDLE_TOO_LONG
-    )
+    return error.connection_invalidated or isinstance(error, exc.OperationalError | exc.InterfaceError)
 
 
 def _roll_back(connection: Connection) -> None:

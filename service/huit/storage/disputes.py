@@ -1,13 +1,14 @@
 """Disputes, with their findings, rulings and notes."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, and_, insert, select, tuple_, update
 
-from huit.storage.beside import LockedGame
 from huit.storage.database import Database
+from huit.storage.side_writes import LockedGame
 from huit.storage.tables import disputes
 
+DisputeStatus = Literal["open", "closed"]
 Place = tuple[int, str, int, int]  # in the arbiters' list: opened_at, game, seat, n
 
 
@@ -15,7 +16,7 @@ class Dispute(NamedTuple):
     game_id: str
     seat: int
     n: int
-    status: str
+    status: DisputeStatus
     opened_at: int
     finding: str  # sealed JSON
     note: str | None = None
@@ -39,7 +40,7 @@ class Disputes:
         query = select(disputes).where(disputes.c.game_id == game_id, disputes.c.seat.in_(seats))
         return [Dispute(*row) for row in self._database.read(query.order_by(*disputes.c["opened_at", "seat", "n"]))]
 
-    def page(self, status: str, after: Place | None, limit: int) -> list[Dispute]:
+    def page(self, status: DisputeStatus, after: Place | None, limit: int) -> list[Dispute]:
         """Oldest first."""
         order = disputes.c["opened_at", "game_id", "seat", "n"]
         query = select(disputes).where(disputes.c.status == status).order_by(*order).limit(limit)

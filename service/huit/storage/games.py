@@ -8,14 +8,15 @@ from typing import Any
 import orjson
 from sqlalchemy import bindparam, exc, func, insert, select, tuple_
 
-from huit.storage.append import append, game_columns
+from huit.record.bodies import Status
+from huit.record.snapshot import write_snapshot
 from huit.storage.batch import Batcher
-from huit.storage.beside import FIND_REQUEST, LockedGame, keep_request, kept_request
 from huit.storage.database import Database, Rows
+from huit.storage.group_commit import append, game_columns
+from huit.storage.requests import FIND_REQUEST, KeptRequest, keep_request, kept_request
 from huit.storage.rows import (
     SAVED_COLUMNS,
     Change,
-    KeptRequest,
     LogEntry,
     Overdue,
     SavedGame,
@@ -23,6 +24,7 @@ from huit.storage.rows import (
     saved_game,
     terms_text,
 )
+from huit.storage.side_writes import LockedGame
 from huit.storage.tables import creations, entries, games, refusals, tallies
 
 _LOG = (
@@ -76,7 +78,7 @@ class Games:
             with self._database.transaction() as connection:
                 if change.request:
                     connection.execute(_INSERT_CREATION, {"key": change.request.key, "game_id": game.id})
-                    keep_request(connection, game.id, change.request)
+                    keep_request(connection, game.id, change.request._replace(snapshot=write_snapshot(game)))
                 connection.execute(_INSERT_GAME, row)
                 connection.execute(_INSERT_TALLIES, {"game_id": game.id, "counts": "{}"})
                 connection.execute(_INSERT_ENTRY, [{"game_id": game.id, **entry._asdict()} for entry in change.entries])
@@ -99,7 +101,7 @@ class Games:
 
     @contextmanager
     def locked(self, game_id: str) -> Iterator[LockedGame | None]:
-        """A transaction for what stands beside the chain. None if there is no such game."""
+        """A transaction for a side write. None if there is no such game."""
         with self._database.transaction() as connection:
             yield LockedGame.lock(connection, game_id)
 
@@ -121,7 +123,7 @@ class Games:
         rows = self._database.read(select(tallies.c.counts).where(tallies.c.game_id == game_id))
         return dict(orjson.loads(rows[0].counts)) if rows else {}
 
-    def of_app(self, app_id: str, status: str | None, before: tuple[int, str] | None, limit: int) -> Rows:
+    def of_app(self, app_id: str, status: Status | None, before: tuple[int, str] | None, limit: int) -> Rows:
         """Newest first. Each row is for `saved_game`, so that a damaged one fails alone."""
         query = select(*SAVED_COLUMNS).where(games.c.app_id == app_id)
         if status:

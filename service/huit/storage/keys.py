@@ -1,6 +1,6 @@
 """API keys and signing keys. Neither table holds anything that works without a secret kept elsewhere."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlalchemy import bindparam, func, insert, select, update
 
@@ -8,12 +8,14 @@ from huit.storage.database import Database
 from huit.storage.migrate import exclude_other_processes
 from huit.storage.tables import api_keys, signing_keys
 
+KeyRole = Literal["app", "arbiter", "monitor"]
+
 _API_KEY = select(api_keys).where(api_keys.c.id == bindparam("wanted"))
 
 
 class ApiKey(NamedTuple):
     id: str
-    role: str
+    role: KeyRole
     label: str | None
     hash: str
     created_at: int

@@ -72,6 +72,10 @@ class Connection(psycopg.Connection[Any]):
 
 class Postgres:
     dialect = "postgresql+psycopg://"
+    stuck_writes: str | None = """
+        SELECT 1 FROM pg_stat_activity
+        WHERE datname = current_database() AND wait_event = 'SyncRep' AND query_start < now() - interval '1 second'
+    """
 
     def __init__(self, url: str, patient: bool) -> None:
         self._parameters: dict[str, Any] = _DEFAULTS | _read_url(url)
@@ -105,6 +109,13 @@ class Postgres:
 
     def is_silence(self, error: BaseException | None) -> bool:
         return isinstance(error, NoAnswer)
+
+    def is_demoted(self, error: BaseException | None) -> bool:
+        """This server is now a standby."""
+        return isinstance(error, psycopg.errors.ReadOnlySqlTransaction)
+
+    def is_timed_out(self, error: BaseException | None) -> bool:
+        return isinstance(error, psycopg.errors.IdleInTransactionSessionTimeout)
 
     def is_damage(self, error: BaseException | None) -> bool:
         return isinstance(error, psycopg.errors.DataCorrupted | psycopg.errors.IndexCorrupted)

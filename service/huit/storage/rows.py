@@ -8,6 +8,7 @@ from huit.record.game import Game
 from huit.record.seal import canonical
 from huit.record.snapshot import read_snapshot
 from huit.storage.errors import Damaged
+from huit.storage.requests import KeptRequest
 from huit.storage.tables import games
 
 
@@ -26,20 +27,12 @@ class LogEntry(NamedTuple):
     private: str | None  # JSON: each seat's number to the cards that it received
 
 
-class KeptRequest(NamedTuple):
-    """A request that came with an Idempotency-Key, and enough to give its answer again."""
-
-    key: str
-    digest: str
-    outcome: dict[str, Any]
-
-
 class Change(NamedTuple):
     """New entries and the game after them. It is stored whole, and only if the game is still at `saved.revision`."""
 
     saved: SavedGame
     entries: list[LogEntry]
-    request: KeptRequest | None
+    request: KeptRequest | None  # it is kept with the snapshot of `saved`
 
 
 class Overdue(NamedTuple):

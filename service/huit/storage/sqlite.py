@@ -24,6 +24,7 @@ T = TypeVar("T")
 
 class Sqlite:
     dialect = "sqlite://"
+    stuck_writes: str | None = None  # it has no standby to wait for
 
     def __init__(self, path: Path, patient: bool) -> None:
         self.path = path
@@ -81,6 +82,12 @@ class Sqlite:
 
     def is_silence(self, error: BaseException | None) -> bool:
         return False  # no statement is ever given up on
+
+    def is_demoted(self, error: BaseException | None) -> bool:
+        return False
+
+    def is_timed_out(self, error: BaseException | None) -> bool:
+        return False
 
     def is_damage(self, error: BaseException | None) -> bool:
         return _is(error, "SQLITE_CORRUPT", "SQLITE_NOTADB")

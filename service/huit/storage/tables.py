@@ -38,7 +38,7 @@ games = Table(
     _where_set("games_by_app_and_status", "app_id", "status", "created_at", "id"),
 )
 
-# Whatever is written beside the chain locks this row and not the game's, so that no flood of it can hold up a move.
+# A side write locks this row and not the game's, so that no flood of them can hold up a move.
 tallies = Table(
     "tallies",
     metadata,
@@ -51,7 +51,7 @@ entries = Table(
     metadata,
     Column("game_id", Id, primary_key=True),
     Column("seq", Integer, primary_key=True, autoincrement=False),
-    Column("tx", BigInteger),  # PostgreSQL's transaction id, for the feed; SQLite has its rowid
+    Column("tx", BigInteger),  # PostgreSQL's transaction id, for `new_entries.py`; SQLite has its rowid
     Column("sealed", Text, nullable=False),
     Column("private", Text),
     _where_set("entries_by_tx", "tx"),
@@ -64,6 +64,7 @@ requests = Table(
     Column("key", Id, primary_key=True),
     Column("digest", Text, nullable=False),
     Column("outcome", Text, nullable=False),
+    Column("snapshot", Text),
     sqlite_with_rowid=False,
 )
 

@@ -1,14 +1,13 @@
 """Opening, reading and closing disputes."""
 
-from typing import Any
-
 from huit.api.operations import REPLAY_COST, Call, Operation
 from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
 from huit.api.schemas.disputes import Dispute, DisputePage, Disputes, NewDispute, NewRuling
 from huit.api.schemas.fields import nested
 from huit.referee import disputes
-from huit.referee.writing import Answer
+from huit.referee.access import permissions
+from huit.referee.writing.idempotency import Answer
 
 DISPUTE = f"{GAME}/disputes/{{dispute_id}}"
 
@@ -16,61 +15,59 @@ DISPUTE = f"{GAME}/disputes/{{dispute_id}}"
 @Operation(
     "POST",
     f"{GAME}/disputes",
+    permissions.OPEN_DISPUTE,
     Dispute,
     201,
     body=nested(NewDispute),
     examples={"entry": {"seq": 0, "note": "The deal was rigged."}, "refusal": {"refusal": 1}},
-    auth="required",
     errors=(409,),
     cost=REPLAY_COST,
 )
-def open_dispute(call: Call) -> Answer:
+def open_dispute(call: Call) -> Answer[disputes.ShownDispute]:
     """Dispute an entry, or one of your refusals.
 
     The answer holds a signed finding, worked out by replay. Play goes on.
     """
-    return disputes.open_dispute(call.referee, call.game_id, call.caller, call.body, call.key)
+    return disputes.open_dispute(call.referee, call.ask, call.body)
 
 
-@Operation("GET", f"{GAME}/disputes", Disputes, auth="required")
-def list_game_disputes(call: Call) -> dict[str, Any]:
+@Operation("GET", f"{GAME}/disputes", permissions.READ_DISPUTE, Disputes)
+def list_game_disputes(call: Call) -> disputes.DisputeList:
     """List a game's disputes: a seat's own, or for an arbiter all."""
-    return disputes.disputes_of_game(call.referee, call.game_id, call.caller)
+    return disputes.disputes_of_game(call.referee, call.ask)
 
 
-@Operation("GET", DISPUTE, Dispute, auth="required")
-def get_dispute(call: Call) -> dict[str, Any]:
+@Operation("GET", DISPUTE, permissions.READ_DISPUTE, Dispute)
+def get_dispute(call: Call) -> disputes.ShownDispute:
     """Read a dispute, as its opener or an arbiter."""
-    return disputes.read_dispute(call.referee, call.game_id, call.caller, call.given["dispute_id"])
+    return disputes.read_dispute(call.referee, call.ask, call.given["dispute_id"])
 
 
 @Operation(
     "POST",
     f"{DISPUTE}/ruling",
+    permissions.ARBITRATE,
     Dispute,
     body=nested(NewRuling),
     examples={"rejected": {"decision": "rejected", "note": "The move was legal."}},
-    auth="required",
     errors=(409,),
 )
-def close_dispute(call: Call) -> Answer:
+def close_dispute(call: Call) -> Answer[disputes.ShownDispute]:
     """Close a dispute with a signed ruling, as an arbiter.
 
     The game and its log do not change.
     """
-    return disputes.close_dispute(
-        call.referee, call.game_id, call.caller, call.given["dispute_id"], call.body, call.key
-    )
+    return disputes.close_dispute(call.referee, call.ask, call.given["dispute_id"], call.body)
 
 
-@Operation("DELETE", f"{DISPUTE}/note", None, 204, auth="required")
+@Operation("DELETE", f"{DISPUTE}/note", permissions.READ_DISPUTE, None, 204)
 def erase_dispute_note(call: Call) -> None:
     """Erase a dispute's note. An arbiter erases the ruling's note too."""
-    disputes.erase_note(call.referee, call.game_id, call.caller, call.given["dispute_id"])
+    disputes.erase_note(call.referee, call.ask, call.given["dispute_id"])
 
 
-@Operation("GET", "/v1/disputes", DisputePage, query=parameters.DISPUTE_PAGE, auth="required", cost=5)
-def list_disputes(call: Call) -> dict[str, Any]:
+@Operation("GET", "/v1/disputes", permissions.ARBITRATE, DisputePage, query=parameters.DISPUTE_PAGE, cost=5)
+def list_disputes(call: Call) -> disputes.DisputePage:
     """List the disputes of all games, as an arbiter."""
     given = call.given
-    return disputes.list_disputes(call.referee, call.caller, given["status"] or "open", given["after"], given["limit"])
+    return disputes.list_disputes(call.referee, given["status"] or "open", given["after"], given["limit"])

@@ -1,18 +1,18 @@
 """Creating, joining, seeing and playing games."""
 
-from typing import Any
-
 from flask import Response
 
-from huit.api.answers import json_response
 from huit.api.operations import Call, Operation
+from huit.api.responses import json_response
 from huit.api.schemas import parameters
 from huit.api.schemas.actions import action
 from huit.api.schemas.fields import nested
 from huit.api.schemas.games import Game, GamePage, Joining, NewGame
 from huit.api.schemas.log import Aborted, Acted, CreatedGame, NewToken, TakenSeat
-from huit.referee import creating, playing, reading, seating
-from huit.referee.writing import Answer
+from huit.referee import games, moves, new_games, seats
+from huit.referee.access import permissions
+from huit.referee.views import ShownGame
+from huit.referee.writing.idempotency import Answer
 from huit.rules.actions import Action
 
 GAME = "/v1/games/{game_id}"
@@ -30,7 +30,9 @@ _ACTIONS = {
 }
 
 
-@Operation("POST", "/v1/games", CreatedGame, 201, body=nested(NewGame), examples=_NEW_GAMES, cost=5)
+@Operation(
+    "POST", "/v1/games", permissions.CREATE_GAME, CreatedGame, 201, body=nested(NewGame), examples=_NEW_GAMES, cost=5
+)
 def create_game(call: Call) -> Response:
     """Create a game.
 
@@ -38,79 +40,78 @@ def create_game(call: Call) -> Response:
     where the operator has opened creation. Without a key, an `Idempotency-Key` must be a random UUID: for 24 hours it
     recovers the tokens.
     """
-    answer = creating.create(call.referee, call.caller, call.body, call.key, call.is_local)
+    answer = new_games.create(call.referee, call.ask.caller, call.body, call.ask.key)
     response = json_response(answer.body, 201, answer.replayed)
     response.headers["Location"] = call.path_of_game(answer.body["game"]["id"])
     return response
 
 
-@Operation("GET", "/v1/games", GamePage, query=parameters.GAME_PAGE, auth="required", cost=5)
-def list_games(call: Call) -> dict[str, Any]:
+@Operation("GET", "/v1/games", permissions.LIST_GAMES, GamePage, query=parameters.GAME_PAGE, cost=5)
+def list_games(call: Call) -> games.GamePage:
     """List an app's own games."""
-    return reading.list_games(call.referee, call.caller, **call.given)
+    given = call.given
+    return games.list_games(call.referee, call.ask.caller, given["status"], given["after"], given["limit"])
 
 
-@Operation("GET", GAME, Game, query=parameters.SIDE)
-def get_game(call: Call) -> dict[str, Any]:
+@Operation("GET", GAME, permissions.SEE_GAME, Game, query=parameters.SIDE)
+def get_game(call: Call) -> ShownGame:
     """See a game, or resume it.
 
     With a seat's token, that seat's view, with its hand and legal actions. With none, the spectator's.
     """
-    return reading.look(call.referee, call.game_id, call.caller, call.given["seat"])
+    return games.look(call.referee, call.ask, call.given["seat"])
 
 
-@Operation("POST", f"{GAME}/actions", Acted, body=action(), examples=_ACTIONS, auth="required", errors=(409,))
-def act(call: Call) -> Answer:
+@Operation("POST", f"{GAME}/actions", permissions.ACT, Acted, body=action(), examples=_ACTIONS, errors=(409,))
+def act(call: Call) -> Answer[moves.Acted]:
     """Play, draw, pass, call or resign.
 
     The answer comes only after the commit. A refusal by the rules is a 409 with a signed `receipt`.
     """
-    return playing.act(call.referee, call.game_id, call.caller, Action(**call.body), call.key)
+    return moves.act(call.referee, call.ask, Action(**call.body))
 
 
 @Operation(
     "POST",
     f"{GAME}/seats",
+    permissions.JOIN,
     TakenSeat,
     201,
     body=nested(Joining),
     examples={"join": {"invite": "the invite that creation gave", "name": "South"}},
     errors=(409,),
 )
-def join_game(call: Call) -> Answer:
+def join_game(call: Call) -> Answer[seats.TakenSeat]:
     """Take the first open seat.
 
     An `Idempotency-Key` must be a random UUID: for 24 hours it recovers the token.
     """
-    body = call.body
-    return seating.join(
-        call.referee, call.game_id, call.caller, body["invite"], body["name"], body.get("entropy"), call.key
-    )
+    return seats.join(call.referee, call.ask, call.body)
 
 
-@Operation("POST", f"{GAME}/abort", Aborted, auth="required", errors=(409,))
-def abort_game(call: Call) -> Answer:
+@Operation("POST", f"{GAME}/abort", permissions.ABORT, Aborted, errors=(409,))
+def abort_game(call: Call) -> Answer[games.Aborted]:
     """End a game with no winner.
 
     For the host before the first ply, and at any time for an arbiter or the app that made the game.
     """
-    return seating.abort(call.referee, call.game_id, call.caller, call.key)
+    return games.abort(call.referee, call.ask)
 
 
-@Operation("POST", f"{GAME}/seats/{{seat}}/token", NewToken, auth="required", errors=(409,))
-def replace_token(call: Call) -> Answer:
+@Operation("POST", f"{GAME}/seats/{{seat}}/token", permissions.MANAGE_SEAT, NewToken, errors=(409,))
+def replace_token(call: Call) -> Answer[seats.NewToken]:
     """Replace a seat's token.
 
     For that seat, an arbiter or the app that made the game. The old token and its streams stop working. If the
     `Idempotency-Key` is a random UUID, a repeat with the old token still gets the new one.
     """
-    return seating.replace_token(call.referee, call.game_id, call.caller, call.given["seat"], call.key)
+    return seats.replace_token(call.referee, call.ask)
 
 
-@Operation("DELETE", f"{GAME}/seats/{{seat}}/name", None, 204, auth="required")
+@Operation("DELETE", f"{GAME}/seats/{{seat}}/name", permissions.MANAGE_SEAT, None, 204)
 def erase_name(call: Call) -> None:
     """Erase a seat's name, and the notes on its disputes.
 
     For that seat, an arbiter or the app that made the game. The record still verifies.
     """
-    seating.erase_name(call.referee, call.game_id, call.caller, call.given["seat"])
+    seats.erase_name(call.referee, call.ask)

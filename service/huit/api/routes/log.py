@@ -1,51 +1,50 @@
 """Reading, following and questioning a game's log."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, suppress
-from typing import Any
+from contextlib import ExitStack
 
 from flask import Response
 
-from huit.api import incoming
-from huit.api.answers import json_response
+from huit.api import requests
+from huit.api.event_stream import EVENT_STREAM, events
 from huit.api.operations import REPLAY_COST, Call, Operation
+from huit.api.responses import json_response
 from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
 from huit.api.schemas.disputes import Record
 from huit.api.schemas.fields import nested
 from huit.api.schemas.games import Game
 from huit.api.schemas.log import Log, PublicKeys, Question, Refusals, StreamTicket, Verdict
-from huit.referee import following, reading
-from huit.referee.access import show_entry
-from huit.referee.credentials import Caller
-from huit.referee.following import Reader
-from huit.referee.problems import Problem, invalid
-from huit.referee.referee import Referee
-from huit.referee.writing import Answer
+from huit.referee import games, moves, records, verdicts
+from huit.referee.access import permissions
+from huit.referee.access.guard import Ask
+from huit.referee.live import streams, tickets
+from huit.referee.live.streams import Follower
+from huit.referee.problems import invalid
+from huit.referee.views import ShownGame
+from huit.referee.writing.idempotency import Answer
 from huit.rules.actions import Action
 from huit.text import message
 
-EVENT_STREAM = "text/event-stream"
 _ENTRY_BYTES = 560  # about
 
 
-@Operation("GET", f"{GAME}/log", Log, query=parameters.LOG)
+@Operation("GET", f"{GAME}/log", permissions.SEE_GAME, Log, query=parameters.LOG)
 def get_log(call: Call) -> Response:
     """Read the log, or wait for its next entry.
 
     A reader who is past the log's end, as after a restored backup, gets `Rewound-To`; see also `rewinds`.
     """
-    reader = _admit(call, call.caller, call.given["after"])
+    follower = _admit(call, call.ask, call.given["after"])
     # A client that knows nothing of rewinds would ask again without pause, so it waits as it asked.
-    wait = 0 if _wants_rewind(call, reader) else call.given["wait"]
+    wait = 0 if _wants_rewind(call, follower) else call.given["wait"]
     with ExitStack() as held:
-        if wait and reader.after >= reader.admitted_at:
-            held.callback(call.limits.open_stream(call.request.environ, call.caller, reader.listener.close))
-        page = following.read_log(call.referee, reader, call.given["limit"], wait)
-    return _telling_of_a_rewind(reader, json_response(page))
+        if wait and follower.after >= follower.admitted_at:
+            held.callback(call.limits.open_stream(call.request.environ, call.ask.caller, follower.listener.close))
+        page = streams.read_log(call.referee, follower, call.given["limit"], wait)
+    return _telling_of_a_rewind(follower, json_response(page))
 
 
-@Operation("GET", f"{GAME}/stream", EVENT_STREAM, query=parameters.STREAM)
+@Operation("GET", f"{GAME}/stream", permissions.SEE_GAME, EVENT_STREAM, query=parameters.STREAM)
 def stream_log(call: Call) -> Response:
     """Follow the log as Server-Sent Events.
 
@@ -54,114 +53,102 @@ def stream_log(call: Call) -> Response:
     The stream closes after the entry that ends the game, and a reconnection then gets 204, which stops a browser.
     A reader who is past the log's end, as after a restored backup, gets `Rewound-To`; see also `rewinds`.
     """
-    request, caller = call.request, call.caller
+    request, caller = call.request, call.ask.caller
     if ticket := call.given["ticket"]:
         cookies = [value for _, value in request.cookies.items(multi=True)]
-        caller = following.ticket_holder(call.referee, ticket, cookies)
-    resumed = incoming.load_text(parameters.AFTER_ENTRY, request.headers.get("Last-Event-ID"), "Last-Event-ID")
-    reader = _admit(call, caller, call.given["after"] if resumed is None else resumed)
-    if reader.has_all and not _wants_rewind(call, reader):
-        return _telling_of_a_rewind(reader, Response(status=204))
-    call.limits.charge_for_size(request.environ, caller, (reader.admitted_at - reader.after) * _ENTRY_BYTES)
-    response = Response(_events(call.referee, reader, call.given["rewinds"]), content_type=EVENT_STREAM)
+        caller = tickets.ticket_holder(call.referee, ticket, cookies)
+    resumed = requests.load_text(parameters.AFTER_ENTRY, request.headers.get("Last-Event-ID"), "Last-Event-ID")
+    follower = _admit(call, call.ask._replace(caller=caller), call.given["after"] if resumed is None else resumed)
+    if follower.has_all and not _wants_rewind(call, follower):
+        return _telling_of_a_rewind(follower, Response(status=204))
+    call.limits.charge_for_size(request.environ, caller, (follower.admitted_at - follower.after) * _ENTRY_BYTES)
+    response = Response(events(call.referee, follower, call.given["rewinds"]), content_type=EVENT_STREAM)
     response.headers["X-Accel-Buffering"] = "no"
     if ticket:
         response.set_cookie(
             f"huit_seat_{caller.seat}",
-            following.return_ticket(call.referee, caller),
-            max_age=following.RETURN_TICKET_SECONDS,
-            path=f"{call.path_of_game(reader.game_id)}/stream",
+            tickets.return_ticket(call.referee, caller),
+            max_age=tickets.RETURN_TICKET_SECONDS,
+            path=f"{call.path_of_game(follower.game_id)}/stream",
             secure=request.is_secure,
             httponly=True,
             # Browsers keep a cookie for another site's page only in this form, which needs HTTPS.
             samesite="None" if request.is_secure else "Lax",
             partitioned=request.is_secure,
         )
-    response.call_on_close(call.limits.open_stream(request.environ, caller, reader.listener.close))
-    return _telling_of_a_rewind(reader, response)
+    response.call_on_close(call.limits.open_stream(request.environ, caller, follower.listener.close))
+    return _telling_of_a_rewind(follower, response)
 
 
-@Operation("POST", f"{GAME}/stream-tickets", StreamTicket, 201, auth="required")
-def create_stream_ticket(call: Call) -> Answer:
+@Operation("POST", f"{GAME}/stream-tickets", permissions.GET_TICKET, StreamTicket, 201)
+def create_stream_ticket(call: Call) -> Answer[dict[str, object]]:
     """Get a way into the stream for a browser's `EventSource`.
 
     The ticket opens the seat's stream for 60 seconds, and can do nothing else. The stream then sets a cookie, with
     which the browser reconnects by itself.
     """
-    stream = f"{call.path_of_game(call.game_id)}/stream"
-    return following.issue_ticket(call.referee, call.game_id, call.caller, call.key, stream)
+    ticket, replayed = tickets.issue_ticket(call.referee, call.ask)
+    url = f"{call.path_of_game(call.ask.game_id)}/stream?ticket={ticket['ticket']}"
+    return Answer({**ticket, "url": url}, replayed)
 
 
-@Operation("GET", f"{GAME}/states/{{seq}}", Game, query=parameters.SIDE, cost=REPLAY_COST)
-def get_state(call: Call) -> dict[str, Any]:
+@Operation("GET", f"{GAME}/states/{{seq}}", permissions.SEE_GAME, Game, query=parameters.SIDE, cost=REPLAY_COST)
+def get_state(call: Call) -> ShownGame:
     """See the game as it was after an entry."""
-    return reading.look_back(call.referee, call.game_id, call.caller, call.given["seq"], call.given["seat"])
+    return games.look_back(call.referee, call.ask, call.given["seq"], call.given["seat"])
 
 
 @Operation(
     "POST",
     f"{GAME}/verdicts",
+    permissions.ASK_VERDICT,
     Verdict,
     body=nested(Question),
     examples={"atTheStart": {"at": 0, "action": {"type": "pass"}}},
     query=parameters.SIDE,
     cost=REPLAY_COST,
 )
-def judge_action(call: Call) -> Answer:
+def judge_action(call: Call) -> Answer[verdicts.Verdict]:
     """Judge an action at any position, without applying it."""
-    asked = call.body | {"action": Action(**call.body["action"])}
-    if call.given["seat"] is not None and asked.setdefault("seat", call.given["seat"]) != call.given["seat"]:
+    in_url = call.given["seat"]
+    seat = call.body.get("seat", in_url)
+    if in_url not in (None, seat):
         raise invalid("seat", message("differs between the URL and the body"))
-    return reading.verdict(call.referee, call.game_id, call.caller, asked, call.key, call.language)
+    question = verdicts.Question(Action(**call.body["action"]), call.body.get("at"), seat)
+    return verdicts.judge(call.referee, call.ask, question, call.language)
 
 
-@Operation("GET", f"{GAME}/refusals", Refusals, query=parameters.SIDE, auth="required", cost=REPLAY_COST)
-def list_refusals(call: Call) -> dict[str, Any]:
+@Operation("GET", f"{GAME}/refusals", permissions.READ_REFUSALS, Refusals, query=parameters.SIDE, cost=REPLAY_COST)
+def list_refusals(call: Call) -> moves.Refusals:
     """Read a seat's refusals.
 
     An arbiter who names no seat gets them all.
     """
-    return reading.refusals(call.referee, call.game_id, call.caller, call.given["seat"])
+    return moves.list_refusals(call.referee, call.ask, call.given["seat"])
 
 
-@Operation("GET", f"{GAME}/record", Record, cost=REPLAY_COST)
-def get_record(call: Call) -> dict[str, Any]:
+@Operation("GET", f"{GAME}/record", permissions.SEE_GAME, Record, cost=REPLAY_COST)
+def get_record(call: Call) -> records.Record:
     """Download the file that `huit verify` checks."""
-    return reading.record(call.referee, call.game_id, call.caller)
+    return records.record_of(call.referee, call.ask)
 
 
-@Operation("GET", "/v1/keys", PublicKeys, auth="none")
-def get_keys(call: Call) -> dict[str, Any]:
+@Operation("GET", "/v1/keys", permissions.PUBLIC, PublicKeys)
+def get_keys(call: Call) -> dict[str, dict[str, str]]:
     """Get every public key that this server has signed with."""
     return {"keys": call.referee.public_keys()}
 
 
-def _admit(call: Call, caller: Caller, after: int | None) -> Reader:
+def _admit(call: Call, ask: Ask, after: int | None) -> Follower:
     start = -1 if after is None else after
-    return following.admit_reader(call.referee, call.game_id, caller, call.given["seat"], start)
+    return streams.admit_follower(call.referee, ask, call.given["seat"], start)
 
 
-def _wants_rewind(call: Call, reader: Reader) -> bool:
-    return bool(call.given["rewinds"]) and reader.rewound_to is not None
+def _wants_rewind(call: Call, follower: Follower) -> bool:
+    return bool(call.given["rewinds"]) and follower.rewound_to is not None
 
 
-def _telling_of_a_rewind(reader: Reader, response: Response) -> Response:
-    if reader.rewound_to is not None:
-        response.headers["Rewound-To"] = str(reader.rewound_to)
+def _telling_of_a_rewind(follower: Follower, response: Response) -> Response:
+    if follower.rewound_to is not None:
+        response.headers["Rewound-To"] = str(follower.rewound_to)
     return response
-
-
-def _events(referee: Referee, reader: Reader, wants_rewinds: bool) -> Iterator[bytes]:
-    yield b"retry: 1000\n\n"
-    if (head := reader.rewound_to) is not None:
-        # Unless it has asked, a client may take any event for an entry. All of them pass over a comment.
-        event = f'event: rewound\ndata: {{"rewound_to":{head}}}' if wants_rewinds else f": rewound to {head}"
-        yield f"{event}\n\n".encode()
-    if reader.has_all:
-        return
-    batches = following.follow(referee, reader, referee.settings.heartbeat_seconds)
-    # A credential that stops working just ends the stream. The reconnection is told why.
-    with closing(batches), suppress(Problem):
-        for entries in batches:
-            events = "".join(f"id: {entry.seq}\ndata: {show_entry(entry, reader.side)}\n\n" for entry in entries)
-            yield events.encode() or b": heartbeat\n\n"

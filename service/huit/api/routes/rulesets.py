@@ -1,27 +1,26 @@
 """The presets, and any game's own rules, in options and in words."""
 
-from typing import Any
-
 from flask import Response
 
-from huit.api.answers import json_response
 from huit.api.operations import Call, Operation
+from huit.api.responses import json_response
 from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
 from huit.api.schemas.rules import Ruleset, Rulesets
 from huit.presets import Preset, preset_name
+from huit.referee.access import permissions
 from huit.referee.problems import Problem
 from huit.rules.describe import describe
 from huit.text import Language, message
 
 
-@Operation("GET", "/v1/rulesets", Rulesets, query=parameters.LANGUAGE, auth="none", cost=5)
+@Operation("GET", "/v1/rulesets", permissions.PUBLIC, Rulesets, query=parameters.LANGUAGE, cost=5)
 def list_rulesets(call: Call) -> Response:
     """List the presets."""
     return _spoken(call, {"rulesets": [_show(preset, call.language) for preset in call.referee.presets.values()]})
 
 
-@Operation("GET", "/v1/rulesets/{name}", Ruleset, query=parameters.LANGUAGE, auth="none")
+@Operation("GET", "/v1/rulesets/{name}", permissions.PUBLIC, Ruleset, query=parameters.LANGUAGE)
 def get_ruleset(call: Call) -> Response:
     """Read one preset."""
     preset = call.referee.presets.get(preset_name(call.given["name"]))
@@ -31,16 +30,16 @@ def get_ruleset(call: Call) -> Response:
     return _spoken(call, _show(preset, call.language))
 
 
-@Operation("GET", f"{GAME}/rules", Ruleset, query=parameters.LANGUAGE)
+@Operation("GET", f"{GAME}/rules", permissions.SEE_GAME, Ruleset, query=parameters.LANGUAGE)
 def get_game_rules(call: Call) -> Response:
     """Read the rules that a game was created with."""
-    terms = call.referee.load(call.game_id, call.caller).game.terms
+    terms = call.referee.load(call.ask).game.terms
     preset = call.referee.presets.get(terms.preset)
     title = preset.title if preset and preset.rules.options == terms.rules.options else message("House rules")
     return _spoken(call, _show(Preset(terms.preset, title, terms.rules), call.language))
 
 
-def _show(preset: Preset, language: Language) -> dict[str, Any]:
+def _show(preset: Preset, language: Language) -> dict[str, object]:
     return {
         "name": preset.name,
         "title": preset.title.say(language),
@@ -52,7 +51,7 @@ def _show(preset: Preset, language: Language) -> dict[str, Any]:
     }
 
 
-def _spoken(call: Call, body: dict[str, Any]) -> Response:
+def _spoken(call: Call, body: dict[str, object]) -> Response:
     response = json_response(body)
     response.headers.update({"Content-Language": call.language, "Vary": "Accept-Language"})
     return response

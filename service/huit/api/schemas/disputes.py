@@ -22,13 +22,14 @@ from huit.api.schemas.games import Page, UnnamedGame
 from huit.api.schemas.log import SEQ, Body, Entry, Judgement, Refusal, Sealed, actor, logged_action, public_keys
 from huit.record.bodies import Credential, Decision
 from huit.rules.readers import Whole
+from huit.storage.disputes import DisputeStatus
 from huit.text import message
 
 MAX_NOTE = 1000
 
 
 def dispute_status(**options: Any) -> Value:
-    return choice("DisputeStatus", ("open", "closed"), **options)
+    return choice("DisputeStatus", get_args(DisputeStatus), **options)
 
 
 def _decision() -> Value:

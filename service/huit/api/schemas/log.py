@@ -23,8 +23,8 @@ from huit.api.schemas.fields import (
 )
 from huit.api.schemas.games import Game, Position, SeatGame, seat_kind
 from huit.api.schemas.rules import resolved_options
+from huit.api.statuses import STATUS_OF
 from huit.record.chain import ACTORS
-from huit.referee.problems import STATUS_OF
 from huit.rules.readers import Whole
 from huit.rules.refusals import Refusal as Cause
 from huit.rules.sandbox import SEAT

@@ -1,17 +1,37 @@
 """What a URL or a header may carry."""
 
+from typing import Any, TypedDict
+
 from huit.api.schemas.disputes import dispute_status
 from huit.api.schemas.fields import Value, choice, in_query, string, switch
 from huit.api.schemas.games import status
 from huit.api.schemas.log import SEQ
 from huit.rules.readers import Whole
 from huit.rules.sandbox import SEAT
-from huit.text import LANGUAGES
+from huit.text import LANGUAGES, Language
 
 MAX_LOG_PAGE = 1000
 MAX_WAIT_SECONDS = 60
 
 Parameters = dict[str, Value]
+
+
+class Given(TypedDict):
+    """Every parameter, as it is read. A call has only those of its own path and query."""
+
+    game_id: str
+    dispute_id: str
+    name: str
+    seat: int | None
+    seq: int
+    after: Any  # an entry's seq, or a page's cursor
+    limit: int
+    wait: float
+    rewinds: bool
+    ticket: str | None
+    lang: Language | None
+    status: Any  # a game's, or a dispute's
+
 
 IN_PATH: Parameters = {
     "game_id": Value(str.lower, {"type": "string"}, "The game's id."),

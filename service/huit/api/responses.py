@@ -1,0 +1,113 @@
+"""Turning results and errors into responses."""
+
+from typing import NotRequired, TypedDict
+
+import orjson
+import structlog
+from flask import Response, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestedRangeNotSatisfiable
+
+from huit.api import requests
+from huit.api.limits import SlowDown
+from huit.api.statuses import STATUS_OF, title_of
+from huit.record.bodies import RefusalFacts, Sealed
+from huit.referee.problems import Invalid, Problem, RefusedAction
+from huit.storage.errors import Damaged, Unavailable
+from huit.text import Language, message
+
+PROBLEM_JSON = "application/problem+json"
+
+log = structlog.get_logger()
+
+
+class FieldError(TypedDict):
+    field: str
+    detail: str
+
+
+class ProblemBody(TypedDict):
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    rule: NotRequired[str]
+    receipt: NotRequired[Sealed[RefusalFacts]]
+    errors: NotRequired[list[FieldError]]
+
+
+def json_response(body: object, status: int = 200, replayed: bool = False) -> Response:
+    response = Response(orjson.dumps(body), status, content_type="application/json")
+    if replayed:
+        response.headers["Idempotent-Replayed"] = "true"
+    return response
+
+
+def problem_body(problem: Problem, language: Language) -> ProblemBody:
+    status, detail = STATUS_OF[problem.code], problem.detail
+    if problem.code == "token_required":
+        detail = message("{why} Send it as Authorization: Bearer.", why=detail)
+    body: ProblemBody = {
+        "type": "about:blank",
+        "title": title_of(status),
+        "status": status,
+        "code": problem.code,
+        "detail": detail.say(language),
+    }
+    if problem.rule:
+        body["rule"] = problem.rule
+    if isinstance(problem, RefusedAction):
+        body["receipt"] = problem.receipt
+    if isinstance(problem, Invalid):
+        body["errors"] = [{"field": field, "detail": why.say(language)} for field, why in problem.faults]
+    return body
+
+
+def error_response(error: Exception) -> Response:
+    problem = error if isinstance(error, Problem) else _as_problem(error)
+    language, status = requests.language(request.environ), STATUS_OF[problem.code]
+    replayed = isinstance(problem, RefusedAction) and problem.replayed
+    response = json_response(problem_body(problem, language), status, replayed)
+    response.content_type = PROBLEM_JSON
+    response.headers.update({"Content-Language": language, "Vary": "Accept-Language"})
+    if status in (429, 503):
+        response.headers["Retry-After"] = str(problem.retry_after if isinstance(problem, SlowDown) else 1)
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(error, MethodNotAllowed):
+        response.headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
+    if isinstance(error, RequestedRangeNotSatisfiable) and error.length is not None:
+        response.headers["Content-Range"] = f"bytes */{error.length}"
+    request.environ["huit.code"] = problem.code
+    return response
+
+
+def _as_problem(error: Exception) -> Problem:
+    request_id = request.environ.get("huit.request_id")
+    if isinstance(error, Unavailable):
+        log.warning("database_unavailable", request_id=request_id, cause=str(error))
+        return Problem(
+            "unavailable",
+            message("The database is out of reach, full or busy. Try again with the same Idempotency-Key."),
+        )
+    if isinstance(error, MethodNotAllowed):
+        allowed = ", ".join(sorted(error.valid_methods or ()))
+        return Problem("method_not_allowed", message("This path takes {allowed}.", allowed=allowed))
+    if isinstance(error, HTTPException) and error.code == 404:
+        docs = f"{requests.root(request)}/docs"
+        return Problem("not_found", message("There is no such path: see {docs}.", docs=docs))
+    if isinstance(error, RequestedRangeNotSatisfiable):
+        return Problem("range_not_satisfiable", message("The file has no such range."))
+    if isinstance(error, HTTPException) and (error.code or 500) < 500:
+        return Problem("bad_request", message("The request is not valid: {name}.", name=error.name))
+    if isinstance(error, Damaged):
+        log.error("store_damaged", request_id=request_id, cause=str(error))
+        return Problem(
+            "internal_error",
+            message("What the server has stored for this request is damaged. Its operator should run `huit db check`."),
+        )
+    log.error("request_failed", request_id=request_id, exc_info=error)
+    return Problem(
+        "internal_error",
+        message("The server failed. Its log has the cause under the request id {request_id}.", request_id=request_id),
+    )

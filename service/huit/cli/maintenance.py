@@ -1,0 +1,106 @@
+"""`huit db`, `huit purge` and `huit erase`."""
+
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from huit.cli.common import open_referee, with_progress
+from huit.record import times
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400, "y": 365 * 86_400}
+_AGE = re.compile(r"([0-9]{1,6}) *(s|seconds?|min|minutes?|h|hours?|d|days?|w|weeks?|y|years?|)")
+
+
+@click.group()
+def db() -> None:
+    """Migrate, check and back up the database."""
+
+
+@db.command()
+@click.option("--quiet", is_flag=True)
+def upgrade(quiet: bool) -> None:
+    """Create or migrate the tables, and check the secret key. `huit serve` does this too."""
+    with open_referee(create=True) as referee:
+        if not quiet:
+            click.echo(f"The database is up to date, and signs with key {referee.keyring.signer.key_id}.")
+
+
+@db.command()
+@click.option("--rebuild", is_flag=True, help="Replace each wrong snapshot with the one that the log gives.")
+def check(rebuild: bool) -> None:
+    """Verify every chain and snapshot. Safe while serving. Exits with 1 if a fault remains."""
+    from huit.referee.store_check import check_game
+    from huit.storage.maintenance import Maintenance
+
+    found: Counter[str] = Counter()
+    with open_referee() as referee:
+        maintenance = Maintenance(referee.database)
+        for game_id in with_progress(maintenance.game_ids(), maintenance.count_games(), "Checking"):
+            fault = check_game(referee, game_id, rebuild)
+            found["sound" if fault is None else "rebuilt" if fault.rebuilt else "faulty"] += 1
+            if fault:
+                print(f"{game_id}: {fault.what}{' (rebuilt)' if fault.rebuilt else ''}")
+    click.echo(f"{found.total()} games: {found['sound']} sound, {found['rebuilt']} rebuilt, {found['faulty']} faulty.")
+    sys.exit(1 if found["faulty"] else 0)
+
+
+@db.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Copy a SQLite database to a new FILE, while serving. The secret key is not in it."""
+    from huit.storage.maintenance import Maintenance
+
+    if file.exists():
+        raise click.ClickException(f"{file} exists already, and is left as it is")
+    with open_referee() as referee:
+        if not referee.database.is_sqlite:
+            raise click.ClickException('for PostgreSQL, run: pg_dump --format=custom --file=FILE "$HUIT_DATABASE_URL"')
+        try:
+            Maintenance(referee.database).back_up_sqlite(file.resolve())
+        except OSError as error:
+            raise click.ClickException(f"{file} cannot be written: {error.strerror}") from None
+    click.echo(f"Wrote {file}, from {referee.database.label}. Restoring it needs the secret key too.")
+
+
+def _read_age(context: click.Context, parameter: click.Parameter, typed: str) -> int:
+    match = _AGE.fullmatch(typed.strip().lower())
+    if match is None:
+        raise click.BadParameter("give a number and a unit (s, min, h, d, w or y), such as 90d")
+    return int(match[1]) * _SECONDS[match[2][:1] or "d"]
+
+
+@click.command()
+@click.option(
+    "--older-than", "age", required=True, callback=_read_age, help="Since the last entry: 90d (or 90), 12h, 2y."
+)
+@click.option("--unfinished", is_flag=True, help="Also purge games that never ended.")
+@click.option("--dry-run", is_flag=True, help="List the games, and delete nothing.")
+def purge(age: int, unfinished: bool, dry_run: bool) -> None:
+    """Delete old ended games, with their logs. A game with an open dispute is spared."""
+    from huit.storage.maintenance import Maintenance
+
+    fates: Counter[bool] = Counter()
+    verb = "Would purge" if dry_run else "Purged"
+    with open_referee() as referee:
+        for game_id, goes in Maintenance(referee.database).purge(times.now() - age * 1000, unfinished, dry_run):
+            fates[goes] += 1
+            click.echo(f"{verb} {game_id}" if goes else f"Spared {game_id}: it has an open dispute")
+    click.echo(f"{verb} {fates[True]}, spared {fates[False]}.")
+
+
+@click.command()
+@click.argument("game")
+@click.argument("seat", type=click.IntRange(0, 9))
+def erase(game: str, seat: int) -> None:
+    """Erase the name of a GAME's SEAT, and the notes on its disputes. The record still verifies."""
+    from huit.referee.access.callers import OPERATOR
+    from huit.referee.access.guard import Ask
+    from huit.referee.access.permissions import MANAGE_SEAT
+    from huit.referee.seats import erase_name
+
+    with open_referee() as referee:
+        erase_name(referee, Ask(OPERATOR, MANAGE_SEAT, game.strip().lower(), seat))
+    click.echo(f"Erased the name of seat {seat}.")

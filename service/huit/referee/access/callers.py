@@ -1,0 +1,44 @@
+"""Who is making a request, as their credential says."""
+
+from typing import Literal, NamedTuple, cast, get_args
+
+from huit.record.rights import Authority
+
+# A "ticket" opens a seat's stream and nothing else, and "return" is the cookie that renews it.
+TokenRole = Literal["seat", "host", "invite", "ticket", "return"]
+Role = Literal["spectator", TokenRole, "app", "arbiter", "monitor"]
+
+
+class Caller(NamedTuple):
+    role: Role
+    game_id: str | None = None
+    born: int | None = None  # when that game was created, which tells apart two that had the same id
+    seat: int | None = None
+    generation: int | None = None
+    expires: int | None = None
+    key_id: str | None = None
+
+    @property
+    def scope(self) -> str:
+        """Whom an idempotency key belongs to. A seat stays the same caller when its token is replaced."""
+        return f"{self.role} {self.key_id or self.seat}"
+
+    @property
+    def own_seat(self) -> int:
+        """For a use case whose permission lets in seats alone."""
+        assert self.seat is not None
+        return self.seat
+
+    @property
+    def authority(self) -> Authority:
+        """For a use case whose permission lets in only those whom the log can name."""
+        assert self.role in get_args(Authority)
+        return cast(Authority, self.role)
+
+    def app_or_spectator(self) -> "Caller":
+        """Where a request may come with no credential, a token for some other purpose is of no account."""
+        return self if self.role == "app" else SPECTATOR
+
+
+SPECTATOR = Caller("spectator")
+OPERATOR = Caller("arbiter")  # at the command line, with the database and the secret key in hand

@@ -1,0 +1,1 @@
+"""What goes on between requests: readers who wait for entries, and clocks that run out."""

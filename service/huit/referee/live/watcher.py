@@ -1,0 +1,137 @@
+"""Waking this worker's readers when their game gets an entry, from whichever instance.
+
+One poller serves them all, so a waiting reader holds no connection.
+"""
+
+import threading
+import time
+
+import structlog
+
+from huit.storage.database import Database
+from huit.storage.errors import Unavailable
+from huit.storage.new_entries import NewEntries
+from huit.storage.rows import LogEntry
+
+BUSY_POLL_SECONDS = 0.008
+IDLE_POLL_SECONDS = 0.03
+SWEEP_SECONDS = 10
+MAX_INBOX = 200
+
+log = structlog.get_logger()
+
+
+class Listener:
+    """One reader's place in one log. A reader who falls behind is only marked so, and catches up from the database."""
+
+    __slots__ = ("_lock", "behind", "closed", "game_id", "inbox", "seq", "since", "woken")
+
+    def __init__(self, game_id: str, seq: int) -> None:
+        self.game_id = game_id
+        self.seq = seq  # of the last entry put in the inbox
+        self.since = time.monotonic()
+        self.inbox: list[LogEntry] = []
+        self.behind = True
+        self.closed = False
+        self.woken = threading.Event()
+        self._lock = threading.Lock()
+
+    def offer(self, entry: LogEntry) -> None:
+        with self._lock:
+            if entry.seq == self.seq + 1 and len(self.inbox) < MAX_INBOX:
+                self.inbox.append(entry)
+                self.seq = entry.seq
+                self.woken.set()
+            else:
+                self.notice(entry.seq)
+
+    def take(self) -> list[LogEntry]:
+        with self._lock:
+            entries, self.inbox = self.inbox, []
+        return entries
+
+    def notice(self, head: int) -> None:
+        if head > self.seq:
+            self.behind = True
+            self.woken.set()
+
+    def close(self) -> None:
+        self.closed = True
+        self.woken.set()
+
+
+class Watcher:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        # A game's tuple is replaced and never changed, so it can be walked without the lock.
+        self._listeners: dict[str, tuple[Listener, ...]] = {}
+        self._lock = threading.Lock()
+        self._polling = False
+        self._stopped = False
+
+    def add(self, listener: Listener) -> None:
+        with self._lock:
+            self._listeners[listener.game_id] = (*self._listeners.get(listener.game_id, ()), listener)
+            was_polling, self._polling = self._polling, True
+        if self._stopped:
+            listener.close()
+        if not was_polling:
+            threading.Thread(target=self._poll, name="watcher", daemon=True).start()
+
+    def forget(self, listener: Listener) -> None:
+        with self._lock:
+            if others := tuple(other for other in self._listeners[listener.game_id] if other is not listener):
+                self._listeners[listener.game_id] = others
+            else:
+                del self._listeners[listener.game_id]
+
+    def listeners(self) -> list[Listener]:
+        with self._lock:
+            return [listener for of_game in self._listeners.values() for listener in of_game]
+
+    def publish(self, game_id: str, entries: list[LogEntry]) -> None:
+        """The entries must be committed."""
+        for listener in self._listeners.get(game_id, ()):
+            for entry in entries:
+                listener.offer(entry)
+
+    def stop(self) -> None:
+        self._stopped = True
+        for listener in self.listeners():
+            listener.close()
+
+    def _is_still_needed(self) -> bool:
+        with self._lock:
+            self._polling = bool(self._listeners) and not self._stopped
+            return self._polling
+
+    def _poll(self) -> None:
+        while self._is_still_needed():
+            try:
+                self._follow(NewEntries(self._database))
+            except Exception as error:
+                if not isinstance(error, Unavailable):
+                    log.exception("watcher_failed")
+                time.sleep(0.25)
+
+    def _follow(self, new_entries: NewEntries) -> None:
+        """For a while only: its mark is void after a failover, or after a purge of SQLite's newest rows."""
+        self._sweep(new_entries)
+        pause, until = BUSY_POLL_SECONDS, time.monotonic() + SWEEP_SECONDS
+        while self._listeners and not self._stopped and time.monotonic() < until:
+            news = new_entries.news()
+            for game_id, entry in news:
+                self.publish(game_id, [entry])
+            pause = BUSY_POLL_SECONDS if news else min(pause * 1.5, IDLE_POLL_SECONDS)
+            time.sleep(pause)
+
+    def _sweep(self, new_entries: NewEntries) -> None:
+        """Catch what polling cannot show: entries from before it began, and logs that were purged or restored."""
+        places = [(listener, listener.seq) for listener in self.listeners()]
+        heads = new_entries.heads(list({listener.game_id for listener, _ in places}))
+        for listener, seq in places:
+            head = heads.get(listener.game_id)
+            if head is None or head < seq:
+                listener.close()  # its reader comes back, and is told
+            else:
+                listener.notice(head)

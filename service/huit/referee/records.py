@@ -1,0 +1,41 @@
+"""A game's record: the file that `huit verify` checks."""
+
+from typing import TypedDict
+
+import orjson
+
+from huit.record.seal import FORMAT
+from huit.referee.access import permissions
+from huit.referee.access.guard import Ask, seats_open_to
+from huit.referee.disputes import ShownDispute, readable_disputes
+from huit.referee.referee import Referee
+from huit.referee.views import ShownEntry, show_entries
+
+
+class Record(TypedDict):
+    format: int
+    game: str
+    names: list[str | None]
+    entries: list[ShownEntry]
+    refusals: list[orjson.Fragment]
+    disputes: list[ShownDispute]
+    keys: dict[str, str]
+
+
+def record_of(referee: Referee, ask: Ask) -> Record:
+    saved = referee.load(ask)
+    # Read first, so that whatever they name is in the entries and refusals read after them.
+    disputes = readable_disputes(referee, saved.game, ask.caller)
+    if disputes:
+        saved = referee.load(ask)
+    game = saved.game
+    seats = seats_open_to(ask.caller, permissions.READ_REFUSALS, game)
+    return {
+        "format": FORMAT,
+        "game": game.id,
+        "names": saved.names,
+        "entries": show_entries(referee.games.log(game.id, 0, game.seq), None),
+        "refusals": [orjson.Fragment(sealed) for sealed in referee.games.refusals(game.id, seats, game.seq)],
+        "disputes": disputes,
+        "keys": referee.public_keys(),
+    }

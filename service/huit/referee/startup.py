@@ -1,0 +1,51 @@
+"""Opening the store for a command or a start: migrating it, and saying what an operator should know about it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from huit.referee.access.keyring import KEY_FILE
+from huit.settings import CannotStart, Settings, sqlite_path
+from huit.storage.database import Database
+from huit.storage.errors import Damaged, Unavailable
+from huit.storage.migrate import narrow_encoding, require_writable, upgrade
+
+
+@contextmanager
+def open_database(settings: Settings, create: bool) -> Iterator[Database]:
+    """Migrated. Unless `create`, a missing one is an error: the command may be in the wrong folder."""
+    path = sqlite_path(settings.database_url)
+    if path and not create and not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a forbidden folder)
+        raise CannotStart(f"there is no database at {path}: set HUIT_DATA_DIR or HUIT_DATABASE_URL")
+    with closing(Database(settings.database_url, patient=True)) as database:
+        upgrade(database)
+        if create:
+            require_writable(database)
+        yield database
+
+
+@contextmanager
+def explained(settings: Settings) -> Iterator[None]:
+    """Turn a failure of the database into a sentence for the operator."""
+    try:
+        yield
+    except Unavailable as error:
+        raise CannotStart(f"{sqlite_path(settings.database_url) or 'the database'} cannot be used: {error}") from None
+    except Damaged as error:
+        raise CannotStart(f"{error}. `huit db check` says what can be rebuilt; the rest needs a backup") from None
+
+
+def warnings(settings: Settings, database: Database) -> Iterator[str]:
+    """What works today, and may cost the operator dearly later."""
+    if os.environ.get("DATABASE_URL", "").strip() not in ("", settings.database_url):
+        yield f"DATABASE_URL is set, but Huit reads only HUIT_DATABASE_URL. The database in use is {database.label}"
+    if not database.is_sqlite and not settings.secret_key:
+        yield (
+            f"HUIT_SECRET_KEY is not set, so the secret key is only in {settings.data_dir / KEY_FILE}. If this disk is "
+            "replaced, every token is lost with it: give that file's content as HUIT_SECRET_KEY"
+        )
+    if encoding := narrow_encoding(database):
+        yield (
+            f"the database's encoding is {encoding}, so a name or a note outside it cannot be stored: "
+            "move it to a UTF8 database with pg_dump and pg_restore"
+        )

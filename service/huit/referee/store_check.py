@@ -1,0 +1,105 @@
+"""Checking a stored game against its own log."""
+
+from typing import Any, NamedTuple
+
+import orjson
+
+from huit.bots import BOTS
+from huit.record.beside import check_disputes, check_refusals
+from huit.record.game import Game
+from huit.record.replay import BadEntry, replay
+from huit.record.seal import FORMAT
+from huit.record.terms import commitment
+from huit.record.trust import Trust
+from huit.record.verify import verify
+from huit.referee.access.callers import OPERATOR
+from huit.referee.disputes import readable_disputes
+from huit.referee.referee import Referee
+from huit.referee.writing.drafts import private_text
+from huit.storage.errors import Unavailable
+from huit.storage.maintenance import Maintenance
+from huit.storage.rows import as_text
+from huit.storage.side_writes import refusals_tally
+
+_ALL = 2**31 - 1
+_ATTEMPTS = 20
+
+
+class Fault(NamedTuple):
+    what: str
+    rebuilt: bool = False
+
+
+def check_game(referee: Referee, game_id: str, rebuild: bool) -> Fault | None:
+    """Verify the chain and all that stands beside it, replay it, and compare the snapshot. Safe while serving."""
+    maintenance = Maintenance(referee.database)
+    fault = None
+    for _ in range(_ATTEMPTS):
+        row = maintenance.row(game_id)
+        if row is None:
+            return None
+        try:
+            fault = _check(referee, maintenance, row, rebuild)
+        except BadEntry as bad:
+            fault = Fault(f"invalid at entry {bad.seq}: {bad.why.en}")
+        except (Unavailable, MemoryError):
+            raise
+        except Exception:  # a damaged row can break anything that reads it
+            fault = Fault("a stored row is not the JSON that it should be")
+        # A game that moved while it was being read only seems to be at fault.
+        if fault is None or fault.rebuilt or maintenance.row(game_id) == row:
+            break
+    return fault
+
+
+def _check(referee: Referee, maintenance: Maintenance, row: dict[str, Any], rebuild: bool) -> Fault | None:
+    stored = referee.games.log(row["id"], 0, _ALL)
+    if len(stored) <= row["seq"]:
+        # The snapshot is then the only trace of the missing moves, so it is left alone.
+        return Fault(f"the log has {len(stored)} entries, but the game had reached entry {row['seq']}")
+    entries = [orjson.loads(entry.sealed) for entry in stored]
+    record = {"format": FORMAT, "game": row["id"], "entries": entries, "keys": referee.public_keys()}
+    report = verify(record)
+    if report.verdict not in ("valid", "incomplete") and report.why:
+        raise BadEntry(report.entry or 0, report.why)
+    secret = _parsed(row["secret"])
+    if not report.steps and commitment(secret) != entries[0]["body"].get("commitment"):
+        return Fault("its secret is damaged, and until a game ends only a backup has another copy")
+    steps = report.steps or list(replay((entry["body"] for entry in entries), secret))
+    game = steps[-1].game
+    for entry, step in zip(stored, steps, strict=True):
+        if entry.private != private_text(step.received):
+            return Fault(f"the private cards of entry {entry.seq} are not those that the replay deals")
+    seats = list(range(len(game.terms.seats)))
+    record["disputes"] = readable_disputes(referee, game, OPERATOR)
+    record["refusals"] = [orjson.loads(sealed) for sealed in referee.games.refusals(game.id, seats, _ALL)]
+    trust, history = Trust(record["keys"].values(), pinned=False), [step.game for step in steps]
+    check_refusals(record, trust, history)
+    check_disputes(record, trust, history)
+    stand_ins = _stand_ins(row, game)
+    if stand_ins or secret != game.secret or not maintenance.columns_for(game).items() <= row.items():
+        lost = f"its {' and '.join(stand_ins)} cannot be read, and are not in the log"
+        rebuilt = rebuild and maintenance.rebuild(game, row["revision"], stand_ins)
+        return Fault(lost if stand_ins else "the snapshot differs from the replayed log", rebuilt)
+    orjson.dumps(record["disputes"])  # raises if a note is garbled
+    if not referee.games.tallies(game.id).keys() >= {refusals_tally(one["body"]["seat"]) for one in record["refusals"]}:
+        return Fault("a seat has refusals, but no count of them")
+    return None
+
+
+def _stand_ins(row: dict[str, Any], game: Game) -> dict[str, str]:
+    """For each damaged column that no log can restore, a value with which the game can go on."""
+    seats, names, bots = game.terms.seats, _parsed(row["names"]), _parsed(row["bots"])
+    stand_ins = {}
+    if not (isinstance(names, list) and [isinstance(name, str | None) for name in names] == [True] * len(seats)):
+        stand_ins["names"] = as_text([None] * len(seats))
+    if not (isinstance(bots, list) and [bot in tuple(BOTS) for bot in bots] == [kind == "bot" for kind in seats]):
+        stand_ins["bots"] = as_text(["random" if kind == "bot" else None for kind in seats])
+    return stand_ins
+
+
+def _parsed(stored: str) -> Any:
+    try:
+        return orjson.loads(stored)
+    except orjson.JSONDecodeError:
+        return None

@@ -1,0 +1,1 @@
+"""How a use case changes a game: load, decide, commit, and only once."""

@@ -1,0 +1,29 @@
+"""What a use case's `decide` may return. A decision has no effect until the commit loop carries it out."""
+
+from typing import NamedTuple
+
+from huit.record.chain import Move
+from huit.rules.actions import Action
+from huit.rules.refusals import Refusal
+
+
+class Accept(NamedTuple):
+    """Add this move to the log, with any bots' moves that follow."""
+
+    move: Move
+    name: str | None = None  # a new one, for the move's seat
+
+
+class Refuse(NamedTuple):
+    """Sign a receipt for an action that the rules do not allow."""
+
+    seat: int
+    action: Action
+    refusal: Refusal
+
+
+class ClockFirst:
+    """The turn's time is up: let the clock move, then decide again."""
+
+
+Decision = Accept | Refuse | ClockFirst

@@ -1,0 +1,66 @@
+"""Making and signing the entries that one commit will store."""
+
+import random
+from collections.abc import Iterator
+
+from huit.bots import BOTS
+from huit.record import times
+from huit.record.chain import Move, Received, advance, overdue_move
+from huit.record.game import Game
+from huit.record.seal import Signer
+from huit.referee.long_jobs import LongJobs
+from huit.referee.writing.idempotency import Keyed
+from huit.rules.actions import RESIGN, Action
+from huit.storage.requests import KeptRequest, Logged
+from huit.storage.rows import Change, LogEntry, SavedGame, as_text
+
+# Under some rules bots would never finish, and one request would write thousands of entries.
+MAX_BOT_MOVES = 500
+
+_CHANCE = random.SystemRandom()
+_BOT_RUNS = LongJobs()
+
+
+def next_instant(game: Game) -> int:
+    return max(times.now(), game.at)  # instances' clocks differ, and a log never runs backwards
+
+
+class Draft:
+    """Signed entries that are not stored yet, and the game after them."""
+
+    def __init__(self, saved: SavedGame, signer: Signer, at: int) -> None:
+        self.saved = saved
+        self.game = saved.game
+        self.names = list(saved.names)
+        self.entries: list[LogEntry] = []
+        self._signer = signer
+        self._at = at
+
+    def add(self, move: Move) -> None:
+        step = advance(self.game, move, self._at, self._signer.key_id)
+        signature = self._signer.sign("entry", step.hash)
+        sealed = f'{{"body":{step.encoded.decode()},"hash":"{step.hash}","signature":"{signature}"}}'
+        self.entries.append(LogEntry(step.game.seq, sealed, private_text(step.received)))
+        self.game = step.game
+
+    def run_out_clock(self) -> None:
+        """End the turn if its time is up. The next one is timed from now, so an outage costs one turn at most."""
+        while move := overdue_move(self.game, self._at):
+            self.add(move)
+
+    def change(self, request: Keyed | None) -> Change:
+        """All of it, once the bots have had their turns: no stored game has a bot on turn."""
+        _BOT_RUNS.run(map(self.add, self._bots_moves()))
+        kept = request and KeptRequest(request.key, request.digest, Logged(self.entries[0].seq, self.game.seq))
+        return Change(self.saved._replace(game=self.game, names=self.names), self.entries, kept)
+
+    def _bots_moves(self) -> Iterator[Move]:
+        """Each is chosen once the one before has been added."""
+        give_up = self.game.seq + MAX_BOT_MOVES
+        while (position := self.game.position) and not self.game.ended and (bot := self.saved.bots[position.turn]):
+            choice = BOTS[bot](self.game.terms.rules, self.game.view(position.turn), _CHANCE)
+            yield Move("bot", position.turn, Action(**choice) if self.game.seq < give_up else RESIGN)
+
+
+def private_text(received: Received) -> str | None:
+    return as_text({str(seat): cards for seat, cards in received.items()}) if received else None

@@ -1,0 +1,63 @@
+"""What one worker runs: the application, and the clocks beside it."""
+
+import time
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+import structlog
+
+from huit.api.app import create_app
+from huit.referee.live.clocks import Clocks
+from huit.referee.referee import Referee
+from huit.server.sockets import Sockets
+from huit.settings import Settings
+from huit.storage.database import Database
+from huit.storage.errors import Unavailable
+
+T = TypeVar("T")
+
+log = structlog.get_logger()
+
+
+class Application:
+    """A WSGI application."""
+
+    def __init__(self, settings: Settings, connections: int) -> None:
+        """The database must be migrated. `connections` is the most that this worker takes."""
+        database = Database(settings.database_url)
+        self.referee = when_reachable(lambda: Referee(settings, database))
+        # A fifth of the connections is kept from streams, so that moves are answered whatever the audience.
+        self._app = create_app(self.referee, max_streams=connections * 4 // 5, transport=Sockets())
+        self._clocks = Clocks(self.referee)
+        self._clocks.start()
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        answer = self._app(environ, start_response)
+        # gunicorn closes the connection after a body that broke off, but would still answer "keep-alive".
+        if getattr(environ["wsgi.input"], "failed", False):
+            start_response.__self__.force_close()  # type: ignore[attr-defined]
+        return answer
+
+    def stop(self) -> None:
+        """End the streams, the long polls and the clocks. Requests under way go on."""
+        self.referee.watcher.stop()
+        self._clocks.stop()
+
+    def close(self) -> None:
+        """Once the last request has been answered."""
+        self.stop()
+        self._clocks.join()
+        self.referee.database.close()
+
+
+def when_reachable(open_it: Callable[[], T]) -> T:
+    """A worker that fails to boot takes its whole instance down, so one started during an outage waits."""
+    said = None
+    while True:
+        try:
+            return open_it()
+        except Unavailable as error:
+            if str(error) != said:
+                log.warning("database_unavailable", cause=(said := str(error)))
+            time.sleep(0.5)

@@ -1,0 +1,57 @@
+"""The API's transport, for servers that show a request's socket. Under any other, it does nothing."""
+
+import select
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from wsgiref.types import WSGIEnvironment
+
+import gevent
+import gevent.monkey
+
+from huit.api.transport import Transport
+
+_REAL_POLL = gevent.monkey.get_original("select", "poll")  # gevent's own would yield while a lock is held
+
+
+class Sockets(Transport):
+    @contextmanager
+    def reading_within(self, environ: WSGIEnvironment, seconds: float) -> Iterator[None]:
+        """Without gevent, the limit is on each silence and not on the whole."""
+        if gevent.monkey.is_module_patched("socket"):
+            with gevent.Timeout(seconds, TimeoutError):
+                yield
+        elif connection := _socket_of(environ):
+            before = connection.gettimeout()
+            connection.settimeout(seconds)
+            try:
+                yield
+            finally:
+                connection.settimeout(before)
+        else:
+            yield
+
+    def stop_reading(self, environ: WSGIEnvironment) -> None:
+        if connection := _socket_of(environ):
+            _shut(connection, socket.SHUT_RD)
+
+    def close_if_hung_up(self, environs: list[WSGIEnvironment]) -> list[bool]:
+        connections = [_socket_of(environ) for environ in environs]
+        by_number = {connection.fileno(): connection for connection in connections if connection}
+        by_number.pop(-1, None)  # closed already
+        poll = _REAL_POLL()
+        for number in by_number:
+            poll.register(number, select.POLLIN)
+        readable = {by_number[number] for number, _ in poll.poll(0)}
+        for connection in readable:
+            _shut(connection, socket.SHUT_RDWR)  # readable may also mean stray bytes, so it is closed for certain
+        return [connection in readable for connection in connections]
+
+
+def _socket_of(environ: WSGIEnvironment) -> socket.socket | None:
+    return environ.get("gunicorn.socket") or environ.get("gunicorn.sock")
+
+
+def _shut(connection: socket.socket, how: int) -> None:
+    with suppress(OSError):
+        connection.shutdown(how)

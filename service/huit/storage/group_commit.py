@@ -1,0 +1,104 @@
+"""Group commit: many games' changes in one durable write, each accepted or turned down on its own.
+
+A change is turned down if its game has moved on, or if its Idempotency-Key is already kept.
+"""
+
+from sqlalchemy import text
+
+from huit.record.game import Game
+from huit.record.snapshot import write_snapshot
+from huit.storage.database import Database
+from huit.storage.requests import outcome_text
+from huit.storage.rows import Change, as_text
+
+_ACCEPT = """
+    UPDATE games SET revision = revision + 1, seq = :seq, status = :status, deadline = :deadline,
+                     updated_at = :updated_at, names = :names, snapshot = :snapshot
+    WHERE id = :id AND revision = :revision AND NOT EXISTS (SELECT 1 FROM requests WHERE game_id = :id AND key = :key)
+"""
+_LOG = "INSERT INTO entries (game_id, seq, sealed, private) VALUES (?, ?, ?, ?)"
+_KEEP = """
+    INSERT INTO requests (game_id, key, digest, outcome, snapshot) VALUES (:id, :key, :digest, :outcome, :snapshot)
+"""
+
+# The same three steps in one round trip. A locked game is skipped, so it can neither hold up the others nor deadlock.
+_ALL_AT_ONCE = text("""
+    WITH change AS (
+        SELECT * FROM json_to_recordset(CAST(:changes AS json)) AS change (
+            id text, revision integer, seq integer, status text, deadline bigint, updated_at bigint,
+            names text, snapshot text, key text, digest text, outcome text)
+    ), locked AS (
+        SELECT change.*, game.place FROM change, LATERAL (
+            SELECT id AS place FROM games WHERE id = change.id AND revision = change.revision FOR UPDATE SKIP LOCKED
+        ) AS game
+        WHERE (SELECT 1 FROM requests WHERE game_id = change.id AND key = change.key) IS NULL
+    ), accepted AS (
+        UPDATE games SET revision = games.revision + 1, seq = locked.seq, status = locked.status,
+                         deadline = locked.deadline, updated_at = locked.updated_at,
+                         names = locked.names, snapshot = locked.snapshot
+        FROM locked
+        WHERE games.id = ANY (ARRAY(SELECT place FROM locked)) AND games.id = locked.place
+          AND games.revision = locked.revision
+        RETURNING games.id, locked.key, locked.digest, locked.outcome, locked.snapshot
+    ), logged AS (
+        INSERT INTO entries (game_id, seq, sealed, private)
+        SELECT * FROM json_to_recordset(CAST(:entries AS json)) AS entry (
+            id text, seq integer, sealed text, private text)
+        WHERE entry.id IN (SELECT id FROM accepted)
+    ), kept AS (
+        INSERT INTO requests (game_id, key, digest, outcome, snapshot)
+        SELECT * FROM accepted WHERE key IS NOT NULL
+    )
+    SELECT id FROM accepted
+""")
+
+
+def append(database: Database, changes: list[Change]) -> list[bool]:
+    """Whether each change was committed. Of two for one game, only the first can be."""
+    first = {change.saved.game.id: change for change in reversed(changes)}
+    write = _append_on_sqlite if database.is_sqlite else _append_on_postgres
+    accepted = write(database, list(first.values()))
+    return [change.saved.game.id in accepted and first[change.saved.game.id] is change for change in changes]
+
+
+def game_columns(game: Game) -> dict[str, object]:
+    """The columns that follow from the log."""
+    return {
+        "seq": game.seq,
+        "status": game.status,
+        "deadline": game.deadline,
+        "updated_at": game.at,
+        "snapshot": write_snapshot(game),
+    }
+
+
+def _parameters(change: Change) -> dict[str, object]:
+    saved, request = change.saved, change.request
+    return {
+        "id": saved.game.id,
+        "revision": saved.revision,
+        "names": as_text(saved.names),
+        **game_columns(saved.game),
+        "key": request and request.key,
+        "digest": request and request.digest,
+        "outcome": request and outcome_text(request.outcome),
+    }
+
+
+def _append_on_sqlite(database: Database, changes: list[Change]) -> set[str]:
+    prepared = [(_parameters(change), change.entries) for change in changes]
+    with database.transaction(batch=True) as connection:
+        run = connection.exec_driver_sql
+        accepted = [(row, entries) for row, entries in prepared if run(_ACCEPT, row).rowcount]
+        if accepted:
+            run(_LOG, [(row["id"], *entry) for row, entries in accepted for entry in entries])
+        if kept := [row for row, _ in accepted if row["key"]]:
+            run(_KEEP, kept)
+    return {str(row["id"]) for row, _ in accepted}
+
+
+def _append_on_postgres(database: Database, changes: list[Change]) -> set[str]:
+    entries = [{"id": change.saved.game.id, **entry._asdict()} for change in changes for entry in change.entries]
+    parameters = {"changes": as_text([_parameters(change) for change in changes]), "entries": as_text(entries)}
+    with database.transaction(batch=True, lone=True) as connection:
+        return set(connection.execute(_ALL_AT_ONCE, parameters).scalars())

@@ -1,0 +1,67 @@
+"""Side writes: a game's tallies, refusals, kept requests and erasures. They add no entry, and moves go on meanwhile."""
+
+import orjson
+from sqlalchemy import Connection, bindparam, exc, insert, select, update
+
+from huit.record.bodies import RefusalFacts, Sealed
+from huit.storage.requests import FIND_REQUEST, KeptRequest, keep_request, kept_request
+from huit.storage.rows import as_text
+from huit.storage.tables import games, refusals, tallies
+
+_LOCK = select(tallies.c.counts).where(tallies.c.game_id == bindparam("game")).with_for_update()
+_COUNT = update(tallies).where(tallies.c.game_id == bindparam("game"))
+_REVISION = select(games.c.revision).where(games.c.id == bindparam("game"))
+_INSERT_REFUSAL = insert(refusals)
+
+
+def refusals_tally(seat: int) -> str:
+    return f"refusals {seat}"
+
+
+class KeyTaken(Exception):
+    """A move with the same Idempotency-Key was committed first."""
+
+
+class LockedGame:
+    def __init__(self, connection: Connection, game_id: str, counts: str) -> None:
+        self.connection = connection
+        self.id = game_id
+        self._counts: dict[str, int] = orjson.loads(counts)
+
+    @classmethod
+    def lock(cls, connection: Connection, game_id: str) -> "LockedGame | None":
+        counts = connection.execute(_LOCK, {"game": game_id}).scalar()
+        return None if counts is None else cls(connection, game_id, counts)
+
+    def revision(self) -> int:
+        return int(self.connection.execute(_REVISION, {"game": self.id}).scalar_one())
+
+    def count(self, what: str) -> int:
+        """Add one to a tally, and return it."""
+        self._counts[what] = self._counts.get(what, 0) + 1
+        self.connection.execute(_COUNT, {"game": self.id, "counts": as_text(self._counts)})
+        return self._counts[what]
+
+    def request(self, key: str) -> KeptRequest | None:
+        return kept_request(self.connection.execute(FIND_REQUEST, {"game": self.id, "wanted": key}).all())
+
+    def keep(self, request: KeptRequest) -> None:
+        try:
+            keep_request(self.connection, self.id, request)
+        except exc.IntegrityError:
+            raise KeyTaken from None
+
+    def add_refusal(self, sealed: Sealed[RefusalFacts]) -> None:
+        body = sealed["body"]
+        place = {"seat": body["seat"], "n": body["n"], "seq": body["seq"]}
+        self.connection.execute(_INSERT_REFUSAL, {"game_id": self.id, "sealed": as_text(sealed), **place})
+
+    def erase_name(self, seat: int) -> None:
+        query = select(games.c.names).where(games.c.id == self.id)
+        if orjson.loads(self.connection.execute(query).scalar_one())[seat] is None:
+            return
+        names = orjson.loads(self.connection.execute(query.with_for_update()).scalar_one())
+        names[seat] = None
+        # The new revision keeps a move under way from writing the name back.
+        erasure = update(games).where(games.c.id == self.id).values(names=as_text(names), revision=games.c.revision + 1)
+        self.connection.execute(erasure)

@@ -1,0 +1,61 @@
+"""The types that mypy checks and the schemas that the contract publishes name the same fields."""
+
+import ast
+from pathlib import Path
+from typing import get_args, get_type_hints
+
+import pytest
+
+import huit
+from huit.api.responses import ProblemBody
+from huit.api.schemas import disputes, games, log
+from huit.api.schemas.actions import action
+from huit.api.schemas.events import event
+from huit.api.statuses import STATUS_OF
+from huit.record import bodies
+from huit.record.game import GameView
+from huit.referee.views import ShownSeat
+from huit.rules.actions import ACTIONS, Action, ActionFields, ActionType
+from huit.rules.events import Event
+from huit.rules.sandbox import GivenPosition
+from huit.rules.view import OwnView
+
+
+@pytest.mark.parametrize(
+    ("schema", "shapes"),
+    [
+        (games.Game, [GameView]),
+        (games.Seat, [ShownSeat]),
+        (games.You, [OwnView]),
+        (games.Position, [GivenPosition]),
+        (log.Create, [bodies.Creation]),
+        (log.EntryBody, [bodies.EntryBody]),
+        (log.RefusalBody, [bodies.Stamp, bodies.RefusalFacts]),
+        (disputes.FindingBody, [bodies.Stamp, bodies.DatedFinding]),
+        (disputes.RulingBody, [bodies.Stamp, bodies.RulingFacts]),
+        (log.Problem, [ProblemBody]),
+    ],
+)
+def test_a_schema_has_the_fields_of_its_type(schema, shapes):
+    assert set(schema().fields) == {name for shape in shapes for name in shape.__annotations__}
+
+
+def test_each_event_has_the_fields_of_its_type():
+    hints = [get_type_hints(shape) for shape in get_args(Event)]
+    typed = {kind: set(fields) for fields in hints for kind in get_args(fields["type"])}
+    assert typed == {kind: set(schema.fields) for kind, schema in event().variants.items()}
+
+
+def test_the_table_of_actions_and_their_type_agree():
+    assert tuple(ACTIONS) == get_args(ActionType)
+    fields = {name for schema in action().variants.values() for name in schema.fields}
+    assert fields == set(Action._fields) == set(ActionFields.__annotations__)
+
+
+def test_every_code_that_is_raised_has_a_status():
+    nodes = [
+        node for path in Path(huit.__file__).parent.rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))
+    ]
+    calls = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Problem"]
+    codes = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
+    assert "game_full" in codes and codes <= STATUS_OF.keys()
