@@ -7,6 +7,13 @@ import pytest
 from tests.harness.postgres import Cluster
 from tests.harness.server import Server
 
+QUICK = ("record", "rules", "bots")  # folders whose tests start no process
+
+
+def pytest_collection_modifyitems(items):
+    """The quick tests go last, where they fill the time that the other workers take to finish."""
+    items.sort(key=lambda item: item.path.parent.name in QUICK)
+
 
 @pytest.fixture(scope="session")
 def cluster():

@@ -36,3 +36,5 @@ def assert_serves(server):
     assert stream.rest() == table.log(0)
     assert (verify(record := table.record(0)).verdict, record["names"][0]) == ("valid", "Sœur")
     assert [client.get(path).status for path in ("/", "/replay", "/docs", "/openapi.yaml", "/metrics")] == [200] * 5
+    assert client.get("/v1/rulesets/cumul?lang=fr").ok()["title"] == "8 Américain avec cumul des as"
+    assert "Nouvelle partie" in client.get("/static/catalogues.js").raw.decode()

@@ -9,6 +9,9 @@ from pathlib import Path
 
 from sqlalchemy import text
 
+from huit.referee.referee import Referee
+from huit.referee.startup import open_database
+from huit.settings import Settings
 from huit.storage.database import Database
 from tests.harness.client import Client
 from tests.harness.waiting import free_port, until
@@ -95,9 +98,10 @@ class Server:
         )
 
     def api_key(self, role):
-        done = self.run("keys", "create", "--role", role)
-        assert done.returncode == 0, done.stderr
-        return done.stdout.strip()
+        """As `huit keys create` makes it, without the second that another process takes to start."""
+        settings = Settings.from_environment(self.environment)
+        with open_database(settings, create=False) as database:
+            return Referee(settings, database).credentials.create_api_key(role, None)[1]
 
     @property
     def database_url(self):

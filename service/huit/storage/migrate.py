@@ -2,11 +2,7 @@
 
 from contextlib import suppress
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, exc, insert
+from sqlalchemy import Connection, exc, insert, inspect
 
 from huit import bundled
 from huit.settings import CannotStart
@@ -24,26 +20,23 @@ class _TakenBack(Exception):
 
 def upgrade(database: Database, target: str = "head") -> str | None:
     """Return the revision that the database is then at. Refuses one that a later Huit has migrated."""
-    config = Config()
-    config.set_main_option("script_location", str(bundled.MIGRATIONS).replace("%", "%%"))
-    scripts = ScriptDirectory.from_config(config)
     try:
         with database.transaction() as connection:
             exclude_other_processes(connection)
-            current = MigrationContext.configure(connection).get_current_revision()
-            if current not in (None, *(script.revision for script in scripts.walk_revisions())):
+            current, known = _revision(connection), _known_revisions()
+            if current not in (None, *known):
                 raise CannotStart(
                     f"the database's schema ({quoted(current)}) is newer than this Huit knows "
-                    f"({scripts.get_current_head()}): upgrade Huit"
+                    f"({known[-1]}): upgrade Huit"
                 )
             if current is None and (encoding := _narrow_encoding(connection)):
                 raise CannotStart(
                     f"the database's encoding is {encoding}, which cannot hold every name. "
                     "Create it with: CREATE DATABASE huit ENCODING 'UTF8' LOCALE 'C' TEMPLATE template0"
                 )
-            config.attributes["connection"] = connection
-            command.upgrade(config, target)
-            return MigrationContext.configure(connection).get_current_revision()
+            if current != known[-1]:
+                _migrate(connection, target)
+            return _revision(connection)
     except exc.DBAPIError as error:
         raise CannotStart(f"the database cannot be migrated: {str(error.orig).splitlines()[0]}") from None
 
@@ -73,6 +66,28 @@ def exclude_other_processes(connection: Connection) -> None:
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK_NUMBER})")
+
+
+def _known_revisions() -> list[str]:
+    """Oldest first. Each migration's file name begins with its revision."""
+    return sorted(path.name.partition("_")[0] for path in (bundled.MIGRATIONS / "versions").glob("[0-9]*.py"))
+
+
+def _revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+
+
+def _migrate(connection: Connection, target: str) -> None:
+    # Loading alembic is a third of a command's start, and most starts have nothing to migrate.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config()
+    config.set_main_option("script_location", str(bundled.MIGRATIONS).replace("%", "%%"))
+    config.attributes["connection"] = connection
+    command.upgrade(config, target)
 
 
 def _narrow_encoding(connection: Connection) -> str | None:
