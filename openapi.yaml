@@ -3154,7 +3154,7 @@ components:
           description: 'Stable: branch on this.'
         detail:
           type: string
-          description: The cause, in English or French by `Accept-Language`.
+          description: The cause, in the `Language` that `Accept-Language` asks for, else in English.
         rule:
           type: string
           description: For a refusal, the section of the rules.

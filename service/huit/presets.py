@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from huit import bundled, jsontext
+from huit.rules.options import Options
 from huit.rules.ruleset import Ruleset
 from huit.text import ENGLISH, LANGUAGES, BadValue, Text, about, message, quoted
 
@@ -50,7 +51,7 @@ def resolve(presets: Mapping[str, Preset], asked: Mapping[str, Any]) -> tuple[st
     return preset.name, Ruleset.parse(preset.rules.options | options) if options else preset.rules
 
 
-def _read(path: Path, base: dict[str, Any]) -> Preset:
+def _read(path: Path, base: Options) -> Preset:
     name = preset_name(path.stem)
     try:
         if not NAME.fullmatch(name):

@@ -1,4 +1,4 @@
-"""A game's rules in plain English and French, written from its options alone."""
+"""A game's rules in plain words, written from its options alone."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -53,7 +53,7 @@ class NewDispute(About, Sent):
     note = _note()
 
     @validates_schema
-    def _has_one_subject(self, dispute: dict[str, Any], **_: Any) -> None:
+    def _has_one_subject(self, dispute: dict[str, object], **_: Any) -> None:
         if ("seq" in dispute) == ("refusal" in dispute):
             fault = [message("give exactly one of these")]
             raise ValidationError({"seq": fault, "refusal": fault})

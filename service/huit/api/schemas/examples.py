@@ -1,7 +1,5 @@
 """Answers to show in the contract, all from one sandbox game. A test holds each against its schema."""
 
-from typing import Any
-
 _GAME_ID = "e6e7db028600e1c3d910c8ba"
 _SEAT = {"kind": "named", "open": False, "bot": None, "said_carte": False, "resigned": False}
 _SIGNED = {"format": 1, "key": "8d546f35165b871e", "game": _GAME_ID}
@@ -62,10 +60,10 @@ _RECEIPT = {
     "31882ff1d48df374d7c6a020e4c5d68146102f97fa15ffd16e309dbe20aa4b01",
 }
 
-OF_SCHEMA: dict[str, Any] = {"Game": _VIEW, "SeatGame": _VIEW | {"you": _YOU}, "Entry": ENTRY, "Refusal": _RECEIPT}
+OF_SCHEMA: dict[str, object] = {"Game": _VIEW, "SeatGame": _VIEW | {"you": _YOU}, "Entry": ENTRY, "Refusal": _RECEIPT}
 
 # Less `type`, `title` and `status`, which follow from the status.
-OF_ERROR: dict[int, dict[str, Any]] = {
+OF_ERROR: dict[int, dict[str, object]] = {
     400: {"code": "bad_json", "detail": "The body is empty: it must be JSON."},
     401: {"code": "token_required", "detail": "This needs a seat's token. Send it as Authorization: Bearer."},
     403: {"code": "forbidden", "detail": "This token is for another game."},

@@ -37,11 +37,13 @@ class Sent(Schema):
 class Value(fields.Field[Any]):
     """Read by `read`, which raises BadValue. Described by `shape`, as a component if it has a `component` name."""
 
-    def __init__(self, read: Reader, shape: dict[str, Any], doc: str, component: str | None = None, **options: Any):
+    def __init__(
+        self, read: Reader, shape: Mapping[str, object], doc: str, component: str | None = None, **options: Any
+    ):
         options.setdefault("required", "load_default" not in options)
         super().__init__(metadata={"description": doc} if doc else {}, error_messages=_FIELD_ERRORS, **options)
         self.read = read
-        self.shape = shape
+        self.shape = dict(shape)
         self.component = component
 
     def _deserialize(self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **options: Any) -> Any:
@@ -62,7 +64,7 @@ class OneOf(fields.Field[Any]):
         for schema in (schema_class() for schema_class in schemas):
             kind = schema.fields["type"]
             assert isinstance(kind, Value)
-            self.variants[kind.shape["const"]] = schema
+            self.variants[str(kind.shape["const"])] = schema
         self._kinds = Choice(tuple(self.variants))
 
     def _deserialize(self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **options: Any) -> Any:
@@ -145,7 +147,7 @@ def instant(doc: str = "", **options: Any) -> Value:
     return Value(str, shape, doc, "Instant", **options)
 
 
-def table_of(component: str, values: dict[str, Any], doc: str, **options: Any) -> Value:
+def table_of(component: str, values: Mapping[str, object], doc: str, **options: Any) -> Value:
     return Value(dict, {"type": "object", "description": doc, "additionalProperties": values}, "", component, **options)
 
 

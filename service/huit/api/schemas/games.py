@@ -52,7 +52,7 @@ class NewSeat(Sent):
     bot = choice("Bot", tuple(BOTS), required=False)
 
     @validates_schema
-    def _is_one_kind(self, seat: dict[str, Any], **_: Any) -> None:
+    def _is_one_kind(self, seat: dict[str, object], **_: Any) -> None:
         if seat.get("open", False) == ("name" in seat or "bot" in seat):
             kinds = '{"name": "..."}, {"open": true}, {"bot": "strong"}'
             raise ValidationError([message("must be one of {words}", words=kinds)])

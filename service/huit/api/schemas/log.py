@@ -231,7 +231,7 @@ class Problem(Schema):
     title = string()
     status = number()
     code = choice("ProblemCode", tuple(STATUS_OF), "Stable: branch on this.")
-    detail = string("The cause, in English or French by `Accept-Language`.")
+    detail = string("The cause, in the `Language` that `Accept-Language` asks for, else in English.")
     rule = string("For a refusal, the section of the rules.", required=False)
     receipt = nested(Refusal, "For a refused action.", required=False)
     errors = Several(nested(FieldError), "For `invalid_request`.", required=False)

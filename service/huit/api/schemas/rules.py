@@ -8,7 +8,7 @@ from huit.rules import options, readers
 from huit.text import BadValue, message
 
 
-def _shape(read: readers.Reader, name: str) -> dict[str, Any]:
+def _shape(read: readers.Reader, name: str) -> dict[str, object]:
     match read:
         case readers.Whole(low, high):
             return {"type": "integer", "minimum": low, "maximum": high}
@@ -30,12 +30,12 @@ def _shape(read: readers.Reader, name: str) -> dict[str, Any]:
     return {"type": "boolean"}
 
 
-def _object(members: dict[str, readers.Reader]) -> dict[str, Any]:
-    properties = {name: _shape(read, name) for name, read in members.items()}
+def _object(members: dict[str, readers.Reader], **others: object) -> dict[str, object]:
+    properties = others | {name: _shape(read, name) for name, read in members.items()}
     return {"type": "object", "properties": properties, "additionalProperties": False}
 
 
-def _read_choice(value: Any) -> dict[str, Any]:
+def _read_choice(value: Any) -> dict[str, object]:
     if not isinstance(value, dict):
         raise BadValue(message('must be an object, such as {"preset": "base"}'))
     # Null means "left out", except where an option takes it as a value.
@@ -44,8 +44,7 @@ def _read_choice(value: Any) -> dict[str, Any]:
 
 
 def chosen_rules() -> Value:
-    shape = _object(options.OPTIONS)
-    shape["properties"] = {"preset": {"type": "string", "examples": ["base", "cumul"]}} | shape["properties"]
+    shape = _object(options.OPTIONS, preset={"type": "string", "examples": ["base", "cumul"]})
     doc = "A preset (`base` by default). Any option given beside it replaces that option whole."
     return Value(_read_choice, shape, doc, "Rules", required=False)
 
