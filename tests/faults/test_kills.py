@@ -2,19 +2,16 @@
 
 import os
 import random
-import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from tests.faults import LONG
 from tests.faults.site import Site
-from tests.harness.server import HUIT
+from tests.harness.server import HUIT, QUICK_START
 
 KILLS = int(os.environ.get("HUIT_FAULTS_KILLS") or (1000 if LONG else 5))
 
-QUICK_START = [sys.executable, "-P", str(Path(__file__).with_name("migrated.py"))]
 FULL_START_EVERY = 5
 
 

@@ -9,14 +9,13 @@ from pathlib import Path
 
 from sqlalchemy import text
 
-from huit.referee.referee import Referee
-from huit.referee.startup import open_database
-from huit.settings import Settings
 from huit.storage.database import Database
 from tests.harness.client import Client
+from tests.harness.forking import run_forked
 from tests.harness.waiting import free_port, until
 
 HUIT = [sys.executable, "-m", "huit"]
+QUICK_START = [sys.executable, "-P", str(Path(__file__).with_name("migrated.py"))]
 
 
 def clean_environment(**settings):
@@ -57,15 +56,28 @@ class Server:
     def serving(self):
         return [*self.command, "serve", "--port", str(self.port), "--workers", str(self.workers)]
 
-    def launch(self):
+    def launch(self, command=None):
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                self.serving(), env=self.environment, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
+                command or self.serving(),
+                env=self.environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
             )
         return self
 
     def start(self):
-        return self.launch().wait_until_ready()
+        """`launch` is `huit serve` just as it is typed. This takes its two steps apart, so that the first is forked."""
+        command = self.serving()
+        if command[: len(HUIT)] == HUIT:
+            prepared = self.run("prepare")
+            assert prepared.returncode == 0, prepared.stderr
+            with self.log.open("a", encoding="utf-8") as log:
+                log.write(prepared.stderr)
+            command = QUICK_START + command[len(HUIT) :]
+        return self.launch(command).wait_until_ready()
 
     def wait_until_ready(self):
         try:
@@ -93,15 +105,16 @@ class Server:
 
     def run(self, *arguments, input=None, **settings):
         """Another `huit` command, with this instance's settings."""
+        if self.command == HUIT and arguments[0] != "serve":
+            return run_forked(list(map(str, arguments)), self.environment | settings, self.folder, input)
         return huit(
             *arguments, environment=self.environment | settings, command=self.command, cwd=self.folder, input=input
         )
 
     def api_key(self, role):
-        """As `huit keys create` makes it, without the second that another process takes to start."""
-        settings = Settings.from_environment(self.environment)
-        with open_database(settings, create=False) as database:
-            return Referee(settings, database).credentials.create_api_key(role, None)[1]
+        done = self.run("keys", "create", "--role", role)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
 
     @property
     def database_url(self):

@@ -25,7 +25,7 @@ class Keeper:
     def __init__(self, server):
         self.server = server
         self.client = server.client(checked=False)
-        self.keys = {role: self.api_key(role) for role in ("app", "arbiter", "monitor")}
+        self.keys = {role: server.api_key(role) for role in ("app", "arbiter", "monitor")}
         self.dead = []  # revoked keys and replaced tokens, each with a path that they once opened
         self.tables = {}
         self.requests = []
@@ -45,12 +45,6 @@ class Keeper:
 
     def act(self, table, seat, action):
         return self.post(f"{table.path}/actions", action, table.tokens[seat])
-
-    def api_key(self, role):
-        """By the release's own command, so that today's code never opens its store."""
-        done = self.server.run("keys", "create", "--role", role)
-        done.check_returncode()
-        return done.stdout.strip()
 
     def before_rotation(self):
         self.create("finished", by_app=False).play()
@@ -73,7 +67,7 @@ class Keeper:
             self.act(table, *table.play(1).next_move())
         self.create("on the clock", turn_seconds=30 * 86_400).play(2)
         self.disputed()
-        revoked = self.api_key("arbiter")
+        revoked = self.server.api_key("arbiter")
         assert self.server.run("keys", "revoke", revoked).returncode == 0
         self.dead.append({"path": "/v1/disputes", "token": revoked})
         self.create("overdue", position=POSITION, turn_seconds=20)
