@@ -1,6 +1,9 @@
 """The catalogues say all that the code says, and nothing else."""
 
 import pickle
+import shutil
+import subprocess
+import sys
 
 import pytest
 from babel.messages import Catalog
@@ -65,3 +68,22 @@ def test_a_fact_is_said_in_the_same_language_and_its_braces_stay_text():
     assert said == Text("{card} {0.__class__} plays the joker", "{card} {0.__class__} joue le joker")
     assert pickle.loads(pickle.dumps(said)) == said
     assert [counted("one card", "{count} cards", count).fr for count in (1, 2)] == ["une carte", "2 cartes"]
+
+
+GERMAN = """
+msgid "not a record: {reason}."
+msgstr "kein Protokoll: {reason}."
+
+msgid "Play again"
+msgstr "Noch einmal"
+"""
+SAY_IT = "from huit.locales.for_pages import catalogues_script as s; print(s()); import huit.__main__"
+
+
+def test_another_language_is_one_file_and_what_it_lacks_stays_english(tmp_path):
+    package = shutil.copytree(locales.FOLDER.parent, tmp_path / "huit")
+    (package / "locales" / "de.po").write_text(GERMAN, "utf-8-sig", newline="\r\n")
+    command = [sys.executable, "-c", SAY_IT, "verify", "--lang", "de", "-"]
+    said = subprocess.run(command, cwd=tmp_path, input="[]", capture_output=True, encoding="utf-8").stdout
+    assert said.endswith("-: kein Protokoll: it is not a JSON object.\n")
+    assert '"Deutsch"' in said and '{"not a record: {reason}.": ["kein Protokoll: {reason}."], "Play again"' in said

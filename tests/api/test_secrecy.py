@@ -59,7 +59,10 @@ def stir(table, seat, hand):
     table.post("/disputes", {"refusal": 1}, seat).ok()
 
 
-@pytest.mark.parametrize(("seed", "preset", "seats"), [(1, "base", 2), (2, "mau_mau", 3)])
+# Each case takes thousands of requests, so the two databases share them out.
+@pytest.mark.parametrize(
+    ("database", "seed", "preset", "seats"), [("postgres", 1, "base", 2), ("sqlite", 2, "mau_mau", 3)]
+)
 def test_no_route_shows_a_hidden_card_or_the_seed(server, api_key, seed, preset, seats):
     chance, app = Random(seed), api_key("app")
     with closing(server.client(checked=False)) as client:
@@ -122,7 +125,8 @@ def twins(chance, rules, seats, reader, length):
 
 
 @pytest.mark.parametrize(
-    ("seed", "preset", "seats", "reader"), [(1, "base", 2, None), (2, "base", 3, 1), (3, "cumul", 2, 0)]
+    ("database", "seed", "preset", "seats", "reader"),
+    [("sqlite", 1, "base", 2, None), ("postgres", 2, "base", 3, 1), ("sqlite", 3, "cumul", 2, 0)],
 )
 def test_games_that_differ_only_in_hidden_cards_give_the_same_answers(server, api_key, seed, preset, seats, reader):
     chance, app = Random(seed), api_key("app")

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from huit.record.seal import Signer, canonical, digest
 from huit.rules.cards import CARDS
+from huit.rules.engines import LATEST_ENGINE
+from tests.record.making import edited, sealed_again
 from tests.web.visitor import PLAIN_HOST
 
 _HANDS = """[...document.querySelectorAll("#seats .seat")].map(
@@ -166,6 +168,23 @@ def test_a_file_saved_again_is_read_and_anything_else_is_explained(visit, finish
         huge.truncate(32 * 1024 * 1024 + 1)
     reader("#file").set_input_files(huge.name)
     expect(reader("#open-problem")).to_contain_text("larger than 32 MB")
+
+
+def test_the_viewer_reads_every_engine_up_to_the_latest_and_no_later(visit, sandbox):
+    table = sandbox("8C", "2S 3S", stock="", rules={"preset": "crazy_eights"})
+    for seat in (0, 1):
+        table.act(seat, "pass").ok()
+    reader = visit().go(f"/replay#game={table.id}&at=2")
+    expect(reader("#headline")).to_have_text("The record is intact.")
+    expect(reader("#moment")).to_contain_text("The game is blocked, and won by South.")
+    for engine, where, said in [
+        (LATEST_ENGINE, "#key-source", "came from the file"),
+        (LATEST_ENGINE + 1, "#open-problem", "upgrade Huit"),
+    ]:
+        reader.choose_file(
+            sealed_again(edited(table.record(), ("entries", 0, "body", "action", "engine"), lambda _, its=engine: its))
+        )
+        expect(reader(where)).to_contain_text(said)
 
 
 def test_on_plain_http_the_viewer_says_what_it_could_not_check(visit, finished):

@@ -2,10 +2,12 @@
 
 import re
 from contextlib import closing
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
+from huit.rules.cards import make_pack
 from tests.harness.server import Server
 from tests.harness.waiting import until
 
@@ -27,6 +29,9 @@ def lose_the_answer(visitor, path, go):
 
 def test_two_browsers_play_a_game_through_a_reload_and_a_restart(visit, own_server):
     north, south = visit(own_server).go("/"), visit(own_server)
+    # This deck gives a game of about 30 moves. A shuffled one may take hundreds, and minutes.
+    deck = {"deck": Random(1).sample(make_pack(1, "2", 0), 52)}
+    north.page.route("**/v1/games", lambda route: route.continue_(post_data=route.request.post_data_json | deck))
     north("#lobby [name=player]").fill("North")
     north.press("Invite friends")
     south.go(north("#invite-link input").input_value())
