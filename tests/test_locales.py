@@ -83,7 +83,25 @@ SAY_IT = "from huit.locales.for_pages import catalogues_script as s; print(s());
 def test_another_language_is_one_file_and_what_it_lacks_stays_english(tmp_path):
     package = shutil.copytree(locales.FOLDER.parent, tmp_path / "huit")
     (package / "locales" / "de.po").write_text(GERMAN, "utf-8-sig", newline="\r\n")
+    (package / "locales" / "de_old.po").write_text("a spare copy")
+    (package / "locales" / "it.po").write_text("broken")
     command = [sys.executable, "-c", SAY_IT, "verify", "--lang", "de", "-"]
     said = subprocess.run(command, cwd=tmp_path, input="[]", capture_output=True, encoding="utf-8").stdout
     assert said.endswith("-: kein Protokoll: it is not a JSON object.\n")
     assert '"Deutsch"' in said and '{"not a record: {reason}.": ["kein Protokoll: {reason}."], "Play again"' in said
+
+
+@pytest.mark.parametrize(
+    ("content", "why"),
+    [
+        (b'msgid "a"\nstray\nmsgstr "b"\n', "de.po"),
+        (b'msgid "a"\nmsgstr "Neues Spiel\n', "line 2 has no closing quote"),
+        ('msgid "a"\nmsgstr "zurück"\n'.encode("cp1252"), "save it as UTF-8"),
+    ],
+)
+def test_a_broken_catalogue_is_named_and_its_readers_get_english(tmp_path, monkeypatch, caplog, content, why):
+    (tmp_path / "de.po").write_bytes(content)
+    monkeypatch.setattr(locales, "FOLDER", tmp_path)
+    with pytest.raises(locales.BadCatalogue, match=why):
+        locales.read_catalogue("de")
+    assert (len(locales.catalogue_to_serve("de")), str(tmp_path / "de.po") in caplog.text) == (0, True)

@@ -31,7 +31,8 @@ class Text:
         return self.say("fr")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Text) and all(self.say(language) == other.say(language) for language in LANGUAGES)
+        """By the two released languages, so that adding a third changes no comparison."""
+        return isinstance(other, Text) and self.en == other.en and self.fr == other.fr
 
     def __hash__(self) -> int:
         return hash(self.en)

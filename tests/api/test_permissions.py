@@ -9,6 +9,10 @@ import pytest
 
 from huit.api import routes  # noqa: F401 (registers the operations)
 from huit.api.operations import OPERATIONS
+from huit.referee.access.callers import SPECTATOR
+from huit.referee.access.guard import Case, require
+from huit.referee.access.permissions import EVERYONE, Permission
+from huit.referee.problems import Problem
 from tests.harness.client import Stream
 
 POSITION = {"hands": [["2H", "KS"], ["3H", "4H"]], "discard": ["5H"], "stock": ["QS", "QD"]}
@@ -102,3 +106,9 @@ def test_each_credential_opens_what_it_should_and_nothing_else(client, api_key, 
             assert status in (200, 201, 204, 409), (row, who)
             if status < 300 and operation.method != "GET":
                 table, credentials = set_up(client, keys, stage)  # so that the next meets the same game
+
+
+@pytest.mark.parametrize("row", [Permission(once_ended=EVERYONE), Permission(always=("ticket",))])
+def test_a_row_that_names_no_credential_refuses_all_the_same(row):
+    with pytest.raises(Problem, match="token_required"):
+        require(SPECTATOR, row, Case())

@@ -7,6 +7,7 @@ from typing import get_args, get_type_hints
 import pytest
 
 import huit
+from huit.api.openapi import contract
 from huit.api.responses import ProblemBody
 from huit.api.schemas import disputes, games, log
 from huit.api.schemas.actions import action
@@ -50,6 +51,13 @@ def test_the_table_of_actions_and_their_type_agree():
     assert tuple(ACTIONS) == get_args(ActionType)
     fields = {name for schema in action().variants.values() for name in schema.fields}
     assert fields == set(Action._fields) == set(ActionFields.__annotations__)
+
+
+def test_the_contract_has_a_response_for_every_status():
+    published = {
+        int(status) for path in contract()["paths"].values() for one in path.values() for status in one["responses"]
+    }
+    assert set(STATUS_OF.values()) - published == {405, 416}  # another method, and a range of a static file
 
 
 def test_every_code_that_is_raised_has_a_status():

@@ -39,7 +39,7 @@ def new_game(referee):
 def change(referee, game_id, action, key=None):
     draft = Draft(saved := referee.games.load(game_id), referee.keyring.signer, next_instant(saved.game))
     draft.add(Move("player", 0, action))
-    return draft.change(key and Keyed(key, "digest"))
+    return draft.finish(key and Keyed(key, "digest"))
 
 
 def test_each_change_in_a_batch_stands_or_falls_alone(referee):

@@ -87,11 +87,7 @@ class Operation:
 
     def serve(self, service: Service, request: Request, in_path: dict[str, str]) -> Response:
         call = self._read(service, request, in_path)
-        # A game's permission may depend on its state, so it is checked each time that the game is loaded.
-        if "game_id" not in in_path:
-            settings = service.referee.settings
-            is_local = requests.is_local(request.environ, settings.cors_origins)
-            require(call.ask.caller, self.needs, Case(is_local=is_local, creation_is_open=settings.open_creation))
+        self._check_permission(call)
         response = self._respond(call)
         if isinstance(response.response, list):  # not a stream
             service.limits.charge_for_size(request.environ, call.ask.caller, sum(map(len, response.response)))
@@ -116,6 +112,15 @@ class Operation:
                 body = requests.load(self.body or _NOTHING, requests.read_json(data))
         ask = Ask(caller, self.needs, game_id, seat, key)
         return Call(service.referee, service.limits, request, ask, cast(Given, given), body)
+
+    def _check_permission(self, call: Call) -> None:
+        """What depends on the state of a game is checked each time that the use case loads it."""
+        ask, settings = call.ask, call.referee.settings
+        if "game_id" not in call.given:
+            is_local = requests.is_local(call.request.environ, settings.cors_origins)
+            require(ask.caller, self.needs, Case(is_local=is_local, creation_is_open=settings.open_creation))
+        elif ask.caller.role not in self.needs.roles:
+            call.referee.load(ask)  # which refuses, or says first that there is no such game
 
     def _respond(self, call: Call) -> Response:
         match self.handler(call):

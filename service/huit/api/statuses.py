@@ -15,7 +15,7 @@ STATUS_OF: dict[str, int] = {
     "game_not_found": 404,
     "method_not_allowed": 405,
     "request_timeout": 408,
-    **{refusal.code: 409 for refusal in Refusal},
+    **{refusal.code: 409 for refusal in Refusal},  # game_over, not_your_turn and the other codes of the rules
     "game_full": 409,
     "seat_has_no_token": 409,
     "too_many_replacements": 409,

@@ -2,6 +2,8 @@
 
 import gettext
 import io
+import logging
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -12,14 +14,40 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).parent
 ENGLISH = "en"
-LANGUAGES: tuple[str, ...] = (ENGLISH, *sorted(path.stem for path in FOLDER.glob("[a-z]*.po")))
+
+_CODES = {path.stem for path in FOLDER.glob("*.po") if re.fullmatch("[a-z]{2,3}", path.stem)}
+LANGUAGES: tuple[str, ...] = (ENGLISH, *sorted(_CODES - {ENGLISH}))
+
+
+class BadCatalogue(Exception):
+    """The message names the file, and says what is wrong with it."""
 
 
 def read_catalogue(language: str) -> "Catalog":
-    from babel.messages.pofile import read_po  # slow to load, and English does without it
+    from babel.messages.pofile import PoFileError, read_po  # slow to load, and English does without it
 
-    with (FOLDER / f"{language}.po").open(encoding="utf-8-sig") as file:
-        return read_po(file, locale=language, abort_invalid=True)
+    path = FOLDER / f"{language}.po"
+    try:
+        text = path.read_text("utf-8-sig")
+        for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+            if line.startswith(("msg", '"')) and not line.endswith('"'):  # Babel would drop its last letter
+                raise ValueError(f"line {number} has no closing quote")
+        return read_po(io.StringIO(text), locale=language, abort_invalid=True)
+    except UnicodeDecodeError:
+        raise BadCatalogue(f"{path}: save it as UTF-8") from None
+    except (OSError, ValueError, PoFileError) as error:
+        raise BadCatalogue(f"{path}: {error}") from None
+
+
+def catalogue_to_serve(language: str) -> "Catalog":
+    """One that cannot be read counts as empty, so that its readers get English and nobody gets an error."""
+    from babel.messages import Catalog
+
+    try:
+        return Catalog(language) if language == ENGLISH else read_catalogue(language)
+    except BadCatalogue as error:
+        logging.getLogger(__name__).warning("A catalogue is left out. %s", error)
+        return Catalog(language)
 
 
 def forms_of(text: str | Sequence[str] | None) -> list[str]:
@@ -35,5 +63,5 @@ def translations(language: str) -> gettext.NullTranslations:
     from babel.messages.mofile import write_mo
 
     compiled = io.BytesIO()
-    write_mo(compiled, read_catalogue(language))
+    write_mo(compiled, catalogue_to_serve(language))
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))

@@ -4,7 +4,7 @@ import click
 from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog
 
-from huit.locales import ENGLISH, FOLDER, LANGUAGES, read_catalogue
+from huit.locales import ENGLISH, FOLDER, LANGUAGES, BadCatalogue, read_catalogue
 from huit.locales.updating import faults, updated, written
 
 
@@ -15,7 +15,10 @@ def update(new_languages: tuple[str, ...]) -> None:
     for language in dict.fromkeys([*LANGUAGES, *map(_read_language, new_languages)]):
         if language == ENGLISH:
             continue
-        catalogue = updated(read_catalogue(language) if language in LANGUAGES else Catalog(language, fuzzy=False))
+        try:
+            catalogue = updated(read_catalogue(language) if language in LANGUAGES else Catalog(language, fuzzy=False))
+        except BadCatalogue as error:
+            raise click.ClickException(str(error)) from None
         path = FOLDER / f"{language}.po"
         path.write_bytes(written(catalogue))
         found = list(faults(catalogue))

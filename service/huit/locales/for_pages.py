@@ -3,22 +3,20 @@
 import json
 from functools import cache
 
-from babel import Locale
 from babel.messages import Catalog, Message
 
-from huit.locales import ENGLISH, LANGUAGES, forms_of, read_catalogue
+from huit.locales import LANGUAGES, catalogue_to_serve, forms_of
 
 
 @cache
 def catalogues_script() -> str:
     """Every language at once, so that a page that has lost its connection can still change language."""
-    catalogues = {code: Catalog(code) if code == ENGLISH else read_catalogue(code) for code in LANGUAGES}
-    members = "".join(f"  {json.dumps(code)}: {_as_script(code, one)},\n" for code, one in catalogues.items())
+    members = "".join(f"  {json.dumps(code)}: {_as_script(code, catalogue_to_serve(code))},\n" for code in LANGUAGES)
     return f"export default {{\n{members}}};\n"
 
 
 def _as_script(language: str, catalogue: Catalog) -> str:
-    name = (Locale.parse(language).display_name or language).capitalize()
+    name = ((catalogue.locale and catalogue.locale.display_name) or language).capitalize()
     messages = {_key(message): forms_of(message.string) for message in catalogue if _is_for_pages(message)}
     # gettext writes the choice of a plural form in C, which reads the same in JavaScript.
     plural = f"(n) => Number({catalogue.plural_expr})"

@@ -39,8 +39,8 @@ def written(catalogue: Catalog) -> bytes:
 
 
 def faults(catalogue: Catalog) -> Iterator[str]:
-    """Each message whose translation is missing, is for an older wording, or has other placeholders."""
-    for message in catalogue:
+    """Each message whose translation is for an older wording or has other placeholders, or else is missing."""
+    for message in sorted(catalogue, key=lambda message: not all(forms_of(message.string))):
         english, said = forms_of(message.id), forms_of(message.string)
         if not message.id:
             continue  # the header

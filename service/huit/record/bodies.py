@@ -14,7 +14,7 @@ Status = Literal["waiting", "playing", "finished", "aborted"]
 SeatKind = Literal["named", "open", "bot"]
 FormalityType = Literal["create", "join", "abort", "replace_token"]
 Credential = Literal["seat_token", "invite", "host_token", "app_key", "arbiter_key", "none"]
-Decision = Literal["upheld", "rejected"]
+RulingDecision = Literal["upheld", "rejected"]
 
 Body = TypeVar("Body")
 
@@ -136,7 +136,7 @@ class About(TypedDict, total=False):
     refusal: int
 
 
-class Acted(TypedDict):
+class Deed(TypedDict):
     actor: Actor
     seat: int | None
     at: str
@@ -152,7 +152,7 @@ class FindingFacts(Judgement):
     seq: int
     about: About
     subject: str
-    acted: Acted
+    acted: Deed
     action: LoggedAction
     before: Before | None
     hands: list[list[Card]] | None
@@ -169,4 +169,4 @@ class RulingFacts(TypedDict):
     finding: str
     at: str
     arbiter: str | None
-    decision: Decision
+    decision: RulingDecision

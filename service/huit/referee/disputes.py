@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict
 import orjson
 
 from huit.record import times
-from huit.record.bodies import About, DatedFinding, Decision, RulingFacts, Sealed
+from huit.record.bodies import About, DatedFinding, RulingDecision, RulingFacts, Sealed
 from huit.record.findings import finding_facts
 from huit.record.game import Game
 from huit.record.seal import Json
@@ -31,7 +31,7 @@ class NewDispute(About, total=False):
 
 
 class NewRuling(TypedDict):
-    decision: Decision
+    decision: RulingDecision
     note: NotRequired[str]
 
 
@@ -58,7 +58,7 @@ class DisputePage(PageEnd):
 def open_dispute(referee: Referee, ask: Ask, asked: NewDispute) -> Answer[ShownDispute]:
     game = referee.load(ask).game
     subject = _subject(referee, game, ask.caller.own_seat, asked)
-    request = keyed(referee, ask.caller, ask.key, "dispute", asked)
+    request = keyed(referee, ask.caller, ask.idempotency_key, "dispute", asked)
     result = recall(referee, game.id, request) or _open(referee, game, ask.caller.own_seat, subject, asked, request)
     return Answer(_show(_find(referee, ask, game, result.of(Disputed).dispute)), result.replayed)
 
@@ -81,7 +81,7 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
             raise Problem("dispute_closed", message("This dispute has its ruling already."))
         return Result(Disputed(dispute_id))
 
-    result = once(referee, game.id, keyed(referee, ask.caller, ask.key, "ruling", dispute_id, asked), store)
+    result = once(referee, game.id, keyed(referee, ask.caller, ask.idempotency_key, "ruling", dispute_id, asked), store)
     return Answer(_show(_find(referee, ask, game, dispute_id)), result.replayed)
 
 
@@ -144,7 +144,7 @@ def _subject(referee: Referee, game: Game, seat: int, asked: About) -> Json:
 def _find(referee: Referee, ask: Ask, game: Game, dispute_id: str) -> Dispute:
     if match := re.fullmatch("([0-9])-([1-9][0-9]?)", dispute_id):
         opener, n = map(int, match.groups())
-        require(ask.caller, permissions.READ_DISPUTE, Case(game, opener))
+        require(ask.caller, ask.needs, Case(game, opener))  # again, now that the seat is known
         if dispute := referee.disputes.find(game.id, opener, n):
             return dispute
     raise Problem("not_found", message("This game has no such dispute."))

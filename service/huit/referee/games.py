@@ -60,6 +60,6 @@ def abort(referee: Referee, ask: Ask) -> Answer[Aborted]:
             raise game_over()
         return Accept(formality_by(ask.caller.authority, None, "abort"))
 
-    written = write(referee, ask, keyed(referee, ask.caller, ask.key, "abort"), decide)
+    written = write(referee, ask, keyed(referee, ask.caller, ask.idempotency_key, "abort"), decide)
     aborted: Aborted = {"game": show_game(written.saved, None), "entries": show_entries(written.entries, None)}
     return Answer(aborted, written.replayed)

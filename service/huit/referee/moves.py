@@ -40,7 +40,7 @@ def act(referee: Referee, ask: Ask, action: Action) -> Answer[Acted]:
             return Refuse(seat, action, refusal)
         return Accept(Move("player", seat, action))
 
-    written = write(referee, ask, keyed(referee, ask.caller, ask.key, "act", action.as_sent()), decide)
+    written = write(referee, ask, keyed(referee, ask.caller, ask.idempotency_key, "act", action.as_sent()), decide)
     side = ask.caller.seat
     acted: Acted = {"game": show_game(written.saved, side), "entries": show_entries(written.entries, side)}
     return Answer(acted, written.replayed)
@@ -50,7 +50,7 @@ def list_refusals(referee: Referee, ask: Ask, seat: int | None) -> Refusals:
     """Those of `seat`, else the caller's own, else all that the caller may read."""
     game = referee.load(ask).game
     seat = ask.caller.seat if seat is None else existing_seat(game, seat)
-    require(ask.caller, ask.needs, Case(game, seat))
+    require(ask.caller, ask.needs, Case(game, seat))  # again, now that the seat is known
     seats = seats_open_to(ask.caller, ask.needs, game) if seat is None else [seat]
     stored = referee.games.refusals(game.id, seats, game.seq)
     tallies = referee.games.tallies(game.id)

@@ -67,7 +67,7 @@ def create(referee: Referee, caller: Caller, asked: NewGame, key: str | None) ->
     at = next_instant(game)
     draft = Draft(SavedGame(game, 0, names, bots, caller.key_id, created_at=at), referee.keyring.signer, at)
     draft.add(Move("host", None, Formality("create")))
-    change = draft.change(request)
+    change = draft.finish(request)
     if referee.games.create(change):
         written = Written(change.saved, change.entries, change.saved.game)
     else:

@@ -47,7 +47,7 @@ class TakenSeat(NewToken):
 
 def join(referee: Referee, ask: Ask, joining: Joining) -> Answer[TakenSeat]:
     ask = ask._replace(caller=ask.caller.app_or_spectator())
-    check_key_that_recovers_tokens(ask.caller, ask.key)
+    check_key_that_recovers_tokens(ask.caller, ask.idempotency_key)
     invite, name, entropy = joining["invite"], joining["name"], joining.get("entropy")
 
     def decide(saved: SavedGame, at: int) -> Decision:
@@ -59,7 +59,9 @@ def join(referee: Referee, ask: Ask, joining: Joining) -> Answer[TakenSeat]:
             raise Problem("game_full", message("Every seat is taken."), rule="I")
         return Accept(Move("player", saved.game.open_seats[0], Formality("join", entropy)), name)
 
-    written = write(referee, ask, keyed(referee, ask.caller, ask.key, "join", invite, name, entropy), decide)
+    written = write(
+        referee, ask, keyed(referee, ask.caller, ask.idempotency_key, "join", invite, name, entropy), decide
+    )
     seat: int = orjson.loads(written.entries[0].sealed)["body"]["seat"]
     token = _token_if_still_theirs(referee, ask.caller, written, seat)
     side = seat if token else None  # without the token, the key must not show the hand either
@@ -85,7 +87,7 @@ def replace_token(referee: Referee, ask: Ask) -> Answer[NewToken]:
             raise Problem("too_many_replacements", why)
         return Accept(formality_by(caller.authority, seat, "replace_token"))
 
-    request = keyed(referee, caller, ask.key, "replace_token", seat)
+    request = keyed(referee, caller, ask.idempotency_key, "replace_token", seat)
     try:
         written = write(referee, ask, request, decide)
     except Problem as problem:
@@ -116,7 +118,11 @@ def _check_exists(game: Game, seat: int) -> None:
 def _missed_replacement(referee: Referee, ask: Ask, request: Keyed | None) -> Written | None:
     """A seat that missed the answer holds only the dead token. With its key, that is enough to get the new one."""
     generation = ask.caller.generation
-    if generation is None or not is_unguessable(ask.key) or not (first := recall(referee, ask.game_id, request)):
+    if (
+        generation is None
+        or not is_unguessable(ask.idempotency_key)
+        or not (first := recall(referee, ask.game_id, request))
+    ):
         return None
     onlooker = Ask(SPECTATOR, permissions.SEE_GAME, ask.game_id)
     written = written_for(referee, onlooker, referee.load(onlooker), first)

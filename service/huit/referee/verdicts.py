@@ -38,7 +38,7 @@ def judge(referee: Referee, ask: Ask, question: Question, language: Language) ->
     if at > game.seq:
         raise invalid("at", message("must be an entry, 0 to {last}", last=game.seq))
     # Spectators are judged only on ended games, whose verdicts never change, so their keys need no keeping.
-    key = None if caller == SPECTATOR else ask.key
+    key = None if caller == SPECTATOR else ask.idempotency_key
     request = keyed(referee, caller, key, "verdict", question.at, seat, action.as_sent())
     result = recall(referee, game.id, request)
     if result is None:

@@ -6,6 +6,7 @@ from huit.rules.legality import cards_left_after, judge
 from huit.rules.position import SAFE, SAID, SILENT, Position
 from huit.rules.refusals import Refused
 from huit.rules.ruleset import Ruleset
+from huit.rules.scoring import given_up_with
 from huit.rules.shuffle import Shuffle
 from huit.rules.table import Outcome, Table
 
@@ -108,7 +109,7 @@ def _catch(table: Table, seat: int, target: int) -> None:
 def _resign(table: Table, seat: int) -> None:
     """R17."""
     table.tell({"type": "resigned", "seat": seat, "count": len(table.hands[seat])})
-    table.score_resignation(seat)
+    table.given_up = given_up_with(table.rules, table.position(), seat)
     table.stock += table.hands[seat]
     table.set_hand(seat, ())
     table.resigned[seat] = True

@@ -128,12 +128,6 @@ class Table:
         owed, self.pending_draw = self.pending_draw, 0
         self.give(seat, owed, reason="penalty")
 
-    def score_resignation(self, seat: int) -> None:
-        """R18. Before the hand goes under the stock."""
-        if self.rules.scores_resignations and (points := points_left(self.rules, self.hands)):
-            earlier = self.given_up or (0,) * len(points)
-            self.given_up = (*earlier[:seat], points[seat], *earlier[seat + 1 :])
-
     def end(self, reason: EndReason, winners: list[int]) -> None:
         self.winners = tuple(winners)
         self.pending_draw = 0

@@ -60,7 +60,7 @@ def close_dispute(call: Call) -> Answer[disputes.ShownDispute]:
     return disputes.close_dispute(call.referee, call.ask, call.given["dispute_id"], call.body)
 
 
-@Operation("DELETE", f"{DISPUTE}/note", permissions.READ_DISPUTE, None, 204)
+@Operation("DELETE", f"{DISPUTE}/note", permissions.ERASE_NOTE, None, 204)
 def erase_dispute_note(call: Call) -> None:
     """Erase a dispute's note. An arbiter erases the ruling's note too."""
     disputes.erase_note(call.referee, call.ask, call.given["dispute_id"])

@@ -40,7 +40,7 @@ def create_game(call: Call) -> Response:
     where the operator has opened creation. Without a key, an `Idempotency-Key` must be a random UUID: for 24 hours it
     recovers the tokens.
     """
-    answer = new_games.create(call.referee, call.ask.caller, call.body, call.ask.key)
+    answer = new_games.create(call.referee, call.ask.caller, call.body, call.ask.idempotency_key)
     response = json_response(answer.body, 201, answer.replayed)
     response.headers["Location"] = call.path_of_game(answer.body["game"]["id"])
     return response

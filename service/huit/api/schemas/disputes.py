@@ -20,7 +20,7 @@ from huit.api.schemas.fields import (
 )
 from huit.api.schemas.games import Page, UnnamedGame
 from huit.api.schemas.log import SEQ, Body, Entry, Judgement, Refusal, Sealed, actor, logged_action, public_keys
-from huit.record.bodies import Credential, Decision
+from huit.record.bodies import Credential, RulingDecision
 from huit.rules.readers import Whole
 from huit.storage.disputes import DisputeStatus
 from huit.text import message
@@ -33,7 +33,7 @@ def dispute_status(**options: Any) -> Value:
 
 
 def _decision() -> Value:
-    return choice("Decision", get_args(Decision), "`upheld` sides with the seat that opened the dispute.")
+    return choice("Decision", get_args(RulingDecision), "`upheld` sides with the seat that opened the dispute.")
 
 
 def _note() -> Value:

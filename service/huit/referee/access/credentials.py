@@ -20,10 +20,13 @@ from huit.storage.errors import Unavailable
 from huit.storage.keys import ApiKey, KeyRole, Keys
 from huit.storage.rows import SavedGame
 
-LIST_SECONDS = 10
+LIVE_KEYS_SECONDS = 10
 
 _API_KEY = re.compile(r"huit_([0-9a-f]{12})_[0-9a-f]{48}")
-_TOKEN = re.compile(r"((seat|host|invite|ticket|return)\.([0-9a-f]+)\.([0-9a-f]+)((?:\.[0-9]+)*))\.([0-9a-f]{32})")
+_TOKEN = re.compile(
+    r"(?P<claims>(?P<role>seat|host|invite|ticket|return)\.(?P<game>[0-9a-f]+)\.(?P<born>[0-9a-f]+)"
+    r"(?P<numbers>(?:\.[0-9]+)*))\.(?P<mac>[0-9a-f]{32})"
+)
 
 
 def api_key_id(bearer: str) -> str | None:
@@ -59,10 +62,10 @@ class Credentials:
     def claims(self, token: str) -> Caller | None:
         """What a token, invite or ticket says, if this server issued it."""
         match = _TOKEN.fullmatch(token)
-        if not match or not hmac.compare_digest(match[6], self._keyring.mac("token", match[1])):
+        if not match or not hmac.compare_digest(match["mac"], self._keyring.mac("token", match["claims"])):
             return None
-        seat, generation, expires = [*map(int, match[5].split(".")[1:]), None, None, None][:3]
-        return Caller(cast(TokenRole, match[2]), match[3], int(match[4], 16), seat, generation, expires)
+        seat, generation, expires = [*map(int, match["numbers"].split(".")[1:]), None, None, None][:3]
+        return Caller(cast(TokenRole, match["role"]), match["game"], int(match["born"], 16), seat, generation, expires)
 
     def identify(self, bearer: str | None) -> Caller:
         """Who holds this. Whether a seat's token is still current is settled against the game."""
@@ -77,9 +80,9 @@ class Credentials:
         raise bad_token()
 
     def was_live_lately(self, key: str) -> bool:
-        """Tells good keys from a flood of wrong ones, at one query in LIST_SECONDS. It admits nobody by itself."""
+        """Tells good keys from a flood of wrong ones, at one query in LIVE_KEYS_SECONDS. It admits nobody by itself."""
         if time.monotonic() >= self._listed_until:
-            self._listed_until = time.monotonic() + LIST_SECONDS
+            self._listed_until = time.monotonic() + LIVE_KEYS_SECONDS
             with suppress(Unavailable):
                 self._live_hashes = self._keys.live_hashes()
         return digest(key.encode()) in self._live_hashes

@@ -1,4 +1,4 @@
-"""The one place in which the table of permissions is enforced."""
+"""Enforcing the table of permissions. Whatever refuses a caller does it through `require`."""
 
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ class Ask(NamedTuple):
     needs: Permission
     game_id: str
     seat: int | None = None  # the one that is acted on, if the request names one
-    key: str | None = None  # the idempotency key
+    idempotency_key: str | None = None
 
     @property
     def named_seat(self) -> int:
@@ -37,7 +37,7 @@ class Case(NamedTuple):
     """What a permission may depend on."""
 
     game: Game | None = None
-    seat: int | None = None  # None means the caller's own
+    seat: int | None = None  # None means the caller's own: a use case that learns of another asks again
     is_local: bool = False
     creation_is_open: bool = False
 
@@ -59,8 +59,10 @@ def require(caller: Caller, permission: Permission, case: Case) -> None:
         return
     if permission.otherwise and caller.role in permission.roles:
         raise _forbidden(caller, permission.otherwise)
-    needed = [_CREDENTIALS[role] for role in permission.own_seat + permission.before_play + permission.always]
-    raise _forbidden(caller, message("This needs {what}.", what=listed(needed, either=True)))
+    roles = permission.own_seat + permission.before_play + permission.always
+    if needed := [_CREDENTIALS[role] for role in roles if role in _CREDENTIALS]:
+        raise _forbidden(caller, message("This needs {what}.", what=listed(needed, either=True)))
+    raise _forbidden(caller, message("This is not allowed now."))
 
 
 def may(caller: Caller, permission: Permission, case: Case) -> bool:

@@ -1,6 +1,7 @@
 """The table of who may do what. Each route names its row, and `guard.py` enforces it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import get_args
 
 from huit.record.rights import MAY_ABORT, MAY_ABORT_BEFORE_PLAY, MAY_REPLACE_ANY_TOKEN
@@ -23,7 +24,7 @@ class Permission:
     if_creation_is_open: Roles = ()  # by the operator's setting
     otherwise: Text | None = None  # for a role that has a column, in a case that is not its own
 
-    @property
+    @cached_property
     def roles(self) -> Roles:
         """Those that may in some case."""
         cases = (self.own_seat, self.before_play, self.always, self.once_ended, self.locally, self.if_creation_is_open)
@@ -74,4 +75,5 @@ OPEN_DISPUTE = Permission(always=("seat",))
 READ_DISPUTE = Permission(
     always=("arbiter",), own_seat=("seat",), otherwise=message("A dispute is for its opener and arbiters.")
 )
+ERASE_NOTE = Permission(always=("arbiter",), own_seat=("seat",), otherwise=READ_DISPUTE.otherwise)
 ARBITRATE = Permission(always=("arbiter",))  # list all disputes, rule on one, or erase a ruling's note

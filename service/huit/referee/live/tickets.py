@@ -23,7 +23,7 @@ class Ticket(TypedDict):
 def issue_ticket(referee: Referee, ask: Ask) -> Answer[Ticket]:
     saved, caller = referee.load(ask), ask.caller
     fresh = Result(Ticketed(times.now() + TICKET_SECONDS * 1000))
-    result = keep_question(referee, ask.game_id, caller, keyed(referee, caller, ask.key, "ticket"), fresh)
+    result = keep_question(referee, ask.game_id, caller, keyed(referee, caller, ask.idempotency_key, "ticket"), fresh)
     expires = result.of(Ticketed).expires
     ticket = referee.credentials.ticket(saved, caller.own_seat, expires)
     return Answer({"ticket": ticket, "expires_at": times.to_text(expires)}, result.replayed)

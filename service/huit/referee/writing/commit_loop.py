@@ -50,7 +50,7 @@ def write(referee: Referee, ask: Ask, request: Keyed | None, decide: Decide) -> 
 
 def commit(referee: Referee, draft: Draft, request: Keyed | None) -> Change | None:
     """None if the game has moved since it was loaded, or if the request is a repeat."""
-    change = draft.change(request)
+    change = draft.finish(request)
     if not referee.games.append(change):
         return None
     referee.watcher.publish(draft.game.id, change.entries)
@@ -86,7 +86,7 @@ def _carry_out(
                 result = store_refusal(referee, saved, at, decision, request)
             except Overtaken:
                 return None
-            return written_for(referee, ask, saved, result)
+            return written_for(referee, ask, saved, result)  # raises, unless this repeats an accepted action
         case ClockFirst():
             draft.run_out_clock()
             commit(referee, draft, None)
@@ -94,10 +94,10 @@ def _carry_out(
     assert_never(decision)
 
 
-def _attempts() -> Iterator[int]:
+def _attempts() -> Iterator[None]:
     give_up = time.monotonic() + PATIENCE_SECONDS
     attempt = 0
     while time.monotonic() < give_up:
-        yield attempt
+        yield
         time.sleep(random.uniform(0, min(attempt, 20) / 1000))
         attempt += 1

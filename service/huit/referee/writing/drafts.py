@@ -14,7 +14,7 @@ from huit.rules.actions import RESIGN, Action
 from huit.storage.requests import KeptRequest, Logged
 from huit.storage.rows import Change, LogEntry, SavedGame, as_text
 
-# Under some rules bots would never finish, and one request would write thousands of entries.
+# Under some rules bots would never finish, and one request would write thousands of entries. So they then resign.
 MAX_BOT_MOVES = 500
 
 _CHANCE = random.SystemRandom()
@@ -48,8 +48,8 @@ class Draft:
         while move := overdue_move(self.game, self._at):
             self.add(move)
 
-    def change(self, request: Keyed | None) -> Change:
-        """All of it, once the bots have had their turns: no stored game has a bot on turn."""
+    def finish(self, request: Keyed | None) -> Change:
+        """Let the bots have their turns, and give all that is to be stored: no stored game has a bot on turn."""
         _BOT_RUNS.run(map(self.add, self._bots_moves()))
         kept = request and KeptRequest(request.key, request.digest, Logged(self.entries[0].seq, self.game.seq))
         return Change(self.saved._replace(game=self.game, names=self.names), self.entries, kept)

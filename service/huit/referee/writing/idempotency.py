@@ -1,4 +1,4 @@
-"""Idempotency keys: a repeated request gets its first outcome, and is not applied again."""
+"""Doing a request only once: a repeat with the same idempotency key gets the first outcome, and writes nothing."""
 
 import re
 from collections.abc import Callable

@@ -3,7 +3,7 @@
 import { suitName } from "./cards.js";
 import { el, range, svg, update } from "./dom.js";
 import { cardBack, cardFace, suitIcon } from "./faces.js";
-import { cardCount, inContext, say } from "./language.js";
+import { cardCount, counted, inContext, say } from "./language.js";
 import { who } from "./story.js";
 
 const MOST_BACKS = 8;
@@ -16,7 +16,7 @@ export function seatPlate(board, seat, names, hand) {
     said_carte && el("span", { class: "tag call" }, say("Carte!")),
     resigned && el("span", { class: "tag" }, inContext("a tag on a seat", "resigned")),
     board.winners.includes(seat) && el("span", { class: "tag call" }, say("wins")),
-    board.points && el("span", { class: "tag" }, say("{points} pts", { points: board.points[seat] })),
+    board.points && el("span", { class: "tag" }, counted("{count} pt", "{count} pts", board.points[seat])),
   ];
   const held = hand
     ? el("div", { class: "shown" }, hand.map(cardFace))

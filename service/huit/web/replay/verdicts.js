@@ -17,6 +17,7 @@ export function drawQuestions(game, moment, names) {
   // A verdict is for a player, and from engine 2 the clock may pass where a player may not.
   const isClocksOwn = body?.actor === "clock" && body.action.type === "pass" && game.entries[0].body.action.engine > 1;
   $("ask").hidden = !body || !isMove(body.action) || isClocksOwn;
+  if (isClocksOwn) put($("verdict"), say("The clock may pass after one card, even where a player must draw again."));
   // An entry was judged on the position before it, and a refusal on the one that it names.
   $("ask").onclick = () =>
     ask(game, names, $("verdict"), {
