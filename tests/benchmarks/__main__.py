@@ -8,7 +8,15 @@ from tests.harness.postgres import Cluster
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (moves.moves, moves.memory, growth.depth, growth.size, streams.streams, verifying.verify)
+    for benchmark in (
+        moves.moves,
+        moves.memory,
+        growth.depth,
+        growth.retries,
+        growth.size,
+        streams.streams,
+        verifying.verify,
+    )
 }
 
 
@@ -16,7 +24,7 @@ BENCHMARKS = {
 @click.argument("names", nargs=-1, type=click.Choice([*BENCHMARKS, "all"]))
 @click.option("--runs", default=7, show_default=True, type=click.IntRange(1, 20))
 def main(names, runs):
-    """Run the named benchmarks: by default `moves`, the comparison with the peer. `size` needs 5 GB of disk."""
+    """Run the named benchmarks: by default `moves`, the comparison with the peer. `size` needs 8 GB of disk."""
     sys.stdout.reconfigure(line_buffering=True)
     try:
         with Cluster() as cluster:

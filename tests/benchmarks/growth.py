@@ -1,4 +1,4 @@
-"""Whether a move and a resume cost more in a long game, or in a large database. The two sides take turns."""
+"""Whether a request costs more in a long game, in a large database, or as a retry. The two sides take turns."""
 
 import random
 from contextlib import closing
@@ -9,8 +9,8 @@ from huit.referee.referee import Referee
 from huit.settings import Settings
 from huit.storage.database import Database
 from huit.storage.tables import entries, games, requests, tallies
-from tests.benchmarks.bench import DATABASES, instance, ratio_of_medians, resume_and_move
-from tests.harness.client import ENDLESS, Table
+from tests.benchmarks.bench import DATABASES, instance, ratio_of_medians, resume_and_move, timed
+from tests.harness.client import ENDLESS, Table, new_key
 
 SAMPLES = 600
 SIZES = (10_000, 100_000)
@@ -25,6 +25,21 @@ def depth(cluster, runs):
             short = [client.create(rules=ENDLESS).stall(5) for _ in range(SAMPLES // 10)]
             costs = [[resume_and_move(tables[n % len(tables)]) for tables in (long, short)] for n in range(SAMPLES)]
         _report(f"{database}, ply 1,000 to 1,200 against 5 to 15", costs)
+
+
+def retries(cluster, runs):
+    """Each move is repeated once its game has moved on."""
+    for database in DATABASES:
+        with instance(cluster, database) as server:
+            table, firsts, repeats = server.client(checked=False).create(rules=ENDLESS).stall(1000), [], []
+            for _ in range(SAMPLES // 3):
+                move, key = (table.view()["turn"], "draw"), new_key()
+                firsts.append(timed(table.act, *move, key=key)[1])
+                table.stall(2)
+                reply, cost = timed(table.act, *move, key=key)
+                assert (reply.status, reply.replayed) == (200, True)
+                repeats.append(cost)
+        ratio_of_medians(f"{database}, past ply 1,000, a retry against its first request", repeats, firsts)
 
 
 def size(cluster, runs):
