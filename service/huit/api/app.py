@@ -23,12 +23,17 @@ _EXPOSED = ["Idempotent-Replayed", "Location", "Retry-After", "Rewound-To", "X-R
 _this_request: Callable[[], Request] = request._get_current_object  # type: ignore[attr-defined]
 
 
+class _App(Flask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        return func  # nothing here is async, and Flask would inspect three functions for each request
+
+
 def create_app(referee: Referee, max_streams: int, transport: Transport | None = None) -> Flask:
     transport = transport or Transport()
     settings = referee.settings
     limits = Limits(settings.rate_limits, max_streams, transport)
     service = Service(referee, limits, transport)
-    app = Flask("huit", static_folder=None)
+    app = _App("huit", static_folder=None)
     app.url_map.strict_slashes = False
     app.url_map.merge_slashes = False
     for operation in OPERATIONS:

@@ -65,7 +65,6 @@ requests = Table(
     Column("digest", Text, nullable=False),
     Column("outcome", Text, nullable=False),
     Column("snapshot", Text),
-    sqlite_with_rowid=False,
 )
 
 # A repeated creation knows no id yet. Ids are random, so that none comes back after a purge or a restore.

@@ -119,6 +119,8 @@ def _key_holds(referee: Referee, key_id: str) -> bool:
 def _up_to_ending(follower: Follower, entries: list[LogEntry]) -> tuple[list[LogEntry], Ending | None]:
     """The entries that the reader may still have, and the event that ends their reading, if one does."""
     for place, entry in enumerate(entries):
+        if '"ended"' not in entry.sealed and '"token_replaced"' not in entry.sealed:
+            continue  # most entries, which no reader then has to parse
         last_event = orjson.loads(entry.sealed)["body"]["events"][-1:]
         match last_event:
             case [{"type": "ended"}]:
