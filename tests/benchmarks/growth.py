@@ -66,7 +66,7 @@ def _fill(server, count):
     for _ in range(TYPICAL_PLIES):
         resume_and_move(model)
     ids = [random.randbytes(12).hex() for _ in range(count - 1)]
-    with closing(Database(server.database_url)) as database:
+    with closing(Database(server.database_url, patient=True)) as database:
         for start in range(0, len(ids), 5000):
             _copy(database, model.id, ids[start : start + 5000])
         referee = Referee(Settings.from_environment(server.environment), database)
