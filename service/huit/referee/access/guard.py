@@ -1,4 +1,4 @@
-"""Enforcing the table of permissions. Whatever refuses a caller does it through `require`."""
+"""Enforcing the table of permissions, and holding a token or an app's key to its own game."""
 
 from typing import NamedTuple
 
