@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import socket
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -123,10 +122,17 @@ def test_under_threads_a_hung_database_gives_503_and_a_worker_born_in_an_outage_
         assert table.act(0, "draw", key="k").ok()["game"]["seq"] == 1
 
 
-def test_a_bad_setting_stops_gunicorn_with_its_cause(tmp_path):
-    server = Gunicorn(tmp_path, None, "--workers 2", HUIT_SECRET_KEY="short")
-    done = subprocess.run(server.serving(), env=server.environment, cwd=tmp_path, capture_output=True, text=True)
-    assert (done.returncode, "at least 16" in done.stderr, "Traceback" in done.stderr) == (3, True, False), done.stderr
+def test_a_bad_setting_stops_gunicorn_with_its_cause_even_if_its_workers_fail_together(tmp_path):
+    server = Gunicorn(tmp_path, None, "--workers 2", HUIT_SECRET_KEY="short").launch()
+    try:
+        until(lambda: server.log.read_text().count("Booting worker") == 2, 60, "the workers")
+        server.process.send_signal(signal.SIGSTOP)  # a busy master, which will learn of both failures at once
+        until(lambda: server.log.read_text().count("at least 16") == 2, 60, "the cause")
+        time.sleep(1)
+        server.process.send_signal(signal.SIGCONT)
+        assert (server.process.wait(60), "Traceback" in server.log.read_text()) == (3, False), server.log.read_text()
+    finally:
+        server.kill()
 
 
 WITH_THE_TEST_CLIENT = f"""

@@ -2,13 +2,11 @@
 
 import atexit
 import os
-import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import structlog
-from gunicorn.arbiter import Arbiter
 
 from huit.logs import configure_logs
 from huit.server import stock_workers
@@ -80,7 +78,7 @@ def _start() -> "Application":
         if not worker:
             raise
         structlog.get_logger().error("cannot_start", cause=str(error))
-        sys.exit(Arbiter.WORKER_BOOT_ERROR)  # on which the master stops too
+        stock_workers.give_up(worker)
     if worker:
         stock_workers.attend(worker, application)
     return application

@@ -6,9 +6,10 @@ The worker knows both, and is found on the call stack.
 
 import inspect
 import select
+import sys
 import threading
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from gunicorn.arbiter import Arbiter
 from gunicorn.workers.base import Worker
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 LOOK_SECONDS = 0.1
 LEAST_WAIT_SECONDS = 0.3  # a reader has this long before it must give way, so that two cannot spin
+GIVE_UP_APART_SECONDS = 10
 
 
 def this_worker() -> Any:
@@ -35,6 +37,19 @@ def this_master() -> Any:
 
 def is_a_replacement(worker: Any) -> bool:
     return bool(worker.age > worker.cfg.workers)
+
+
+def give_up(worker: Any) -> NoReturn:
+    """Exit with the code on which the master stops too.
+
+    A second such exit would crash the master as it stops. So workers that fail together take turns, and those that
+    are told to stop meanwhile just go.
+    """
+    my_turn = time.monotonic() + (worker.age - 1) % worker.cfg.workers * GIVE_UP_APART_SECONDS
+    while worker.alive and time.monotonic() < my_turn:
+        worker.notify()
+        time.sleep(LOOK_SECONDS)
+    sys.exit(Arbiter.WORKER_BOOT_ERROR if worker.alive else 0)
 
 
 def attend(worker: Any, application: "Application") -> None:
