@@ -18,6 +18,10 @@ info:
 tags:
 - name: games
   description: Creating, joining, seeing and playing games.
+- name: tables
+  description: Changing who sits at a table, and its clock.
+- name: matches
+  description: Rematches, and matches of several deals.
 - name: log
   description: Reading, following and questioning a game's log.
 - name: disputes
@@ -70,6 +74,14 @@ paths:
                   rules:
                     preset: cumul
                   turn_seconds: 60
+              match:
+                value:
+                  seats:
+                  - name: North
+                  - bot: strong
+                  match:
+                    points: 200
+                  bot_seconds: 1.5
               sandbox:
                 value:
                   seats:
@@ -332,7 +344,7 @@ paths:
       operationId: joinGame
       tags:
       - games
-      summary: Take the first open seat.
+      summary: Take the first open seat that is not kept for somebody.
       description: 'An `Idempotency-Key` must be a random UUID: for 24 hours it recovers the token.'
       parameters:
       - name: game_id
@@ -687,8 +699,8 @@ paths:
       tags:
       - disputes
       summary: 'List a game''s disputes: a seat''s own, or for an arbiter all.'
-      security:
-      - bearer: []
+      description: Anyone gets those that have a remedy, without their notes. If there is none, it needs a seat's token or
+        an arbiter's key.
       parameters:
       - name: game_id
         in: path
@@ -733,8 +745,7 @@ paths:
       tags:
       - disputes
       summary: Read a dispute, as its opener or an arbiter.
-      security:
-      - bearer: []
+      description: Anyone may read one that has a remedy, without its notes.
       parameters:
       - name: game_id
         in: path
@@ -785,7 +796,7 @@ paths:
       tags:
       - disputes
       summary: Close a dispute with a signed ruling, as an arbiter.
-      description: The game and its log do not change.
+      description: The log does not change. A `remedy` changes a finished game's `result`, and the latest one stands.
       security:
       - bearer: []
       parameters:
@@ -822,6 +833,11 @@ paths:
                 value:
                   decision: rejected
                   note: The move was legal.
+              void:
+                value:
+                  decision: upheld
+                  remedy:
+                    void: true
       responses:
         '200':
           description: OK
@@ -1510,6 +1526,178 @@ paths:
           $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/next:
+    post:
+      operationId: nextGame
+      tags:
+      - matches
+      summary: Go on from a finished game to its rematch, or to its match's next deal.
+      description: A game has one successor at most, whoever asks and however often. A seat's token takes the same seat there,
+        and the deal waits for every person. The host's token gets the next one. An app's key seats everyone at once. In an
+        app's game, only the app may begin a rematch.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GoingOn'
+            examples:
+              withEntropy:
+                value:
+                  entropy: 5f0c2a
+              plain:
+                value: {}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NextGame'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/match:
+    get:
+      operationId: getMatch
+      tags:
+      - matches
+      summary: Get a match's score sheet, from any of its deals.
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ScoreSheet'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/match/record:
+    get:
+      operationId: getMatchRecord
+      tags:
+      - matches
+      summary: Download the records of all of a match's deals, as one file for `huit verify`.
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchRecord'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /v1/rulesets:
     get:
       operationId: listRulesets
@@ -1739,6 +1927,331 @@ paths:
           $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/seats/{seat}:
+    delete:
+      operationId: openSeat
+      tags:
+      - tables
+      summary: Leave a seat, or remove its player, before the deal.
+      description: For that seat, the host, an arbiter or the app that made the game. The seat is open again, and its token,
+        name and entropy go.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: seat
+        in: path
+        required: true
+        description: A seat's number.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Changed'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/start:
+    post:
+      operationId: startGame
+      tags:
+      - tables
+      summary: Deal without waiting for the open seats.
+      description: For the host, an arbiter or the app that made the game. The open seats become vacant, or go to a bot.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Starting'
+            examples:
+              short:
+                value: {}
+              withBots:
+                value:
+                  fill: strong
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Changed'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/seats/{seat}/substitute:
+    post:
+      operationId: substitute
+      tags:
+      - tables
+      summary: Give a seat's hand to a bot or to another person.
+      description: For that seat, an arbiter or the app that made the game. The old token and its streams stop working. If
+        the `Idempotency-Key` is a random UUID, a repeat with the old token still gets the new one.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: seat
+        in: path
+        required: true
+        description: A seat's number.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Substitution'
+            examples:
+              bot:
+                value:
+                  bot: strong
+              person:
+                value:
+                  name: East
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/HandedOver'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/clock:
+    post:
+      operationId: setClock
+      tags:
+      - tables
+      summary: Set or stop the clock during play.
+      description: For an arbiter or the app that made the game. The seat on turn gets a whole turn, and past timeouts are
+        forgiven.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClockSetting'
+            examples:
+              tenMinutes:
+                value:
+                  turn_seconds: 600
+              stop:
+                value:
+                  turn_seconds: null
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Changed'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
 openapi: 3.1.0
 components:
   schemas:
@@ -1836,6 +2349,21 @@ components:
       enum:
       - random
       - strong
+    BotSeated:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: bot_seated
+        bot:
+          type: string
+      required:
+      - bot
+      - seat
+      - type
     Card:
       type: string
       description: Rank then suit letter, or JK.
@@ -1881,6 +2409,48 @@ components:
       - by
       - seat
       - type
+    Changed:
+      type: object
+      properties:
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+          description: The entries that this request added, bots' moves included.
+        game:
+          $ref: '#/components/schemas/Game'
+      required:
+      - entries
+      - game
+      description: The spectator's view after the change, and after any bots' moves.
+    ClockSet:
+      type: object
+      properties:
+        type:
+          type: string
+          const: clock_set
+        turn_seconds:
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: 'null'
+          description: Null if the clock was stopped.
+      required:
+      - turn_seconds
+      - type
+    ClockSetting:
+      type: object
+      properties:
+        turn_seconds:
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 2592000
+          - type: 'null'
+          description: The time for a turn. Null stops the clock.
+      required:
+      - turn_seconds
+      additionalProperties: false
     ContreCarte:
       type: object
       properties:
@@ -1924,12 +2494,30 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/SeatKind'
-            description: How the seat was created.
+            description: How the seat was created, or last changed hands.
         turn_seconds:
           type: integer
           minimum: 0
         sandbox:
           type: boolean
+        match:
+          $ref: '#/components/schemas/MatchGoal'
+        previous:
+          $ref: '#/components/schemas/PreviousGame'
+        so_far:
+          $ref: '#/components/schemas/MatchSoFar'
+        vacant:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Seats that were left vacant in an earlier game.
+        knocked_out:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Seats that are out of the match.
       required:
       - dealer
       - engine
@@ -1959,7 +2547,7 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          description: Shows no hand. It may abort the game before the first ply.
+          description: Shows no hand. It may open a seat, start the game, and abort it before the first ply.
         invite:
           anyOf:
           - type: string
@@ -1981,6 +2569,28 @@ components:
       - app_key
       - arbiter_key
       - none
+    DealScore:
+      type: object
+      properties:
+        game:
+          type: string
+        points:
+          anyOf:
+          - type: array
+            items:
+              type: integer
+              minimum: 0
+          - type: 'null'
+          description: By seat, as played. Null unless it has finished and counts points.
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/GameResult'
+          - type: 'null'
+          description: Null until the deal has ended.
+      required:
+      - game
+      - points
+      - result
     Dealt:
       type: object
       properties:
@@ -2346,6 +2956,11 @@ components:
       - $ref: '#/components/schemas/Resigned'
       - $ref: '#/components/schemas/TokenReplaced'
       - $ref: '#/components/schemas/Ended'
+      - $ref: '#/components/schemas/Left'
+      - $ref: '#/components/schemas/Vacated'
+      - $ref: '#/components/schemas/BotSeated'
+      - $ref: '#/components/schemas/Substituted'
+      - $ref: '#/components/schemas/ClockSet'
       discriminator:
         propertyName: type
         mapping:
@@ -2365,6 +2980,11 @@ components:
           resigned: '#/components/schemas/Resigned'
           token_replaced: '#/components/schemas/TokenReplaced'
           ended: '#/components/schemas/Ended'
+          left: '#/components/schemas/Left'
+          vacated: '#/components/schemas/Vacated'
+          bot_seated: '#/components/schemas/BotSeated'
+          substituted: '#/components/schemas/Substituted'
+          clock_set: '#/components/schemas/ClockSet'
     FieldError:
       type: object
       properties:
@@ -2532,7 +3152,7 @@ components:
           items:
             type: integer
             minimum: 0
-          description: Seats. Empty until the game has finished.
+          description: Seats, as it was played. Empty until the game has finished.
         points:
           anyOf:
           - type: array
@@ -2545,18 +3165,48 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Seat'
+        bot_seconds:
+          type: number
+          minimum: 0
+          maximum: 10
+          description: How long a bot takes over each move.
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/GameResult'
+          - type: 'null'
+          description: Null until the game has ended.
+        match:
+          anyOf:
+          - $ref: '#/components/schemas/MatchGoal'
+          - type: 'null'
+          description: Null unless the game is a deal of a match.
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The id of the game that this one follows.
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The id of the game that follows this one, once somebody has asked for it.
         you:
           $ref: '#/components/schemas/You'
       required:
+      - bot_seconds
       - deadline
       - dealer
       - direction
       - discard
       - id
+      - match
+      - next
       - pending_draw
       - ply
       - points
       - preset
+      - previous
+      - result
       - sandbox
       - seats
       - seq
@@ -2584,6 +3234,7 @@ components:
           cards: 3
           kind: named
           open: false
+          vacant: false
           bot: null
           said_carte: false
           resigned: false
@@ -2592,6 +3243,7 @@ components:
           cards: 2
           kind: named
           open: false
+          vacant: false
           bot: null
           said_carte: false
           resigned: false
@@ -2604,6 +3256,11 @@ components:
         discard: 1
         winners: []
         points: null
+        bot_seconds: 0
+        result: null
+        match: null
+        previous: null
+        next: null
     GamePage:
       type: object
       properties:
@@ -2656,7 +3313,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Dispute'
-          description: Those that the caller may read.
+          description: Those that the caller may read, which include all that have a remedy.
         keys:
           $ref: '#/components/schemas/KeyTable'
       required:
@@ -2668,6 +3325,56 @@ components:
       - names
       - refusals
       description: The file that `huit verify` checks.
+    GameResult:
+      type: object
+      properties:
+        winners:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Seats. Empty if the game is void or was aborted.
+        void:
+          type: boolean
+        ruled:
+          type: boolean
+          description: A remedy made this result.
+      required:
+      - ruled
+      - void
+      - winners
+      description: 'What counts: the winners as played, unless an arbiter''s remedy says otherwise.'
+    GoingOn:
+      type: object
+      properties:
+        entropy:
+          type: string
+          pattern: ^[0-9a-fA-F]{1,64}$
+          description: Mixed into the shuffle, so that the server cannot have chosen the deal.
+      additionalProperties: false
+    HandedOver:
+      type: object
+      properties:
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+          description: The entries that this request added, bots' moves included.
+        game:
+          $ref: '#/components/schemas/Game'
+        seat:
+          type: integer
+          minimum: 0
+        token:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: For the person who takes over. Null for a bot, or if it is beyond recovery.
+      required:
+      - entries
+      - game
+      - seat
+      - token
     Health:
       type: object
       properties:
@@ -2737,6 +3444,29 @@ components:
       - wins
       - forbidden
       - draws
+    Leave:
+      type: object
+      properties:
+        by:
+          type: string
+          description: '`app` when the host acted with an app''s key.'
+        type:
+          type: string
+          const: leave
+      required:
+      - type
+    Left:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: left
+      required:
+      - seat
+      - type
     Log:
       type: object
       properties:
@@ -2763,6 +3493,11 @@ components:
       - $ref: '#/components/schemas/Join'
       - $ref: '#/components/schemas/Abort'
       - $ref: '#/components/schemas/ReplaceToken'
+      - $ref: '#/components/schemas/Leave'
+      - $ref: '#/components/schemas/Start'
+      - $ref: '#/components/schemas/SeatAll'
+      - $ref: '#/components/schemas/Substitute'
+      - $ref: '#/components/schemas/SetClock'
       discriminator:
         propertyName: type
         mapping:
@@ -2776,12 +3511,79 @@ components:
           join: '#/components/schemas/Join'
           abort: '#/components/schemas/Abort'
           replace_token: '#/components/schemas/ReplaceToken'
+          leave: '#/components/schemas/Leave'
+          start: '#/components/schemas/Start'
+          seat_all: '#/components/schemas/SeatAll'
+          substitute: '#/components/schemas/Substitute'
+          set_clock: '#/components/schemas/SetClock'
     LowestRankOption:
       type: string
       enum:
       - '2'
       - '6'
       - '7'
+    MatchGoal:
+      type: object
+      properties:
+        points:
+          type: integer
+          minimum: 1
+          maximum: 100000
+          description: It ends when a total reaches this, and the lowest total wins.
+        knockout:
+          type: boolean
+          description: 'With `points`: whoever reaches them is dealt in no more, until fewer than two are left.'
+        deals:
+          type: integer
+          minimum: 1
+          maximum: 200
+          description: It ends after this many deals, and the lowest total of points wins.
+        wins:
+          type: integer
+          minimum: 1
+          maximum: 200
+          description: It ends when a seat has won this many deals.
+      description: 'What a match is played to: one of `points`, `deals` and `wins`.'
+    MatchRecord:
+      type: object
+      properties:
+        format:
+          type: integer
+          minimum: 0
+        deals:
+          type: array
+          items:
+            $ref: '#/components/schemas/GameRecord'
+          description: In order.
+      required:
+      - deals
+      - format
+      description: The file that `huit verify` checks for a whole match.
+    MatchSoFar:
+      type: object
+      properties:
+        first:
+          type: string
+          description: The id of its first deal.
+        deals:
+          type: integer
+          minimum: 0
+        totals:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+      required:
+      - deals
+      - first
+      - totals
+      description: The match before this deal, as it was played.
+    MatchStatus:
+      type: string
+      enum:
+      - playing
+      - finished
+      - abandoned
     MustPlayAfterDrawOption:
       type: string
       enum:
@@ -2822,15 +3624,27 @@ components:
           $ref: '#/components/schemas/Rules'
           description: A preset (`base` by default). Any option given beside it replaces that option whole.
         dealer:
-          type: integer
-          minimum: 0
-          maximum: 9
+          anyOf:
+          - type: integer
+            minimum: 0
+            maximum: 9
+          - type: string
+            enum:
+            - random
           description: By default the last seat, so that seat 0 begins.
         turn_seconds:
           type: integer
           minimum: 1
           maximum: 2592000
           description: The time for a turn. By default there is no clock.
+        bot_seconds:
+          type: number
+          minimum: 0
+          maximum: 10
+          description: How long a bot takes over each move. By default, no time.
+        match:
+          $ref: '#/components/schemas/MatchGoal'
+          description: Makes this game the first deal of a match.
         deck:
           type: array
           items:
@@ -2855,6 +3669,9 @@ components:
           minLength: 0
           maxLength: 1000
           description: Kept outside any hash, so that it can be erased.
+        remedy:
+          $ref: '#/components/schemas/Remedy'
+          description: Only with `upheld`, once the game has finished.
       required:
       - decision
       additionalProperties: false
@@ -2893,6 +3710,42 @@ components:
       - entries
       - seat
       - token
+    NextGame:
+      type: object
+      properties:
+        game:
+          $ref: '#/components/schemas/Game'
+        entries:
+          type: array
+          items:
+            $ref: '#/components/schemas/Entry'
+          description: For a seat, those that this request added. Otherwise, all so far.
+        seat:
+          type: integer
+          minimum: 0
+        token:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Null if it has been replaced since.
+        tokens:
+          type: array
+          items:
+            anyOf:
+            - type: string
+            - type: 'null'
+          description: By seat. The host gets none of them.
+        host_token:
+          type: string
+        invite:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: For a seat that is opened again. Null after the deal.
+      required:
+      - entries
+      - game
+      description: 'A seat gets what a join gets: `seat`, `token` and its view. The host and the app get what a creation gets.'
     Options:
       type: object
       properties:
@@ -3129,6 +3982,17 @@ components:
       - discard
       - hands
       description: Cards that it does not name are out of play, and the top card has no effect left to apply.
+    PreviousGame:
+      type: object
+      properties:
+        game:
+          type: string
+        hash:
+          type: string
+          description: Of its last entry.
+      required:
+      - game
+      - hash
     Private:
       type: object
       properties:
@@ -3188,6 +4052,7 @@ components:
       - request_timeout
       - game_not_started
       - game_over
+      - seat_vacant
       - stale
       - seat_resigned
       - not_your_turn
@@ -3202,6 +4067,14 @@ components:
       - must_draw_first
       - contre_carte_unfounded
       - game_full
+      - game_started
+      - game_not_over
+      - game_aborted
+      - too_few_players
+      - cannot_deal
+      - match_too_long
+      - seat_not_taken
+      - seat_left
       - seat_has_no_token
       - too_many_replacements
       - too_many_disputes
@@ -3323,6 +4196,7 @@ components:
       enum:
       - game_not_started
       - game_over
+      - seat_vacant
       - stale
       - seat_resigned
       - not_your_turn
@@ -3363,6 +4237,21 @@ components:
       required:
       - counts
       - refusals
+    Remedy:
+      type: object
+      properties:
+        void:
+          type: boolean
+          description: 'True: the game counts for nothing.'
+        winners:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+            maximum: 9
+          description: The seats that win in place of those that did.
+          maxItems: 10
+      description: 'What an arbiter makes of a finished game''s result: `void` or `winners`.'
     ReplaceToken:
       type: object
       properties:
@@ -3570,6 +4459,12 @@ components:
         decision:
           $ref: '#/components/schemas/Decision'
           description: '`upheld` sides with the seat that opened the dispute.'
+        remedy:
+          $ref: '#/components/schemas/Remedy'
+        remedy_number:
+          type: integer
+          minimum: 0
+          description: Counts the game's remedies, from 1. The highest stands.
       required:
       - arbiter
       - at
@@ -3591,6 +4486,37 @@ components:
       required:
       - seat
       - type
+    ScoreSheet:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The id of the match's first deal.
+        status:
+          $ref: '#/components/schemas/MatchStatus'
+        deals:
+          type: array
+          items:
+            $ref: '#/components/schemas/DealScore'
+          description: In order, with the one that is under way.
+        totals:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: 'By seat: points, or deals won. They follow each deal''s `result`.'
+        winners:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Seats. Empty unless the match has finished.
+      required:
+      - deals
+      - id
+      - status
+      - totals
+      - winners
     Seat:
       type: object
       properties:
@@ -3601,13 +4527,16 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          description: Null while the seat is open, for a bot without one, and once erased.
+          description: Null while the seat is open to anyone, for a bot without one, and once erased.
         kind:
           $ref: '#/components/schemas/SeatKind'
-          description: How the seat was created.
+          description: How the seat was created, or last changed hands.
         open:
           type: boolean
           description: Still waiting for its player.
+        vacant:
+          type: boolean
+          description: 'Not dealt in: the game was started without it, or it is knocked out of the match.'
         bot:
           anyOf:
           - $ref: '#/components/schemas/Bot'
@@ -3629,7 +4558,20 @@ components:
       - resigned
       - said_carte
       - seat
+      - vacant
       description: What everyone may know about a seat.
+    SeatAll:
+      type: object
+      properties:
+        by:
+          type: string
+          description: '`app` when the host acted with an app''s key.'
+        type:
+          type: string
+          const: seat_all
+      required:
+      - type
+      description: An app seats everyone who is awaited from the previous game.
     SeatGame:
       type: object
       properties:
@@ -3698,7 +4640,7 @@ components:
           items:
             type: integer
             minimum: 0
-          description: Seats. Empty until the game has finished.
+          description: Seats, as it was played. Empty until the game has finished.
         points:
           anyOf:
           - type: array
@@ -3711,18 +4653,48 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Seat'
+        bot_seconds:
+          type: number
+          minimum: 0
+          maximum: 10
+          description: How long a bot takes over each move.
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/GameResult'
+          - type: 'null'
+          description: Null until the game has ended.
+        match:
+          anyOf:
+          - $ref: '#/components/schemas/MatchGoal'
+          - type: 'null'
+          description: Null unless the game is a deal of a match.
+        previous:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The id of the game that this one follows.
+        next:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: The id of the game that follows this one, once somebody has asked for it.
         you:
           $ref: '#/components/schemas/You'
       required:
+      - bot_seconds
       - deadline
       - dealer
       - direction
       - discard
       - id
+      - match
+      - next
       - pending_draw
       - ply
       - points
       - preset
+      - previous
+      - result
       - sandbox
       - seats
       - seq
@@ -3751,6 +4723,7 @@ components:
           cards: 3
           kind: named
           open: false
+          vacant: false
           bot: null
           said_carte: false
           resigned: false
@@ -3759,6 +4732,7 @@ components:
           cards: 2
           kind: named
           open: false
+          vacant: false
           bot: null
           said_carte: false
           resigned: false
@@ -3771,6 +4745,11 @@ components:
         discard: 1
         winners: []
         points: null
+        bot_seconds: 0
+        result: null
+        match: null
+        previous: null
+        next: null
         you:
           seat: 0
           hand:
@@ -3801,6 +4780,21 @@ components:
       required:
       - seed
       description: What the commitment hid. It gives every card.
+    SetClock:
+      type: object
+      properties:
+        by:
+          type: string
+          description: '`app` when the host acted with an app''s key.'
+        type:
+          type: string
+          const: set_clock
+        turn_seconds:
+          type: integer
+          minimum: 0
+          description: Absent if the clock was stopped.
+      required:
+      - type
     Skipped:
       type: object
       properties:
@@ -3813,11 +4807,32 @@ components:
       required:
       - seat
       - type
+    Start:
+      type: object
+      properties:
+        by:
+          type: string
+          description: '`app` when the host acted with an app''s key.'
+        type:
+          type: string
+          const: start
+        fill:
+          type: string
+          description: The bot that got the open seats.
+      required:
+      - type
     StarterOption:
       type: string
       enum:
       - plain
       - not_wild
+    Starting:
+      type: object
+      properties:
+        fill:
+          $ref: '#/components/schemas/Bot'
+          description: Gives the open seats to this bot. Without it they are left vacant.
+      additionalProperties: false
     Status:
       type: string
       enum:
@@ -3839,6 +4854,47 @@ components:
       - expires_at
       - ticket
       - url
+    Substitute:
+      type: object
+      properties:
+        by:
+          type: string
+          description: '`app` when the host acted with an app''s key.'
+        type:
+          type: string
+          const: substitute
+        bot:
+          type: string
+          description: Absent if a person took over.
+      required:
+      - type
+    Substituted:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: substituted
+        bot:
+          type: string
+          description: Absent if a person took over.
+      required:
+      - seat
+      - type
+    Substitution:
+      type: object
+      properties:
+        bot:
+          $ref: '#/components/schemas/Bot'
+        name:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: The person who takes over.
+      additionalProperties: false
+      description: Either `bot` or `name`.
     Suit:
       type: string
       enum:
@@ -3967,7 +5023,7 @@ components:
           items:
             type: integer
             minimum: 0
-          description: Seats. Empty until the game has finished.
+          description: Seats, as it was played. Empty until the game has finished.
         points:
           anyOf:
           - type: array
@@ -4012,7 +5068,7 @@ components:
           minimum: 0
         kind:
           $ref: '#/components/schemas/SeatKind'
-          description: How the seat was created.
+          description: How the seat was created, or last changed hands.
         open:
           type: boolean
           description: Still waiting for its player.
@@ -4031,6 +5087,18 @@ components:
       - resigned
       - said_carte
       - seat
+    Vacated:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: vacated
+      required:
+      - seat
+      - type
     Verdict:
       type: object
       properties:
@@ -4153,9 +5221,10 @@ components:
             code: request_timeout
             detail: The body did not arrive within 10 seconds.
     Conflict:
-      description: 'Conflict: `game_not_started`, `game_over`, `stale`, `seat_resigned`, `not_your_turn`, `card_not_in_hand`,
+      description: 'Conflict: `game_not_started`, `game_over`, `seat_vacant`, `stale`, `seat_resigned`, `not_your_turn`, `card_not_in_hand`,
         `card_not_playable`, `suit_required`, `suit_not_allowed`, `carte_not_allowed`, `already_drew`, `must_play`, `nothing_to_draw`,
-        `must_draw_first`, `contre_carte_unfounded`, `game_full`, `seat_has_no_token`, `too_many_replacements`, `too_many_disputes`,
+        `must_draw_first`, `contre_carte_unfounded`, `game_full`, `game_started`, `game_not_over`, `game_aborted`, `too_few_players`,
+        `cannot_deal`, `match_too_long`, `seat_not_taken`, `seat_left`, `seat_has_no_token`, `too_many_replacements`, `too_many_disputes`,
         `dispute_closed`.'
       content:
         application/problem+json:

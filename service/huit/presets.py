@@ -14,6 +14,9 @@ from huit.text import ENGLISH, LANGUAGES, BadValue, Text, about, message, quoted
 BASE = "base"
 NAME = re.compile(r"[a-z0-9_]{1,32}")
 
+# The usual French scale, for a match that needs points under rules that count none.
+FRENCH_POINTS = {"JK": 50, "8": 32, "A": 20, "K": 10, "Q": 10, "J": 10} | {str(n): n for n in (2, 3, 4, 5, 6, 7, 9, 10)}
+
 
 @dataclass(frozen=True)
 class Preset:
@@ -49,6 +52,10 @@ def resolve(presets: Mapping[str, Preset], asked: Mapping[str, Any]) -> tuple[st
             message("{typed} is not a preset; choose from {known}", typed=quoted(typed), known=known), "preset"
         )
     return preset.name, Ruleset.parse(preset.rules.options | options) if options else preset.rules
+
+
+def with_points(rules: Ruleset) -> Ruleset:
+    return rules if rules.points is not None else Ruleset.parse(rules.options | {"points": FRENCH_POINTS})
 
 
 def _read(path: Path, base: Options) -> Preset:

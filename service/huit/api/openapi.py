@@ -157,7 +157,7 @@ def _describe(operation: Operation, converter: OpenAPIConverter) -> Json:
     if operation.body:
         named = {name: {"value": value} for name, value in operation.examples.items()}
         content = {"schema": converter.field2property(operation.body), "examples": named}
-        described["requestBody"] = {"required": True, "content": {"application/json": content}}
+        described["requestBody"] = {"required": operation.body.required, "content": {"application/json": content}}
     errors = {str(status): _error_name(status) for status in _error_statuses(operation)}
     return described | {"responses": _successes(operation, converter) | errors}
 
@@ -171,7 +171,7 @@ def _security(needs: Permission) -> Json:
 def _parameters(operation: Operation, converter: OpenAPIConverter) -> list[Json]:
     named = [("path", name, parameters.IN_PATH[name]) for name in re.findall(r"\{(\w+)\}", operation.path)]
     named += [("query", name, field) for name, field in operation.query.items()]
-    if operation.method == "POST":
+    if operation.takes_key:
         named.append(("header", "Idempotency-Key", parameters.IDEMPOTENCY_KEY))
     if operation.answer == EVENT_STREAM:
         named.append(("header", "Last-Event-ID", parameters.LAST_EVENT_ID))
@@ -192,7 +192,7 @@ def _successes(operation: Operation, converter: OpenAPIConverter) -> Json:
         success["content"] = {operation.answer: {"schema": _STRING}}
     elif operation.answer:
         success["content"] = {"application/json": {"schema": converter.field2property(nested(operation.answer))}}
-    if operation.method == "POST":
+    if operation.takes_key:
         success["headers"] = _REPLAYED | (_LOCATION if operation.handler is routes.games.create_game else {})
     if operation.handler in (routes.log.get_log, routes.log.stream_log):
         success["headers"] = _REWOUND

@@ -48,7 +48,7 @@ class Call:
     request: Request
     ask: Ask  # for the use case; outside a game's routes, its `game_id` is empty
     given: Given
-    body: Any  # as the operation's schema read it
+    body: Any  # as the operation's schema read it; empty if none came
 
     def path_of_game(self, game_id: str) -> str:
         """As the client must ask for it."""
@@ -71,6 +71,7 @@ class Operation:
     status: int = 200
     body: fields.Field[Any] | None = None
     examples: Mapping[str, object] = field(default_factory=dict)
+    writes_an_entry: bool = False  # only for a method other than POST
     query: Parameters = field(default_factory=dict)
     errors: tuple[int, ...] = ()  # beyond those that follow from the above
     cost: int = 1  # 0 is never limited
@@ -84,6 +85,10 @@ class Operation:
     @property
     def name(self) -> str:
         return re.sub("_(.)", lambda match: match[1].upper(), self.handler.__name__)
+
+    @property
+    def takes_key(self) -> bool:
+        return self.method == "POST" or self.writes_an_entry
 
     def serve(self, service: Service, request: Request, in_path: dict[str, str]) -> Response:
         call = self._read(service, request, in_path)
@@ -104,11 +109,11 @@ class Operation:
             refuse_near_misses(request.args, self.query)
         for name, parameter in self.query.items():
             given[name] = requests.load_text(parameter, request.args.get(name), name)
-        key = body = None
+        key = requests.idempotency_key(environ) if self.takes_key else None
+        body = {}
         if self.method == "POST":
-            key = requests.idempotency_key(environ)
             data = requests.read_body(environ, service.transport)
-            if self.body or data.strip():
+            if data.strip() or (self.body and self.body.required):
                 body = requests.load(self.body or _NOTHING, requests.read_json(data))
         ask = Ask(caller, self.needs, game_id, seat, key)
         return Call(service.referee, service.limits, request, ask, cast(Given, given), body)

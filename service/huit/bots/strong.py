@@ -43,7 +43,7 @@ class _Plan:
         self.rules = rules
         self.effort = EFFORT
         seats, me = view["seats"], view["you"]["seat"]
-        others = [seat["cards"] for seat in seats[me + 1 :] + seats[:me] if not seat["resigned"]]
+        others = [seat["cards"] for seat in seats[me + 1 :] + seats[:me] if seat["cards"]]  # not resigned, nor vacant
         self.victim_holds: int = others[0 if view["direction"] == DIRECTIONS[1] else -1]
         self.keepers = {card for card in view["you"]["hand"] if _keeps_turn(rules, card, duel=len(others) == 1)}
 

@@ -3,50 +3,27 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TypedDict, TypeVar
+from typing import TypeVar
 
 import click
 import orjson
 
 from huit.cli.common import with_progress
+from huit.cli.summaries import Checked, check, line_of, summary_of
 from huit.launcher import NO_VERDICT
 from huit.record import files
 from huit.record.narrate import Narrator
 from huit.record.seal import Json
 from huit.record.verify import EXIT_CODES, Report, Verdict
-from huit.record.verify import verify as verify_record
-from huit.text import ENGLISH, LANGUAGES, BadValue, Language, about, filled, joined, message, printable
+from huit.text import ENGLISH, LANGUAGES, BadValue, Language, about, message, printable
 
 T = TypeVar("T")
 
 _WORST_FIRST: tuple[Verdict, ...] = ("invalid", "not_a_record", "incomplete", "valid")
-
-
-class Checked(NamedTuple):
-    record: Json
-    report: Report
-    receipts: Sequence[Json] = ()
-
-
-class Summary(TypedDict):
-    """What `--json` prints for a file."""
-
-    file: str
-    verdict: Verdict
-    entry: int | None
-    reason: str | None
-    game: str | None
-    entries: int
-    refusals: int
-    disputes: int
-    receipts: int
-    receipts_not_in_file: int
-    keys: list[str]
-    key_pinned: bool
-    sandbox: bool
 
 
 def _system_language() -> str:
@@ -121,12 +98,14 @@ def _or_no_verdict() -> Iterator[None]:
     "receipts",
     multiple=True,
     callback=_each(lambda typed: files.parse_receipts(files.read_bytes(Path(typed)))),
-    help="A file of entries or refusals that a player kept, as the server answered them. May be repeated.",
+    help="A file of entries, refusals or remedies that a player kept, as the server answered them. May be repeated.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each file.")
 @_language
 def verify(paths: tuple[str, ...], keys: list[str], receipts: list[Json], as_json: bool, language: Language) -> None:
-    """Check records: hashes, links, signatures, the commitment, and a full replay. FILE may be - for standard input.
+    """Check records of games or matches: hashes, links, signatures, the commitment, and a full replay.
+
+    FILE may be - for standard input.
 
     Exits with 0 for valid, 1 for invalid, 2 for not a record and 3 for incomplete; for several files, the worst.
     Exits with 4 if it could not finish, as when memory runs out.
@@ -134,10 +113,10 @@ def verify(paths: tuple[str, ...], keys: list[str], receipts: list[Json], as_jso
     verdicts, unused = set(), {str(receipt["body"].get("game")) for receipt in receipts}
     for path in with_progress(paths, len(paths), "Verifying"):
         checked = _check(path, keys, receipts, language)
-        verdicts.add(checked.report.verdict)
-        unused.discard(checked.record.get("game", ""))
-        summary = _summary(path, checked, bool(keys), language)
-        print(orjson.dumps(summary).decode() if as_json else _line(summary, language), flush=True)
+        verdicts.add(checked.overall.verdict)
+        unused -= {record["game"] for record in checked.records}
+        summary = summary_of(path, checked, bool(keys), language)
+        print(orjson.dumps(summary).decode() if as_json else line_of(summary, checked, language), flush=True)
     worst = next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
     if unused and worst in ("valid", "incomplete"):
         stray = message("a receipt is for game {game}, whose record was not given", game=printable(min(unused)))
@@ -148,75 +127,49 @@ def verify(paths: tuple[str, ...], keys: list[str], receipts: list[Json], as_jso
 @click.command(cls=Audit)
 @click.argument("path", metavar="FILE")
 @click.option("--at", "seq", type=click.IntRange(0), metavar="SEQ", help="Show the whole table after this entry.")
+@click.option("--deal", type=click.IntRange(1), metavar="N", help="Of a match, tell only this deal. The first is 1.")
 @_keys
 @_language
-def replay(path: str, seq: int | None, keys: list[str], language: Language) -> None:
-    """Tell a recorded game move by move, as far as it verifies. Exits as `verify` does."""
+def replay(path: str, seq: int | None, deal: int | None, keys: list[str], language: Language) -> None:
+    """Tell a recorded game or match move by move, as far as it verifies. Exits as `verify` does."""
     checked = _check(path, keys, [], language)
-    record, report = checked.record, checked.report
-    narrator, count = Narrator(record, language), len(record.get("entries", []))
+    if deal and deal > len(checked.records) > 0:
+        too_far = message("the record ends at deal {last}", last=len(checked.records))
+        raise click.BadParameter(too_far.say(language), param_hint="--deal")
+    if seq is not None and not deal and len(checked.records) > 1:
+        raise click.BadParameter(message("say of which deal, with --deal").say(language), param_hint="--at")
+    for number, (record, report) in enumerate(zip(checked.records, checked.reports, strict=False), 1):
+        if deal in (None, number):
+            heading = [message("Deal {number}.", number=number).say(language)] if checked.is_match else []
+            for line in chain(heading, _told(record, report, seq, language)):
+                click.echo(line)
+    if checked.sheet and not deal and seq is None:
+        for line in Narrator(checked.records[-1], language).sheet(checked.sheet):
+            click.echo(line)
+    click.echo(line_of(summary_of(path, checked, bool(keys), language), checked, language))
+    sys.exit(EXIT_CODES[checked.overall.verdict])
+
+
+def _told(record: Json, report: Report, seq: int | None, language: Language) -> Iterator[str]:
+    narrator, count = Narrator(record, language), len(record["entries"])
     if seq is None:
-        lines = narrator.story(count if report.entry is None else report.entry, report.steps) if count else iter(())
-    elif seq < len(report.steps):
-        lines = narrator.table(report.steps[seq].game)
-    elif count and seq >= count:
+        return narrator.story(count if report.entry is None else report.entry, report.steps)
+    if seq < len(report.steps):
+        return narrator.table(report.steps[seq].game)
+    if seq >= count:
         too_far = message("the record ends at entry {last}", last=count - 1)
         raise click.BadParameter(too_far.say(language), param_hint="--at")
-    else:
-        hidden = message("The table cannot be shown: that needs a sound record of a game that has ended.")
-        lines = iter([hidden.say(language)])
-    for line in lines:
-        click.echo(line)
-    click.echo(_line(_summary(path, checked, bool(keys), language), language))
-    sys.exit(EXIT_CODES[report.verdict])
+    return iter(
+        [message("The table cannot be shown: that needs a sound record of a game that has ended.").say(language)]
+    )
 
 
 def _check(path: str, keys: list[str], receipts: list[Json], language: Language) -> Checked:
     try:
-        record = files.parse_record(files.read_bytes(Path("/dev/stdin" if path == "-" else path)))
+        parsed = files.parse_record_or_match(files.read_bytes(Path("/dev/stdin" if path == "-" else path)))
     except BadValue as error:
-        return Checked({}, Report("not_a_record", error.text))
-    own = [receipt for receipt in receipts if receipt["body"].get("game") == record["game"]]
+        return Checked(Report("not_a_record", error.text))
     try:
-        return Checked(record, verify_record(record, keys, own), own)
+        return check(parsed, keys, receipts)
     except BadValue as error:
         raise click.UsageError(error.text.say(language)) from None
-
-
-def _summary(path: str, checked: Checked, pinned: bool, language: Language) -> Summary:
-    record, report = checked.record, checked.report
-    sound = report.verdict in ("valid", "incomplete")
-    held = {sealed["hash"] for sealed in record["entries"] + record.get("refusals", [])} if sound else set()
-    return {
-        "file": printable(path),
-        "verdict": report.verdict,
-        "entry": report.entry,
-        "reason": report.why.say(language) if report.why else None,
-        "game": record.get("game"),
-        "entries": len(record.get("entries", [])),
-        "refusals": len(record.get("refusals", [])),
-        "disputes": len(record.get("disputes", [])),
-        "receipts": len(checked.receipts),
-        "receipts_not_in_file": sum(receipt["hash"] not in held for receipt in checked.receipts) if sound else 0,
-        "keys": sorted({entry["body"]["key"] for entry in record["entries"]}) if sound else [],
-        "key_pinned": pinned,
-        "sandbox": sound and record["entries"][0]["body"]["action"].get("sandbox") is True,
-    }
-
-
-def _line(summary: Summary, language: Language) -> str:
-    verdict = {
-        "valid": message("valid: entries {entries}, refusals {refusals}, disputes {disputes}, receipts {receipts}."),
-        "invalid": message("invalid at entry {entry}: {reason}."),
-        "not_a_record": message("not a record: {reason}."),
-        "incomplete": message("incomplete: {reason}."),
-    }[summary["verdict"]]
-    parts = [verdict]
-    if summary["sandbox"]:
-        parts.append(message("A sandbox game: its creator chose the cards."))
-    if summary["receipts_not_in_file"]:
-        parts.append(message("Refusals that you kept and that the file lacks: {receipts_not_in_file}."))
-    if summary["keys"] and not summary["key_pinned"]:
-        parts.append(message("The key ({keys}) came from the file: pin it with --key."))
-    facts = {**summary, "keys": ", ".join(summary["keys"]), "reason": (summary["reason"] or "").rstrip(".")}
-    return f"{summary['file']}: {filled(joined(parts), facts).say(language)}"

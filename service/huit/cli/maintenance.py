@@ -76,18 +76,19 @@ def _read_age(context: click.Context, parameter: click.Parameter, typed: str) ->
 @click.option(
     "--older-than", "age", required=True, callback=_read_age, help="Since the last entry: 90d (or 90), 12h, 2y."
 )
-@click.option("--unfinished", is_flag=True, help="Also purge games that never ended.")
+@click.option("--unfinished", is_flag=True, help="Also purge games and matches that never ended.")
 @click.option("--dry-run", is_flag=True, help="List the games, and delete nothing.")
 def purge(age: int, unfinished: bool, dry_run: bool) -> None:
-    """Delete old ended games, with their logs. A game with an open dispute is spared."""
-    from huit.storage.maintenance import Maintenance
+    """Delete old ended games, with their logs. A match goes whole or not at all, and an open dispute spares it."""
+    from huit.storage.purge import purge as purge_games
 
     fates: Counter[bool] = Counter()
     verb = "Would purge" if dry_run else "Purged"
     with open_referee() as referee:
-        for game_id, goes in Maintenance(referee.database).purge(times.now() - age * 1000, unfinished, dry_run):
+        for game_id, goes, is_disputed in purge_games(referee.database, times.now() - age * 1000, unfinished, dry_run):
             fates[goes] += 1
-            click.echo(f"{verb} {game_id}" if goes else f"Spared {game_id}: it has an open dispute")
+            culprit = "it" if is_disputed else "another deal of its match"
+            click.echo(f"{verb} {game_id}" if goes else f"Spared {game_id}: {culprit} has an open dispute")
     click.echo(f"{verb} {fates[True]}, spared {fates[False]}.")
 
 

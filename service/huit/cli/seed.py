@@ -1,5 +1,6 @@
 """`huit seed`."""
 
+from random import Random
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,6 +9,7 @@ from huit import bundled, jsontext
 from huit.cli.common import open_referee
 
 if TYPE_CHECKING:
+    from huit.record.matches import ScoreSheet
     from huit.referee.referee import Referee
     from huit.referee.views import ShownGame
 
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.option("--url", default="http://127.0.0.1:8000", show_default=True, help="Where the server is, for the hints.")
 def seed(url: str) -> None:
-    """Play the sample games into the database, and say how to look at them."""
+    """Play the sample games and the sample match into the database, and say how to look at them."""
     with open_referee(create=True) as referee:
         url = url.rstrip("/").removesuffix(referee.settings.url_prefix) + referee.settings.url_prefix
         for path in sorted((bundled.SEEDS / "games").glob("*.json")):
@@ -30,6 +32,14 @@ def seed(url: str) -> None:
                 for place, token in zip(game["seats"], tokens, strict=True):
                     click.echo(f"  curl -s {address} -H 'Authorization: Bearer {token}'  # {place['name']}")
             click.echo(f"  In a browser: {url}/replay#game={game['id']}")
+        for path in sorted((bundled.SEEDS / "matches").glob("*.json")):
+            sample = jsontext.parse(path.read_bytes())
+            sheet = _play_match(referee, sample)
+            address = f"{url}/v1/games/{sheet['id']}/match"
+            click.echo(f"{sample['title']} ({sheet['status']}, {len(sheet['deals'])} deals):")
+            click.echo(f"  curl -s {address}")
+            click.echo(f"  curl -s {address}/record > match.json")
+            click.echo("  huit verify match.json && huit replay match.json")
 
 
 def _play(referee: "Referee", sample: dict[str, Any]) -> tuple["ShownGame", list[str | None]]:
@@ -45,3 +55,27 @@ def _play(referee: "Referee", sample: dict[str, Any]) -> tuple["ShownGame", list
         ask = Ask(referee.credentials.identify(tokens[seat]), ACT, game["id"])
         game = moves.act(referee, ask, read_action(action)).body["game"]
     return game, tokens
+
+
+def _play_match(referee: "Referee", sample: dict[str, Any]) -> "ScoreSheet":
+    """No deal but the first could be fixed, so a bot chooses the people's moves."""
+    from huit.bots import BOTS
+    from huit.referee import games, matches, moves, new_games, next_games
+    from huit.referee.access.callers import SPECTATOR
+    from huit.referee.access.guard import Ask
+    from huit.referee.access.permissions import ACT
+    from huit.rules.actions import Action
+
+    def ask_with(token: object) -> Ask:
+        caller = referee.credentials.identify(str(token))
+        return Ask(caller, ACT, str(caller.game_id))
+
+    asks = [ask_with(token) for token in new_games.create(referee, SPECTATOR, sample["game"], None).body["tokens"]]
+    rules = referee.load(asks[0]).game.terms.rules
+    while True:
+        while (turn := games.look(referee, asks[0], None)["turn"]) is not None:
+            choice = BOTS[sample["played_by"]](rules, games.look(referee, asks[turn], None), Random())
+            moves.act(referee, asks[turn], Action(**choice))
+        if (sheet := matches.sheet_of(referee, asks[0]))["status"] != "playing":
+            return sheet
+        asks = [ask_with(next_games.go_on(referee, ask, None).body.get("token")) for ask in asks]

@@ -9,12 +9,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from huit.record import times
-from huit.record.findings import MAX_STORED_REFUSALS, finding_facts, refusal_facts
+from huit.record.findings import MAX_STORED_REFUSALS, finding_facts, refusal_facts, refusal_format
 from huit.record.game import Game
 from huit.record.replay import BadEntry, difference
+from huit.record.results import check_winners, read_remedy, remedied_rulings, ruling_format
 from huit.record.seal import Json, canonical
 from huit.record.trust import Trust, UnknownKey
 from huit.rules.actions import read_action
+from huit.rules.readers import Whole, read_field
 from huit.text import BadValue, Text, about, message, quoted
 
 
@@ -40,21 +42,26 @@ def check_disputes(record: Json, trust: Trust, history: list[Game]) -> None:
         finding, name = parts.get("finding"), quoted(parts.get("id"))
         with _blaming(record, finding, message("dispute {name}", name=name)):
             body = trust.open("finding", finding)
+            ruling = trust.open("ruling", parts["ruling"]) if parts.get("ruling") else None
             if history:
-                _check_finding(record, history, body)
-            if parts.get("ruling") and trust.open("ruling", parts["ruling"]).get("finding") != parts["finding"]["hash"]:
-                raise BadValue(message("its ruling is about another finding"))
+                _check_finding(record, history, body, is_public="remedy" in (ruling or {}))
+            if ruling is not None:
+                _check_ruling(history, ruling, parts["finding"])
             signed = {"id": body.get("dispute"), "game": record["game"], "seat": body.get("seat")}
             signed |= {"opened_at": body.get("at"), "status": "closed" if parts.get("ruling") else "open"}
             if body.get("game") != record["game"] or any(parts.get(name) != fact for name, fact in signed.items()):
                 raise BadValue(message("its id, game, seat, time or status contradicts what was signed"))
+    for number, ruling in enumerate(remedied_rulings(record.get("disputes", [])), 1):
+        if ruling["remedy_number"] != number:
+            why = message("remedy {number} should come next, so one was dropped or added", number=number)
+            raise BadEntry(len(record["entries"]) - 1, why)
 
 
 def check_receipts(record: Json, trust: Trust, history: list[Game], receipts: Sequence[Json]) -> None:
     for receipt in sorted(receipts, key=lambda receipt: _number(receipt, "seq")):
-        is_refusal = "n" in receipt["body"]
+        is_refusal, is_ruling = "n" in receipt["body"], "decision" in receipt["body"]
         try:
-            body = trust.open("refusal" if is_refusal else "entry", receipt)
+            body = trust.open("refusal" if is_refusal else "ruling" if is_ruling else "entry", receipt)
         except BadValue as error:
             if isinstance(error, UnknownKey) and not trust.pinned:
                 # The file chose the keys, so it is the file that may have been signed again.
@@ -62,6 +69,9 @@ def check_receipts(record: Json, trust: Trust, history: list[Game], receipts: Se
                     raise
             raise BadValue(message("a receipt is not genuine: {why}", why=error.text)) from None
         with _blaming(record, receipt, message("your receipt")):
+            if is_ruling:
+                _check_ruling_is_there(record, receipt)
+                continue
             _check_receipt(record, body["entry"] if is_refusal and "entry" in body else receipt["hash"], receipt)
             if is_refusal:
                 _check_stored(record, receipt)
@@ -74,6 +84,11 @@ def _check_receipt(record: Json, entry_hash: Any, receipt: Json) -> None:
         raise BadValue(message("it proves an entry {seq}, which the file lacks", seq=seq))
     if record["entries"][seq]["hash"] != entry_hash:
         raise BadValue(message("the server signed a different entry here, so the log was rewritten"))
+
+
+def _check_ruling_is_there(record: Json, receipt: Json) -> None:
+    if receipt not in [dispute.get("ruling") for dispute in record.get("disputes", []) if isinstance(dispute, dict)]:
+        raise BadValue(message("it proves a remedy, which the file lacks"))
 
 
 def _check_stored(record: Json, receipt: Json) -> None:
@@ -102,18 +117,48 @@ def _check_refusal(record: Json, history: list[Game], body: Json) -> None:
     refusal = game.judge(seat, action)
     if refusal is None:
         raise BadValue(message("the move that it refused was legal"))
-    _check_facts(body, refusal_facts(game, seat, body.get("n", 0), at, action, refusal), ("format", "key"))
+    facts = refusal_facts(game, seat, body.get("n", 0), at, action, refusal)
+    _check_facts(body, {**facts, "format": refusal_format(refusal.code)}, ("key",))
 
 
-def _check_finding(record: Json, history: list[Game], body: Json) -> None:
+def _check_finding(record: Json, history: list[Game], body: Json, is_public: bool) -> None:
     seq, seat = body.get("seq"), body.get("seat")
     if type(seq) is not int or not 0 <= seq < len(history) or type(seat) is not int:
         raise BadValue(message("its finding is not about this chain"))
     statements = [*record["entries"], *record.get("refusals", [])]
     subject = next((sealed for sealed in statements if sealed["hash"] == body.get("subject")), None)
+    if subject is None and is_public:
+        subject = _refusal_told_by(body)  # every copy has a dispute with a remedy, but only some have refusals
     if subject is None or subject["body"]["seq"] > seq or not 0 <= seat < len(history[0].terms.seats):
         raise BadValue(message("its finding is about an entry or a refusal that the file lacks"))
-    _check_facts(body, finding_facts(history[: seq + 1], seat, subject), ("format", "key", "dispute", "at"))
+    facts = finding_facts(history[: seq + 1], seat, subject)
+    _check_facts(body, {**facts, "format": subject["body"]["format"]}, ("key", "dispute", "at"))
+
+
+def _refusal_told_by(finding: Json) -> Json | None:
+    match finding:
+        case {"about": {"refusal": int(n)}, "before": {"seq": int(seq)}, "acted": {"at": at}, "action": action} if (
+            seq >= 0
+        ):
+            told = {"n": n, "seq": seq, "seat": finding["seat"], "at": at, "action": action}
+            return {"hash": finding.get("subject"), "body": {**told, "format": refusal_format(finding.get("code"))}}
+    return None
+
+
+def _check_ruling(history: list[Game], ruling: Json, finding: Json) -> None:
+    if ruling.get("finding") != finding["hash"]:
+        raise BadValue(message("its ruling is about another finding"))
+    facts = {**ruling, "format": ruling_format(ruling)}
+    if "remedy" in ruling:
+        remedy = read_field("remedy", read_remedy, ruling["remedy"])
+        number = read_field("remedy_number", Whole(1, 2**31), ruling.get("remedy_number"))
+        facts |= {"decision": "upheld", "remedy": remedy, "remedy_number": number}
+        facts |= {name: finding["body"].get(name) for name in ("game", "dispute")}
+        if history:  # a record cut short cannot contradict it
+            if history[-1].aborted or (times.from_text(ruling.get("at")) or 0) < history[-1].at:
+                raise BadValue(message("a remedy is only for a game that has finished"))
+            check_winners(history[-1], remedy)
+    _check_facts(ruling, facts, ())
 
 
 def _check_facts(body: Json, facts: Mapping[str, object], taken_as_given: tuple[str, ...]) -> None:
@@ -137,4 +182,4 @@ def _blaming(record: Json, sealed: Any, subject: Text) -> Iterator[None]:
         yield
     except BadValue as error:
         seq = min(_number(sealed, "seq"), len(record["entries"]))
-        raise BadEntry(seq, about(subject, error.text)) from None
+        raise BadEntry(seq, about(subject, error.with_fields)) from None

@@ -1,4 +1,4 @@
-"""The shapes of all that the server signs, in format 1. They are frozen: a change to one needs a new format."""
+"""The shapes of all that the server signs. They are frozen: a change to one needs a new format."""
 
 from typing import Generic, Literal, NotRequired, TypedDict, TypeVar
 
@@ -12,7 +12,9 @@ from huit.rules.sandbox import GivenPosition
 Actor = Literal["player", "bot", "clock", "host", "arbiter"]
 Status = Literal["waiting", "playing", "finished", "aborted"]
 SeatKind = Literal["named", "open", "bot"]
-FormalityType = Literal["create", "join", "abort", "replace_token"]
+FormalityType = Literal[
+    "create", "join", "abort", "replace_token", "leave", "start", "seat_all", "substitute", "set_clock"
+]
 Credential = Literal["seat_token", "invite", "host_token", "app_key", "arbiter_key", "none"]
 RulingDecision = Literal["upheld", "rejected"]
 
@@ -38,6 +40,28 @@ class Secret(TypedDict):
     position: NotRequired[GivenPosition]
 
 
+class Goal(TypedDict, total=False):
+    """What a match is played to: one of the three numbers."""
+
+    points: int
+    knockout: bool
+    deals: int
+    wins: int
+
+
+class Previous(TypedDict):
+    game: str
+    hash: str  # of its last entry
+
+
+class SoFar(TypedDict):
+    """A match before this deal, as it was played."""
+
+    first: str  # the id of its first deal
+    deals: int
+    totals: list[int]
+
+
 class Creation(TypedDict):
     """Entry 0's action."""
 
@@ -50,12 +74,21 @@ class Creation(TypedDict):
     turn_seconds: NotRequired[int]
     sandbox: NotRequired[bool]
     by: NotRequired[Literal["app"]]
+    # From here on, in format 2.
+    match: NotRequired[Goal]
+    previous: NotRequired[Previous]
+    so_far: NotRequired[SoFar]
+    vacant: NotRequired[list[int]]
+    knocked_out: NotRequired[list[int]]
 
 
 class FormalityFields(TypedDict):
     type: FormalityType
     entropy: NotRequired[str]
     by: NotRequired[Literal["app"]]
+    fill: NotRequired[str]
+    bot: NotRequired[str]
+    turn_seconds: NotRequired[int]
 
 
 LoggedAction = ActionFields | FormalityFields | Creation
@@ -163,6 +196,13 @@ class DatedFinding(FindingFacts):
     at: str
 
 
+class Remedy(TypedDict, total=False):
+    """One or the other."""
+
+    void: bool
+    winners: list[int]
+
+
 class RulingFacts(TypedDict):
     game: str
     dispute: str
@@ -170,3 +210,6 @@ class RulingFacts(TypedDict):
     at: str
     arbiter: str | None
     decision: RulingDecision
+    # Both or neither, in format 2.
+    remedy: NotRequired[Remedy]
+    remedy_number: NotRequired[int]  # counts the game's remedies, so that no clock decides which is the latest

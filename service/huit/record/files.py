@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from huit import jsontext
-from huit.record.seal import FORMAT, Json
-from huit.text import BadValue, Text, message, quoted, raw_or_words
+from huit.record.seal import LATEST_FORMAT, Json
+from huit.record.terms import MAX_DEALS
+from huit.text import BadValue, Text, about, message, quoted, raw_or_words
 
 MAX_BYTES = 32 * 1024 * 1024
 PUBLIC_KEY = re.compile("[0-9a-f]{64}")
@@ -28,7 +29,30 @@ def read_bytes(path: Path) -> bytes:
 
 def parse_record(data: bytes) -> Json:
     """Raises BadValue, with the cause, for anything that is not a record. The entries are not examined."""
-    record = jsontext.parse(data)
+    return _as_record(jsontext.parse(data))
+
+
+def parse_record_or_match(data: bytes) -> Json:
+    """As `parse_record`, but it may also be a match's record, which `is_match` tells."""
+    parsed = jsontext.parse(data)
+    if not is_match(parsed):
+        return _as_record(parsed)
+    check_format(parsed)
+    if parsed.get("format") != 2 or not isinstance(parsed["deals"], list) or not 0 < len(parsed["deals"]) <= MAX_DEALS:
+        raise BadValue(message("a match's record has a format and its deals, and comes from /v1/games/ID/match/record"))
+    for number, deal in enumerate(parsed["deals"], 1):
+        try:
+            _as_record(deal)
+        except BadValue as error:
+            raise BadValue(about(message("deal {number}", number=number), error.text)) from None
+    return dict(parsed)
+
+
+def is_match(parsed: object) -> bool:
+    return isinstance(parsed, dict) and "deals" in parsed and "entries" not in parsed
+
+
+def _as_record(record: Any) -> Json:
     if not isinstance(record, dict):
         raise BadValue(message("it is not a JSON object"))
     if "code" in record and "detail" in record:
@@ -48,13 +72,18 @@ def parse_record(data: bytes) -> Json:
 
 def check_format(record: Json) -> None:
     found = record.get("format")
-    if type(found) is int and found != FORMAT:
-        why = message("it is in format {found}, and this Huit reads format {known}", found=quoted(found), known=FORMAT)
-        raise BadValue(why)
+    if type(found) is int and not 1 <= found <= LATEST_FORMAT:
+        raise BadValue(
+            message(
+                "it is in format {found}, and this Huit reads formats 1 to {latest}",
+                found=quoted(found),
+                latest=LATEST_FORMAT,
+            )
+        )
 
 
 def parse_receipts(data: bytes) -> list[Json]:
-    """Every sealed entry and refusal in what a player kept: bare, in a list, as answered, or one answer a line."""
+    """Every sealed entry, refusal and remedy that a player kept: bare, in a list, as answered, or one answer a line."""
     try:
         kept = jsontext.parse(data)
     except BadValue as whole:
@@ -99,5 +128,6 @@ def _receipts_in(kept: Any) -> list[Json]:
     if not isinstance(kept, dict):
         return []
     if isinstance(kept.get("body"), dict):
-        return [kept]
-    return _receipts_in([kept.get(name) for name in ("entries", "receipt", "refusals")])
+        # A ruling with no remedy is not in every copy of a record, so it proves nothing about one.
+        return [kept] if "remedy" in kept["body"] or "decision" not in kept["body"] else []
+    return _receipts_in([kept.get(name) for name in ("entries", "receipt", "refusals", "ruling")])

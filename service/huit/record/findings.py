@@ -17,7 +17,7 @@ from huit.record.bodies import (
 )
 from huit.record.game import Game
 from huit.record.replay import read_move
-from huit.record.seal import Json
+from huit.record.seal import FORMAT, Json
 from huit.rules.actions import ACTIONS, Action, read_action
 from huit.rules.refusals import Refusal
 
@@ -46,6 +46,10 @@ def refusal_facts(game: Game, seat: int, n: int, at: int, action: Action, refusa
     }
 
 
+def refusal_format(code: object) -> int:
+    return 2 if code == Refusal.VACANT.code else FORMAT
+
+
 def finding_facts(history: list[Game], seat: int, subject: Json) -> FindingFacts:
     """What a replay shows about `subject`, a sealed entry or refusal, as far as `seat` may see it.
 
@@ -63,7 +67,8 @@ def finding_facts(history: list[Game], seat: int, subject: Json) -> FindingFacts
         moved = read_move(body).action
         action = moved if isinstance(moved, Action) else None
     game = history[before] if before >= 0 else None
-    credential = _credential(actor, body["action"])
+    credential = _credential(actor, body, game)
+    used_this_games_token = credential == "seat_token" and body["action"]["type"] != "join"
     refusal = game.judge(body["seat"], action, by_clock=actor == "clock") if game and action else None
     return {
         "game": present.id,
@@ -76,7 +81,7 @@ def finding_facts(history: list[Game], seat: int, subject: Json) -> FindingFacts
             "seat": body["seat"],
             "at": body["at"],
             "credential": credential,
-            "generation": game.generations[body["seat"]] if game and credential == "seat_token" else None,
+            "generation": game.generations[body["seat"]] if game and used_this_games_token else None,
         },
         "action": body["action"],
         "before": _before(game, seat) if game else None,
@@ -98,11 +103,15 @@ def _only(shape: type, fields: Mapping[str, object]) -> Any:
     return {name: fields[name] for name in shape.__annotations__}
 
 
-def _credential(actor: Actor, action: Json) -> Credential:
+def _credential(actor: Actor, body: Json, before: Game | None) -> Credential:
+    action = body["action"]
+    if before is None and "previous" in action:
+        return "none"  # anyone at the table may have asked for it, and the log does not say who
     if action.get("by") == "app":
         return "app_key"
     if actor == "player":
-        return "invite" if action["type"] == "join" else "seat_token"
+        is_awaited = before is not None and body["seat"] in before.reserved_seats
+        return "invite" if action["type"] == "join" and not is_awaited else "seat_token"
     if actor == "host" and action["type"] != "create":
         return "host_token"
     return "arbiter_key" if actor == "arbiter" else "none"

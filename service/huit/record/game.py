@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar, get_args
 
 from huit.record import times
-from huit.record.bodies import SeatKind, Secret, Status
-from huit.record.seal import canonical
+from huit.record.bodies import Goal, SeatKind, Secret, Status
+from huit.record.seal import FORMAT, canonical
 from huit.record.terms import Terms
 from huit.rules.actions import Action
 from huit.rules.cards import Card
@@ -22,6 +22,7 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 class GameSeat(SeatView):
     kind: SeatKind
     open: bool
+    vacant: bool
 
 
 Seat = TypeVar("Seat", bound=GameSeat)
@@ -36,6 +37,17 @@ class GameView(TableView[Seat], Generic[Seat]):
     turn_seconds: int | None
     deadline: str | None
     seq: int
+    previous: str | None
+    match: Goal | None
+
+
+class Handover(NamedTuple):
+    """A seat changed hands: it was opened again, or given to a bot or to another person."""
+
+    seat: int
+    seq: int
+    kind: SeatKind
+    bot: str | None = None
 
 
 class Game(NamedTuple):
@@ -51,11 +63,16 @@ class Game(NamedTuple):
     entropy: tuple[str | None, ...]
     deadline: int | None
     timeouts: tuple[int, ...]  # each seat's, in a row
-    generations: tuple[int, ...]  # how often each seat's token was replaced
+    generations: tuple[int, ...]  # how often each seat's token was replaced, or died with a handover
+    vacant: tuple[int, ...] = ()
+    handovers: tuple[Handover, ...] = ()  # the latest of each seat that has had one
+    clock: int | None = None  # the seconds of a turn, once an entry has set them; 0 if it stopped the clock
 
     @classmethod
     def before_creation(cls, game_id: str, terms: Terms, secret: Secret) -> "Game":
-        players = len(terms.seats)
+        players, vacant = len(terms.seats), terms.not_dealt_in
+        # In a game that follows another, every person has to consent by taking their seat again.
+        to_be_taken = ("open", "named") if terms.previous else ("open",)
         return cls(
             game_id,
             terms,
@@ -65,11 +82,14 @@ class Game(NamedTuple):
             at=0,
             position=None,
             aborted=False,
-            open_seats=tuple(seat for seat, kind in enumerate(terms.seats) if kind == "open"),
+            open_seats=tuple(
+                seat for seat, kind in enumerate(terms.seats) if kind in to_be_taken and seat not in vacant
+            ),
             entropy=(None,) * players,
             deadline=None,
             timeouts=(0,) * players,
             generations=(0,) * players,
+            vacant=vacant,
         )
 
     @property
@@ -92,13 +112,54 @@ class Game(NamedTuple):
     def play_has_begun(self) -> bool:
         return self.ply > 0
 
+    @property
+    def turn_seconds(self) -> int | None:
+        return self.terms.turn_seconds if self.clock is None else self.clock or None
+
+    @property
+    def format(self) -> int:
+        """The highest among its entries: each entry of format 2 leaves one of these traces."""
+        terms = self.terms
+        return 2 if terms.match or terms.previous or self.vacant or self.handovers or self.clock is not None else FORMAT
+
+    @property
+    def bot_is_on_turn(self) -> bool:
+        return self.position is not None and not self.ended and self.kind_of(self.position.turn) == "bot"
+
+    @property
+    def dealt_in(self) -> list[int]:
+        return [seat for seat in range(len(self.terms.seats)) if seat not in self.vacant]
+
+    @property
+    def reserved_seats(self) -> tuple[int, ...]:
+        """The open seats that are kept for whoever held them in the previous game."""
+        return tuple(seat for seat in self.open_seats if self.terms.previous and not self.handover(seat))
+
+    def handover(self, seat: int) -> Handover | None:
+        for handover in self.handovers:
+            if handover.seat == seat:
+                return handover
+        return None
+
+    def held_since(self, seat: int) -> int:
+        """The entry at which the seat last changed hands, or 0."""
+        return handover.seq if (handover := self.handover(seat)) else 0
+
+    def kind_of(self, seat: int) -> SeatKind:
+        return handover.kind if (handover := self.handover(seat)) else self.terms.seats[seat]
+
+    def has_person_at(self, seat: int) -> bool:
+        return self.kind_of(seat) != "bot" and seat not in self.open_seats and seat not in self.vacant
+
     def shuffle(self, cards: Iterable[Card], number: int) -> list[Card]:
         key = hmac.digest(bytes.fromhex(self.secret["seed"]), canonical([self.id, self.entropy]), "sha256")
         return shuffled(key, cards, number)
 
     def judge(self, seat: int, action: Action, by_clock: bool = False) -> Refusal | None:
-        if self.aborted:
+        if self.ended:
             return Refusal.OVER
+        if seat in self.vacant:
+            return Refusal.VACANT
         if self.position is None:
             return Refusal.NOT_STARTED
         return judge(self.terms.rules, self.position, seat, action, by_clock)
@@ -120,12 +181,22 @@ class Game(NamedTuple):
             "sandbox": terms.sandbox,
             "preset": terms.preset,
             "dealer": terms.dealer,
-            "turn_seconds": terms.turn_seconds,
+            "turn_seconds": self.turn_seconds,
             "deadline": None if self.deadline is None else times.to_text(self.deadline),
             "seq": self.seq,
+            "previous": terms.previous["game"] if terms.previous else None,
+            "match": terms.match,
             **seen,
-            "seats": [
-                {**place, "kind": kind, "open": place["seat"] in self.open_seats}
-                for place, kind in zip(seen["seats"], terms.seats, strict=True)
-            ],
+            "seats": [self._seat_view(place) for place in seen["seats"]],
+        }
+
+    def _seat_view(self, place: SeatView) -> GameSeat:
+        seat = place["seat"]
+        is_vacant = seat in self.vacant
+        return {
+            **place,
+            "resigned": place["resigned"] and not is_vacant,
+            "kind": self.kind_of(seat),
+            "open": seat in self.open_seats,
+            "vacant": is_vacant,
         }

@@ -1,11 +1,13 @@
 """Telling a recorded game to a person."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from huit.record import narration
 from huit.record.chain import Step
 from huit.record.game import Game
+from huit.record.matches import ScoreSheet
+from huit.record.results import GameResult
 from huit.record.seal import Json
 from huit.rules.cards import SUIT_OF
 from huit.rules.position import DIRECTIONS, SAID
@@ -16,6 +18,7 @@ class Narrator:
     def __init__(self, record: Json, language: Language) -> None:
         self.record = record
         self.language = language
+        self._newcomers: set[int] = set()  # the seats whose name in the file is that of a later holder
 
     def story(self, sound_entries: int, steps: Sequence[Step]) -> Iterator[str]:
         """A line for each entry and refusal. Hidden cards are named as far as `steps`, the replay, goes."""
@@ -24,8 +27,10 @@ class Narrator:
             match refusal:
                 case {"body": {"seq": int(seq), "action": dict()} as body}:
                     refusals.setdefault(seq, []).append(body)
+        handovers = self._last_handovers(sound_entries)
         for seq, entry in enumerate(self.record["entries"][:sound_entries]):
             body = entry["body"]
+            self._newcomers = {seat for seat, last in handovers.items() if last >= seq}
             actor = "" if body.get("actor") == "player" else f"[{self._say(narration.word(body.get('actor')))}] "
             told = "".join(f"{line}. " for line in self._entry(body))
             yield printable(f"{seq:4}  {body['at'][11:19]}  {actor}{told}".rstrip())
@@ -37,6 +42,7 @@ class Narrator:
     def table(self, game: Game) -> Iterator[str]:
         """Every card, after one entry."""
         yield self._say(message("After entry {seq}, ply {ply}:", seq=game.seq, ply=game.ply))
+        self._newcomers = {seat for seat, last in self._last_handovers(None).items() if last > game.seq}
         position = game.position
         if position is None:
             yield self._say(message("The cards are not dealt yet."))
@@ -46,7 +52,8 @@ class Narrator:
             marks = [
                 (seat == position.turn and not game.ended, message("to play")),
                 (position.calls[seat] == SAID, message("said Carte")),
-                (position.resigned[seat], message("resigned")),
+                (position.resigned[seat] and seat not in game.vacant, message("resigned")),
+                (seat in game.vacant, message("vacant")),
                 (seat in position.winners, message("wins")),
             ]
             notes = [Text(f"({self._say(mark)})") for holds, mark in marks if holds]
@@ -61,15 +68,49 @@ class Narrator:
         for label, value in rows:
             yield printable(f"  {self._say(about(label, value))}")
 
+    def ruled(self, result: GameResult) -> Text:
+        """What a remedy made of the game."""
+        if result["void"]:
+            return message("By an arbiter's ruling, the game is void.")
+        return message("By an arbiter's ruling, the game is won by {winners}.", winners=self.several(result["winners"]))
+
+    def sheet(self, sheet: ScoreSheet) -> Iterator[str]:
+        """A match's totals, and how it ended."""
+        yield printable(self._say(message("Totals: {totals}.", totals=self._by_seat(sheet["totals"]))))
+        if sheet["winners"]:
+            yield printable(
+                self._say(message("The match is won by {winners}.", winners=self.several(sheet["winners"])))
+            )
+        if sheet["status"] == "abandoned":
+            yield self._say(message("The match is abandoned."))
+
+    def several(self, seats: Iterable[Any]) -> Text:
+        return joined(map(self._who, seats), ", ")
+
+    def _by_seat(self, numbers: Iterable[Any]) -> Text:
+        return joined([joined([self._who(seat), Text(str(n))]) for seat, n in enumerate(numbers)], ", ")
+
+    def _last_handovers(self, sound_entries: int | None) -> dict[int, int]:
+        """For each seat that has changed hands, the entry at which it last did."""
+        handovers = {}
+        for seq, entry in enumerate(self.record["entries"][:sound_entries]):
+            match entry:
+                case {"body": {"action": {"type": "leave" | "substitute"}, "seat": int(seat)}}:
+                    handovers[seat] = seq
+        return handovers
+
     def _entry(self, body: Json) -> Iterator[str]:
         if body["action"]["type"] == "create":
-            yield self._line("create", body["action"])
+            action = body["action"]
+            yield self._line(
+                "create deal" if "match" in action else "create rematch" if "previous" in action else "create", action
+            )
         for event in body["events"]:
             if not isinstance(event, dict) or event.get("type") == "turn_began":
                 continue
             kind = str(event.get("type"))
             named_suit = kind == "played" and ("suit" in body["action"] or SUIT_OF.get(str(event.get("card"))) is None)
-            variant = f"{kind} {'wild' if named_suit else event.get('reason')}"
+            variant = f"{kind} {'wild' if named_suit else _variant_of(event)}"
             # Engine 1 gives the points, but lets the cards decide, and counts only those still in hand.
             on_points = "points" in event and self.record["entries"][0]["body"]["action"].get("engine") != 1
             names = [f"{variant} on points", variant] if on_points else [variant]
@@ -100,10 +141,8 @@ class Narrator:
                 **{field: narration.word(given.get(field)) for field in ("suit", "direction", "card", "top_card")},
                 "who": self._who(given.get("seat")),
                 "by": self._who(given.get("by")),
-                "winners": joined(map(self._who, given.get("winners", [])), ", "),
-                "points": joined(
-                    [joined([self._who(seat), Text(str(n))]) for seat, n in enumerate(given.get("points", []))], ", "
-                ),
+                "winners": self.several(given.get("winners", [])),
+                "points": self._by_seat(given.get("points", [])),
             }
         except TypeError:
             return str(given)[:200]
@@ -116,9 +155,16 @@ class Narrator:
 
     def _name(self, seat: Any) -> Text | None:
         names = self.record.get("names", [])
-        name = names[seat] if type(seat) is int and 0 <= seat < len(names) else None
+        name = names[seat] if type(seat) is int and 0 <= seat < len(names) and seat not in self._newcomers else None
         # Names are not signed and may repeat, so the seat's number is always given.
         return Text(f"{name[:64]} ({seat})") if isinstance(name, str) else None
 
     def _say(self, text: Text) -> str:
         return text.say(self.language)
+
+
+def _variant_of(event: Json) -> object:
+    """The word that chooses among the lines for one type of event."""
+    if "bot" in event:
+        return "bot"
+    return "stopped" if event.get("turn_seconds", 0) is None else event.get("reason")

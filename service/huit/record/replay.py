@@ -6,8 +6,10 @@ from functools import lru_cache
 import orjson
 
 from huit.record import times
-from huit.record.chain import FORMALITIES, Formality, Move, Step, advance
+from huit.record.chain import Step, advance
+from huit.record.formalities import DEFINITIONS, FORMALITIES
 from huit.record.game import Game
+from huit.record.moves import Formality, Move
 from huit.record.seal import Json, canonical
 from huit.record.terms import read_secret, read_terms
 from huit.rules.actions import RESIGN, Action, read_action
@@ -73,7 +75,8 @@ def difference(found: Mapping[str, object], expected: Mapping[str, object]) -> B
 def _read_action(encoded: bytes) -> Action | Formality:
     fields = orjson.loads(encoded)
     if isinstance(fields, dict) and fields.get("type") in FORMALITIES:
-        return Formality(fields["type"], fields.get("entropy"), fields.get("by"))
+        # Any other field is left out here, and so fails the comparison of the whole body.
+        return Formality(fields["type"], **{name: fields.get(name) for name in DEFINITIONS[fields["type"]].fields})
     return read_action(fields)
 
 

@@ -10,7 +10,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from huit.record.bodies import Sealed, Stamp
 
-FORMAT = 1
+FORMAT = 1  # each statement is in the lowest format that can say it, and most are in this one
+LATEST_FORMAT = 2
 
 Json = dict[str, Any]  # as it was read from a file or a row: nothing is known of its shape
 Purpose = Literal["entry", "refusal", "finding", "ruling"]
@@ -39,8 +40,8 @@ class Signer:
     def sign(self, purpose: Purpose, body_hash: str) -> str:
         return self._key.sign(_message(purpose, body_hash)).hex()
 
-    def seal(self, purpose: Purpose, facts: Facts) -> Sealed[Facts]:
-        stamp: Stamp = {"format": FORMAT, "key": self.key_id}
+    def seal(self, purpose: Purpose, facts: Facts, in_format: int = FORMAT) -> Sealed[Facts]:
+        stamp: Stamp = {"format": in_format, "key": self.key_id}
         body = cast(Facts, {**stamp, **facts})
         body_hash = digest(canonical(body))
         return {"body": body, "hash": body_hash, "signature": self.sign(purpose, body_hash)}

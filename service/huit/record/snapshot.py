@@ -3,27 +3,33 @@
 import orjson
 
 from huit.record.bodies import Secret
-from huit.record.game import Game
+from huit.record.game import Game, Handover
 from huit.record.seal import Json
 from huit.record.terms import Terms, read_terms
 from huit.rules.position import Position
 
 
 def write_snapshot(game: Game) -> str:
-    return orjson.dumps(
-        {
-            "seq": game.seq,
-            "head": game.head,
-            "at": game.at,
-            "aborted": game.aborted,
-            "open_seats": game.open_seats,
-            "entropy": game.entropy,
-            "deadline": game.deadline,
-            "timeouts": game.timeouts,
-            "generations": game.generations,
-            "position": game.position and _written(game.position),
-        }
-    ).decode()
+    fields: dict[str, object] = {
+        "seq": game.seq,
+        "head": game.head,
+        "at": game.at,
+        "aborted": game.aborted,
+        "open_seats": game.open_seats,
+        "entropy": game.entropy,
+        "deadline": game.deadline,
+        "timeouts": game.timeouts,
+        "generations": game.generations,
+        "position": game.position and _written(game.position),
+    }
+    # A field from after format 1 is left out while it is at its default, so that older games keep their bytes.
+    if game.vacant:
+        fields["vacant"] = game.vacant
+    if game.handovers:
+        fields["handovers"] = [list(handover) for handover in game.handovers]
+    if game.clock is not None:
+        fields["clock"] = game.clock
+    return orjson.dumps(fields).decode()
 
 
 def read_snapshot(game_id: str, terms: str, secret: str, snapshot: str) -> Game:
@@ -55,6 +61,8 @@ def _read(game_id: str, terms: Terms, secret: Secret, snapshot: str) -> Game:
         for name in ("stock", "discard"):
             table[name] = table[name].split()
         saved["position"] = Position(**_with_tuples(table))
+    if "handovers" in saved:
+        saved["handovers"] = [Handover(*handover) for handover in saved["handovers"]]
     return Game(game_id, terms, secret, **_with_tuples(saved))
 
 

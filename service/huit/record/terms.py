@@ -6,17 +6,25 @@ from typing import Any, Literal, NamedTuple, cast, get_args
 
 import orjson
 
-from huit.record.bodies import Creation, SeatKind, Secret
+from huit.record.bodies import Creation, Goal, Previous, SeatKind, Secret, SoFar
 from huit.record.seal import canonical, digest
 from huit.rules.deal import check_deck, check_position
 from huit.rules.engines import LATEST_ENGINE
-from huit.rules.readers import Choice, ListOf, Reader, Whole, as_object, flag, read_field, read_fields
+from huit.rules.readers import Choice, ListOf, Part, Reader, Whole, as_object, flag, read_field, read_fields, read_parts
 from huit.rules.ruleset import Ruleset
 from huit.rules.sandbox import CARD_LIST, SEAT, read_position
 from huit.text import BadValue, message
 
 ENGINE = LATEST_ENGINE  # the latest that this Huit knows; a game's own is in its rules
 TURN_SECONDS = Whole(1, 30 * 24 * 3600)
+MAX_DEALS = 200  # of a match
+
+GOAL = {
+    "points": Part(Whole(1, 100_000), "It ends when a total reaches this, and the lowest total wins."),
+    "knockout": Part(flag, "With `points`: whoever reaches them is dealt in no more, until fewer than two are left."),
+    "deals": Part(Whole(1, MAX_DEALS), "It ends after this many deals, and the lowest total of points wins."),
+    "wins": Part(Whole(1, MAX_DEALS), "It ends when a seat has won this many deals."),
+}
 
 
 class Terms(NamedTuple):
@@ -27,6 +35,15 @@ class Terms(NamedTuple):
     turn_seconds: int | None = None
     sandbox: bool = False
     by: Literal["app"] | None = None  # if an app's key made the game
+    match: Goal | None = None
+    previous: Previous | None = None  # the game that this one follows
+    so_far: SoFar | None = None  # unless this is a match's first deal
+    vacant: tuple[int, ...] = ()  # left vacant in an earlier game
+    knocked_out: tuple[int, ...] = ()  # vacant too, but only until the rematch
+
+    @property
+    def not_dealt_in(self) -> tuple[int, ...]:
+        return tuple(sorted(self.vacant + self.knocked_out))
 
     def action(self) -> Creation:
         """Entry 0's action, just as it was written. Whatever is added to it must be left out while at its default."""
@@ -44,6 +61,16 @@ class Terms(NamedTuple):
             action["sandbox"] = True
         if self.by:
             action["by"] = self.by
+        if self.match:
+            action["match"] = self.match
+        if self.previous:
+            action["previous"] = self.previous
+        if self.so_far:
+            action["so_far"] = self.so_far
+        if self.vacant:
+            action["vacant"] = list(self.vacant)
+        if self.knocked_out:
+            action["knocked_out"] = list(self.knocked_out)
         return action
 
     def check(self, secret: Secret) -> None:
@@ -58,22 +85,52 @@ class Terms(NamedTuple):
                 ),
                 *(["seats"] if players < 2 else ["seats", "rules.max_players"]),
             )
-        if set(self.seats) == {"bot"}:
+        if set(self.seats) == {"bot"} and not self.so_far:  # bots may finish a match that people began
             raise BadValue(message("at least one seat must be for a person"), "seats")
         read_field("dealer", Whole(0, players - 1), self.dealer)
+        self._check_what_is_carried_over()
         if "deck" in secret and "position" in secret:
             raise BadValue(message("give one or the other"), "deck", "position")
         if self.sandbox != ("deck" in secret or "position" in secret):
             raise BadValue(message("must be true exactly when a deck or a position was given"), "sandbox")
         if "position" in secret:
             read_field("position", lambda given: check_position(self.rules, players, given), secret["position"])
-            return
-        read_field("rules", self.rules.check_deal, players)
+        if "position" not in secret or self.match:
+            read_field("rules", self.rules.check_deal, players - len(self.not_dealt_in))
         if "deck" in secret:
             read_field("deck", lambda deck: check_deck(self.rules, players, deck), secret["deck"])
 
+    def _check_what_is_carried_over(self) -> None:
+        """As far as one game can show. Only the game before it can show that these are the right values."""
+        seats, out = range(len(self.seats)), self.not_dealt_in
+        if self.match and counts_points(self.match) and not self.rules.scores_resignations:
+            raise BadValue(message("needs rules that count points"), "match")
+        if (self.sandbox and self.previous) or (not self.previous and (self.so_far or out)):
+            raise BadValue(message("does not fit the other terms"), "previous")
+        if self.so_far and not (self.match and len(self.so_far["totals"]) == len(seats)):
+            raise BadValue(message("does not fit the other terms"), "so_far")
+        if self.knocked_out and not (self.so_far and self.match and self.match.get("knockout")):
+            raise BadValue(message("does not fit the other terms"), "knocked_out")
+        if list(out) != [seat for seat in seats if seat in out] or self.dealer in out or len(seats) - len(out) < 2:
+            raise BadValue(message("does not fit the other terms"), "vacant")
 
-@lru_cache(maxsize=256)
+
+def counts_points(goal: Goal) -> bool:
+    return "wins" not in goal
+
+
+def read_goal(asked: Any) -> Goal:
+    goal: Goal = read_parts(GOAL, asked)
+    if not goal.get("knockout"):
+        goal.pop("knockout", None)
+    if len(goal.keys() - {"knockout"}) != 1:
+        raise BadValue(message("give exactly one of points, deals and wins"))
+    if "knockout" in goal and "points" not in goal:
+        raise BadValue(message("goes only with points"), "knockout")
+    return goal
+
+
+@lru_cache(maxsize=4096)
 def read_terms(action: str) -> Terms:
     """From the JSON of entry 0's action. Many games share their terms, hence the memo."""
     fields = read_fields(
@@ -81,9 +138,15 @@ def read_terms(action: str) -> Terms:
     )
     del fields["type"]
     engine = fields.pop("engine")
-    fields["rules"] = read_field("rules", lambda options: Ruleset.parse(options, engine), fields["rules"])
-    fields["seats"] = tuple(fields["seats"])
+    fields["rules"] = read_field("rules", lambda options: _read_rules(orjson.dumps(options), engine), fields["rules"])
+    fields |= {name: tuple(value) for name, value in fields.items() if isinstance(value, list)}
     return Terms(**fields)
+
+
+@lru_cache(maxsize=256)
+def _read_rules(options: bytes, engine: int) -> Ruleset:
+    """A game that follows another has terms of its own, but still shares its rules."""
+    return Ruleset.parse(orjson.loads(options), engine)
 
 
 def read_secret(revealed: Any) -> Secret:
@@ -103,17 +166,29 @@ def _matching(pattern: str) -> Reader:
     return read_text
 
 
+def _with_all_of(**readers: Reader) -> Reader:
+    return lambda value: read_fields(readers, value, required=tuple(readers))
+
+
 ENTROPY = _matching("[0-9a-f]{1,64}")
+LABEL = _matching("[a-z0-9_]{1,32}")  # of a preset or a bot
+_HASH = _matching("[0-9a-f]{64}")
+_GAME_ID = _matching("[0-9a-f]{1,64}")
 
 _TERMS: dict[str, Reader] = {
     "type": Choice(("create",)),
     "engine": Whole(1, LATEST_ENGINE),
-    "preset": _matching("[a-z0-9_]{1,32}"),
+    "preset": LABEL,
     "rules": as_object,
     "dealer": SEAT,
     "seats": ListOf(Choice(get_args(SeatKind))),
     "turn_seconds": TURN_SECONDS,
     "sandbox": flag,
     "by": Choice(("app",)),
+    "match": read_goal,
+    "previous": _with_all_of(game=_GAME_ID, hash=_HASH),
+    "so_far": _with_all_of(first=_GAME_ID, deals=Whole(1, MAX_DEALS - 1), totals=ListOf(Whole(0, 2**31))),
+    "vacant": ListOf(SEAT),
+    "knocked_out": ListOf(SEAT),
 }
-_SECRET: dict[str, Reader] = {"seed": _matching("[0-9a-f]{64}"), "deck": CARD_LIST, "position": read_position}
+_SECRET: dict[str, Reader] = {"seed": _HASH, "deck": CARD_LIST, "position": read_position}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from huit.record.files import PUBLIC_KEY
-from huit.record.seal import FORMAT, Json, PublicKey, Purpose, canonical, digest, key_id
+from huit.record.seal import LATEST_FORMAT, Json, PublicKey, Purpose, canonical, digest, key_id
 from huit.text import BadValue, Text, message, quoted
 
 
@@ -44,6 +44,6 @@ class Trust:
             raise UnknownKey(why)
         if not key.signed(purpose, claimed, signature):
             raise BadValue(message("its signature is not the server's"))
-        if type(body.get("format")) is not int or body["format"] != FORMAT or not encoded.isascii():
-            raise BadValue(message("it is not in format {format}", format=FORMAT))
+        if type(body.get("format")) is not int or not 1 <= body["format"] <= LATEST_FORMAT or not encoded.isascii():
+            raise BadValue(message("it is in none of the formats 1 to {latest}", latest=LATEST_FORMAT))
         return body

@@ -1,14 +1,15 @@
 """Checking a record with no server and no database."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from huit.record import times
 from huit.record.beside import check_disputes, check_receipts, check_refusals
 from huit.record.chain import Step
 from huit.record.files import check_format
 from huit.record.replay import BadEntry, replay
+from huit.record.results import GameResult, result_of, standing_remedy
 from huit.record.seal import Json
 from huit.record.terms import ENGINE, commitment
 from huit.record.trust import Trust
@@ -25,6 +26,7 @@ class Report:
     why: Text | None = None
     entry: int | None = None  # the first bad one
     steps: list[Step] = field(default_factory=list)  # as far as the replay went
+    result: GameResult | None = None  # of a valid record
 
 
 def verify(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = ()) -> Report:
@@ -51,16 +53,33 @@ def verify(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Jso
         check_receipts(record, trust, history, receipts)
         check_refusals(record, trust, history)
         check_disputes(record, trust, history)
+        _check_own_format(record, is_whole=bool(steps))
     except BadEntry as bad:
         return Report("invalid", bad.why, bad.seq, steps)
     if steps:
-        return Report("valid", steps=steps)
+        return Report(
+            "valid", steps=steps, result=result_of(steps[-1].game, standing_remedy(record.get("disputes", [])))
+        )
     return Report(
         "incomplete",
         message(
             "the chain holds as far as it goes, but no entry ends the game, so the deal and the moves cannot be checked"
         ),
     )
+
+
+def highest_format(entries: Iterable[Json], disputes: Iterable[Any]) -> int:
+    """A record's `format`. No refusal or finding is in a higher one than its game's entries."""
+    rulings = [dispute["ruling"] for dispute in disputes if dispute.get("ruling")]
+    return int(max(sealed["body"]["format"] for sealed in (*entries, *rulings)))
+
+
+def _check_own_format(record: Json, is_whole: bool) -> None:
+    said, held = record["format"], highest_format(record["entries"], record.get("disputes", []))
+    if said < held or (said > held and is_whole):
+        raise BadEntry(
+            0, message("the file says format {said}, but what it holds is format {held}", said=said, held=held)
+        )
 
 
 def _sound_bodies(record: Json, trust: Trust) -> tuple[list[Json], BadEntry | None]:

@@ -6,24 +6,30 @@ from typing import NotRequired, TypedDict
 import orjson
 
 from huit.record import times
-from huit.record.bodies import About, DatedFinding, RulingDecision, RulingFacts, Sealed
+from huit.record.bodies import About, DatedFinding, Remedy, RulingDecision, RulingFacts, Sealed
 from huit.record.findings import finding_facts
 from huit.record.game import Game
+from huit.record.results import check_winners, read_remedy, ruling_format
 from huit.record.seal import Json
 from huit.referee.access import permissions
 from huit.referee.access.callers import Caller
-from huit.referee.access.guard import Ask, Case, may, require, seats_open_to
+from huit.referee.access.guard import Ask, Case, may, require
 from huit.referee.paging import PageEnd, page, read_cursor
-from huit.referee.problems import Problem, invalid
+from huit.referee.problems import Problem, invalid, invalid_fields
 from huit.referee.referee import Referee
+from huit.referee.stages import require_finished
+from huit.referee.writing.drafts import next_instant
 from huit.referee.writing.idempotency import Answer, Keyed, Result, keyed, once, recall
+from huit.rules.readers import read_field
 from huit.storage.disputes import Dispute, DisputeStatus
 from huit.storage.requests import Disputed
 from huit.storage.rows import as_text
 from huit.storage.side_writes import LockedGame
-from huit.text import message
+from huit.text import BadValue, message
 
 MAX_DISPUTES = 10  # for each seat of a game
+
+_DISPUTE_ID = re.compile("([0-9])-([1-9][0-9]?)")  # its opener's seat, and which of that seat's it is
 
 
 class NewDispute(About, total=False):
@@ -33,6 +39,7 @@ class NewDispute(About, total=False):
 class NewRuling(TypedDict):
     decision: RulingDecision
     note: NotRequired[str]
+    remedy: NotRequired[Remedy]
 
 
 class ShownDispute(TypedDict):
@@ -66,17 +73,21 @@ def open_dispute(referee: Referee, ask: Ask, asked: NewDispute) -> Answer[ShownD
 def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling) -> Answer[ShownDispute]:
     game = referee.load(ask).game
     dispute = _find(referee, ask, game, dispute_id)
+    remedy = _remedy_for(game, asked)
     facts: RulingFacts = {
         "game": game.id,
         "dispute": dispute_id,
         "finding": orjson.loads(dispute.finding)["hash"],
-        "at": times.to_text(times.now()),
+        "at": times.to_text(next_instant(game)),
         "arbiter": ask.caller.key_id,
         "decision": asked["decision"],
     }
 
     def store(locked: LockedGame) -> Result:
-        ruling = as_text(referee.keyring.signer.seal("ruling", facts))
+        if remedy:
+            facts.update({"remedy": remedy, "remedy_number": locked.count("remedies")})
+            locked.set_remedy(remedy)
+        ruling = as_text(referee.keyring.signer.seal("ruling", facts, ruling_format(facts)))
         if not referee.disputes.close(locked, dispute.seat, dispute.n, ruling, asked.get("note")):
             raise Problem("dispute_closed", message("This dispute has its ruling already."))
         return Result(Disputed(dispute_id))
@@ -86,7 +97,11 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
 
 
 def read_dispute(referee: Referee, ask: Ask, dispute_id: str) -> ShownDispute:
-    return _show(_find(referee, ask, referee.load(ask).game, dispute_id))
+    game = referee.load(ask).game
+    found = _stored(referee, game, dispute_id)
+    if found and (shown := _as_read_by(ask.caller, game, found)):
+        return shown
+    return _show(_find(referee, ask._replace(needs=permissions.READ_DISPUTE), game, dispute_id))  # which says why not
 
 
 def erase_note(referee: Referee, ask: Ask, dispute_id: str) -> None:
@@ -99,12 +114,17 @@ def erase_note(referee: Referee, ask: Ask, dispute_id: str) -> None:
 
 
 def disputes_of_game(referee: Referee, ask: Ask) -> DisputeList:
-    return {"disputes": readable_disputes(referee, referee.load(ask).game, ask.caller)}
+    game = referee.load(ask).game
+    disputes = readable_disputes(referee, game, ask.caller)
+    if not disputes:
+        require(ask.caller, permissions.READ_DISPUTE, Case(game))
+    return {"disputes": disputes}
 
 
 def readable_disputes(referee: Referee, game: Game, caller: Caller) -> list[ShownDispute]:
-    seats = seats_open_to(caller, permissions.READ_DISPUTE, game)
-    return [_show(dispute) for dispute in referee.disputes.of_game(game.id, seats)] if seats else []
+    if not may(caller, permissions.READ_REMEDY, Case(game)):
+        return []
+    return [shown for dispute in referee.disputes.of_game(game.id) if (shown := _as_read_by(caller, game, dispute))]
 
 
 def list_disputes(referee: Referee, status: DisputeStatus, after: str | None, limit: int) -> DisputePage:
@@ -121,7 +141,7 @@ def _open(referee: Referee, game: Game, seat: int, subject: Json, asked: NewDisp
         if n > MAX_DISPUTES:
             raise Problem("too_many_disputes", message("A seat may open {most} disputes in a game.", most=MAX_DISPUTES))
         dated: DatedFinding = {**facts, "dispute": f"{seat}-{n}", "at": times.to_text(at)}
-        finding = as_text(referee.keyring.signer.seal("finding", dated))
+        finding = as_text(referee.keyring.signer.seal("finding", dated, subject["body"]["format"]))
         referee.disputes.add(locked, Dispute(game.id, seat, n, "open", at, finding, asked.get("note")))
         return Result(Disputed(dated["dispute"]))
 
@@ -141,13 +161,47 @@ def _subject(referee: Referee, game: Game, seat: int, asked: About) -> Json:
     return sealed
 
 
+def _remedy_for(game: Game, asked: NewRuling) -> Remedy | None:
+    if "remedy" not in asked:
+        return None
+    if asked["decision"] != "upheld":
+        raise invalid("remedy", message("goes only with a dispute that is upheld"))
+    try:
+        remedy: Remedy = read_field("remedy", read_remedy, asked["remedy"])
+        require_finished(game)
+        check_winners(game, remedy)
+    except BadValue as error:
+        raise invalid_fields(error) from None
+    return remedy
+
+
 def _find(referee: Referee, ask: Ask, game: Game, dispute_id: str) -> Dispute:
-    if match := re.fullmatch("([0-9])-([1-9][0-9]?)", dispute_id):
-        opener, n = map(int, match.groups())
-        require(ask.caller, ask.needs, Case(game, opener))  # again, now that the seat is known
-        if dispute := referee.disputes.find(game.id, opener, n):
-            return dispute
-    raise Problem("not_found", message("This game has no such dispute."))
+    """With its notes, so only for its opener and arbiters."""
+    named = _DISPUTE_ID.fullmatch(dispute_id)
+    require(ask.caller, ask.needs, Case(game, int(named[1]) if named else None))  # again, now that the seat is known
+    dispute = _stored(referee, game, dispute_id)
+    if dispute is None:
+        raise Problem("not_found", message("This game has no such dispute."))
+    if _is_an_earlier_holders(ask.caller, dispute):
+        raise Problem("forbidden", message("A dispute is for its opener and arbiters."))
+    return dispute
+
+
+def _stored(referee: Referee, game: Game, dispute_id: str) -> Dispute | None:
+    named = _DISPUTE_ID.fullmatch(dispute_id)
+    return referee.disputes.find(game.id, int(named[1]), int(named[2])) if named else None
+
+
+def _as_read_by(caller: Caller, game: Game, dispute: Dispute) -> ShownDispute | None:
+    if may(caller, permissions.READ_DISPUTE, Case(game, dispute.seat)) and not _is_an_earlier_holders(caller, dispute):
+        return _show(dispute)
+    if dispute.ruling and "remedy" in orjson.loads(dispute.ruling)["body"]:
+        return _show(dispute._replace(note=None, ruling_note=None))
+    return None
+
+
+def _is_an_earlier_holders(caller: Caller, dispute: Dispute) -> bool:
+    return caller.held_since > 0 and orjson.loads(dispute.finding)["body"]["seq"] < caller.held_since
 
 
 def _show(dispute: Dispute) -> ShownDispute:

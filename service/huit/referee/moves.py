@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import orjson
 
-from huit.record.chain import Move, overdue_move
+from huit.record.chain import Move
 from huit.referee.access.guard import Ask, Case, require, seats_open_to
 from huit.referee.referee import Referee
 from huit.referee.views import ShownEntry, ShownGame, existing_seat, show_entries, show_game
@@ -34,7 +34,7 @@ class Refusals(TypedDict):
 def act(referee: Referee, ask: Ask, action: Action) -> Answer[Acted]:
     def decide(saved: SavedGame, at: int) -> Decision:
         seat = ask.caller.own_seat
-        if overdue_move(saved.game, at):
+        if saved.is_overdue(at):
             return ClockFirst()  # a late move is late whether or not any instance had noticed yet
         if refusal := saved.game.judge(seat, action):
             return Refuse(seat, action, refusal)

@@ -1,17 +1,17 @@
 """Creating a game."""
 
 import secrets
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NamedTuple, NotRequired, TypedDict
 
-from huit.presets import resolve
-from huit.record.bodies import SeatKind, Secret
-from huit.record.chain import Formality, Move
+from huit.presets import resolve, with_points
+from huit.record.bodies import Goal, SeatKind, Secret
 from huit.record.game import Game
-from huit.record.terms import Terms
+from huit.record.moves import Formality, Move
+from huit.record.terms import Terms, counts_points, read_goal
 from huit.referee.access import permissions
 from huit.referee.access.callers import Caller
 from huit.referee.access.guard import Ask
-from huit.referee.problems import Invalid, game_not_found
+from huit.referee.problems import game_not_found, invalid_fields
 from huit.referee.referee import GAME_ID_LENGTH, Referee
 from huit.referee.views import ShownEntry, ShownGame, show_entries, show_game
 from huit.referee.writing.commit_loop import Written, written_for
@@ -27,7 +27,7 @@ from huit.referee.writing.idempotency import (
 from huit.rules.cards import Card
 from huit.rules.readers import read_field
 from huit.rules.sandbox import AskedPosition, with_defaults
-from huit.storage.rows import SavedGame
+from huit.storage.rows import Change, SavedGame
 from huit.text import BadValue
 
 
@@ -40,10 +40,21 @@ class NewSeat(TypedDict, total=False):
 class NewGame(TypedDict):
     seats: list[NewSeat]
     rules: NotRequired[dict[str, object]]  # a preset and options, which the rules themselves read
-    dealer: NotRequired[int]
+    dealer: NotRequired[int | Literal["random"]]
     turn_seconds: NotRequired[int]
+    bot_seconds: NotRequired[float]
+    match: NotRequired[Goal]
     deck: NotRequired[list[Card]]
     position: NotRequired[AskedPosition]
+
+
+class Company(NamedTuple):
+    """What a game is made with that is no part of its record."""
+
+    names: list[str | None]
+    bots: list[str | None]
+    app_id: str | None
+    bot_ms: int
 
 
 class CreatedGame(TypedDict):
@@ -59,20 +70,58 @@ def create(referee: Referee, caller: Caller, asked: NewGame, key: str | None) ->
     try:
         terms, secret = _terms_and_secret(referee, caller, asked)
     except BadValue as error:
-        raise Invalid([(field, error.text) for field in error.fields]) from None
+        raise invalid_fields(error) from None
     check_key_that_recovers_tokens(caller, key)
     request = keyed(referee, caller, key, "create", asked)
-    game = Game.before_creation(secrets.token_hex(GAME_ID_LENGTH // 2), terms, secret)
     names, bots = [seat.get("name") for seat in asked["seats"]], [seat.get("bot") for seat in asked["seats"]]
-    at = next_instant(game)
-    draft = Draft(SavedGame(game, 0, names, bots, caller.key_id, created_at=at), referee.keyring.signer, at)
-    draft.add(Move("host", None, Formality("create")))
-    change = draft.finish(request)
-    if referee.games.create(change):
+    company = Company(names, bots, caller.key_id, bot_ms=round(asked.get("bot_seconds", 0) * 1000))
+    if change := store_new_game(referee, terms, secret, company, request):
         written = Written(change.saved, change.entries, change.saved.game)
     else:
         written = _created_before(referee, caller, request)
-    return Answer(_created(referee, caller, written), written.replayed)
+    return created(referee, written, with_credentials=may_recover_tokens(caller, written.saved.created_at))
+
+
+def fresh_secret() -> Secret:
+    return {"seed": secrets.token_hex(32)}
+
+
+def store_new_game(
+    referee: Referee, terms: Terms, secret: Secret, company: Company, request: Keyed | None
+) -> Change | None:
+    """None if this request has made a game already."""
+    game = Game.before_creation(secrets.token_hex(GAME_ID_LENGTH // 2), terms, secret)
+    at = next_instant(game)
+    draft = Draft(SavedGame(game, revision=0, created_at=at, **company._asdict()), referee.keyring.signer, at)
+    draft.add(Move("host", None, Formality("create")))
+    change = draft.finish(request)
+    return change if referee.games.create(change) else None
+
+
+def created(
+    referee: Referee, written: Written, with_credentials: bool, with_tokens: bool = True
+) -> Answer[CreatedGame]:
+    saved, issue = written.saved, referee.credentials
+    body: CreatedGame = {
+        "game": show_game(saved, None),
+        "tokens": [
+            first_token(referee, written, seat) if with_credentials and with_tokens else None
+            for seat in range(len(saved.names))
+        ],
+        "host_token": issue.host_token(saved) if with_credentials else None,
+        "invite": issue.invite(saved) if with_credentials and saved.game.open_seats else None,
+        "entries": show_entries(written.entries, None),
+    }
+    return Answer(body, written.replayed)
+
+
+def first_token(referee: Referee, written: Written, seat: int) -> str | None:
+    """The token of whoever was first seated there, unless it has died since."""
+    game = written.saved.game
+    # A person who is knocked out keeps a token, with which to follow the match and to come back for a rematch.
+    is_theirs = game.has_person_at(seat) or (seat in game.terms.knocked_out and game.kind_of(seat) != "bot")
+    is_alive = not written.present.generations[seat]
+    return referee.credentials.seat_token(written.saved, seat) if is_theirs and is_alive else None
 
 
 def _created_before(referee: Referee, caller: Caller, request: Keyed | None) -> Written:
@@ -86,33 +135,22 @@ def _created_before(referee: Referee, caller: Caller, request: Keyed | None) -> 
 def _terms_and_secret(referee: Referee, caller: Caller, asked: NewGame) -> tuple[Terms, Secret]:
     preset, rules = read_field("rules", lambda given: resolve(referee.presets, given), asked.get("rules", {}))
     kinds = tuple(map(_kind_of, asked["seats"]))
+    goal = read_field("match", read_goal, asked["match"]) if "match" in asked else None
+    if goal and counts_points(goal):
+        rules = with_points(rules)
     dealer = asked.get("dealer", len(kinds) - 1)
-    secret: Secret = {"seed": secrets.token_hex(32)}
+    if dealer == "random":
+        dealer = secrets.randbelow(len(kinds) or 1)  # too few seats are refused below
+    secret = fresh_secret()
     if "deck" in asked:
         secret["deck"] = asked["deck"]
     if "position" in asked:
         secret["position"] = with_defaults(asked["position"], len(kinds), dealer)
     by: Literal["app"] | None = "app" if caller.role == "app" else None
-    terms = Terms(rules, preset, dealer, kinds, asked.get("turn_seconds"), sandbox=len(secret) > 1, by=by)
+    terms = Terms(rules, preset, dealer, kinds, asked.get("turn_seconds"), sandbox=len(secret) > 1, by=by, match=goal)
     terms.check(secret)
     return terms, secret
 
 
 def _kind_of(seat: NewSeat) -> SeatKind:
     return "bot" if "bot" in seat else "open" if seat.get("open") else "named"
-
-
-def _created(referee: Referee, caller: Caller, written: Written) -> CreatedGame:
-    saved, issue = written.saved, referee.credentials
-    in_time = may_recover_tokens(caller, saved.created_at)
-    replaced = written.present.generations
-    return {
-        "game": show_game(saved, None),
-        "tokens": [
-            issue.seat_token(saved, seat) if in_time and kind == "named" and not replaced[seat] else None
-            for seat, kind in enumerate(saved.game.terms.seats)
-        ],
-        "host_token": issue.host_token(saved) if in_time else None,
-        "invite": issue.invite(saved) if in_time and saved.game.open_seats else None,
-        "entries": show_entries(written.entries, None),
-    }

@@ -2,7 +2,7 @@
 
 from huit.record.bodies import RefusalFacts, Sealed
 from huit.rules.refusals import Refusal
-from huit.text import Text, joined, message
+from huit.text import BadValue, Text, joined, message
 
 
 class Problem(Exception):
@@ -44,8 +44,21 @@ def game_not_found() -> Problem:
     return Problem("game_not_found", message("There is no game with this id."))
 
 
+def refused(refusal: Refusal) -> Problem:
+    """For a request that is no move, and so gets no receipt."""
+    return Problem(refusal.code, refusal.template, refusal.rule)
+
+
 def game_over() -> Problem:
-    return Problem(Refusal.OVER.code, Refusal.OVER.template, Refusal.OVER.rule)
+    return refused(Refusal.OVER)
+
+
+def too_few_players() -> Problem:
+    return Problem("too_few_players", message("A game needs two players, and one of them must be a person."), rule="I")
+
+
+def invalid_fields(error: BadValue) -> Invalid:
+    return Invalid([(field, error.text) for field in error.fields])
 
 
 def bad_token() -> Problem:

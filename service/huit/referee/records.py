@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import orjson
 
-from huit.record.seal import FORMAT
+from huit.record.results import ruling_format
 from huit.referee.access import permissions
 from huit.referee.access.guard import Ask, seats_open_to
 from huit.referee.disputes import ShownDispute, readable_disputes
@@ -31,7 +31,7 @@ def record_of(referee: Referee, ask: Ask) -> Record:
     game = saved.game
     seats = seats_open_to(ask.caller, permissions.READ_REFUSALS, game)
     return {
-        "format": FORMAT,
+        "format": max([game.format, *(ruling_format(one["ruling"]["body"]) for one in disputes if one["ruling"])]),
         "game": game.id,
         "names": saved.names,
         "entries": show_entries(referee.games.log(game.id, 0, game.seq), None),

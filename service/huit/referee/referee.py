@@ -11,15 +11,17 @@ from huit.record.snapshot import as_it_was
 from huit.referee.access.credentials import Credentials
 from huit.referee.access.guard import Ask, admit
 from huit.referee.access.keyring import open_keyring
+from huit.referee.live.uptime import Uptime
 from huit.referee.live.watcher import Watcher
 from huit.referee.long_jobs import SLICE, LongJobs
 from huit.referee.problems import game_not_found
 from huit.settings import CannotStart, Settings
 from huit.storage.database import Database
 from huit.storage.disputes import Disputes
+from huit.storage.errors import Unavailable
 from huit.storage.games import Games
 from huit.storage.keys import Keys
-from huit.storage.rows import SavedGame
+from huit.storage.rows import Change, SavedGame
 from huit.text import BadValue
 
 GAME_ID_LENGTH = 24
@@ -41,6 +43,7 @@ class Referee:
         self.keyring = open_keyring(settings, self.keys)
         self.credentials = Credentials(self.keyring, self.keys)
         self.watcher = Watcher(database)
+        self.uptime = Uptime()
         self._replays = LongJobs()
 
     def load(self, ask: Ask) -> SavedGame:
@@ -48,8 +51,25 @@ class Referee:
         saved = self.games.load(ask.game_id) if GAME_ID.fullmatch(ask.game_id) else None
         if saved is None:
             raise game_not_found()
+        saved = self.with_turn_given_back(saved)
         admit(ask, saved)
         return saved
+
+    def with_turn_given_back(self, saved: SavedGame) -> SavedGame:
+        """If an outage took it. The new deadline is stored before it is shown, unless the outage still lasts."""
+        if not (extension := self.uptime.owed(saved)):
+            return saved
+        extended = saved._replace(extension=extension)
+        try:
+            if self.uptime.is_down:
+                return extended
+            if self.games.append(Change(extended, [], None)):
+                return extended._replace(revision=saved.revision + 1)
+            present = self.games.load(saved.game.id) or saved  # as a rule, another worker was first
+            return present._replace(extension=self.uptime.owed(present) or present.extension)
+        except Unavailable:
+            self.uptime.interrupt()
+            return extended
 
     def history(self, game: Game, up_to: int) -> list[Game]:
         """The game after each entry, replayed from the log. Only the secret is taken from `game`."""

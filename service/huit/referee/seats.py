@@ -1,19 +1,22 @@
-"""Seats: taking one, replacing its token, and erasing its player's name."""
+"""Seats: taking one, leaving it, handing it over, replacing its token, and erasing its player's name."""
 
 from typing import NotRequired, TypedDict
 
 import orjson
 
-from huit.record.chain import Formality, Move, formality_by
+from huit.record.formalities import can_be_opened
 from huit.record.game import Game
+from huit.record.moves import Formality, Move, done_by, formality_by
 from huit.referee.access import permissions
 from huit.referee.access.callers import SPECTATOR, Caller
 from huit.referee.access.guard import Ask, Case, may
-from huit.referee.problems import Problem, game_not_found, game_over
+from huit.referee.games import Changed, changed
+from huit.referee.problems import Problem, game_not_found, game_over, refused
 from huit.referee.referee import Referee
+from huit.referee.stages import require_playing, require_waiting
 from huit.referee.views import ShownEntry, ShownGame, show_entries, show_game
-from huit.referee.writing.commit_loop import Written, write, written_for
-from huit.referee.writing.decisions import Accept, Decision
+from huit.referee.writing.commit_loop import Decide, Written, write, written_for
+from huit.referee.writing.decisions import Accept, ClockFirst, Decision
 from huit.referee.writing.idempotency import (
     Answer,
     Keyed,
@@ -23,6 +26,8 @@ from huit.referee.writing.idempotency import (
     may_recover_tokens,
     recall,
 )
+from huit.rules.actions import RESIGN
+from huit.rules.refusals import Refusal
 from huit.storage.rows import SavedGame
 from huit.text import message
 
@@ -33,6 +38,13 @@ class Joining(TypedDict):
     invite: str
     name: str
     entropy: NotRequired[str]
+
+
+class Substitute(TypedDict, total=False):
+    """One or the other."""
+
+    bot: str
+    name: str
 
 
 class NewToken(TypedDict):
@@ -55,18 +67,59 @@ def join(referee: Referee, ask: Ask, joining: Joining) -> Answer[TakenSeat]:
             raise Problem("bad_invite", message("This is not this game's invite."))
         if saved.game.ended:
             raise game_over()
-        if not saved.game.open_seats:
+        free = [seat for seat in saved.game.open_seats if seat not in saved.game.reserved_seats]
+        if not free:
             raise Problem("game_full", message("Every seat is taken."), rule="I")
-        return Accept(Move("player", saved.game.open_seats[0], Formality("join", entropy)), name)
+        return Accept(Move("player", free[0], Formality("join", entropy)), name)
 
     written = write(
         referee, ask, keyed(referee, ask.caller, ask.idempotency_key, "join", invite, name, entropy), decide
     )
     seat: int = orjson.loads(written.entries[0].sealed)["body"]["seat"]
-    token = _token_if_still_theirs(referee, ask.caller, written, seat)
-    side = seat if token else None  # without the token, the key must not show the hand either
+    return taken_seat(written, seat, _token_if_still_theirs(referee, ask.caller, written, seat))
+
+
+def taken_seat(written: Written, seat: int, token: str | None) -> Answer[TakenSeat]:
+    side = seat if token else None  # without the token, the answer must not show the hand either
     game, entries = show_game(written.saved, side), show_entries(written.entries, side)
     return Answer({"seat": seat, "token": token, "game": game, "entries": entries}, written.replayed)
+
+
+def leave(referee: Referee, ask: Ask) -> Answer[Changed]:
+    caller, seat = ask.caller, ask.named_seat
+
+    def decide(saved: SavedGame, at: int) -> Decision:
+        game = saved.game
+        _check_exists(game, seat)
+        require_waiting(game)
+        if seat in game.vacant:
+            raise refused(Refusal.VACANT)
+        if not can_be_opened(game, seat):
+            raise Problem("seat_not_taken", message("This seat is open already."))
+        _check_not_too_often(caller, game, seat)
+        return Accept(formality_by(caller.authority, seat, "leave"))
+
+    return changed(_kill_token(referee, ask, keyed(referee, caller, ask.idempotency_key, "leave", seat), decide))
+
+
+def substitute(referee: Referee, ask: Ask, asked: Substitute) -> Answer[TakenSeat]:
+    caller, seat, bot = ask.caller, ask.named_seat, asked.get("bot")
+
+    def decide(saved: SavedGame, at: int) -> Decision:
+        game = saved.game
+        _check_exists(game, seat)
+        require_playing(game)
+        if saved.is_overdue(at):
+            return ClockFirst()  # or a bot could still make a move that is late
+        if refusal := game.judge(seat, RESIGN):  # a seat that could not resign is out of the game
+            raise refused(refusal)
+        _check_not_too_often(caller, game, seat)
+        return Accept(done_by(caller.authority, seat, Formality("substitute", bot=bot)), asked.get("name"))
+
+    request = keyed(referee, caller, ask.idempotency_key, "substitute", seat, asked)
+    written = _kill_token(referee, ask, request, decide, gives_token=not bot)
+    token = None if bot else _token_if_still_theirs(referee, caller, written, seat)
+    return Answer({"seat": seat, "token": token, **changed(written).body}, written.replayed)
 
 
 def replace_token(referee: Referee, ask: Ask) -> Answer[NewToken]:
@@ -77,23 +130,13 @@ def replace_token(referee: Referee, ask: Ask) -> Answer[NewToken]:
         _check_exists(game, seat)
         if game.ended:
             raise game_over()
-        if game.terms.seats[seat] == "bot" or seat in game.open_seats:
+        if not game.has_person_at(seat):
             raise Problem("seat_has_no_token", message("No person has this seat."))
-        if caller.role == "seat" and game.generations[seat] >= MAX_REPLACEMENTS:
-            why = message(
-                "This token was replaced {most} times: only an arbiter or the app may do it again.",
-                most=MAX_REPLACEMENTS,
-            )
-            raise Problem("too_many_replacements", why)
+        _check_not_too_often(caller, game, seat)
         return Accept(formality_by(caller.authority, seat, "replace_token"))
 
     request = keyed(referee, caller, ask.idempotency_key, "replace_token", seat)
-    try:
-        written = write(referee, ask, request, decide)
-    except Problem as problem:
-        if problem.code != "bad_token" or not (missed := _missed_replacement(referee, ask, request)):
-            raise
-        written = missed
+    written = _kill_token(referee, ask, request, decide, gives_token=True)
     token = _token_if_still_theirs(referee, caller, written, seat)
     return Answer({"seat": seat, "token": token, "entries": show_entries(written.entries, None)}, written.replayed)
 
@@ -115,14 +158,38 @@ def _check_exists(game: Game, seat: int) -> None:
         raise Problem("not_found", message("This game has no seat {seat}.", seat=seat))
 
 
-def _missed_replacement(referee: Referee, ask: Ask, request: Keyed | None) -> Written | None:
-    """A seat that missed the answer holds only the dead token. With its key, that is enough to get the new one."""
+def _check_not_too_often(caller: Caller, game: Game, seat: int) -> None:
+    """Or one player could make a log grow without end."""
+    if caller.role == "seat" and game.generations[seat] >= MAX_REPLACEMENTS:
+        why = message(
+            "This token was replaced {most} times: only an arbiter or the app may do it again.", most=MAX_REPLACEMENTS
+        )
+        raise Problem("too_many_replacements", why)
+
+
+def _kill_token(
+    referee: Referee, ask: Ask, request: Keyed | None, decide: Decide, gives_token: bool = False
+) -> Written:
+    """Write an entry that ends a seat's token. A seat that missed the answer may ask again with the dead one.
+
+    Where the answer holds a new token, only a key that nobody could guess will do for that.
+    """
+    try:
+        return write(referee, ask, request, decide)
+    except Problem as problem:
+        may_repeat = problem.code == "bad_token" and (not gives_token or is_unguessable(ask.idempotency_key))
+        if may_repeat and (missed := _missed_answer(referee, ask, request)):
+            return missed
+        raise
+
+
+def _missed_answer(referee: Referee, ask: Ask, request: Keyed | None) -> Written | None:
     generation = ask.caller.generation
-    if (
-        generation is None
-        or not is_unguessable(ask.idempotency_key)
-        or not (first := recall(referee, ask.game_id, request))
-    ):
+    try:
+        first = recall(referee, ask.game_id, request)
+    except Problem:
+        return None  # the key was for another request, which a dead token is not told
+    if generation is None or first is None:
         return None
     onlooker = Ask(SPECTATOR, permissions.SEE_GAME, ask.game_id)
     written = written_for(referee, onlooker, referee.load(onlooker), first)

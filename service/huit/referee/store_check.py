@@ -6,19 +6,20 @@ import orjson
 
 from huit.bots import BOTS
 from huit.record.beside import check_disputes, check_refusals
+from huit.record.bodies import Remedy
 from huit.record.game import Game
 from huit.record.replay import BadEntry, replay
-from huit.record.seal import FORMAT
+from huit.record.results import standing_remedy
 from huit.record.terms import commitment
 from huit.record.trust import Trust
-from huit.record.verify import verify
+from huit.record.verify import highest_format, verify
 from huit.referee.access.callers import OPERATOR
 from huit.referee.disputes import readable_disputes
 from huit.referee.referee import Referee
 from huit.referee.writing.drafts import private_text
 from huit.storage.errors import Unavailable
 from huit.storage.maintenance import Maintenance
-from huit.storage.rows import as_text
+from huit.storage.rows import SavedGame, as_text, extension_in
 from huit.storage.side_writes import refusals_tally
 
 _ALL = 2**31 - 1
@@ -58,7 +59,12 @@ def _check(referee: Referee, maintenance: Maintenance, row: dict[str, Any], rebu
         # The snapshot is then the only trace of the missing moves, so it is left alone.
         return Fault(f"the log has {len(stored)} entries, but the game had reached entry {row['seq']}")
     entries = [orjson.loads(entry.sealed) for entry in stored]
-    record = {"format": FORMAT, "game": row["id"], "entries": entries, "keys": referee.public_keys()}
+    record = {
+        "format": highest_format(entries, []),
+        "game": row["id"],
+        "entries": entries,
+        "keys": referee.public_keys(),
+    }
     report = verify(record)
     if report.verdict not in ("valid", "incomplete") and report.why:
         raise BadEntry(report.entry or 0, report.why)
@@ -76,15 +82,21 @@ def _check(referee: Referee, maintenance: Maintenance, row: dict[str, Any], rebu
     trust, history = Trust(record["keys"].values(), pinned=False), [step.game for step in steps]
     check_refusals(record, trust, history)
     check_disputes(record, trust, history)
-    stand_ins = _stand_ins(row, game)
-    if stand_ins or secret != game.secret or not maintenance.columns_for(game).items() <= row.items():
+    stand_ins, saved = _stand_ins(row, game), _as_it_should_be(row, game, standing_remedy(record["disputes"]))
+    if stand_ins or secret != game.secret or not maintenance.columns_for(saved).items() <= row.items():
         lost = f"its {' and '.join(stand_ins)} cannot be read, and are not in the log"
-        rebuilt = rebuild and maintenance.rebuild(game, row["revision"], stand_ins)
+        rebuilt = rebuild and maintenance.rebuild(saved, stand_ins)
         return Fault(lost if stand_ins else "the snapshot differs from the replayed log", rebuilt)
     orjson.dumps(record["disputes"])  # raises if a note is garbled
     if not referee.games.tallies(game.id).keys() >= {refusals_tally(one["body"]["seat"]) for one in record["refusals"]}:
         return Fault("a seat has refusals, but no count of them")
     return None
+
+
+def _as_it_should_be(row: dict[str, Any], game: Game, remedy: Remedy | None) -> SavedGame:
+    """With all that the columns of `columns_for` depend on."""
+    extension = extension_in(row["missed_deadline"], row["extended_to"])
+    return SavedGame(game, row["revision"], [], [], None, row["created_at"], row["bot_ms"] or 0, extension, remedy)
 
 
 def _stand_ins(row: dict[str, Any], game: Game) -> dict[str, str]:

@@ -2,7 +2,9 @@
 
 import orjson
 
+from huit.record import times
 from huit.record.game import Game, GameSeat, GameView
+from huit.record.results import GameResult, result_of
 from huit.referee.access import permissions
 from huit.referee.access.callers import Caller
 from huit.referee.access.guard import Case, require
@@ -16,7 +18,14 @@ class ShownSeat(GameSeat):
     bot: str | None
 
 
-ShownGame = GameView[ShownSeat]
+class ShownGame(GameView[ShownSeat]):
+    """With what the log does not hold."""
+
+    bot_seconds: float
+    result: GameResult | None
+    next: str | None
+
+
 ShownEntry = orjson.Fragment  # its stored JSON, which is passed on unread
 
 
@@ -36,12 +45,24 @@ def existing_seat(game: Game, seat: int) -> int:
 
 
 def show_game(saved: SavedGame, seat: int | None) -> ShownGame:
-    view = saved.game.view(seat)
+    game, deadline = saved.game, saved.deadline
+    view = game.view(seat)
     seats: list[ShownSeat] = [
-        {**place, "name": None if place["open"] else name, "bot": bot}
-        for place, name, bot in zip(view["seats"], saved.names, saved.bots, strict=True)
+        {**place, "name": None if _is_anyones(game, place) else name, "bot": saved.bot_at(place["seat"])}
+        for place, name in zip(view["seats"], saved.names, strict=True)
     ]
-    return {**view, "seats": seats}
+    return {
+        **view,
+        "seats": seats,
+        "deadline": None if deadline is None else times.to_text(deadline),
+        "bot_seconds": saved.bot_ms / 1000 if saved.bot_ms % 1000 else saved.bot_ms // 1000,
+        "result": result_of(game, saved.remedy),
+        "next": saved.next_id,
+    }
+
+
+def _is_anyones(game: Game, place: GameSeat) -> bool:
+    return place["open"] and place["seat"] not in game.reserved_seats
 
 
 def show_entry(entry: LogEntry, seat: int | None) -> str:

@@ -1,7 +1,7 @@
 """How a game begins: from a shuffle, or in a sandbox from a given deck or position."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from huit.rules.cards import SUIT_OF, Card, Suit, in_pack_order
 from huit.rules.position import DIRECTIONS, SILENT, Position
@@ -12,31 +12,49 @@ from huit.rules.table import Outcome, Table
 from huit.text import BadValue, message
 
 
-def deal(rules: Ruleset, players: int, dealer: int, shuffle: Shuffle, deck: Sequence[Card] | None = None) -> Outcome:
+def deal(
+    rules: Ruleset,
+    players: int,
+    dealer: int,
+    shuffle: Shuffle,
+    deck: Sequence[Card] | None = None,
+    vacant: Collection[int] = (),
+) -> Outcome:
     """R1 and R2. The rules must have passed `check_deal`, and a given deck `check_deck`."""
+    dealt_in = seats_after(dealer, players, vacant)
     shuffles = 0
-    while deck is None or _starter_place(rules, players, deck) is None:
+    while deck is None or _starter_place(rules, len(dealt_in), deck) is None:
         deck = shuffle(rules.pack, shuffles)
         shuffles += 1
-    dealt = players * rules.hand_size
-    buried = _starter_place(rules, players, deck) or 0
-    hands = [list(deck[(seat - dealer - 1) % players : dealt : players]) for seat in range(players)]
+    dealt = len(dealt_in) * rules.hand_size
+    buried = _starter_place(rules, len(dealt_in), deck) or 0
+    hands: list[list[Card]] = [[] for _ in range(players)]
+    for place, seat in enumerate(dealt_in):
+        hands[seat] = list(deck[place : dealt : len(dealt_in)])
     starter = deck[dealt + buried]
     stock = [*deck[dealt + buried + 1 :], *deck[dealt : dealt + buried]]
     table = _lay_out(rules, shuffle, hands, stock, [starter], SUIT_OF[starter], 1, buried)
     table.shuffles = shuffles
-    table.take_effect(dealer, rules.effects[starter])
+    table.take_effect(dealt_in[-1], rules.effects[starter])  # the dealer, unless that seat is vacant
     return table.outcome()
 
 
-def set_position(rules: Ruleset, given: GivenPosition, shuffle: Shuffle) -> Outcome:
+def set_position(rules: Ruleset, given: GivenPosition, shuffle: Shuffle, vacant: Collection[int] = ()) -> Outcome:
     """Begin from a position that has passed `check_position`."""
     suit = given.get("suit") or SUIT_OF[given["discard"][-1]]
     direction = -1 if given.get("direction") == DIRECTIONS[-1] else 1
-    table = _lay_out(rules, shuffle, given["hands"], given["stock"], given["discard"], suit, direction, 0)
+    hands = [[] if seat in vacant else hand for seat, hand in enumerate(given["hands"])]
+    unclaimed = [card for seat in sorted(vacant) for card in in_pack_order(given["hands"][seat])]
+    table = _lay_out(rules, shuffle, hands, given["stock"] + unclaimed, given["discard"], suit, direction, 0)
     table.restock()
-    table.begin_turn(given["turn"])
+    table.begin_turn(table.seat_after(given["turn"]) if given["turn"] in vacant else given["turn"])
     return table.outcome()
+
+
+def seats_after(dealer: int, players: int, vacant: Collection[int]) -> list[int]:
+    """Once round the table from the dealer's left, passing over the vacant seats."""
+    round_the_table = [(dealer + step) % players for step in range(1, players + 1)]
+    return [seat for seat in round_the_table if seat not in vacant]
 
 
 def check_deck(rules: Ruleset, players: int, deck: Sequence[Card]) -> None:
@@ -94,10 +112,10 @@ def _lay_out(
         turn=0,
         direction=direction,
         calls=tuple(SILENT for _ in hands),
-        resigned=(False,) * len(hands),
+        resigned=tuple(not hand for hand in hands),  # to the rules, a vacant seat is one that is out already
     )
     table = Table(rules, position, shuffle)
-    table.received = {seat: list(hand) for seat, hand in enumerate(hands)}
+    table.received = {seat: list(hand) for seat, hand in enumerate(hands) if hand}
     table.tell(
         {
             "type": "dealt",

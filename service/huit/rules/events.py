@@ -1,4 +1,4 @@
-"""Events: the public facts that follow an action. They are signed, so a change to one needs a new engine."""
+"""Events: the public facts that follow an action. They are signed, so none may ever change its shape."""
 
 from typing import Literal, NotRequired, TypedDict
 
@@ -10,7 +10,7 @@ EndReason = Literal["out", "blocked", "ply_limit", "last_player", "aborted"]
 
 
 class SeatEvent(TypedDict):
-    type: Literal["joined", "turn_began", "passed", "skipped", "said_carte"]
+    type: Literal["joined", "turn_began", "passed", "skipped", "said_carte", "left", "vacated"]
     seat: int
 
 
@@ -73,6 +73,23 @@ class TokenReplaced(TypedDict):
     generation: int
 
 
+class BotSeated(TypedDict):
+    type: Literal["bot_seated"]
+    seat: int
+    bot: str
+
+
+class Substituted(TypedDict):
+    type: Literal["substituted"]
+    seat: int
+    bot: NotRequired[str]
+
+
+class ClockSet(TypedDict):
+    type: Literal["clock_set"]
+    turn_seconds: int | None
+
+
 class Ended(TypedDict):
     type: Literal["ended"]
     reason: EndReason
@@ -91,5 +108,8 @@ Event = (
     | Caught
     | Resigned
     | TokenReplaced
+    | BotSeated
+    | Substituted
+    | ClockSet
     | Ended
 )

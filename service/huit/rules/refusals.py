@@ -13,6 +13,7 @@ class Refusal(Enum):
 
     NOT_STARTED = ("game_not_started", "I", message("The game is waiting for players."))
     OVER = ("game_over", "I", message("The game has ended."))
+    VACANT = ("seat_vacant", "I", message("This seat is vacant: it is not dealt into this game."))
     STALE = ("stale", "I", message("The action was meant for ply {asked_ply}, but the game is at ply {ply}."))
     RESIGNED = ("seat_resigned", "I", message("This seat has resigned."))
     OUT_OF_TURN = ("not_your_turn", "I", message("It is seat {turn}'s turn."))

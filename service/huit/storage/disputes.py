@@ -36,8 +36,8 @@ class Disputes:
         rows = self._database.read(select(disputes).where(_is(game_id, seat, n)))
         return Dispute(*rows[0]) if rows else None
 
-    def of_game(self, game_id: str, seats: list[int]) -> list[Dispute]:
-        query = select(disputes).where(disputes.c.game_id == game_id, disputes.c.seat.in_(seats))
+    def of_game(self, game_id: str) -> list[Dispute]:
+        query = select(disputes).where(disputes.c.game_id == game_id)
         return [Dispute(*row) for row in self._database.read(query.order_by(*disputes.c["opened_at", "seat", "n"]))]
 
     def page(self, status: DisputeStatus, after: Place | None, limit: int) -> list[Dispute]:

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 import orjson
-from sqlalchemy import bindparam, exc, func, insert, select, tuple_
+from sqlalchemy import bindparam, exc, func, insert, select, tuple_, update
 
 from huit.record.bodies import Status
+from huit.record.matches import deals_before
 from huit.record.snapshot import write_snapshot
 from huit.storage.batch import Batcher
 from huit.storage.database import Database, Rows
@@ -21,8 +22,8 @@ from huit.storage.rows import (
     Overdue,
     SavedGame,
     as_text,
+    fixed_columns,
     saved_game,
-    terms_text,
 )
 from huit.storage.side_writes import LockedGame
 from huit.storage.tables import creations, entries, games, refusals, tallies
@@ -56,6 +57,11 @@ class Games:
         """Raises Unavailable unless a game could be loaded now."""
         self._loader.submit("")
 
+    def await_turn_to_write(self) -> None:
+        """Takes as long as a write would take to begin, and writes nothing."""
+        with self._database.transaction(batch=True):
+            pass
+
     def append(self, change: Change) -> bool:
         """True once the change is committed. False if it must be decided again."""
         return self._appender.submit(change)
@@ -68,11 +74,12 @@ class Games:
             "revision": saved.revision,
             "app_id": saved.app_id,
             "created_at": saved.created_at,
-            "terms": terms_text(game),
             "secret": as_text(game.secret),
             "bots": as_text(saved.bots),
             "names": as_text(saved.names),
-            **game_columns(game),
+            "bot_ms": saved.bot_ms or None,
+            **fixed_columns(game),
+            **game_columns(saved),
         }
         try:
             with self._database.transaction() as connection:
@@ -89,6 +96,16 @@ class Games:
     def created_with(self, key: str) -> str | None:
         rows = self._database.read(select(creations.c.game_id).where(creations.c.key == key))
         return rows[0].game_id if rows else None
+
+    def link(self, game_id: str, next_id: str) -> None:
+        """Note a game's successor, once that exists."""
+        with self._database.transaction(lone=True) as connection:
+            connection.execute(update(games).where(games.c.id == game_id).values(next_id=next_id))
+
+    def deals_of(self, match_id: str) -> list[SavedGame]:
+        """In order."""
+        rows = self._database.read(select(*SAVED_COLUMNS).where(games.c.match_id == match_id))
+        return sorted(map(saved_game, rows), key=lambda deal: deals_before(deal.game))
 
     def await_standby(self, game_id: str) -> None:
         """Return once the synchronous standby, if there is one, has all that has been read of this game.

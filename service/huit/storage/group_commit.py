@@ -5,15 +5,15 @@ A change is turned down if its game has moved on, or if its Idempotency-Key is a
 
 from sqlalchemy import text
 
-from huit.record.game import Game
 from huit.record.snapshot import write_snapshot
 from huit.storage.database import Database
 from huit.storage.requests import outcome_text
-from huit.storage.rows import Change, as_text
+from huit.storage.rows import Change, SavedGame, as_text
 
 _ACCEPT = """
     UPDATE games SET revision = revision + 1, seq = :seq, status = :status, deadline = :deadline,
-                     updated_at = :updated_at, names = :names, snapshot = :snapshot
+                     updated_at = :updated_at, names = :names, snapshot = :snapshot,
+                     missed_deadline = :missed_deadline, extended_to = :extended_to
     WHERE id = :id AND revision = :revision AND NOT EXISTS (SELECT 1 FROM requests WHERE game_id = :id AND key = :key)
 """
 _LOG = "INSERT INTO entries (game_id, seq, sealed, private) VALUES (?, ?, ?, ?)"
@@ -26,7 +26,7 @@ _ALL_AT_ONCE = text("""
     WITH change AS (
         SELECT * FROM json_to_recordset(CAST(:changes AS json)) AS change (
             id text, revision integer, seq integer, status text, deadline bigint, updated_at bigint,
-            names text, snapshot text, key text, digest text, outcome text)
+            names text, snapshot text, missed_deadline bigint, extended_to bigint, key text, digest text, outcome text)
     ), locked AS (
         SELECT change.*, game.place FROM change, LATERAL (
             SELECT id AS place FROM games WHERE id = change.id AND revision = change.revision FOR UPDATE SKIP LOCKED
@@ -35,7 +35,8 @@ _ALL_AT_ONCE = text("""
     ), accepted AS (
         UPDATE games SET revision = games.revision + 1, seq = locked.seq, status = locked.status,
                          deadline = locked.deadline, updated_at = locked.updated_at,
-                         names = locked.names, snapshot = locked.snapshot
+                         names = locked.names, snapshot = locked.snapshot,
+                         missed_deadline = locked.missed_deadline, extended_to = locked.extended_to
         FROM locked
         WHERE games.id = ANY (ARRAY(SELECT place FROM locked)) AND games.id = locked.place
           AND games.revision = locked.revision
@@ -61,14 +62,18 @@ def append(database: Database, changes: list[Change]) -> list[bool]:
     return [change.saved.game.id in accepted and first[change.saved.game.id] is change for change in changes]
 
 
-def game_columns(game: Game) -> dict[str, object]:
-    """The columns that follow from the log."""
+def game_columns(saved: SavedGame) -> dict[str, object]:
+    """The columns that change as a game is played."""
+    game = saved.game
+    missed_deadline, extended_to = saved.extension or (None, None)
     return {
         "seq": game.seq,
         "status": game.status,
-        "deadline": game.deadline,
+        "deadline": saved.due_at,
         "updated_at": game.at,
         "snapshot": write_snapshot(game),
+        "missed_deadline": missed_deadline,
+        "extended_to": extended_to,
     }
 
 
@@ -78,7 +83,7 @@ def _parameters(change: Change) -> dict[str, object]:
         "id": saved.game.id,
         "revision": saved.revision,
         "names": as_text(saved.names),
-        **game_columns(saved.game),
+        **game_columns(saved),
         "key": request and request.key,
         "digest": request and request.digest,
         "outcome": request and outcome_text(request.outcome),
@@ -90,8 +95,8 @@ def _append_on_sqlite(database: Database, changes: list[Change]) -> set[str]:
     with database.transaction(batch=True) as connection:
         run = connection.exec_driver_sql
         accepted = [(row, entries) for row, entries in prepared if run(_ACCEPT, row).rowcount]
-        if accepted:
-            run(_LOG, [(row["id"], *entry) for row, entries in accepted for entry in entries])
+        if logged := [(row["id"], *entry) for row, entries in accepted for entry in entries]:
+            run(_LOG, logged)
         if kept := [row for row, _ in accepted if row["key"]]:
             run(_KEEP, kept)
     return {str(row["id"]) for row, _ in accepted}

@@ -1,18 +1,16 @@
-"""The operator's work across games: walking them all, repairing snapshots, purging and backing up."""
+"""The operator's work across games: walking them all, repairing snapshots, and backing up."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, delete, exists, func, select, true, update
+from sqlalchemy import ColumnElement, func, select, true, update
 
-from huit.record.game import Game
 from huit.storage.database import Database
 from huit.storage.group_commit import game_columns
-from huit.storage.rows import as_text, terms_text
-from huit.storage.side_writes import LockedGame
-from huit.storage.tables import creations, disputes, entries, games, refusals, requests, tallies
+from huit.storage.rows import SavedGame, as_text, fixed_columns
+from huit.storage.tables import games
 
 _PAGE = 200
 
@@ -39,35 +37,18 @@ class Maintenance:
         rows = self._database.read(select(games).where(games.c.id == game_id))
         return dict(rows[0]._mapping) if rows else None
 
-    def columns_for(self, game: Game) -> dict[str, object]:
-        """What a game's row must hold, given its replayed log."""
-        return {"terms": terms_text(game), **game_columns(game)}
+    def columns_for(self, saved: SavedGame) -> dict[str, object]:
+        """What a game's row must hold, given its replayed log and its rulings."""
+        remedy = as_text(saved.remedy) if saved.remedy else None
+        return {**fixed_columns(saved.game), **game_columns(saved), "remedy": remedy}
 
-    def rebuild(self, game: Game, revision: int, others: dict[str, str]) -> bool:
+    def rebuild(self, saved: SavedGame, others: dict[str, str]) -> bool:
         """Write what follows from the log, and any `others` columns. False if the game was written to meanwhile."""
+        game, revision = saved.game, saved.revision
         statement = update(games).where(games.c.id == game.id, games.c.revision == revision)
-        columns = {"revision": revision + 1, "secret": as_text(game.secret), **self.columns_for(game), **others}
+        columns = {"revision": revision + 1, "secret": as_text(game.secret), **self.columns_for(saved), **others}
         with self._database.transaction() as connection:
             return connection.execute(statement, columns).rowcount > 0
-
-    def purge(self, before: int, unfinished: bool, dry_run: bool) -> Iterator[tuple[str, bool]]:
-        """Each game last written to before that instant, and whether it goes. One with an open dispute is spared."""
-        old = games.c.updated_at < before
-        if not unfinished:
-            old = and_(old, games.c.status.in_(("finished", "aborted")))
-        for game_id in self.game_ids(old):
-            disputed = select(exists().where(disputes.c.game_id == game_id, disputes.c.status == "open"))
-            with self._database.transaction() as connection:
-                LockedGame.lock(connection, game_id)
-                # Asked again under both locks: a move or a dispute may have come since.
-                if not connection.execute(select(games.c.id).where(games.c.id == game_id, old).with_for_update()).all():
-                    continue
-                goes = not connection.execute(disputed).scalar()
-                if goes and not dry_run:
-                    for table in (entries, creations, requests, refusals, disputes, tallies):
-                        connection.execute(delete(table).where(table.c.game_id == game_id))
-                    connection.execute(delete(games).where(games.c.id == game_id))
-            yield game_id, goes
 
     def back_up_sqlite(self, target: Path) -> None:
         """A consistent copy, taken without holding up writers. It appears whole or not at all."""

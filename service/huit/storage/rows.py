@@ -4,7 +4,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from huit.record.bodies import Remedy
 from huit.record.game import Game
+from huit.record.matches import match_id
 from huit.record.seal import canonical
 from huit.record.snapshot import read_snapshot
 from huit.storage.errors import Damaged
@@ -12,13 +14,54 @@ from huit.storage.requests import KeptRequest
 from huit.storage.tables import games
 
 
+class Extension(NamedTuple):
+    """A turn given back after an outage. The log does not know of it."""
+
+    missed: int  # the log's deadline. Once that has changed, the extension is of no account.
+    until: int
+
+
 class SavedGame(NamedTuple):
     game: Game
     revision: int
     names: list[str | None]
-    bots: list[str | None]
+    bots: list[str | None]  # as it was created; `bot_at` knows who plays now
     app_id: str | None
     created_at: int
+    bot_ms: int = 0
+    extension: Extension | None = None
+    remedy: Remedy | None = None
+    next_id: str | None = None
+
+    @property
+    def deadline(self) -> int | None:
+        """The one that the server holds the seat on turn to."""
+        extension = self.extension
+        return extension.until if extension and extension.missed == self.game.deadline else self.game.deadline
+
+    @property
+    def due_at(self) -> int | None:
+        """When the server must move, if nobody else has: for a bot, or for the clock."""
+        return self.game.at + self.bot_ms if self.game.bot_is_on_turn else self.deadline
+
+    def is_overdue(self, at: int) -> bool:
+        """Whether a person's time is up."""
+        return self.deadline is not None and at >= self.deadline and not self.game.bot_is_on_turn
+
+    def bot_at(self, seat: int) -> str | None:
+        return handover.bot if (handover := self.game.handover(seat)) else self.bots[seat]
+
+    def as_of(self, then: Game) -> "SavedGame":
+        """At an earlier entry. Only the name of a seat's present holder is kept, so an earlier one has none."""
+        return self._replace(
+            game=then,
+            names=[
+                name if then.held_since(seat) == self.game.held_since(seat) else None
+                for seat, name in enumerate(self.names)
+            ],
+            extension=self.extension if self.extension and then.at >= self.extension.missed else None,
+            next_id=self.next_id if then.ended else None,
+        )
 
 
 class LogEntry(NamedTuple):
@@ -28,7 +71,7 @@ class LogEntry(NamedTuple):
 
 
 class Change(NamedTuple):
-    """New entries and the game after them. It is stored whole, and only if the game is still at `saved.revision`."""
+    """Any new entries and the game after them. Stored whole, and only if the game is still at `saved.revision`."""
 
     saved: SavedGame
     entries: list[LogEntry]
@@ -41,20 +84,37 @@ class Overdue(NamedTuple):
     deadline: int
 
 
-SAVED_COLUMNS = games.c["id", "terms", "secret", "snapshot", "revision", "names", "bots", "app_id", "created_at"]
+_FIRST_COLUMNS = ("id", "terms", "secret", "snapshot", "revision", "names", "bots", "app_id", "created_at")
+SAVED_COLUMNS = games.c[*_FIRST_COLUMNS, "bot_ms", "missed_deadline", "extended_to", "remedy", "next_id"]
 
 
 def saved_game(row: Any) -> SavedGame:
-    game_id, terms, secret, snapshot, revision, names, bots, app_id, created_at = row
+    game_id, terms, secret, snapshot, revision, names, bots, app_id, created_at, *later = row
+    bot_ms, missed_deadline, extended_to, remedy, next_id = later
     try:
-        game = read_snapshot(game_id, terms, secret, snapshot)
-        return SavedGame(game, revision, orjson.loads(names), orjson.loads(bots), app_id, created_at)
+        return SavedGame(
+            read_snapshot(game_id, terms, secret, snapshot),
+            revision,
+            orjson.loads(names),
+            orjson.loads(bots),
+            app_id,
+            created_at,
+            bot_ms or 0,
+            extension_in(missed_deadline, extended_to),
+            orjson.loads(remedy) if remedy else None,
+            next_id,
+        )
     except (ValueError, LookupError, TypeError, AttributeError):
         raise Damaged(f"the row of game {game_id} cannot be read") from None
 
 
-def terms_text(game: Game) -> str:
-    return canonical(game.terms.action()).decode()
+def extension_in(missed_deadline: int | None, extended_to: int | None) -> Extension | None:
+    return Extension(missed_deadline, extended_to) if missed_deadline and extended_to else None
+
+
+def fixed_columns(game: Game) -> dict[str, object]:
+    """Those that follow from entry 0."""
+    return {"terms": canonical(game.terms.action()).decode(), "match_id": match_id(game) if game.terms.match else None}
 
 
 def as_text(value: object) -> str:

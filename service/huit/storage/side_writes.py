@@ -3,7 +3,7 @@
 import orjson
 from sqlalchemy import Connection, bindparam, exc, insert, select, update
 
-from huit.record.bodies import RefusalFacts, Sealed
+from huit.record.bodies import RefusalFacts, Remedy, Sealed
 from huit.storage.requests import FIND_REQUEST, KeptRequest, keep_request, kept_request
 from huit.storage.rows import as_text
 from huit.storage.tables import games, refusals, tallies
@@ -55,6 +55,11 @@ class LockedGame:
         body = sealed["body"]
         place = {"seat": body["seat"], "n": body["n"], "seq": body["seq"]}
         self.connection.execute(_INSERT_REFUSAL, {"game_id": self.id, "sealed": as_text(sealed), **place})
+
+    def set_remedy(self, remedy: Remedy) -> None:
+        # The new revision keeps a repair under way from writing an earlier remedy back.
+        columns = {"remedy": as_text(remedy), "revision": games.c.revision + 1}
+        self.connection.execute(update(games).where(games.c.id == self.id).values(columns))
 
     def erase_name(self, seat: int) -> None:
         query = select(games.c.names).where(games.c.id == self.id)

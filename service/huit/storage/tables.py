@@ -24,15 +24,22 @@ games = Table(
     Column("revision", Integer, nullable=False),  # a write names the revision that it was decided on
     Column("seq", Integer, nullable=False),
     Column("status", Text, nullable=False),
-    Column("deadline", BigInteger),
+    Column("deadline", BigInteger),  # when the server must next move, for the clock or for a slow bot
     Column("app_id", Id),
     Column("created_at", BigInteger, nullable=False),
     Column("updated_at", BigInteger, nullable=False),
     Column("terms", Text, nullable=False),
     Column("secret", Text, nullable=False),
-    Column("bots", Text, nullable=False),
+    Column("bots", Text, nullable=False),  # as it was created: the log names any that came later
     Column("names", Text, nullable=False),
     Column("snapshot", Text, nullable=False),
+    Column("bot_ms", Integer),
+    Column("missed_deadline", BigInteger),
+    Column("extended_to", BigInteger),
+    Column("remedy", Text),  # the latest ruling's, copied here so that a view needs one row
+    Column("next_id", Id),
+    Column("match_id", Id),
+    _where_set("games_by_match", "match_id"),
     _where_set("games_by_deadline", "deadline"),
     _where_set("games_by_app", "app_id", "created_at", "id"),
     _where_set("games_by_app_and_status", "app_id", "status", "created_at", "id"),
@@ -68,6 +75,7 @@ requests = Table(
 )
 
 # A repeated creation knows no id yet. Ids are random, so that none comes back after a purge or a restore.
+# A game's successor is made under a key that names that game, which is why there cannot be two.
 creations = Table(
     "creations",
     metadata,

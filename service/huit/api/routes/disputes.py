@@ -31,15 +31,22 @@ def open_dispute(call: Call) -> Answer[disputes.ShownDispute]:
     return disputes.open_dispute(call.referee, call.ask, call.body)
 
 
-@Operation("GET", f"{GAME}/disputes", permissions.READ_DISPUTE, Disputes)
+@Operation("GET", f"{GAME}/disputes", permissions.READ_REMEDY, Disputes)
 def list_game_disputes(call: Call) -> disputes.DisputeList:
-    """List a game's disputes: a seat's own, or for an arbiter all."""
+    """List a game's disputes: a seat's own, or for an arbiter all.
+
+    Anyone gets those that have a remedy, without their notes. If there is none, it needs a seat's token or an arbiter's
+    key.
+    """
     return disputes.disputes_of_game(call.referee, call.ask)
 
 
-@Operation("GET", DISPUTE, permissions.READ_DISPUTE, Dispute)
+@Operation("GET", DISPUTE, permissions.READ_REMEDY, Dispute)
 def get_dispute(call: Call) -> disputes.ShownDispute:
-    """Read a dispute, as its opener or an arbiter."""
+    """Read a dispute, as its opener or an arbiter.
+
+    Anyone may read one that has a remedy, without its notes.
+    """
     return disputes.read_dispute(call.referee, call.ask, call.given["dispute_id"])
 
 
@@ -49,13 +56,16 @@ def get_dispute(call: Call) -> disputes.ShownDispute:
     permissions.ARBITRATE,
     Dispute,
     body=nested(NewRuling),
-    examples={"rejected": {"decision": "rejected", "note": "The move was legal."}},
+    examples={
+        "rejected": {"decision": "rejected", "note": "The move was legal."},
+        "void": {"decision": "upheld", "remedy": {"void": True}},
+    },
     errors=(409,),
 )
 def close_dispute(call: Call) -> Answer[disputes.ShownDispute]:
     """Close a dispute with a signed ruling, as an arbiter.
 
-    The game and its log do not change.
+    The log does not change. A `remedy` changes a finished game's `result`, and the latest one stands.
     """
     return disputes.close_dispute(call.referee, call.ask, call.given["dispute_id"], call.body)
 

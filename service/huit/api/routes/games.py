@@ -21,6 +21,7 @@ _TWO = [{"name": "North"}, {"name": "South"}]
 _NEW_GAMES = {
     "againstABot": {"seats": [{"name": "North"}, {"bot": "strong"}]},
     "invitation": {"seats": [{"name": "North"}, {"open": True}], "rules": {"preset": "cumul"}, "turn_seconds": 60},
+    "match": {"seats": [{"name": "North"}, {"bot": "strong"}], "match": {"points": 200}, "bot_seconds": 1.5},
     "sandbox": {"seats": _TWO, "position": {"hands": [["8C", "2H"], ["3S"]], "discard": ["5H"], "stock": ["KS"]}},
 }
 _ACTIONS = {
@@ -82,7 +83,7 @@ def act(call: Call) -> Answer[moves.Acted]:
     errors=(409,),
 )
 def join_game(call: Call) -> Answer[seats.TakenSeat]:
-    """Take the first open seat.
+    """Take the first open seat that is not kept for somebody.
 
     An `Idempotency-Key` must be a random UUID: for 24 hours it recovers the token.
     """
@@ -90,7 +91,7 @@ def join_game(call: Call) -> Answer[seats.TakenSeat]:
 
 
 @Operation("POST", f"{GAME}/abort", permissions.ABORT, Aborted, errors=(409,))
-def abort_game(call: Call) -> Answer[games.Aborted]:
+def abort_game(call: Call) -> Answer[games.Changed]:
     """End a game with no winner.
 
     For the host before the first ply, and at any time for an arbiter or the app that made the game.

@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from marshmallow import ValidationError, validates_schema
+from marshmallow import validates_schema
 
 from huit.api.schemas.fields import (
     Schema,
@@ -14,16 +14,19 @@ from huit.api.schemas.fields import (
     instant,
     nested,
     number,
+    require_one_of,
     string,
     whole,
     words,
 )
+from huit.api.schemas.formalities import logged_action
 from huit.api.schemas.games import Page, UnnamedGame
-from huit.api.schemas.log import SEQ, Body, Entry, Judgement, Refusal, Sealed, actor, logged_action, public_keys
+from huit.api.schemas.log import SEQ, Body, Entry, Judgement, Refusal, Sealed, actor, public_keys
+from huit.api.schemas.parts import schema_of
 from huit.record.bodies import Credential, RulingDecision
+from huit.record.results import REMEDY
 from huit.rules.readers import Whole
 from huit.storage.disputes import DisputeStatus
-from huit.text import message
 
 MAX_NOTE = 1000
 
@@ -54,14 +57,16 @@ class NewDispute(About, Sent):
 
     @validates_schema
     def _has_one_subject(self, dispute: dict[str, object], **_: Any) -> None:
-        if ("seq" in dispute) == ("refusal" in dispute):
-            fault = [message("give exactly one of these")]
-            raise ValidationError({"seq": fault, "refusal": fault})
+        require_one_of(dispute, "seq", "refusal")
+
+
+Remedy = schema_of("Remedy", "What an arbiter makes of a finished game's result: `void` or `winners`.", REMEDY)
 
 
 class NewRuling(Sent):
     decision = _decision()
     note = _note()
+    remedy = nested(Remedy, "Only with `upheld`, once the game has finished.", required=False)
 
 
 class Deed(Schema):
@@ -97,6 +102,8 @@ class RulingBody(Body):
     finding = string("The finding's hash.")
     arbiter = string("The id of the arbiter's key.")
     decision = _decision()
+    remedy = nested(Remedy, required=False)
+    remedy_number = number("Counts the game's remedies, from 1. The highest stands.", required=False)
 
 
 class Ruling(Sealed):
@@ -133,5 +140,5 @@ class Record(Schema):
     names = Several(string(allow_none=True), "By seat. They are not signed.")
     entries = Several(nested(Entry))
     refusals = Several(nested(Refusal), "Those that the caller may read.")
-    disputes = Several(nested(Dispute), "Those that the caller may read.")
+    disputes = Several(nested(Dispute), "Those that the caller may read, which include all that have a remedy.")
     keys = public_keys()

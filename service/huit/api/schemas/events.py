@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from huit.api.schemas.fields import OneOf, Schema, Several, Value, card, choice, kind, number, suit
+from huit.api.schemas.fields import OneOf, Schema, Several, Value, card, choice, kind, number, string, suit
 from huit.rules.events import DrawReason, EndReason
 from huit.rules.position import DIRECTIONS
 
@@ -93,6 +93,29 @@ class TokenReplaced(_OfSeat):
     generation = number("How many times this seat's token has now been replaced.")
 
 
+class Left(_OfSeat):
+    type = kind("left")
+
+
+class Vacated(_OfSeat):
+    type = kind("vacated")
+
+
+class BotSeated(_OfSeat):
+    type = kind("bot_seated")
+    bot = string()
+
+
+class Substituted(_OfSeat):
+    type = kind("substituted")
+    bot = string("Absent if a person took over.", required=False)
+
+
+class ClockSet(Schema):
+    type = kind("clock_set")
+    turn_seconds = number("Null if the clock was stopped.", allow_none=True)
+
+
 class Ended(Schema):
     type = kind("ended")
     reason = choice("EndReason", get_args(EndReason))
@@ -102,4 +125,6 @@ class Ended(Schema):
 
 def event() -> OneOf:
     of_play = [Played, Drew, Passed, Reshuffled, Reversed, Skipped, PenaltyPending, PenaltyCancelled, SaidCarte, Caught]
-    return OneOf("Event", [Joined, Dealt, TurnBegan, *of_play, Resigned, TokenReplaced, Ended], "A public fact.")
+    of_the_table = [Left, Vacated, BotSeated, Substituted, ClockSet]
+    events = [Joined, Dealt, TurnBegan, *of_play, Resigned, TokenReplaced, Ended, *of_the_table]
+    return OneOf("Event", events, "A public fact.")

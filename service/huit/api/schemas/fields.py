@@ -26,8 +26,12 @@ class Schema(marshmallow.Schema):
     def load(self, data: Any, **options: Any) -> Any:
         # Many clients send null for a field that they leave out.
         if isinstance(data, dict) and None in data.values():
-            data = {name: value for name, value in data.items() if value is not None or name not in self.fields}
+            data = {name: value for name, value in data.items() if value is not None or self._keeps_null(name)}
         return super().load(data, **options)
+
+    def _keeps_null(self, name: str) -> bool:
+        field = self.fields.get(name)
+        return field is None or (field.required and field.allow_none)
 
 
 class Sent(Schema):
@@ -108,6 +112,27 @@ def kind(name: str) -> Value:
 
 def whole(bounds: Whole, doc: str = "", **options: Any) -> Value:
     return Value(bounds, {"type": "integer", "minimum": bounds.low, "maximum": bounds.high}, doc, **options)
+
+
+def whole_or(word: str, bounds: Whole, doc: str, **options: Any) -> Value:
+    def read(value: Any) -> int | str:
+        if isinstance(value, str) and value.strip().lower() == word:
+            return word
+        try:
+            return bounds(value)
+        except BadValue as error:
+            raise BadValue(message('{why}, or "{word}"', why=error.text, word=word)) from None
+
+    return Value(read, {"anyOf": [whole(bounds).shape, {"type": "string", "enum": [word]}]}, doc, **options)
+
+
+def seconds(most: int, doc: str, **options: Any) -> Value:
+    def read(value: Any) -> float:
+        if type(value) not in (int, float) or not 0 <= value <= most:
+            raise BadValue(message("must be a number of seconds from 0 to {most}", most=most))
+        return float(value)
+
+    return Value(read, {"type": "number", "minimum": 0, "maximum": most}, doc, **options)
 
 
 def number(doc: str = "", **options: Any) -> Value:
@@ -197,6 +222,11 @@ def switch(doc: str) -> Value:
     """A flag in a URL, off unless it is given."""
     words = Choice(("true", "false", "1", "0"))
     return Value(lambda typed: words(typed) in ("true", "1"), {"type": "boolean"}, doc, load_default=False)
+
+
+def require_one_of(sent: Mapping[str, object], *names: str) -> None:
+    if sum(name in sent for name in names) != 1:
+        raise ValidationError({name: [message("give exactly one of these")] for name in names})
 
 
 def faults(messages: Any, path: str = "") -> Iterator[tuple[str, Text]]:

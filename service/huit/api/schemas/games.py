@@ -18,9 +18,12 @@ from huit.api.schemas.fields import (
     instant,
     nested,
     number,
+    require_one_of,
+    seconds,
     string,
     suit,
     whole,
+    whole_or,
     words,
 )
 from huit.api.schemas.parts import field_for, schema_of
@@ -28,16 +31,25 @@ from huit.api.schemas.rules import chosen_rules
 from huit.bots import BOTS
 from huit.record.bodies import Before, SeatBefore, SeatKind
 from huit.record.game import STATUSES
-from huit.record.terms import TURN_SECONDS
+from huit.record.terms import GOAL, TURN_SECONDS
 from huit.rules.readers import Part
 from huit.rules.sandbox import CARD_LIST, MAX_SEATS, POSITION_PARTS, SEAT
 from huit.text import message
 
 MAX_NAME = 64
+MAX_BOT_SECONDS = 10
 
 
 def seat_kind() -> Value:
-    return choice("SeatKind", get_args(SeatKind), "How the seat was created.")
+    return choice("SeatKind", get_args(SeatKind), "How the seat was created, or last changed hands.")
+
+
+def bot(doc: str = "", **options: Any) -> Value:
+    return choice("Bot", tuple(BOTS), doc, **options)
+
+
+def entropy() -> Value:
+    return hexadecimal(64, "Mixed into the shuffle, so that the server cannot have chosen the deal.", required=False)
 
 
 def status(**options: Any) -> Value:
@@ -49,7 +61,7 @@ class NewSeat(Sent):
 
     name = words(MAX_NAME, "The player's name. A bot may have one too.", required=False)
     open = flag("Left for whoever holds the invite.", required=False)
-    bot = choice("Bot", tuple(BOTS), required=False)
+    bot = bot(required=False)
 
     @validates_schema
     def _is_one_kind(self, seat: dict[str, object], **_: Any) -> None:
@@ -65,13 +77,18 @@ Position = schema_of(
 )
 
 
+MatchGoal = schema_of("MatchGoal", "What a match is played to: one of `points`, `deals` and `wins`.", GOAL)
+
+
 class NewGame(Sent):
     """Only `seats` is required."""
 
     seats = Several(nested(NewSeat), "Clockwise. At least two, and one for a person.", most=MAX_SEATS, least=2)
     rules = chosen_rules()
-    dealer = whole(SEAT, "By default the last seat, so that seat 0 begins.", required=False)
+    dealer = whole_or("random", SEAT, "By default the last seat, so that seat 0 begins.", required=False)
     turn_seconds = whole(TURN_SECONDS, "The time for a turn. By default there is no clock.", required=False)
+    bot_seconds = seconds(MAX_BOT_SECONDS, "How long a bot takes over each move. By default, no time.", required=False)
+    match = nested(MatchGoal, "Makes this game the first deal of a match.", required=False)
     deck = field_for(Part(CARD_LIST, "For a sandbox game: the whole pack, top card first."))
     position = nested(Position, "For a sandbox game, instead of `deck`.", required=False)
 
@@ -79,17 +96,49 @@ class NewGame(Sent):
 class Joining(Sent):
     invite = string("From the answer to `createGame`.")
     name = words(MAX_NAME, "The player's name.")
-    entropy = hexadecimal(64, "Mixed into the shuffle, so that the server cannot have chosen the deal.", required=False)
+    entropy = entropy()
+
+
+class Starting(Sent):
+    fill = bot("Gives the open seats to this bot. Without it they are left vacant.", required=False)
+
+
+class Substitution(Sent):
+    """Either `bot` or `name`."""
+
+    bot = bot(required=False)
+    name = words(MAX_NAME, "The person who takes over.", required=False)
+
+    @validates_schema
+    def _is_one_kind(self, substitute: dict[str, object], **_: Any) -> None:
+        require_one_of(substitute, "bot", "name")
+
+
+class ClockSetting(Sent):
+    turn_seconds = whole(TURN_SECONDS, "The time for a turn. Null stops the clock.", allow_none=True)
+
+
+class GoingOn(Sent):
+    entropy = entropy()
+
+
+class GameResult(Schema):
+    """What counts: the winners as played, unless an arbiter's remedy says otherwise."""
+
+    winners = Several(number(), "Seats. Empty if the game is void or was aborted.")
+    void = flag()
+    ruled = flag("A remedy made this result.")
 
 
 class Seat(Schema):
     """What everyone may know about a seat."""
 
     seat = number()
-    name = string("Null while the seat is open, for a bot without one, and once erased.", allow_none=True)
+    name = string("Null while the seat is open to anyone, for a bot without one, and once erased.", allow_none=True)
     kind = seat_kind()
     open = flag("Still waiting for its player.")
-    bot = choice("Bot", tuple(BOTS), allow_none=True)
+    vacant = flag("Not dealt in: the game was started without it, or it is knocked out of the match.")
+    bot = bot(allow_none=True)
     cards = number("How many it holds.")
     said_carte = flag()
     resigned = flag()
@@ -124,7 +173,7 @@ class _Table(Schema):
     pending_draw = number("A penalty that the seat on turn must answer or draw.")
     stock = number("How many cards are left to draw.")
     discard = number("How many cards are face up.")
-    winners = Several(number(), "Seats. Empty until the game has finished.")
+    winners = Several(number(), "Seats, as it was played. Empty until the game has finished.")
     points = Several(number(), "Each seat's score in a finished game, if the rules count points.", allow_none=True)
 
 
@@ -132,6 +181,11 @@ class Game(_Table):
     """A game as one reader may see it. A spectator's view has no `you`."""
 
     seats = Several(nested(Seat))
+    bot_seconds = seconds(MAX_BOT_SECONDS, "How long a bot takes over each move.")
+    result = nested(GameResult, "Null until the game has ended.", allow_none=True)
+    match = nested(MatchGoal, "Null unless the game is a deal of a match.", allow_none=True)
+    previous = string("The id of the game that this one follows.", allow_none=True)
+    next = string("The id of the game that follows this one, once somebody has asked for it.", allow_none=True)
     you = nested(You, required=False)
 
 

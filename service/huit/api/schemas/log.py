@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from huit.api.schemas.actions import ACTION_SCHEMAS, action
+from huit.api.schemas.actions import action
 from huit.api.schemas.events import event
 from huit.api.schemas.fields import (
-    OneOf,
     Schema,
     Sent,
     Several,
@@ -14,15 +13,14 @@ from huit.api.schemas.fields import (
     choice,
     flag,
     instant,
-    kind,
     nested,
     number,
     string,
     table_of,
     whole,
 )
-from huit.api.schemas.games import Game, Position, SeatGame, seat_kind
-from huit.api.schemas.rules import resolved_options
+from huit.api.schemas.formalities import logged_action
+from huit.api.schemas.games import Game, Position, SeatGame
 from huit.api.statuses import STATUS_OF
 from huit.record.chain import ACTORS
 from huit.rules.readers import Whole
@@ -42,40 +40,6 @@ def actor() -> Value:
 
 def public_keys() -> Value:
     return table_of("KeyTable", {"type": "string"}, "Key id to Ed25519 public key, in hex.")
-
-
-class _ByApp(Schema):
-    by = string("`app` when the host acted with an app's key.", required=False)
-
-
-class Create(_ByApp):
-    """Entry 0: the terms of the game."""
-
-    type = kind("create")
-    engine = number()
-    preset = string()
-    rules = resolved_options()
-    dealer = number()
-    seats = Several(seat_kind())
-    turn_seconds = number(required=False)
-    sandbox = flag(required=False)
-
-
-class Join(Schema):
-    type = kind("join")
-    entropy = string(required=False)
-
-
-class Abort(_ByApp):
-    type = kind("abort")
-
-
-class ReplaceToken(_ByApp):
-    type = kind("replace_token")
-
-
-def logged_action() -> OneOf:
-    return OneOf("LoggedAction", [*ACTION_SCHEMAS, Create, Join, Abort, ReplaceToken], "An accepted action.")
 
 
 class Secret(Schema):
@@ -144,7 +108,9 @@ class CreatedGame(_Entries):
 
     game = nested(Game)
     tokens = Several(string(allow_none=True), "By seat. Null for an open seat, a bot, or a token beyond recovery.")
-    host_token = string("Shows no hand. It may abort the game before the first ply.", allow_none=True)
+    host_token = string(
+        "Shows no hand. It may open a seat, start the game, and abort it before the first ply.", allow_none=True
+    )
     invite = string("Null if no seat is open.", allow_none=True)
 
 
@@ -167,6 +133,29 @@ class Acted(_Entries):
 
 class Aborted(_Entries):
     game = nested(Game)
+
+
+class Changed(_Entries):
+    """The spectator's view after the change, and after any bots' moves."""
+
+    game = nested(Game)
+
+
+class HandedOver(Changed):
+    seat = number()
+    token = string("For the person who takes over. Null for a bot, or if it is beyond recovery.", allow_none=True)
+
+
+class NextGame(Schema):
+    """A seat gets what a join gets: `seat`, `token` and its view. The host and the app get what a creation gets."""
+
+    game = nested(Game)
+    entries = Several(nested(Entry), "For a seat, those that this request added. Otherwise, all so far.")
+    seat = number(required=False)
+    token = string("Null if it has been replaced since.", allow_none=True, required=False)
+    tokens = Several(string(allow_none=True), "By seat. The host gets none of them.", required=False)
+    host_token = string(required=False)
+    invite = string("For a seat that is opened again. Null after the deal.", allow_none=True, required=False)
 
 
 class Log(Schema):

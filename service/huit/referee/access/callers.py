@@ -17,11 +17,13 @@ class Caller(NamedTuple):
     generation: int | None = None
     expires: int | None = None
     key_id: str | None = None
+    held_since: int = 0  # the entry at which this person was given the seat, if somebody had it before
 
     @property
     def scope(self) -> str:
-        """Whom an idempotency key belongs to. A seat stays the same caller when its token is replaced."""
-        return f"{self.role} {self.key_id or self.seat}"
+        """Whom an idempotency key belongs to. A player stays the same caller when their token is replaced."""
+        scope = f"{self.role} {self.key_id or self.seat}"
+        return f"{scope} since {self.held_since}" if self.held_since else scope
 
     @property
     def own_seat(self) -> int:

@@ -43,7 +43,8 @@ class Credentials:
         self._listed_until = -math.inf
 
     def seat_token(self, saved: SavedGame, seat: int) -> str:
-        return self._issue("seat", saved, seat, saved.game.generations[seat])
+        held_since = saved.game.held_since(seat)
+        return self._issue("seat", saved, seat, saved.game.generations[seat], *[held_since] if held_since else [])
 
     def host_token(self, saved: SavedGame) -> str:
         return self._issue("host", saved)
@@ -64,8 +65,9 @@ class Credentials:
         match = _TOKEN.fullmatch(token)
         if not match or not hmac.compare_digest(match["mac"], self._keyring.mac("token", match["claims"])):
             return None
-        seat, generation, expires = [*map(int, match["numbers"].split(".")[1:]), None, None, None][:3]
-        return Caller(cast(TokenRole, match["role"]), match["game"], int(match["born"], 16), seat, generation, expires)
+        seat, generation, third = [*map(int, match["numbers"].split(".")[1:]), None, None, None][:3]
+        caller = Caller(cast(TokenRole, match["role"]), match["game"], int(match["born"], 16), seat, generation)
+        return caller._replace(held_since=third or 0) if caller.role == "seat" else caller._replace(expires=third)
 
     def identify(self, bearer: str | None) -> Caller:
         """Who holds this. Whether a seat's token is still current is settled against the game."""

@@ -1,10 +1,10 @@
 """The table of who may do what. Each route names its row, and `guard.py` enforces it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import get_args
 
-from huit.record.rights import MAY_ABORT, MAY_ABORT_BEFORE_PLAY, MAY_REPLACE_ANY_TOKEN
+from huit.record import rights
 from huit.referee.access.callers import Role
 from huit.text import Text, message
 
@@ -49,9 +49,9 @@ SEE_HAND = Permission(
     otherwise=message("While the game goes on, a seat's side of it needs that seat's token or an arbiter's key."),
 )
 ABORT = Permission(
-    always=MAY_ABORT,
-    before_play=MAY_ABORT_BEFORE_PLAY,
-    once_ended=MAY_ABORT_BEFORE_PLAY,  # only to be told that it is over
+    always=rights.MAY_ABORT,
+    before_play=rights.MAY_ABORT_BEFORE_PLAY,
+    once_ended=rights.MAY_ABORT_BEFORE_PLAY,  # only to be told that it is over
     otherwise=message("Play has begun, so only an arbiter or the app that made the game may abort it."),
 )
 
@@ -59,8 +59,13 @@ JOIN = Permission(always=EVERYONE)  # the invite is what counts, and it comes in
 ACT = Permission(always=("seat",))
 GET_TICKET = Permission(always=("seat",))
 MANAGE_SEAT = Permission(
-    always=MAY_REPLACE_ANY_TOKEN, own_seat=("seat",), otherwise=message("This is another player's seat.")
+    always=rights.MAY_REPLACE_ANY_TOKEN, own_seat=("seat",), otherwise=message("This is another player's seat.")
 )
+OPEN_SEAT = Permission(always=rights.MAY_OPEN_ANY_SEAT, own_seat=("seat",), otherwise=MANAGE_SEAT.otherwise)
+SUBSTITUTE = Permission(always=rights.MAY_SUBSTITUTE_ANYONE, own_seat=("seat",), otherwise=MANAGE_SEAT.otherwise)
+START = Permission(always=rights.MAY_START)
+SET_CLOCK = Permission(always=rights.MAY_SET_CLOCK)
+GO_ON = Permission(always=("seat", "host", "app"))  # to the next game, for which each gets a credential like its own
 
 ASK_VERDICT = Permission(always=("seat", "arbiter"), once_ended=EVERYONE)
 READ_REFUSALS = Permission(
@@ -75,5 +80,7 @@ OPEN_DISPUTE = Permission(always=("seat",))
 READ_DISPUTE = Permission(
     always=("arbiter",), own_seat=("seat",), otherwise=message("A dispute is for its opener and arbiters.")
 )
+# One that has a remedy is for everyone, less its notes. For any other, READ_DISPUTE is asked too.
+READ_REMEDY = replace(READ_DISPUTE, once_ended=EVERYONE)
 ERASE_NOTE = Permission(always=("arbiter",), own_seat=("seat",), otherwise=READ_DISPUTE.otherwise)
 ARBITRATE = Permission(always=("arbiter",))  # list all disputes, rule on one, or erase a ruling's note

@@ -1,4 +1,4 @@
-"""Enforcing deadlines. Every worker looks for overdue games, and the commit lets exactly one of them move."""
+"""Moving for the clock and for slow bots. Every worker looks for overdue games, and the commit lets only one move."""
 
 import random
 import threading
@@ -7,6 +7,7 @@ import time
 import structlog
 
 from huit.record import times
+from huit.referee.live.uptime import SILENCE_MS
 from huit.referee.referee import Referee
 from huit.referee.writing.commit_loop import commit
 from huit.referee.writing.drafts import Draft, next_instant
@@ -31,6 +32,7 @@ class Clocks:
         self._set_aside: dict[Overdue, float] = {}
 
     def start(self) -> None:
+        self._referee.uptime.tick()
         self._thread.start()
 
     def stop(self) -> None:
@@ -47,6 +49,7 @@ class Clocks:
             try:
                 games = self._overdue()
             except Unavailable:
+                self._referee.uptime.interrupt()
                 continue
             except Exception:
                 log.exception("clock_failed")
@@ -64,20 +67,27 @@ class Clocks:
         for overdue, until in self._set_aside.copy().items():
             if until <= now:
                 del self._set_aside[overdue]
-        return self._referee.games.overdue(times.now(), _AT_ONCE + len(self._set_aside))
+        games = self._referee.games
+        due_soon = games.overdue(times.now() + SILENCE_MS, _AT_ONCE + len(self._set_aside))
+        if due_soon:
+            games.await_turn_to_write()  # a database that can only be read is down too
+        self._referee.uptime.tick()
+        return [overdue for overdue in due_soon if overdue.deadline <= times.now()]
 
     def _enforce(self, overdue: Overdue) -> None:
         try:
-            if not self._stopped.is_set() and (saved := self._referee.games.load(overdue.game_id)):
+            if not self._stopped.is_set() and (stored := self._referee.games.load(overdue.game_id)):
+                saved = self._referee.with_turn_given_back(stored)
                 at = next_instant(saved.game)
                 draft = Draft(saved, self._referee.keyring.signer, at)
                 draft.run_out_clock()
+                draft.let_bots_move()
                 if draft.entries:
                     commit(self._referee, draft, None)
-                elif saved.revision == overdue.revision and at >= overdue.deadline:
+                elif saved == stored and saved.revision == overdue.revision and at >= overdue.deadline:
                     raise Damaged("the row's deadline is not its snapshot's")
         except Unavailable:
-            pass  # it is still overdue at the next tick
+            self._referee.uptime.interrupt()  # it is still overdue at the next tick
         except Exception:
             self._set_aside[overdue] = time.monotonic() + SET_ASIDE_SECONDS
             log.exception("clock_failed", game=printable(overdue.game_id))

@@ -1,5 +1,6 @@
 """Following a game's log: a page of it, a long poll, or a stream."""
 
+import re
 import time
 from collections.abc import Generator
 from contextlib import closing
@@ -16,7 +17,9 @@ from huit.referee.views import ShownEntry, show_entries, side_for
 from huit.storage.errors import Unavailable
 from huit.storage.rows import LogEntry
 
-Ending = Literal["ended", "token_replaced"]
+Ending = Literal["ended", "token_died"]
+
+_ENDING_EVENT = re.compile('"type":"(ended|token_replaced|left|substituted)"')
 
 
 class LogPage(TypedDict):
@@ -47,7 +50,7 @@ class Follower(NamedTuple):
 
 def admit_follower(referee: Referee, ask: Ask, seat: int | None, after: int) -> Follower:
     game, caller = referee.load(ask).game, ask.caller
-    # Entries that the reader skips are still watched, since one may replace their token.
+    # Entries that the reader skips are still watched, since one may kill their token.
     listener = Listener(game.id, min(after, game.seq))
     return Follower(game.id, caller, side_for(game, caller, seat), after, game.seq, game.ended, listener)
 
@@ -81,7 +84,7 @@ def follow(referee: Referee, follower: Follower, patience: float) -> Generator[l
             if wanted or (not ending and time.monotonic() >= quiet_until):
                 yield wanted
                 quiet_until = time.monotonic() + patience
-            if ending == "token_replaced":
+            if ending == "token_died":
                 raise bad_token()
             if ending:
                 return
@@ -119,12 +122,14 @@ def _key_holds(referee: Referee, key_id: str) -> bool:
 def _up_to_ending(follower: Follower, entries: list[LogEntry]) -> tuple[list[LogEntry], Ending | None]:
     """The entries that the reader may still have, and the event that ends their reading, if one does."""
     for place, entry in enumerate(entries):
-        if '"ended"' not in entry.sealed and '"token_replaced"' not in entry.sealed:
+        if not _ENDING_EVENT.search(entry.sealed):
             continue  # most entries, which no reader then has to parse
         last_event = orjson.loads(entry.sealed)["body"]["events"][-1:]
         match last_event:
             case [{"type": "ended"}]:
                 return entries, "ended"
-            case [{"type": "token_replaced", "seat": follower.caller.seat}] if entry.seq > follower.admitted_at:
-                return entries[:place], "token_replaced"
+            case [{"type": "token_replaced" | "left" | "substituted", "seat": follower.caller.seat}] if (
+                entry.seq > follower.admitted_at
+            ):
+                return entries[:place], "token_died"
     return entries, None

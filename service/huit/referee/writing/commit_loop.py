@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, assert_never
 
 from huit.record.game import Game
+from huit.record.snapshot import write_snapshot
 from huit.referee.access.guard import Ask
 from huit.referee.problems import Problem
 from huit.referee.referee import Referee
-from huit.referee.writing.decisions import Accept, ClockFirst, Decision, Refuse
+from huit.referee.writing.decisions import Accept, AlreadyDone, ClockFirst, Decision, Refuse
 from huit.referee.writing.drafts import Draft, next_instant
-from huit.referee.writing.idempotency import Keyed, Result, recall
+from huit.referee.writing.idempotency import Keyed, Result, keep_question, recall
 from huit.referee.writing.receipts import Overtaken, refused_action, store_refusal
 from huit.storage.errors import PATIENCE_SECONDS, Unavailable
 from huit.storage.requests import Logged, Rejected
@@ -66,7 +67,7 @@ def written_for(referee: Referee, ask: Ask, saved: SavedGame, result: Result) ->
         saved = referee.load(ask)  # the first request was still under way at the last look
     then = referee.as_it_was(saved.game, logged.last, result.snapshot)
     entries = referee.games.log(ask.game_id, logged.first, logged.last)
-    return Written(saved._replace(game=then), entries, saved.game, result.replayed)
+    return Written(saved.as_of(then), entries, saved.game, result.replayed)
 
 
 def _carry_out(
@@ -91,6 +92,10 @@ def _carry_out(
             draft.run_out_clock()
             commit(referee, draft, None)
             return None
+        case AlreadyDone():
+            nothing = Result(Logged(saved.game.seq + 1, saved.game.seq), write_snapshot(saved.game))
+            referee.games.await_standby(ask.game_id)
+            return written_for(referee, ask, saved, keep_question(referee, ask.game_id, ask.caller, request, nothing))
     assert_never(decision)
 
 

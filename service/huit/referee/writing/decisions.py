@@ -26,4 +26,8 @@ class ClockFirst:
     """The turn's time is up: let the clock move, then decide again."""
 
 
-Decision = Accept | Refuse | ClockFirst
+class AlreadyDone:
+    """What is asked for holds already, so the answer is the game as it stands."""
+
+
+Decision = Accept | Refuse | ClockFirst | AlreadyDone

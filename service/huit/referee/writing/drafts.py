@@ -42,24 +42,35 @@ class Draft:
         sealed = f'{{"body":{step.encoded.decode()},"hash":"{step.hash}","signature":"{signature}"}}'
         self.entries.append(LogEntry(step.game.seq, sealed, private_text(step.received)))
         self.game = step.game
+        for event in step.body["events"]:
+            match event:
+                case {"type": "left" | "vacated" | "bot_seated" | "substituted", "seat": int(seat)}:
+                    self.names[seat] = None  # whoever had it can no longer ask for it to be erased
 
     def run_out_clock(self) -> None:
-        """End the turn if its time is up. The next one is timed from now, so an outage costs one turn at most."""
-        while move := overdue_move(self.game, self._at):
-            self.add(move)
+        """End the turn if its time is up. The next one is timed from now."""
+        if self.saved.is_overdue(self._at):
+            while move := overdue_move(self.game, self._at):
+                self.add(move)
+
+    def let_bots_move(self) -> None:
+        """As far as their moves are due. Unless they take their time, no stored game has a bot on turn."""
+        _BOT_RUNS.run(map(self.add, self._bots_moves()))
 
     def finish(self, request: Keyed | None) -> Change:
-        """Let the bots have their turns, and give all that is to be stored: no stored game has a bot on turn."""
-        _BOT_RUNS.run(map(self.add, self._bots_moves()))
+        """Let the bots have their turns, and give all that is to be stored."""
+        self.let_bots_move()
         kept = request and KeptRequest(request.key, request.digest, Logged(self.entries[0].seq, self.game.seq))
         return Change(self.saved._replace(game=self.game, names=self.names), self.entries, kept)
 
     def _bots_moves(self) -> Iterator[Move]:
         """Each is chosen once the one before has been added."""
         give_up = self.game.seq + MAX_BOT_MOVES
-        while (position := self.game.position) and not self.game.ended and (bot := self.saved.bots[position.turn]):
-            choice = BOTS[bot](self.game.terms.rules, self.game.view(position.turn), _CHANCE)
-            yield Move("bot", position.turn, Action(**choice) if self.game.seq < give_up else RESIGN)
+        while (game := self.game).position and game.bot_is_on_turn and self._at >= game.at + self.saved.bot_ms:
+            seat = game.position.turn
+            bot = self.saved._replace(game=game).bot_at(seat)
+            choice = BOTS[str(bot)](game.terms.rules, game.view(seat), _CHANCE)
+            yield Move("bot", seat, Action(**choice) if game.seq < give_up else RESIGN)
 
 
 def private_text(received: Received) -> str | None:

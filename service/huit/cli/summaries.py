@@ -1,0 +1,119 @@
+"""What `huit verify` and `huit replay` find in a file, and say about it in one line."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, NotRequired, TypedDict
+
+from huit.record import files
+from huit.record.matches import ScoreSheet
+from huit.record.narrate import Narrator
+from huit.record.results import GameResult
+from huit.record.seal import Json
+from huit.record.verify import Report, Verdict, verify
+from huit.record.verify_match import verify_match
+from huit.text import Language, Text, about, filled, joined, message, printable
+
+
+class Checked(NamedTuple):
+    """A file, which holds one game or a match's deals."""
+
+    overall: Report
+    records: Sequence[Json] = ()
+    reports: Sequence[Report] = ()  # one for each record, up to the first that is at fault
+    receipts: Sequence[Json] = ()
+    is_match: bool = False
+    sheet: ScoreSheet | None = None
+
+
+class Summary(TypedDict):
+    """What `--json` prints for a file."""
+
+    file: str
+    verdict: Verdict
+    entry: int | None
+    reason: str | None
+    game: str | None
+    entries: int
+    refusals: int
+    disputes: int
+    receipts: int
+    receipts_not_in_file: int
+    keys: list[str]
+    key_pinned: bool
+    sandbox: bool
+    result: NotRequired[GameResult]  # only if a remedy made it
+    # For a match alone.
+    deals: NotRequired[int]
+    deal: NotRequired[int | None]  # the one at fault, counted from 1
+    match: NotRequired[ScoreSheet | None]
+
+
+def check(parsed: Json, keys: Sequence[str], receipts: Sequence[Json]) -> Checked:
+    """Raises BadValue if a receipt is itself not genuine."""
+    records = parsed["deals"] if files.is_match(parsed) else [parsed]
+    games = [record["game"] for record in records]
+    own = [receipt for receipt in receipts if receipt["body"].get("game") in games]
+    if files.is_match(parsed):
+        match = verify_match(parsed, keys, own)
+        return Checked(match.overall, records, match.deals, own, is_match=True, sheet=match.sheet)
+    report = verify(parsed, keys, own)
+    return Checked(report, records, [report], own)
+
+
+def summary_of(path: str, checked: Checked, pinned: bool, language: Language) -> Summary:
+    records, report = checked.records, checked.overall
+    sound = report.verdict in ("valid", "incomplete")
+    entries, refusals, disputes = (
+        [item for record in records for item in record.get(name, [])] for name in ("entries", "refusals", "disputes")
+    )
+    held = {sealed["hash"] for sealed in entries + refusals} if sound else set()
+    kept_refusals = [receipt for receipt in checked.receipts if sound and "n" in receipt["body"]]
+    summary: Summary = {
+        "file": printable(path),
+        "verdict": report.verdict,
+        "entry": report.entry,
+        "reason": report.why.say(language) if report.why else None,
+        "game": records[0]["game"] if records else None,
+        "entries": len(entries),
+        "refusals": len(refusals),
+        "disputes": len(disputes),
+        "receipts": len(checked.receipts),
+        "receipts_not_in_file": sum(receipt["hash"] not in held for receipt in kept_refusals),
+        "keys": sorted({entry["body"]["key"] for entry in entries}) if sound else [],
+        "key_pinned": pinned,
+        "sandbox": sound and entries[0]["body"]["action"].get("sandbox") is True,
+    }
+    if report.result and report.result["ruled"]:
+        summary["result"] = report.result
+    if checked.is_match:
+        summary.update({"deals": len(records), "deal": None if sound else len(checked.reports), "match": checked.sheet})
+    return summary
+
+
+def line_of(summary: Summary, checked: Checked, language: Language) -> str:
+    verdict = {
+        "valid": message("valid: entries {entries}, refusals {refusals}, disputes {disputes}, receipts {receipts}."),
+        "invalid": message("invalid at entry {entry}: {reason}."),
+        "not_a_record": message("not a record: {reason}."),
+        "incomplete": message("incomplete: {reason}."),
+    }[summary["verdict"]]
+    parts = [about(message("deal {number}", number=summary["deal"]), verdict) if summary.get("deal") else verdict]
+    if summary.get("match"):
+        parts.append(message("A match; deals in the file: {deals}."))
+    if summary["sandbox"]:
+        parts.append(message("A sandbox game: its creator chose the cards."))
+    if summary["receipts_not_in_file"]:
+        parts.append(message("Refusals that you kept and that the file lacks: {receipts_not_in_file}."))
+    if summary["keys"] and not summary["key_pinned"]:
+        parts.append(message("The key ({keys}) came from the file: pin it with --key."))
+    facts = {**summary, "keys": ", ".join(summary["keys"]), "reason": (summary["reason"] or "").rstrip(".")}
+    line = joined([filled(joined(parts), facts), *_remedies(checked, language)])
+    return f"{summary['file']}: {line.say(language)}"
+
+
+def _remedies(checked: Checked, language: Language) -> list[Text]:
+    told = []
+    for number, report in enumerate(checked.reports, 1):
+        if report.result and report.result["ruled"]:
+            ruled = Narrator({}, language).ruled(report.result)  # with no names, since they are not signed
+            told.append(joined([message("Deal {number}.", number=number), ruled]) if checked.is_match else ruled)
+    return told

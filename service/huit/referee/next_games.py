@@ -1,0 +1,96 @@
+"""Going on from a finished game to its successor: a rematch, or a match's next deal.
+
+It takes three commits, each on one game: the successor is made, the finished game is linked to it, and the caller is
+seated. Whoever asks next finishes what a crash left undone.
+"""
+
+from huit.record.matches import is_followed_by_a_deal, next_terms
+from huit.record.moves import Formality, Move, formality_by
+from huit.referee import new_games
+from huit.referee.access import permissions
+from huit.referee.access.callers import SPECTATOR, Caller
+from huit.referee.access.guard import Ask
+from huit.referee.new_games import Company, CreatedGame
+from huit.referee.problems import Problem, game_not_found, game_over, invalid, refused, too_few_players
+from huit.referee.referee import Referee
+from huit.referee.seats import TakenSeat, taken_seat
+from huit.referee.stages import require_finished
+from huit.referee.writing.commit_loop import write
+from huit.referee.writing.decisions import Accept, AlreadyDone, Decision
+from huit.referee.writing.idempotency import Answer, Keyed, keyed
+from huit.rules.refusals import Refusal
+from huit.storage.rows import SavedGame
+from huit.text import BadValue, message
+
+
+def go_on(referee: Referee, ask: Ask, entropy: str | None) -> Answer[TakenSeat] | Answer[CreatedGame]:
+    saved, caller = referee.load(ask), ask.caller
+    if entropy is not None and caller.role != "seat":
+        raise invalid("entropy", message("goes only with a seat's token"))
+    require_finished(saved.game)
+    # The caller's right was settled by the finished game. In the next they have no credential yet.
+    there = Ask(SPECTATOR, permissions.SEE_GAME, saved.next_id or _begin(referee, saved, caller))
+    # The key is kept in the next game, so it is marked: it must not stand in the way of a request sent there.
+    key = ask.idempotency_key and f"previous game\n{ask.idempotency_key}"
+    request = keyed(referee, caller, key, "next", entropy)
+    if caller.role == "seat":
+        return _take_same_seat(referee, there, request, caller.own_seat, entropy)
+    return _take_charge(referee, there, request, caller)
+
+
+def _begin(referee: Referee, saved: SavedGame, caller: Caller) -> str:
+    only_once = Keyed(key=f"next {saved.game.id}", digest="")
+    if not referee.games.created_with(only_once.key):
+        _make_successor(referee, saved, caller, only_once)
+    next_id = referee.games.created_with(only_once.key)
+    if next_id is None:
+        raise game_not_found()  # purged this very moment
+    referee.games.link(saved.game.id, next_id)
+    return next_id
+
+
+def _make_successor(referee: Referee, saved: SavedGame, caller: Caller, only_once: Keyed) -> None:
+    game, terms, secret = saved.game, next_terms(saved.game), new_games.fresh_secret()
+    if not is_followed_by_a_deal(game):
+        if saved.app_id and caller.role != "app":
+            raise Problem("forbidden", message("In an app's game, only the app may begin a rematch."))
+        if all(kind == "bot" or seat in terms.vacant for seat, kind in enumerate(terms.seats)):
+            raise too_few_players()
+    try:
+        terms.check(secret)
+    except BadValue as error:  # a sandbox's position can be played under rules that allow no deal
+        raise Problem("cannot_deal", message("These rules allow no deal: {why}.", why=error.text)) from None
+    bots = [saved.bot_at(seat) for seat in range(len(terms.seats))]
+    new_games.store_new_game(referee, terms, secret, Company(saved.names, bots, saved.app_id, saved.bot_ms), only_once)
+
+
+def _take_same_seat(
+    referee: Referee, there: Ask, request: Keyed | None, seat: int, entropy: str | None
+) -> Answer[TakenSeat]:
+    def decide(saved: SavedGame, at: int) -> Decision:
+        game = saved.game
+        if game.handover(seat):
+            raise Problem("seat_left", message("In the next game, this seat has been given up or handed over."))
+        if seat in game.vacant and seat not in game.terms.knocked_out:
+            raise refused(Refusal.VACANT)
+        if seat not in game.open_seats:
+            return AlreadyDone()
+        if game.ended:
+            raise game_over()
+        return Accept(Move("player", seat, Formality("join", entropy)))
+
+    written = write(referee, there, request, decide)
+    return taken_seat(written, seat, new_games.first_token(referee, written, seat))
+
+
+def _take_charge(referee: Referee, there: Ask, request: Keyed | None, caller: Caller) -> Answer[CreatedGame]:
+    is_app = caller.role == "app"
+
+    def decide(saved: SavedGame, at: int) -> Decision:
+        if is_app and saved.game.reserved_seats and not saved.game.ended:
+            return Accept(formality_by("app", None, "seat_all"))
+        return AlreadyDone()
+
+    written = write(referee, there, request, decide)
+    from_the_start = written._replace(entries=referee.games.log(there.game_id, 0, written.saved.game.seq))
+    return new_games.created(referee, from_the_start, with_credentials=True, with_tokens=is_app)

@@ -1,0 +1,66 @@
+"""Deleting old games. A match goes whole, or not at all."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import Connection, and_, delete, select
+
+from huit.record.matches import match_status
+from huit.storage.database import Database
+from huit.storage.errors import Damaged
+from huit.storage.maintenance import Maintenance
+from huit.storage.rows import SAVED_COLUMNS, saved_game
+from huit.storage.side_writes import LockedGame
+from huit.storage.tables import creations, disputes, entries, games, refusals, requests, tallies
+
+
+class Fate(NamedTuple):
+    game_id: str
+    goes: bool
+    is_disputed: bool  # an open dispute spares its game, and the other deals of its match
+
+
+def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> Iterator[Fate]:
+    """The fate of each game that was last written to before that instant."""
+    old = games.c.updated_at < before
+    if not unfinished:
+        old = and_(old, games.c.status.in_(("finished", "aborted")))
+    settled: set[str] = set()  # games still to come, whose match has been dealt with
+    for game_id in Maintenance(database).game_ids(old):
+        if game_id in settled:
+            settled.remove(game_id)
+            continue
+        with database.transaction() as connection:
+            deals = _deals_of_its_match(connection, game_id)
+            ids = deals or [game_id]
+            settled.update(other for other in ids if other > game_id)
+            for one in ids:
+                LockedGame.lock(connection, one)
+            # Asked again under both locks: a move, a dispute or a deal may have come since.
+            still_old = connection.execute(select(games.c.id).where(games.c.id.in_(ids), old).with_for_update()).all()
+            if len(still_old) < len(ids) or deals != _deals_of_its_match(connection, game_id):
+                continue
+            if deals and not unfinished and not _match_is_over(connection, deals):
+                continue
+            is_open = and_(disputes.c.game_id.in_(ids), disputes.c.status == "open")
+            disputed = set(connection.execute(select(disputes.c.game_id).where(is_open)).scalars())
+            if not disputed and not dry_run:
+                for table in (entries, creations, requests, refusals, disputes, tallies):
+                    connection.execute(delete(table).where(table.c.game_id.in_(ids)))
+                connection.execute(delete(games).where(games.c.id.in_(ids)))
+        yield from (Fate(one, goes=not disputed, is_disputed=one in disputed) for one in ids)
+
+
+def _deals_of_its_match(connection: Connection, game_id: str) -> list[str]:
+    """By id, so that two purges lock them in the same order. Empty for a game that is in no match."""
+    its_match = select(games.c.match_id).where(games.c.id == game_id).scalar_subquery()
+    query = select(games.c.id).where(games.c.match_id == its_match).order_by(games.c.id)
+    return list(connection.execute(query).scalars())
+
+
+def _match_is_over(connection: Connection, deals: list[str]) -> bool:
+    rows = connection.execute(select(*SAVED_COLUMNS).where(games.c.id.in_(deals))).all()
+    try:
+        return any(match_status(saved_game(row).game) != "playing" for row in rows)
+    except Damaged:
+        return False  # when in doubt, nothing is deleted
