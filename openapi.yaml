@@ -1561,11 +1561,11 @@ paths:
             schema:
               $ref: '#/components/schemas/GoingOn'
             examples:
+              plain:
+                value: {}
               withEntropy:
                 value:
                   entropy: 5f0c2a
-              plain:
-                value: {}
       responses:
         '201':
           description: Created
@@ -3629,8 +3629,7 @@ components:
             minimum: 0
             maximum: 9
           - type: string
-            enum:
-            - random
+            const: random
           description: By default the last seat, so that seat 0 begins.
         turn_seconds:
           type: integer

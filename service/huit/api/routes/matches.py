@@ -19,7 +19,7 @@ from huit.referee.writing.idempotency import Answer
     NextGame,
     201,
     body=nested(GoingOn, required=False),
-    examples={"withEntropy": {"entropy": "5f0c2a"}, "plain": {}},
+    examples={"plain": {}, "withEntropy": {"entropy": "5f0c2a"}},
     errors=(409,),
     cost=5,
 )

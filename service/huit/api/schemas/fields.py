@@ -123,7 +123,7 @@ def whole_or(word: str, bounds: Whole, doc: str, **options: Any) -> Value:
         except BadValue as error:
             raise BadValue(message('{why}, or "{word}"', why=error.text, word=word)) from None
 
-    return Value(read, {"anyOf": [whole(bounds).shape, {"type": "string", "enum": [word]}]}, doc, **options)
+    return Value(read, {"anyOf": [whole(bounds).shape, {"type": "string", "const": word}]}, doc, **options)
 
 
 def seconds(most: int, doc: str, **options: Any) -> Value:

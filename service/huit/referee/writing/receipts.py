@@ -1,6 +1,6 @@
 """Signing and storing the receipt for a refused action."""
 
-from huit.record.findings import MAX_STORED_REFUSALS, refusal_facts
+from huit.record.findings import MAX_STORED_REFUSALS, refusal_facts, refusal_format
 from huit.record.game import Game
 from huit.record.snapshot import write_snapshot
 from huit.referee.problems import RefusedAction
@@ -26,7 +26,8 @@ def store_refusal(referee: Referee, saved: SavedGame, at: int, refuse: Refuse, r
         if locked.revision() != saved.revision:
             raise Overtaken
         n = locked.count(refusals_tally(seat))
-        receipt = referee.keyring.signer.seal("refusal", refusal_facts(game, seat, n, at, action, refusal))
+        facts = refusal_facts(game, seat, n, at, action, refusal)
+        receipt = referee.keyring.signer.seal("refusal", facts, refusal_format(refusal.code))
         if n <= MAX_STORED_REFUSALS:
             locked.add_refusal(receipt)
         return Result(Rejected(receipt), write_snapshot(game), keep=n <= MAX_STORED_REFUSALS)

@@ -4,6 +4,10 @@ import { inPackOrder } from "./cards.js";
 
 const EFFECTS = {
   joined: (board, event, seat) => (seat.open = false),
+  left: (board, event, seat) => Object.assign(seat, { kind: "open", open: true }),
+  vacated: (board, event, seat) => Object.assign(seat, { open: false, vacant: true }),
+  bot_seated: (board, event, seat) => Object.assign(seat, { kind: "bot", open: false }),
+  substituted: (board, event, seat) => (seat.kind = event.bot ? "bot" : "named"),
   dealt(board, { counts, top_card, suit, direction, stock, discard }) {
     Object.assign(board, { status: "playing", top_card, suit, direction, stock, discard });
     board.seats.forEach((seat, place) => (seat.cards = counts[place]));
@@ -52,14 +56,16 @@ export function handAfter(before, entry, seat) {
 
 export const hasEnded = (board) => board.status === "finished" || board.status === "aborted";
 
-function emptyBoard({ seats, sandbox = false }) {
+function emptyBoard({ seats, sandbox = false, previous, vacant = [], knocked_out = [] }) {
+  const notDealtIn = [...vacant, ...knocked_out];
   return {
     status: "waiting",
     sandbox,
     seats: seats.map((kind, seat) => ({
       seat,
       kind,
-      open: kind === "open",
+      open: (previous ? kind !== "bot" : kind === "open") && !notDealtIn.includes(seat),
+      vacant: notDealtIn.includes(seat),
       cards: 0,
       said_carte: false,
       resigned: false,

@@ -22,6 +22,13 @@ const LINES = {
   penalty_cancelled: later("The penalty of {cards} is dropped."),
   resigned: later("{who} resigns."),
   token_replaced: later("The seat of {who} gets a new token."),
+  left: later("Seat {seat} is free again."),
+  vacated: later("Seat {seat} is left vacant."),
+  bot_seated: later("A bot takes seat {seat}."),
+  substituted: later("Another person takes over seat {seat}."),
+  "substituted bot": later("A bot takes over seat {seat}."),
+  clock_set: later("The clock is set to {seconds} s a turn."),
+  "clock_set stopped": later("The clock is stopped."),
   ended: later("The game is won by {winners}."),
   "ended blocked": later("The game is blocked. Fewest cards: {winners}."),
   "ended ply_limit": later("The move limit is reached. Fewest cards: {winners}."),
@@ -89,14 +96,22 @@ export function tellStatus({ status, turn, winners }, names, me) {
 }
 
 function tellEvent(event, action, names) {
-  const variant = `${event.type} ${event.type === "played" && action.suit ? "suit" : event.reason}`;
+  const variant = `${event.type} ${variantOf(event, action)}`;
   const card = event.card ?? event.top_card;
   return phrase((event.points && LINES[`${variant}, points`]) || (LINES[variant] ?? LINES[event.type]), {
     who: who(names, event.seat),
+    seat: event.seat,
+    seconds: event.turn_seconds,
     by: who(names, event.by),
     card: card && cardChip(card),
     suit: event.suit && suitName(event.suit),
     cards: cardCount(event.count),
     winners: joined((event.winners ?? []).map((seat) => who(names, seat))),
   });
+}
+
+function variantOf(event, action) {
+  if (event.type === "played" && action.suit) return "suit";
+  if (event.bot) return "bot";
+  return event.turn_seconds === null ? "stopped" : event.reason;
 }

@@ -80,4 +80,4 @@ async function checkDispute(record, dispute, { trust, entries }) {
   }
 }
 
-const malformed = () => new Fault(later("it is not in format 1"));
+const malformed = () => new Fault(later("it is not in format 1 or 2"));

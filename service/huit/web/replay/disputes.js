@@ -78,7 +78,7 @@ function tellDispute({ finding: { body }, note, ruling, ruling_note }, names, go
     ),
     held.length > 0 &&
       el("p", {}, phrase("Just before, {who} held {cards}.", { who: who(names, body.seat), cards: joined(held, " ") })),
-    el("p", {}, tellRuling(ruling)),
+    el("p", {}, tellRuling(ruling), ruling?.body.remedy && [" ", tellRemedy(ruling.body.remedy, names)]),
     ruling_note && el("blockquote", {}, ruling_note),
   );
 }
@@ -86,4 +86,10 @@ function tellDispute({ finding: { body }, note, ruling, ruling_note }, names, go
 function tellRuling(ruling) {
   if (!ruling) return say("No arbiter has ruled yet.");
   return ruling.body.decision === "upheld" ? say("An arbiter upheld it.") : say("An arbiter rejected it.");
+}
+
+function tellRemedy({ winners }, names) {
+  if (!winners) return say("By an arbiter's ruling, the game is void.");
+  const named = joined(winners.map((seat) => who(names, seat)));
+  return phrase("By an arbiter's ruling, the game is won by {winners}.", { winners: named });
 }

@@ -3,6 +3,7 @@
 import { later, say } from "../common/language.js";
 
 const MAX_BYTES = 32 * 1024 * 1024;
+export const FORMATS = [1, 2];
 
 /** `why` is a function, so that the cause can be said again in another language. */
 export class Fault extends Error {
@@ -22,9 +23,10 @@ export async function readRecord(file) {
   const record = parse(new Uint8Array(bytes));
   if (!isObject(record)) throw new Fault(later("it is not a JSON object"));
   if ("code" in record && "detail" in record) throw new Fault(later("it is an error from the server"));
-  if (Number.isInteger(record.format) && record.format !== 1) {
-    throw new Fault(later("it is in format {format}, and this page reads format 1"), { format: record.format });
+  if (Number.isInteger(record.format) && !FORMATS.includes(record.format)) {
+    throw new Fault(later("it is in format {format}, and this page reads formats 1 and 2"), { format: record.format });
   }
+  if ("deals" in record) throw new Fault(later("it holds a whole match, and this page reads one deal at a time"));
   const shapes = {
     format: Number.isInteger,
     game: (id) => typeof id === "string",

@@ -39,8 +39,9 @@ class Pack {
     this.game = bodies[0].game;
     this.terms = bodies[0].action;
     this.hands = this.terms.seats.map(() => []);
-    const joins = bodies.filter(({ action }) => action.type === "join");
-    this.entropy = this.hands.map((_, place) => joins.find(({ seat }) => seat === place)?.action.entropy ?? null);
+    // A seat's entropy goes when its player leaves.
+    const comings = bodies.filter(({ action }) => action.type === "join" || action.type === "leave");
+    this.entropy = this.hands.map((_, place) => comings.findLast(({ seat }) => seat === place)?.action.entropy ?? null);
   }
 
   async on_dealt(event) {
@@ -49,6 +50,7 @@ class Pack {
       expect(Array.isArray(position.hands) && position.hands.length === this.hands.length);
       this.hands = position.hands.map(cardList);
       [this.stock, this.discard] = [position.stock, position.discard].map(cardList);
+      event.counts.forEach((count, seat) => count || this.on_resigned({ seat })); // a vacant seat's go under the stock
     } else {
       await this.#deal(event);
     }
@@ -79,7 +81,9 @@ class Pack {
 
   async #deal({ counts, buried, top_card }) {
     const players = this.hands.length;
-    const dealt = players * counts[0];
+    const fromTheDealer = range(players).map((step) => (this.terms.dealer + 1 + step) % players);
+    const dealtIn = fromTheDealer.filter((seat) => counts[seat]);
+    const dealt = dealtIn.length * Math.max(...counts);
     const cards = wholePack(this.terms.rules);
     expect(dealt + buried < cards.length && Number.isInteger(this.terms.dealer));
     let deck = this.secret.deck && cardList(this.secret.deck);
@@ -89,7 +93,7 @@ class Pack {
       deck = await this.#shuffle(cards);
     }
     this.hands = range(players).map((seat) =>
-      deck.slice(0, dealt).filter((_, place) => (this.terms.dealer + 1 + place) % players === seat),
+      deck.slice(0, dealt).filter((_, place) => dealtIn[place % dealtIn.length] === seat),
     );
     this.discard = [deck[dealt + buried]];
     this.stock = [...deck.slice(dealt + buried + 1), ...deck.slice(dealt, dealt + buried)];

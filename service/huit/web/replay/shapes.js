@@ -2,7 +2,7 @@
 
 import { CARDS, SUITS } from "../common/cards.js";
 import { isMove } from "../common/story.js";
-import { isObject } from "./files.js";
+import { FORMATS, isObject } from "./files.js";
 
 const upTo = (most) => (value) => Number.isInteger(value) && value >= 0 && value <= most;
 const oneOf = (values) => (value) => values.includes(value);
@@ -17,6 +17,10 @@ const NEEDED = {
   drew: ["seat", "count"],
   resigned: ["seat", "count"],
   joined: ["seat"],
+  left: ["seat"],
+  vacated: ["seat"],
+  bot_seated: ["seat"],
+  substituted: ["seat"],
   said_carte: ["seat"],
   turn_began: ["seat"],
   ended: ["winners"],
@@ -32,17 +36,19 @@ export function playersOf({ action }) {
 export function isEntry({ format, action, events, at, seat, actor }, players) {
   const fits = (facts) => hasFittingFields(facts, players);
   const bySeat = seat === null || upTo(players - 1)(seat);
-  return format === 1 && players > 0 && bySeat && isText(actor) && isTime(at) && fits(action) && listOf(fits)(events);
+  const isKnown = FORMATS.includes(format) && players > 0;
+  return isKnown && bySeat && isText(actor) && isTime(at) && fits(action) && listOf(fits)(events);
 }
 
 export function isRefusal({ action, at, seat, code }, players) {
   return upTo(players - 1)(seat) && isTime(at) && isText(code) && hasFittingFields(action, players) && isMove(action);
 }
 
-export function isDispute({ note, ruling_note, finding }, players) {
+export function isDispute({ note, ruling_note, finding, ruling }, players) {
   const { about, acted, seat, rule, dispute } = finding.body;
   const texts = [note ?? "", ruling_note ?? "", rule, dispute, acted?.credential].every(isText);
-  return texts && isObject(about) && isTime(acted.at) && upTo(players - 1)(seat);
+  const winners = ruling?.body?.remedy?.winners ?? [];
+  return texts && listOf(upTo(players - 1))(winners) && isObject(about) && isTime(acted.at) && upTo(players - 1)(seat);
 }
 
 const isTime = (value) => isText(value) && !Number.isNaN(Date.parse(value));
@@ -65,6 +71,9 @@ function hasFittingFields(facts, players) {
     counts: (counts) => listOf(isCount)(counts) && counts.length === players,
     points: listOf(isCount),
     winners: listOf(isSeat),
+    vacant: listOf(isSeat),
+    knocked_out: listOf(isSeat),
+    turn_seconds: (seconds) => seconds === null || Number.isInteger(seconds),
   };
   const needed = NEEDED[facts.type] ?? [];
   return Object.entries(shapes).every(([name, fits]) => (name in facts ? fits(facts[name]) : !needed.includes(name)));
