@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from huit.api.schemas.events import event
-from huit.api.schemas.log import logged_action
+from huit.api.schemas.formalities import logged_action
 from tests import needs
 from tests.harness.server import Server
 

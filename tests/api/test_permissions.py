@@ -36,10 +36,15 @@ ALLOWED = {
         ("getGame?seat=0", "getLog?seat=0", "streamLog?seat=0", "getState?seat=0", "judgeAction?seat=0"),
         (*[{"seat", "arbiter"}] * 2, OF_THIS_GAME),
     ),
+    **dict.fromkeys(("getMatch", "getMatchRecord"), [OF_THIS_GAME] * 3),
+    "openSeat": [{"seat", "host", "app", "arbiter"}] * 3,
+    "startGame": [{"host", "app", "arbiter"}] * 3,
+    "setClock": [{"app", "arbiter"}] * 3,
+    "nextGame": [SEATS | {"host", "app"}] * 3,
     "joinGame": [VALID - {"other_app"}] * 3,
     **dict.fromkeys(("act", "createStreamTicket", "openDispute"), [SEATS] * 3),
     "abortGame": [{"host", "app", "arbiter"}, {"app", "arbiter"}, {"host", "app", "arbiter"}],
-    **dict.fromkeys(("replaceToken", "eraseName"), [{"seat", "app", "arbiter"}] * 3),
+    **dict.fromkeys(("replaceToken", "eraseName", "substitute"), [{"seat", "app", "arbiter"}] * 3),
     **dict.fromkeys(("listRefusals", "listGameDisputes"), [SEATS | {"arbiter"}] * 3),
     "listRefusals?seat=0": [*[{"seat", "arbiter"}] * 2, SEATS | {"arbiter"}],
     **dict.fromkeys(("getDispute", "eraseDisputeNote"), [{"seat", "arbiter"}] * 3),
@@ -55,7 +60,7 @@ def database():
 
 def set_up(client, keys, stage):
     """A game at that stage, and each kind of credential."""
-    table = client.create([{"name": "North"}, {"open": True}], keys["app"], position=POSITION)
+    table = client.create([{"name": "North"}, {"open": True}], keys["app"], position=POSITION, match={"deals": 3})
     table.join().ok()
     replaced, table.tokens[0] = table.tokens[0], table.post("/seats/0/token", None, 0).ok()["token"]
     table.post("/disputes", {"seq": 0}, 0).ok()

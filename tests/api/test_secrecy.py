@@ -16,7 +16,7 @@ from huit.rules.deal import deal
 from huit.rules.engine import apply
 from huit.rules.legality import legal_actions
 from huit.rules.refusals import Refused
-from tests.harness.client import Stream
+from tests.harness.client import Stream, Table
 
 CARD = re.compile(r"\b(?:(?:10|[2-9JQKA])[CDHS]|JK)\b")
 VARYING = re.compile(r"[0-9a-f]{16,}|\d{4}-\d\d-\d\dT[\d:.]+Z")
@@ -40,6 +40,10 @@ def answers(table, token, seats):
                 got = client.get(path, token).json
             if operation.name == "listGames" and "games" in got:
                 got = [game for game in got["games"] if game["id"] == table.id]
+            if operation.name == "getMatchRecord" and "deals" in got:
+                got = [
+                    deal for deal in got["deals"] if deal["game"] == table.id
+                ]  # the others have ended, and are public
             found[operation.name, seat] = got
     for seat in range(seats):
         found["judgeAction", seat] = client.post(
@@ -81,6 +85,51 @@ def test_no_route_shows_a_hidden_card_or_the_seed(server, api_key, seed, preset,
                 assert set(CARD.findall(told)) <= seen[seat]
                 assert json.loads(secret)["seed"] not in told
             table.act(view["turn"], chance.choice(table.view(view["turn"])["you"]["legal_actions"])).ok()
+
+
+@pytest.mark.parametrize("database", ["sqlite"])
+def test_no_change_of_the_table_shows_a_hidden_card_and_whoever_has_gone_sees_none(server, api_key):
+    app, gone, streams, public = api_key("app"), [], [], set()
+    with closing(server.client(checked=False)) as client:
+
+        def look_around(table, answer, side=None):
+            """`answer` was given to the reader who may see that side."""
+            events = [event for entry in table.log() for event in entry["body"]["events"]]
+            public.update(event[name] for event in events for name in ("card", "top_card") if name in event)
+            dealt = {
+                seat: set(CARD.findall(json.dumps(table.log(seat)))) for seat, held in enumerate(table.tokens) if held
+            }
+            assert set(CARD.findall(json.dumps(answer))) <= public | dealt.get(side, set())
+            for token, seat in [*readers(table, app), *((token, None) for token in gone)]:
+                assert set(CARD.findall(answers(table, token, 4))) <= public | dealt.get(seat, set())
+
+        def goes(table, seat):
+            streams.append(Stream(client.port, f"{table.path}/stream", table.tokens[seat], table.view()["seq"]))
+            gone.append(table.tokens[seat])
+            table.tokens[seat] = None
+            return gone[-1]
+
+        table = client.create([{"name": "North"}, *[{"open": True}] * 3], app, match={"wins": 2})
+        table.join().ok()
+        look_around(table, table.leave(1, goes(table, 1)).ok())
+        table.join().ok(), table.join().ok()
+        look_around(table, table.as_host("/start").ok())
+        look_around(table, client.post(f"{table.path}/clock", {"turn_seconds": 600}, app).ok())
+        handed = client.post(f"{table.path}/seats/1/substitute", {"name": "East"}, goes(table, 1)).ok()
+        table.tokens[1] = handed["token"]
+        look_around(table, handed)
+        look_around(table, client.post(f"{table.path}/seats/0/substitute", {"bot": "strong"}, goes(table, 0)).ok())
+        assert [stream.rest() for stream in streams] == [[]] * 3
+
+        table.act(1, "resign"), table.act(2, "resign")
+        gone += table.tokens[1:3]
+        public.clear()
+        following = Table(client, table.as_host("/next").ok())
+        following.tokens[1] = table.post("/next", None, 1).ok()["token"]
+        seated = client.post(f"{table.path}/next", None, app).ok()
+        following.tokens[2] = seated["tokens"][2]
+        look_around(following, seated)
+        look_around(following, table.post("/next", None, 1).ok(), side=1)
 
 
 class Reshuffle(Exception):

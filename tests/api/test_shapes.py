@@ -9,13 +9,15 @@ import pytest
 import huit
 from huit.api.openapi import contract
 from huit.api.responses import ProblemBody
-from huit.api.schemas import disputes, games, log
+from huit.api.schemas import disputes, formalities, games, log, matches
 from huit.api.schemas.actions import action
 from huit.api.schemas.events import event
 from huit.api.statuses import STATUS_OF
 from huit.record import bodies
-from huit.record.game import GameView
-from huit.referee.views import ShownSeat
+from huit.record.formalities import DEFINITIONS
+from huit.record.matches import DealScore, ScoreSheet
+from huit.record.results import GameResult
+from huit.referee.views import ShownGame, ShownSeat
 from huit.rules.actions import ACTIONS, Action, ActionFields, ActionType
 from huit.rules.events import Event
 from huit.rules.sandbox import GivenPosition
@@ -25,11 +27,18 @@ from huit.rules.view import OwnView
 @pytest.mark.parametrize(
     ("schema", "shapes"),
     [
-        (games.Game, [GameView]),
+        (games.Game, [ShownGame]),
+        (games.GameResult, [GameResult]),
+        (games.MatchGoal, [bodies.Goal]),
+        (matches.ScoreSheet, [ScoreSheet]),
+        (matches.DealScore, [DealScore]),
+        (disputes.Remedy, [bodies.Remedy]),
         (games.Seat, [ShownSeat]),
         (games.You, [OwnView]),
         (games.Position, [GivenPosition]),
-        (log.Create, [bodies.Creation]),
+        (formalities.Create, [bodies.Creation]),
+        (formalities.PreviousGame, [bodies.Previous]),
+        (formalities.MatchSoFar, [bodies.SoFar]),
         (log.EntryBody, [bodies.EntryBody]),
         (log.RefusalBody, [bodies.Stamp, bodies.RefusalFacts]),
         (disputes.FindingBody, [bodies.Stamp, bodies.DatedFinding]),
@@ -51,6 +60,13 @@ def test_the_table_of_actions_and_their_type_agree():
     assert tuple(ACTIONS) == get_args(ActionType)
     fields = {name for schema in action().variants.values() for name in schema.fields}
     assert fields == set(Action._fields) == set(ActionFields.__annotations__)
+
+
+def test_each_formality_is_published_with_the_fields_that_the_verifier_reads():
+    published = formalities.logged_action().variants
+    assert set(DEFINITIONS) == set(get_args(bodies.FormalityType)) == published.keys() - ACTIONS.keys()
+    for kind in DEFINITIONS.keys() - {"create"}:
+        assert set(published[kind].fields) == {"type", *DEFINITIONS[kind].fields}
 
 
 def test_the_contract_has_a_response_for_every_status():

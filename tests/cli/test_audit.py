@@ -120,7 +120,9 @@ def test_any_other_file_is_not_a_record_and_says_why(saved, tmp_path):
         (GOLDEN.read_bytes().replace(b'"seat":0,', b'"seat":1,"seat":0,', 1), "twice"),
         ({"entries": RECORD["entries"], "has_more": False}, '"format"'),
         ({"code": "game_not_found", "detail": ""}, "error from the server"),
-        (RECORD | {"format": 2}, "format 2"),
+        (RECORD | {"format": 3}, "format 3"),
+        ({"format": 2, "deals": []}, "match/record"),
+        ({"format": 2, "deals": [RECORD, []]}, "deal 2"),
         (RECORD | {"entries": []}, "no entries"),
         (sealed_again(later), "upgrade Huit"),
     ]:
@@ -197,7 +199,7 @@ def test_no_other_failure_of_the_command_passes_for_a_verdict(monkeypatch):
     unloadable = "import sys; sys.modules['orjson'] = None; import huit.__main__"
     assert subprocess.run([sys.executable, "-c", unloadable, "verify", GOLDEN], capture_output=True).returncode == 4
     for failure in (KeyboardInterrupt, ZeroDivisionError):
-        monkeypatch.setattr("huit.cli.audit.verify_record", Mock(side_effect=failure))
+        monkeypatch.setattr("huit.cli.audit.check", Mock(side_effect=failure))
         assert run("verify", GOLDEN)[0] == 4
 
 

@@ -9,6 +9,7 @@ import time
 import pytest
 
 from huit.record.verify import verify
+from huit.record.verify_match import verify_match
 from tests.harness.client import Stream, Table
 from tests.harness.server import Server
 from tests.harness.waiting import until
@@ -103,8 +104,10 @@ def test_the_data_folder_is_its_owners_alone(sqlite_server):
 
 def test_seed_plays_its_games_and_says_how_to_look_at_them(server, client):
     told = server.run("seed").stdout
-    finished, under_way = dict.fromkeys(re.findall("/v1/games/([0-9a-f]+)", told))
+    finished, under_way, match = dict.fromkeys(re.findall("/v1/games/([0-9a-f]+)", told))
     assert verify(client.get(f"/v1/games/{finished}/record").ok()).verdict == "valid"
     table = Table(client, {"game": {"id": under_way}, "tokens": re.findall("Bearer ([^']+)", told)})
     assert (table.view()["status"], table.view()["ply"]) == ("playing", 9)
     assert table.play(1).view()["seq"] == 10
+    report = verify_match(client.get(f"/v1/games/{match}/match/record").ok())
+    assert (report.overall.verdict, len(report.deals), report.sheet["status"]) == ("valid", 3, "finished")

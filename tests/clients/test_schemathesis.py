@@ -20,7 +20,7 @@ CASES = 5 * (LONGER or 1)  # for each operation and mode
 SEED = random.getrandbits(32) if LONGER else 8
 STAGES = ("waiting", "playing", "finished")
 CALLERS = ("seat", "host", "arbiter", "app", "nobody")
-POSITION = {"hands": [["2H", "9C", "KS"], ["3S"]], "discard": ["5H"], "stock": ["QD", "6C", "4D"]}
+POSITION = {"hands": [["2H", "9C", "KS"], ["3S"], ["7D"]], "discard": ["5H"], "stock": ["QD", "6C", "4D"]}
 
 # Not negative_data_rejection: input is more forgiving than its schema, on purpose.
 CHECKS = [
@@ -87,12 +87,13 @@ class Scene:
     """A game with a refusal and a dispute, at one stage of its life, and everyone who may come to it."""
 
     def __init__(self, client, keys, stage):
-        seats = [{"name": "North"}, {"open": True} if stage == "waiting" else {"name": "South"}]
-        self.table = client.create(seats, keys["app"], position=POSITION)
+        seats = [{"name": "North"}, {"name": "South"}, {"open": True} if stage == "waiting" else {"name": "West"}]
+        self.table = client.create(seats, keys["app"], position=POSITION, match={"deals": 3})
         self.table.act(0, "pass")
         self.table.post("/disputes", {"refusal": 1}, seat=0).ok()
         if stage == "finished":
             self.table.act(0, "resign").ok()
+            self.table.act(2, "resign").ok()
         self.tokens = {"seat": self.table.tokens[0], "host": self.table.created["host_token"], "nobody": None, **keys}
         self.names = {"game_id": self.table.id, "dispute_id": "0-1", "seat": 0, "seq": 0, "name": "base"}
 
@@ -126,14 +127,14 @@ class Fuzzer:
             self.scenes[stage] = Scene(self.client, self.keys, stage)
         case = self.scenes[stage].aim(case, caller, real_path)
         status = case.call_and_validate(self.url, self.session, checks=CHECKS, timeout=30).status_code
-        if status < 300 and case.path.endswith(("/actions", "/seats", "/abort", "/token", "/disputes", "/ruling")):
+        if status < 300 and case.method != "GET" and "{game_id}" in case.path:
             del self.scenes[stage]  # or later cases would meet only a dead token or an ended game
         return status
 
     def find_a_way_in(self, operation):
         """The stage and the caller with which the operation's first example succeeds."""
         case = case_with(operation, *examples_of(operation)[:1])
-        for stage in ("playing", "waiting"):
+        for stage in ("playing", "waiting", "finished"):
             for caller in ("seat", "arbiter", "app"):
                 if self.send(case, stage, caller) < 300:
                     return stage, caller

@@ -57,6 +57,7 @@ def test_a_stopped_database_gives_503_and_then_moves_streams_and_clocks_carry_on
                 )
             until(lambda: times.now() > stopped + 2.5 * TURN_MS)
         finally:
+            still_down = times.now()
             postgres.start()
         assert player.act(game, 2, RESIGN, key).status == 200  # a 503 is not what a key remembers
         load.goes_on()
@@ -67,6 +68,7 @@ def test_a_stopped_database_gives_503_and_then_moves_streams_and_clocks_carry_on
 
     until(lambda: sum(at > stopped for at, _ in clock_turns(site, timed)) >= 2, 60, "the clock")
     turns = clock_turns(site, timed)
+    assert min(at for at, _ in turns if at > stopped) >= still_down + TURN_MS  # the outage cost no turn
     assert all(len(seats) == 1 for _, seats in turns)
     assert all(later - earlier >= TURN_MS for (earlier, _), (later, _) in pairwise(turns))
     site.audit()

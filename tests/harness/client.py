@@ -123,6 +123,27 @@ class Table:
             self.tokens[reply.json["seat"]] = reply.json["token"]
         return reply
 
+    def as_host(self, suffix, body=None, **options):
+        return self.client.post(self.path + suffix, body, self.created["host_token"], **options)
+
+    def leave(self, seat, token=None, **options):
+        """With the seat's own token, unless another credential is given."""
+        return self.client.call("DELETE", f"{self.path}/seats/{seat}", None, token or self.tokens[seat], **options)
+
+    def go_on(self):
+        """The next game, once everyone who has a token has asked for it."""
+        seated = [token and self.post("/next", None, seat).ok() for seat, token in enumerate(self.tokens)]
+        following = Table(self.client, self.as_host("/next").ok())
+        following.tokens = [answer and answer["token"] for answer in seated]
+        return following
+
+    def won_by(self, winner):
+        """All the others resign."""
+        for place in self.view()["seats"]:
+            if place["seat"] != winner and place["cards"]:
+                self.act(place["seat"], "resign").ok()
+        return self
+
     def next_move(self):
         """The seat on turn and its first legal action, or None once the game has ended."""
         seat = self.view()["turn"]

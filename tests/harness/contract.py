@@ -39,3 +39,12 @@ def _validator(method, template, status, content_type):
         response = contract()["components"]["responses"][response["$ref"].rpartition("/")[2]]
     schema = response["content"][content_type]["schema"]
     return jsonschema_rs.Draft202012Validator({**schema, "components": {"schemas": _closed_schemas()}})
+
+
+def holds(now, then):
+    """An answer may have gained fields, at any depth, and nothing else."""
+    if isinstance(then, dict):
+        return isinstance(now, dict) and all(name in now and holds(now[name], then[name]) for name in then)
+    if isinstance(then, list):
+        return isinstance(now, list) and len(now) == len(then) and all(map(holds, now, then))
+    return now == then

@@ -4,11 +4,15 @@ import copy
 import json
 
 from huit.presets import load_presets
+from huit.record import times
 from huit.record.chain import Formality, Move, advance, overdue_move
-from huit.record.findings import refusal_facts
+from huit.record.findings import finding_facts, refusal_facts, refusal_format
 from huit.record.game import Game
+from huit.record.matches import next_terms
+from huit.record.results import remedied_rulings, ruling_format
 from huit.record.seal import Signer, canonical, digest
 from huit.record.terms import Terms
+from huit.record.verify import highest_format
 from huit.rules.actions import RESIGN
 from huit.rules.legality import legal_actions
 
@@ -18,23 +22,55 @@ START = 1_798_192_800_000
 
 
 class Scribe:
-    def __init__(self, seats=("named", "named"), rules=None, seed="ab" * 32, turn_seconds=None, by=None, **sandbox):
-        terms = Terms(rules or PRESETS["base"].rules, "base", len(seats) - 1, seats, turn_seconds, bool(sandbox), by)
-        self.game = Game.before_creation("0123456789abcdef01234567", terms, {"seed": seed, **sandbox})
+    def __init__(
+        self, seats=("named", "named"), rules=None, seed="ab" * 32, turn_seconds=None, by=None, match=None, **sandbox
+    ):
+        rules = rules or PRESETS["base"].rules
+        terms = Terms(rules, "base", len(seats) - 1, seats, turn_seconds, bool(sandbox), by, match)
         self.at = START
-        self.entries, self.refusals = [], []
+        self.create("0123456789abcdef01234567", terms, {"seed": seed, **sandbox})
+
+    def create(self, game_id, terms, secret):
+        self.game = Game.before_creation(game_id, terms, secret)
+        self.entries, self.refusals, self.disputes, self.history = [], [], [], []
         self.add("host", None, Formality("create"))
+
+    def successor(self, **forged_terms):
+        """The next game, which waits for its people."""
+        following, seed = copy.copy(self), digest(self.game.head.encode())
+        following.create(seed[:24], next_terms(self.game)._replace(**forged_terms), {"seed": seed})
+        return following
+
+    def seat_everyone(self):
+        for seat in self.game.open_seats:
+            self.add("player", seat, Formality("join"))
+        return self
+
+    def dispute(self, seat, subject, remedy=None, **forged_facts):
+        """One that an arbiter upholds."""
+        name, at = f"{seat}-{len(self.disputes) + 1}", times.to_text(self.at)
+        facts = finding_facts(self.history, seat, subject) | {"dispute": name, "at": at}
+        finding = SIGNER.seal("finding", facts, subject["body"]["format"])
+        ruled = {"game": self.game.id, "dispute": name, "finding": finding["hash"], "at": at, "arbiter": "0" * 12}
+        ruled |= {"decision": "upheld"}
+        if remedy:
+            ruled |= {"remedy": remedy, "remedy_number": len(remedied_rulings(self.disputes)) + 1}
+        ruling = SIGNER.seal("ruling", ruled | forged_facts, ruling_format(ruled))
+        about = {"id": name, "game": self.game.id, "seat": seat, "status": "closed", "opened_at": at}
+        self.disputes.append(about | {"finding": finding, "ruling": ruling})
+        return self
 
     def add(self, actor, seat, action):
         step = advance(self.game, Move(actor, seat, action), self.at, SIGNER.key_id)
         self.entries.append({"body": step.body, "hash": step.hash, "signature": SIGNER.sign("entry", step.hash)})
         self.game = step.game
+        self.history.append(step.game)
         return step.body
 
     def refuse(self, seat, action, refusal=None):
         n = 1 + sum(sealed["body"]["seat"] == seat for sealed in self.refusals)
         facts = refusal_facts(self.game, seat, n, self.at, action, refusal or self.game.judge(seat, action))
-        self.refusals.append(SIGNER.seal("refusal", facts))
+        self.refusals.append(SIGNER.seal("refusal", facts, refusal_format(facts["code"])))
         return self.refusals[-1]
 
     def time_out(self):
@@ -52,18 +88,19 @@ class Scribe:
             actions = legal_actions(self.game.terms.rules, self.game.position, seat)
             plays = [action for action in actions if action.type == "play"]
             self.at += 1
-            actor = "bot" if self.game.terms.seats[seat] == "bot" else "player"
+            actor = "bot" if self.game.bot_is_on_turn else "player"
             self.add(actor, seat, chance.choice(plays if plays and chance.random() < 0.9 else actions))
         return self
 
     def finish_by_resigning(self):
         while not self.game.ended:
-            self.add("player", self.game.position.turn, RESIGN)
+            self.add("bot" if self.game.bot_is_on_turn else "player", self.game.position.turn, RESIGN)
         return self
 
     def record(self):
-        parts = {"entries": self.entries, "refusals": self.refusals, "keys": {SIGNER.key_id: SIGNER.public_key}}
-        return json.loads(json.dumps({"format": 1, "game": self.game.id, **parts}))
+        parts = {"entries": self.entries, "refusals": self.refusals, "disputes": self.disputes}
+        heading = {"format": highest_format(self.entries, self.disputes), "game": self.game.id}
+        return json.loads(json.dumps({**heading, **parts, "keys": {SIGNER.key_id: SIGNER.public_key}}))
 
 
 def sealed_again(record, signer=SIGNER):

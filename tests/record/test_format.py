@@ -1,4 +1,4 @@
-"""Format 1, held against golden records and against libraries that share no code with Huit's encoder."""
+"""The formats, held against golden records and against libraries that share no code with Huit's encoder."""
 
 import hashlib
 import hmac
@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from huit.api.schemas.events import event
-from huit.api.schemas.log import logged_action
+from huit.api.schemas.formalities import logged_action
 from huit.record import times
 from huit.record.chain import ACTORS, Formality
 from huit.record.files import parse_record

@@ -16,10 +16,16 @@ NAMES = {"paths", "responses", "schemas", "properties", "headers", "content", "m
 def losses(old, new):
     """Each place in which a client written against `old` could be let down by `new`."""
     sent = schemas_under(old, [operation.get("requestBody") for operation in operations(old)])
+    only_sent = sent - schemas_under(old, [operation["responses"] for operation in operations(old)])
 
     def compare(then, now, path):
         if not isinstance(then, dict) or not isinstance(now, dict):
             if then != now and not (path[-1] in MAY_GROW and all(item in now for item in then)):
+                yield path
+            return
+        if len(path) > 2 and path[2] in only_sent and "anyOf" in now and "anyOf" not in then:
+            # What a client sends may gain other forms, as long as the one that it knows is among them.
+            if all(list(compare(then, form, path)) for form in now["anyOf"]):
                 yield path
             return
         is_names = bool(path) and path[-1] in NAMES and path[-2:-1] != ("properties",)
@@ -28,6 +34,8 @@ def losses(old, new):
             here = (*path, word)
             if word in PROSE and not is_names:
                 continue
+            if word == "security" and word not in now and then[word] == [{"bearer": []}]:
+                continue  # a credential that was demanded is now optional
             if word == "required" and path[1:2] == ("schemas",) and not is_names:
                 before, after = set(then.get(word, ())), set(now.get(word, ()))
                 if before - after or (after - before and path[2] in sent):
@@ -51,8 +59,8 @@ def operations(document):
 def schemas_under(document, node):
     """The names of the schemas that `node` refers to, however deeply."""
     if isinstance(node, dict) and "$ref" in node:
-        name = node["$ref"].rpartition("/")[2]
-        return {name} | schemas_under(document, document["components"]["schemas"][name])
+        section, name = node["$ref"].split("/")[2:]
+        return {name} | schemas_under(document, document["components"][section][name])
     children = node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()
     return set().union(*(schemas_under(document, child) for child in children))
 
@@ -79,6 +87,13 @@ BREAKS = {
     "a type": lambda paths, schemas: schemas["Game"]["properties"]["id"].update(type="integer"),
     "a tighter bound": lambda paths, schemas: schemas["Joining"]["properties"]["name"].update(maxLength=8),
     "a new bound": lambda paths, schemas: schemas["Joining"]["properties"]["invite"].update(maxLength=8),
+    "other forms in place of the old one": lambda paths, schemas: schemas["NewGame"]["properties"].update(
+        turn_seconds={"anyOf": [{"type": "string"}, {"type": "null"}]}
+    ),
+    "another form in an answer": lambda paths, schemas: schemas["Game"]["properties"]["id"].update(
+        anyOf=[{"type": "string"}, {"type": "null"}]
+    ),
+    "a credential that is now looked at": lambda paths, schemas: paths["/v1/keys"]["get"].pop("security"),
     "a code": lambda paths, schemas: schemas["ProblemCode"]["enum"].remove("stale"),
 }
 

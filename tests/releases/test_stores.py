@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import pytest
 
+from huit.record import times
 from huit.record.verify import verify
 from tests.harness.client import Client, Table
+from tests.harness.contract import holds
 from tests.harness.postgres import postgres_program
 from tests.harness.server import Server
-from tests.harness.waiting import until
 from tests.releases import RELEASES
 
 
@@ -19,9 +20,12 @@ class Store(NamedTuple):
     server: Server
     client: Client
     told: dict
+    started: int
+    tables: dict
 
     def table(self, name):
-        return Table(self.client, self.told["games"][name]["created"])
+        """The same one each time, since its tokens change."""
+        return self.tables.setdefault(name, Table(self.client, self.told["games"][name]["created"]))
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -31,37 +35,50 @@ def store(request, database, database_url, tmp_path):
     url = database_url if database == "postgres" else None
     if url:
         subprocess.run([postgres_program("pg_restore"), f"--dbname={url}", kept / "huit.dump"], check=True)
+    started = times.now()
     with Server(tmp_path, url) as server:
-        yield Store(server, server.client(), json.loads((kept / "told.json").read_bytes()))
-
-
-def holds(now, then):
-    """An answer may have gained fields, at any depth, and nothing else."""
-    if isinstance(then, dict):
-        return isinstance(now, dict) and all(name in now and holds(now[name], then[name]) for name in then)
-    if isinstance(then, list):
-        return isinstance(now, list) and len(now) == len(then) and all(map(holds, now, then))
-    return now == then
+        yield Store(server, server.client(), json.loads((kept / "told.json").read_bytes()), started, {})
 
 
 def test_a_store_answers_as_it_did_and_every_game_plays_to_a_valid_end(store):
     assert_every_game_is_whole(store)
     assert_every_retry_gets_its_first_answer(store)
     assert_credentials_mean_what_they_did(store)
-    overdue = store.table("overdue")
-    until(lambda: overdue.log()[-1]["body"]["actor"] == "clock", what="the clock")
+    assert_an_overdue_turn_is_given_back(store)
+    assert_old_games_take_the_entries_of_format_2(store)
     for name, then in store.told["games"].items():
         table = store.table(name)
-        if table.view()["status"] == "waiting":
-            assert table.join().ok()["game"]["status"] == "playing"
         if table.play(5).view()["status"] == "playing":
             for seat in [seat for seat, token in enumerate(table.tokens) if token]:
                 assert table.act(seat, "resign").json.get("code") in (None, "game_over", "seat_resigned")
         record = table.record(0)
         report = verify(record, list(then["record"]["keys"].values()), then["record"]["entries"])
         assert report.verdict == "valid", name
-    count = len(store.told["games"])
+    store.table("finished").post("/next", None, 0).ok()
+    count = len(store.told["games"]) + 1
     assert store.server.run("db", "check").stdout == f"{count} games: {count} sound, 0 rebuilt, 0 faulty.\n"
+
+
+def assert_an_overdue_turn_is_given_back(store):
+    """Its deadline passed long before this server started."""
+    table, then = store.table("overdue"), store.told["games"]["overdue"]["views"][0]
+    earliest = store.started + 1000 * then["turn_seconds"]
+    assert times.from_text(table.view()["deadline"]) >= earliest
+    assert all(times.from_text(entry["body"]["at"]) >= earliest for entry in table.log()[then["seq"] + 1 :])
+
+
+def assert_old_games_take_the_entries_of_format_2(store):
+    client, arbiter = store.client, store.told["keys"]["arbiter"]
+    for name in store.told["games"]:
+        table = store.table(name)
+        if table.view()["status"] == "waiting":
+            client.call("DELETE", f"{table.path}/seats/0", None, arbiter).ok()
+            table.join().ok()
+            client.post(f"{table.path}/start", {"fill": "strong"}, arbiter).ok()
+        if table.view()["status"] == "playing":
+            turn = client.post(f"{table.path}/clock", {"turn_seconds": 3600}, arbiter).ok()["game"]["turn"]
+            table.tokens[turn] = table.post(f"/seats/{turn}/substitute", {"name": "East"}, turn).ok()["token"]
+            assert table.record()["format"] == 2
 
 
 def assert_every_game_is_whole(store):

@@ -37,7 +37,7 @@ def test_every_ruling_after_the_deal_has_a_case():
 
 def test_every_refusal_of_a_started_game_has_a_case():
     met = {step.refused for _, lines in CASES for step in read_steps(lines) if step.refused}
-    assert met == {refusal.code for refusal in Refusal} - {"game_not_started"}
+    assert met == {refusal.code for refusal in Refusal} - {"game_not_started", "seat_vacant"}  # no position gives these
 
 
 def test_every_option_that_acts_after_the_deal_has_a_case():

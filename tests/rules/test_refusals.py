@@ -65,7 +65,7 @@ def test_a_refusal_gives_its_cause_in_both_languages_and_cites_its_section(row):
 
 
 def test_every_cause_is_tested():
-    assert {row[0] for row in CAUSES} == set(Refusal) - {Refusal.NOT_STARTED}
+    assert {row[0] for row in CAUSES} == set(Refusal) - {Refusal.NOT_STARTED, Refusal.VACANT}  # no position gives these
 
 
 def test_a_game_that_has_not_started_is_explained_without_a_position():

@@ -14,6 +14,7 @@ from huit.storage.database import Database
 from huit.storage.migrate import upgrade
 from huit.storage.tables import metadata
 from tests.harness.client import Table
+from tests.harness.contract import holds
 from tests.harness.server import Server
 
 # Each file holds the rows of a database at the revision that it is named after. They are never regenerated.
@@ -39,7 +40,7 @@ def test_games_stored_at_an_earlier_revision_open_whole(path, database_url, tmp_
     with Server(tmp_path, database_url, HUIT_SECRET_KEY=stored["secret_key"]) as server:
         client = server.client()
         table = Table(client, stored["under_way"])
-        assert table.view(0).items() >= stored["view"].items()
+        assert holds(table.view(0), stored["view"])
         assert table.act(0, "draw", key="draw").ok()["entries"] == stored["first_draw"]["entries"]
         assert client.post("/v1/games", stored["new_game"], stored["app"], key="first").ok()["tokens"] == table.tokens
         assert table.act(0, {"type": "pass", "ply": 999}).json["receipt"]["body"]["n"] == 2

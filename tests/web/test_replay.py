@@ -160,7 +160,8 @@ def test_a_file_saved_again_is_read_and_anything_else_is_explained(visit, finish
         (b"\x89PNG\r\n", "it is not JSON"),
         (b"[]", "it is not a JSON object"),
         (finished.view(), 'it has no valid "format"'),
-        (reordered | {"format": 2}, "it is in format 2"),
+        (reordered | {"format": 3}, "it is in format 3"),
+        ({"format": 2, "deals": [reordered]}, "it holds a whole match"),
     ):
         reader.choose_file(content)
         expect(reader("#open-problem")).to_contain_text(f"This file is not a record: {why}")
@@ -212,14 +213,41 @@ def test_the_hands_worked_out_from_the_secret_agree_with_the_servers(visit, api,
     for table in tables:
         for seat in (1, 2):
             table.play(7).act(seat, "resign")
-        record = table.record()
-        seen |= {event["type"] for entry in record["entries"] for event in entry["body"]["events"]}
-        opened = json.loads(reader.page.evaluate(_OPEN, json.dumps(record)))
-        assert opened["fault"] is None
-        assert len(opened["hands"]) == len(record["entries"])
-        for seq, (hands, board) in enumerate(zip(opened["hands"], opened["boards"], strict=True)):
-            states = [table.get(f"/states/{seq}?seat={seat}").ok() for seat in range(3)]
-            assert hands == [state["you"]["hand"] for state in states]
-            for mine, theirs in zip([board, *board.pop("seats")], [states[0], *states[0]["seats"]], strict=True):
-                assert mine.items() <= theirs.items()
+        seen |= {event["type"] for entry in table.log() for event in entry["body"]["events"]}
+        assert_the_page_sees_what_the_server_does(reader, table)
     assert {"reshuffled", "resigned", "drew"} <= seen
+
+
+def assert_the_page_sees_what_the_server_does(reader, table):
+    record = table.record()
+    opened = json.loads(reader.page.evaluate(_OPEN, json.dumps(record)))
+    assert opened["fault"] is None
+    assert len(opened["hands"]) == len(record["entries"])
+    for seq, (hands, board) in enumerate(zip(opened["hands"], opened["boards"], strict=True)):
+        states = [table.get(f"/states/{seq}?seat={seat}").ok() for seat in range(3)]
+        assert hands == [state["you"]["hand"] for state in states]
+        for mine, theirs in zip([board, *board.pop("seats")], [states[0], *states[0]["seats"]], strict=True):
+            assert mine.items() <= theirs.items()
+
+
+def test_a_record_in_format_2_is_checked_and_told(visit, api, sandbox, sqlite_server):
+    seats, arbiter = [{"open": True}, {"name": "East"}, {"open": True}], sqlite_server.api_key("arbiter")
+    short = sandbox("2H 3C", "4D 6C", "2D 3D", seats=[seats[0], seats[1], seats[1]], stock="")
+    short.as_host("/start").ok()
+    short.act(1, "draw").ok()
+    first = api.create(seats)
+    first.join("Gone", entropy="aa").ok()
+    first.leave(0).ok()
+    first.join("North").ok()
+    first.as_host("/start").ok()
+    api.post(f"{first.path}/clock", {"turn_seconds": 600}, arbiter).ok()
+    first.tokens[1] = first.post("/seats/1/substitute", {"name": "West"}, 1).ok()["token"]
+    first.won_by(0).post("/disputes", {"seq": 6}, 0).ok()
+    api.post(f"{first.path}/disputes/0-1/ruling", {"decision": "upheld", "remedy": {"winners": [1]}}, arbiter).ok()
+    reader = visit().go(f"/replay#game={first.id}&at=6")
+    expect(reader("#headline")).to_have_text("The record is intact.")
+    expect(reader("#moment")).to_have_text("Another person takes over seat 1.")
+    expect(reader("#seats [data-seat='2']")).to_contain_text("vacant")
+    expect(reader("#findings")).to_contain_text("the game is won by West.")
+    for table in (short.won_by(1), first, first.go_on().won_by(1)):
+        assert_the_page_sees_what_the_server_does(reader, table)

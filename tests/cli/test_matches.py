@@ -1,0 +1,46 @@
+"""What the operator's commands do with matches and remedies."""
+
+from tests.harness.server import Server
+
+
+def test_a_match_is_purged_whole_or_not_at_all_and_its_columns_are_rebuilt(tmp_path, database_url):
+    with Server(tmp_path, database_url) as server:
+        client, arbiter = server.client(), server.api_key("arbiter")
+
+        def match_of_two():
+            first = client.create(match={"deals": 2}).won_by(0)
+            return first, first.go_on()
+
+        def purge(*options):
+            done = server.run("purge", "--older-than", "1d", *options)
+            assert done.returncode == 0, done.stderr
+            return done.stdout
+
+        def remaining():
+            return {game for (game,) in server.sql("SELECT id FROM games")}
+
+        over, recent, disputed, under_way = (match_of_two() for _ in range(4))
+        between_deals = client.create(match={"deals": 2}).won_by(0)
+        for _, last in (over, recent, disputed):
+            last.won_by(1)
+        for table in (over[0], disputed[0]):
+            table.post("/disputes", {"seq": 0}, 0).ok()
+        client.post(
+            f"{over[0].path}/disputes/0-1/ruling", {"decision": "upheld", "remedy": {"void": True}}, arbiter
+        ).ok()
+
+        sheet = over[1].get("/match").ok()
+        assert server.run("db", "check").returncode == 0
+        server.sql("UPDATE games SET remedy = NULL, match_id = NULL WHERE id = :game", game=over[0].id)
+        assert "1 rebuilt, 0 faulty" in server.run("db", "check", "--rebuild").stdout
+        assert over[1].get("/match").ok() == sheet
+
+        everything = remaining()
+        server.sql("UPDATE games SET updated_at = 1 WHERE id != :game", game=recent[1].id)
+        assert purge("--dry-run").endswith("Would purge 2, spared 2.\n")
+        told = purge()
+        assert f"Spared {disputed[1].id}: another deal of its match has an open dispute" in told
+        assert everything - remaining() == {table.id for table in over}
+        assert between_deals.get("/match").status == under_way[0].get("/match").status == 200
+        assert purge("--unfinished").endswith("Purged 3, spared 2.\n")
+        assert remaining() == {table.id for table in (*recent, *disputed)}
