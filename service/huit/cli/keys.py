@@ -117,5 +117,5 @@ def _what_it_needs(referee: "Referee", game_id: str) -> str:
         return "purged meanwhile"
     if saved.game.open_seats:
         return "its invite is void; abort it, and create another"
-    seats = ", ".join(str(seat) for seat, kind in enumerate(saved.game.terms.seats) if kind != "bot")
+    seats = ", ".join(str(seat) for seat in saved.game.dealt_in if saved.game.has_person_at(seat))
     return f"new tokens for seats {seats}" + (f" (app {saved.app_id})" if saved.app_id else "")
