@@ -26,6 +26,8 @@ tags:
   description: Reading, following and questioning a game's log.
 - name: disputes
   description: Opening, reading and closing disputes.
+- name: apps
+  description: An app's feed, and its notes on its games.
 - name: rulesets
   description: The presets, and any game's own rules, in options and in words.
 - name: service
@@ -121,6 +123,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '408':
           $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
         '414':
@@ -143,7 +147,7 @@ paths:
       operationId: listGames
       tags:
       - games
-      summary: List an app's own games.
+      summary: List an app's own games, or for an arbiter all games.
       security:
       - bearer: []
       parameters:
@@ -168,6 +172,39 @@ paths:
         description: Only games in this state.
         schema:
           $ref: '#/components/schemas/Status'
+      - name: player
+        in: query
+        required: false
+        description: Only games in which this player holds a seat, or held it at the end.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 128
+      - name: on_turn
+        in: query
+        required: false
+        description: Only games in which it is that player's turn.
+        schema:
+          type: boolean
+          default: false
+      - name: since
+        in: query
+        required: false
+        description: Only games whose last entry is not before this date or instant.
+        schema:
+          type: string
+          examples:
+          - '2026-12-25'
+          - '2026-12-25T10:00:00Z'
+      - name: until
+        in: query
+        required: false
+        description: Only games whose last entry is not after this date or instant.
+        schema:
+          type: string
+          examples:
+          - '2026-12-25'
+          - '2026-12-25T10:00:00Z'
       responses:
         '200':
           description: OK
@@ -323,6 +360,59 @@ paths:
           $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/advice:
+    get:
+      operationId: getAdvice
+      tags:
+      - games
+      summary: Learn why each of a seat's cards cannot be played, and get a hint.
+      description: The hint is what the `strong` bot would do, from the seat's own view.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: lang
+        in: query
+        required: false
+        description: Overrides `Accept-Language`.
+        schema:
+          $ref: '#/components/schemas/Language'
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Advice'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -566,7 +656,7 @@ paths:
       operationId: eraseName
       tags:
       - games
-      summary: Erase a seat's name, and the notes on its disputes.
+      summary: Erase a seat's name, its `player`, and the notes on its disputes.
       description: For that seat, an arbiter or the app that made the game. The record still verifies.
       security:
       - bearer: []
@@ -585,6 +675,114 @@ paths:
           type: integer
           minimum: 0
           maximum: 9
+      responses:
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/events:
+    get:
+      operationId: listEvents
+      tags:
+      - apps
+      summary: Read every entry and dispute of an app's games, or wait for the next.
+      description: A reader that follows `next` gets each event once, in order within a game, through any instance. Events
+        are kept for 30 days, or until their game is purged. If any that follow a cursor are gone, it gets 410 `cursor_expired`.
+      security:
+      - bearer: []
+      parameters:
+      - name: after
+        in: query
+        required: false
+        description: The `next` of the page before. By default, begin at the oldest event that is kept.
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        description: The most events to give.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
+          default: 100
+      - name: wait
+        in: query
+        required: false
+        description: Seconds to wait for an event.
+        schema:
+          type: number
+          minimum: 0
+          maximum: 60
+          default: 0
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FeedPage'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '410':
+          $ref: '#/components/responses/Gone'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/metadata:
+    delete:
+      operationId: eraseMetadata
+      tags:
+      - apps
+      summary: Erase a game's metadata, as its app or an arbiter.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
       responses:
         '204':
           description: No Content
@@ -698,9 +896,8 @@ paths:
       operationId: listGameDisputes
       tags:
       - disputes
-      summary: 'List a game''s disputes: a seat''s own, or for an arbiter all.'
-      description: Anyone gets those that have a remedy, without their notes. If there is none, it needs a seat's token or
-        an arbiter's key.
+      summary: 'List a game''s disputes: a seat''s own, or for an arbiter or its app all.'
+      description: Anyone gets those that have a remedy, without their notes. If there is none, it needs one of those credentials.
       parameters:
       - name: game_id
         in: path
@@ -744,7 +941,7 @@ paths:
       operationId: getDispute
       tags:
       - disputes
-      summary: Read a dispute, as its opener or an arbiter.
+      summary: Read a dispute, as its opener, an arbiter or the game's app.
       description: Anyone may read one that has a remedy, without its notes.
       parameters:
       - name: game_id
@@ -933,7 +1130,8 @@ paths:
       operationId: listDisputes
       tags:
       - disputes
-      summary: List the disputes of all games, as an arbiter.
+      summary: List the disputes of an app's own games, or for an arbiter those of all games.
+      description: An app gets no notes, and while the game goes on no finding, which shows a hand.
       security:
       - bearer: []
       parameters:
@@ -1122,6 +1320,13 @@ paths:
         required: false
         description: 'For a client that cannot read `Rewound-To`: tell it the same in an event named `rewound`, whose `data`
           is `{"rewound_to": SEQ}`.'
+        schema:
+          type: boolean
+          default: false
+      - name: view
+        in: query
+        required: false
+        description: Follow each batch of entries with an event named `view`, whose `data` is the reader's `Game`.
         schema:
           type: boolean
           default: false
@@ -2333,6 +2538,23 @@ components:
       - clock
       - host
       - arbiter
+    Advice:
+      type: object
+      properties:
+        unplayable:
+          type: array
+          items:
+            $ref: '#/components/schemas/UnplayableCard'
+          description: Each card of the hand that cannot be played now, once.
+        hint:
+          anyOf:
+          - $ref: '#/components/schemas/Action'
+          - type: 'null'
+          description: What the `strong` bot would do. Null out of turn.
+      required:
+      - hint
+      - unplayable
+      description: What a user interface may tell its player.
     AfterDrawOption:
       type: string
       enum:
@@ -2684,7 +2906,10 @@ components:
           - type: string
           - type: 'null'
         finding:
-          $ref: '#/components/schemas/Finding'
+          anyOf:
+          - $ref: '#/components/schemas/Finding'
+          - type: 'null'
+          description: Null only for an app, while the game goes on.
         ruling:
           anyOf:
           - $ref: '#/components/schemas/Ruling'
@@ -2703,6 +2928,35 @@ components:
       - ruling_note
       - seat
       - status
+    DisputeClosed:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Unique, and the same each time that the event is given.
+        game:
+          type: string
+        metadata:
+          $ref: '#/components/schemas/Metadata'
+          description: The game's.
+        type:
+          type: string
+          const: dispute_closed
+        dispute:
+          type: string
+          description: Its id.
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/GameResult'
+          - type: 'null'
+          description: The game's, with this ruling. Null if the game had not ended.
+      required:
+      - dispute
+      - game
+      - id
+      - metadata
+      - result
+      - type
     DisputeList:
       type: object
       properties:
@@ -2713,6 +2967,29 @@ components:
           description: Oldest first.
       required:
       - disputes
+    DisputeOpened:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Unique, and the same each time that the event is given.
+        game:
+          type: string
+        metadata:
+          $ref: '#/components/schemas/Metadata'
+          description: The game's.
+        type:
+          type: string
+          const: dispute_opened
+        dispute:
+          type: string
+          description: Its id.
+      required:
+      - dispute
+      - game
+      - id
+      - metadata
+      - type
     DisputePage:
       type: object
       properties:
@@ -2937,6 +3214,35 @@ components:
       - prev
       - seat
       - seq
+    EntryEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Unique, and the same each time that the event is given.
+        game:
+          type: string
+        metadata:
+          $ref: '#/components/schemas/Metadata'
+          description: The game's.
+        type:
+          type: string
+          const: entry
+        entry:
+          $ref: '#/components/schemas/Entry'
+        turn:
+          anyOf:
+          - $ref: '#/components/schemas/PlayerOnTurn'
+          - type: 'null'
+          description: Null unless the entry begins a person's turn.
+      required:
+      - entry
+      - game
+      - id
+      - metadata
+      - turn
+      - type
+      description: An entry, as a spectator sees it.
     Event:
       description: A public fact.
       oneOf:
@@ -2985,6 +3291,41 @@ components:
           bot_seated: '#/components/schemas/BotSeated'
           substituted: '#/components/schemas/Substituted'
           clock_set: '#/components/schemas/ClockSet'
+    FeedEvent:
+      description: Something that happened in an app's game.
+      oneOf:
+      - $ref: '#/components/schemas/EntryEvent'
+      - $ref: '#/components/schemas/DisputeOpened'
+      - $ref: '#/components/schemas/DisputeClosed'
+      discriminator:
+        propertyName: type
+        mapping:
+          entry: '#/components/schemas/EntryEvent'
+          dispute_opened: '#/components/schemas/DisputeOpened'
+          dispute_closed: '#/components/schemas/DisputeClosed'
+    FeedPage:
+      type: object
+      properties:
+        events:
+          type: array
+          items:
+            $ref: '#/components/schemas/FeedEvent'
+          description: In order within each game.
+        next:
+          type: string
+          description: Give it as `after`, even if the page is empty.
+        has_more:
+          type: boolean
+          description: More events are waiting already.
+        unreadable:
+          type: array
+          items:
+            type: string
+          description: Games that are damaged in the store, whose events are left out.
+      required:
+      - events
+      - has_more
+      - next
     FieldError:
       type: object
       properties:
@@ -3180,6 +3521,17 @@ components:
           - $ref: '#/components/schemas/MatchGoal'
           - type: 'null'
           description: Null unless the game is a deal of a match.
+        created_at:
+          $ref: '#/components/schemas/Instant'
+        updated_at:
+          $ref: '#/components/schemas/Instant'
+          description: The time of the last entry.
+        house_rules:
+          type: boolean
+          description: The options differ from those of the preset that it names.
+        metadata:
+          $ref: '#/components/schemas/Metadata'
+          description: For the app and arbiters alone.
         previous:
           anyOf:
           - type: string
@@ -3194,10 +3546,12 @@ components:
           $ref: '#/components/schemas/You'
       required:
       - bot_seconds
+      - created_at
       - deadline
       - dealer
       - direction
       - discard
+      - house_rules
       - id
       - match
       - next
@@ -3216,6 +3570,7 @@ components:
       - top_card
       - turn
       - turn_seconds
+      - updated_at
       - winners
       description: A game as one reader may see it. A spectator's view has no `you`.
       examples:
@@ -3261,6 +3616,9 @@ components:
         match: null
         previous: null
         next: null
+        created_at: '2026-12-25T08:55:53.201Z'
+        updated_at: '2026-12-25T08:55:53.201Z'
+        house_rules: false
     GamePage:
       type: object
       properties:
@@ -3412,6 +3770,11 @@ components:
     Joining:
       type: object
       properties:
+        player:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: 'With an app''s key: its own id for this person. Only the app and arbiters see it.'
         invite:
           type: string
           description: From the answer to `createGame`.
@@ -3584,6 +3947,12 @@ components:
       - playing
       - finished
       - abandoned
+    Metadata:
+      type: object
+      description: Strings by name. Names and values take 2,048 bytes of UTF-8 at most, in all.
+      additionalProperties:
+        type: string
+      maxProperties: 20
     MustPlayAfterDrawOption:
       type: string
       enum:
@@ -3644,6 +4013,9 @@ components:
         match:
           $ref: '#/components/schemas/MatchGoal'
           description: Makes this game the first deal of a match.
+        metadata:
+          $ref: '#/components/schemas/Metadata'
+          description: With an app's key. Only the app and arbiters see it.
         deck:
           type: array
           items:
@@ -3677,6 +4049,11 @@ components:
     NewSeat:
       type: object
       properties:
+        player:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: 'With an app''s key: its own id for this person. Only the app and arbiters see it.'
         name:
           type: string
           minLength: 1
@@ -3936,6 +4313,20 @@ components:
       - seat
       - suit
       - type
+    PlayerOnTurn:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        player:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: Null if the app gave none, and once erased.
+      required:
+      - player
+      - seat
     PointsByCard:
       type: object
       description: By rank, exact card (which wins over its rank) or JK.
@@ -4078,6 +4469,8 @@ components:
       - too_many_replacements
       - too_many_disputes
       - dispute_closed
+      - already_seated
+      - cursor_expired
       - too_large
       - url_too_long
       - range_not_satisfiable
@@ -4527,6 +4920,13 @@ components:
           - type: string
           - type: 'null'
           description: Null while the seat is open to anyone, for a bot without one, and once erased.
+        player:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 128
+          - type: 'null'
+          description: For the app and arbiters alone. Null if there is none, and once erased.
         kind:
           $ref: '#/components/schemas/SeatKind'
           description: How the seat was created, or last changed hands.
@@ -4667,6 +5067,17 @@ components:
           - $ref: '#/components/schemas/MatchGoal'
           - type: 'null'
           description: Null unless the game is a deal of a match.
+        created_at:
+          $ref: '#/components/schemas/Instant'
+        updated_at:
+          $ref: '#/components/schemas/Instant'
+          description: The time of the last entry.
+        house_rules:
+          type: boolean
+          description: The options differ from those of the preset that it names.
+        metadata:
+          $ref: '#/components/schemas/Metadata'
+          description: For the app and arbiters alone.
         previous:
           anyOf:
           - type: string
@@ -4681,10 +5092,12 @@ components:
           $ref: '#/components/schemas/You'
       required:
       - bot_seconds
+      - created_at
       - deadline
       - dealer
       - direction
       - discard
+      - house_rules
       - id
       - match
       - next
@@ -4703,6 +5116,7 @@ components:
       - top_card
       - turn
       - turn_seconds
+      - updated_at
       - winners
       - you
       description: A game as one seat sees it.
@@ -4749,6 +5163,9 @@ components:
         match: null
         previous: null
         next: null
+        created_at: '2026-12-25T08:55:53.201Z'
+        updated_at: '2026-12-25T08:55:53.201Z'
+        house_rules: false
         you:
           seat: 0
           hand:
@@ -4885,6 +5302,11 @@ components:
     Substitution:
       type: object
       properties:
+        player:
+          type: string
+          minLength: 1
+          maxLength: 128
+          description: 'With an app''s key: its own id for this person. Only the app and arbiters see it.'
         bot:
           $ref: '#/components/schemas/Bot'
         name:
@@ -5086,6 +5508,23 @@ components:
       - resigned
       - said_carte
       - seat
+    UnplayableCard:
+      type: object
+      properties:
+        card:
+          $ref: '#/components/schemas/Card'
+        code:
+          $ref: '#/components/schemas/RefusalCode'
+        rule:
+          type: string
+          description: The section of the rules.
+        detail:
+          type: string
+      required:
+      - card
+      - code
+      - detail
+      - rule
     Vacated:
       type: object
       properties:
@@ -5224,7 +5663,7 @@ components:
         `card_not_playable`, `suit_required`, `suit_not_allowed`, `carte_not_allowed`, `already_drew`, `must_play`, `nothing_to_draw`,
         `must_draw_first`, `contre_carte_unfounded`, `game_full`, `game_started`, `game_not_over`, `game_aborted`, `too_few_players`,
         `cannot_deal`, `match_too_long`, `seat_not_taken`, `seat_left`, `seat_has_no_token`, `too_many_replacements`, `too_many_disputes`,
-        `dispute_closed`.'
+        `dispute_closed`, `already_seated`.'
       content:
         application/problem+json:
           schema:
@@ -5257,6 +5696,18 @@ components:
           description: '`true` on a repeat.'
           schema:
             type: string
+    Gone:
+      description: 'Gone: `cursor_expired`.'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          example:
+            type: about:blank
+            title: Gone
+            status: 410
+            code: cursor_expired
+            detail: Events after this cursor have expired.
     ContentTooLarge:
       description: 'Content Too Large: `too_large`.'
       content:

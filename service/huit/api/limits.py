@@ -27,6 +27,7 @@ class Allowance(NamedTuple):
 TOKEN = Allowance(500, 16)
 ANONYMOUS = Allowance(1000, 100)
 API_KEY = Allowance(20_000, 2000)
+FEED = Allowance(API_KEY.requests, 32)
 ADDRESS = Allowance(5000, 2000)  # all that comes from it without an API key
 
 
@@ -72,7 +73,14 @@ class Limits:
 
     def open_stream(self, environ: WSGIEnvironment, caller: Caller, dismiss: Callable[[], None]) -> Callable[[], None]:
         """Count a stream or a long poll, and return the function that says it is over. `dismiss` ends its wait."""
-        stream, accounts = _Stream(environ, dismiss), self._accounts(environ, caller)
+        return self._hold(_Stream(environ, dismiss), self._accounts(environ, caller))
+
+    def open_feed(self, environ: WSGIEnvironment, app: Caller, dismiss: Callable[[], None]) -> Callable[[], None]:
+        """The same for a long poll of a feed, which costs far more while it waits."""
+        of_feed = [(f"feed {app.app_id}", self._scaled(FEED))] if self._scale else []
+        return self._hold(_Stream(environ, dismiss), of_feed + self._accounts(environ, app))
+
+    def _hold(self, stream: _Stream, accounts: list[tuple[str, Allowance]]) -> Callable[[], None]:
         with self._lock:
             for name, allowance in accounts:
                 self._check_room(self._streams.get(name, set()), allowance.streams)
@@ -107,11 +115,11 @@ class Limits:
             )
 
     def _accounts(self, environ: WSGIEnvironment, caller: Caller) -> list[tuple[str, Allowance]]:
-        scale = self._scale
-        return [
-            (name, Allowance(math.ceil(requests * scale), math.ceil(streams * scale)))
-            for name, (requests, streams) in (_default_accounts(environ, caller) if scale else ())
-        ]
+        accounts = _default_accounts(environ, caller) if self._scale else []
+        return [(name, self._scaled(allowance)) for name, allowance in accounts]
+
+    def _scaled(self, allowance: Allowance) -> Allowance:
+        return Allowance(math.ceil(allowance.requests * self._scale), math.ceil(allowance.streams * self._scale))
 
 
 def _default_accounts(environ: WSGIEnvironment, caller: Caller) -> list[tuple[str, Allowance]]:

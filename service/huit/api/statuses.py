@@ -29,6 +29,8 @@ STATUS_OF: dict[str, int] = {
     "too_many_replacements": 409,
     "too_many_disputes": 409,
     "dispute_closed": 409,
+    "already_seated": 409,
+    "cursor_expired": 410,
     "too_large": 413,
     "url_too_long": 414,
     "range_not_satisfiable": 416,

@@ -11,7 +11,7 @@ from huit.text import printable, quoted
 
 if TYPE_CHECKING:
     from huit.referee.referee import Referee
-    from huit.storage.keys import KeyRole
+    from huit.storage.keys import ApiKey, KeyRole
 
 ROLES = ("app", "arbiter", "monitor")
 
@@ -34,26 +34,53 @@ def create(role: "KeyRole", label: str | None) -> None:
     click.echo(key)
 
 
+@keys.command()
+@click.argument("key_id")
+def replace(key_id: str) -> None:
+    """Issue another key for the same holder and role, given the id of one of theirs, revoked or not.
+
+    Both work until one is revoked. An app keeps its games, its idempotency keys, its feed and its webhook.
+    """
+    with open_referee() as referee:
+        old = find_key(referee, key_id)
+        new_id, key = referee.credentials.create_api_key(old.role, old.label, old.holder_id)
+    reminder = "" if old.revoked_at else f" The old one works until you run `huit keys revoke {old.id}`."
+    click.echo(f"The {old.role} key {new_id} follows, and cannot be shown again.{reminder}", err=True)
+    click.echo(key)
+
+
 @keys.command("list")
 def list_keys() -> None:
-    """List the API keys: id, role, creation, state and label."""
+    """List the API keys: id, role, creation, state and label. A replacement also names its holder's first key."""
     with open_referee() as referee:
         for key in referee.keys.api_keys():
             state = "active" if key.revoked_at is None else "revoked"
-            click.echo(
-                f"{key.id}  {key.role:7}  {times.to_text(key.created_at)}  {state:7}  {key.label or ''}".rstrip()
-            )
+            label = f"{key.label or ''}{'' if key.holder_id == key.id else f' (holder {key.holder_id})'}".strip()
+            click.echo(f"{key.id}  {key.role:7}  {times.to_text(key.created_at)}  {state:7}  {label}".rstrip())
 
 
 @keys.command()
 @click.argument("key_id")
 def revoke(key_id: str) -> None:
     """Revoke an API key, given its id or the key itself. It stops working at once, on every instance."""
-    key_id = printable(key_id.strip()).removeprefix("huit_").partition("_")[0]
     with open_referee() as referee:
-        if not referee.keys.revoke_api_key(key_id, times.now()):
-            raise click.ClickException(f"no key has the id {quoted(key_id)}: see `huit keys list`")
-    click.echo(f"Revoked {key_id}.")
+        key = find_key(referee, key_id)
+        referee.keys.revoke_api_key(key.id, times.now())
+        was_last = all(other.revoked_at for other in referee.keys.api_keys() if other.holder_id == key.holder_id)
+        has_webhook = any(webhook.app_id == key.holder_id for webhook in referee.webhooks.all())
+    click.echo(f"Revoked {key.id}.")
+    if was_last and key.role == "app":
+        click.echo(f"It was its app's last key. To give the app its games back: huit keys replace {key.id}", err=True)
+        if has_webhook:
+            click.echo(f"Its webhook goes on. To end it: huit webhooks remove {key.id}", err=True)
+
+
+def find_key(referee: "Referee", typed: str) -> "ApiKey":
+    """By its id, or by the key itself."""
+    key_id = printable(typed.strip().lower()).removeprefix("huit_").partition("_")[0]
+    if key := referee.keys.api_key(key_id):
+        return key
+    raise click.ClickException(f"no key has the id {quoted(key_id)}: see `huit keys list`")
 
 
 @keys.command()
@@ -97,6 +124,8 @@ def reset(yes: bool) -> None:
         referee = Referee(settings, database)
         for game_id in Maintenance(database).unfinished_ids():
             click.echo(f"{game_id}: {_what_it_needs(referee, game_id)}")
+        for webhook in referee.webhooks.all():
+            click.echo(f"The webhook of app {webhook.app_id} needs a new secret: see `huit webhooks set`.", err=True)
     click.echo(
         f"The signing key is now {referee.keyring.signer.key_id}, and its secret is in {source}: keep a copy.\n"
         "Start Huit. Then, with an arbiter's key or the game's app's, replace the token of each seat listed above:\n"

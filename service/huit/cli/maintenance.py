@@ -96,7 +96,7 @@ def purge(age: int, unfinished: bool, dry_run: bool) -> None:
 @click.argument("game")
 @click.argument("seat", type=click.IntRange(0, 9))
 def erase(game: str, seat: int) -> None:
-    """Erase the name of a GAME's SEAT, and the notes on its disputes. The record still verifies."""
+    """Erase the name of a GAME's SEAT, its players, and the notes on its disputes. The record still verifies."""
     from huit.referee.access.callers import OPERATOR
     from huit.referee.access.guard import Ask
     from huit.referee.access.permissions import MANAGE_SEAT

@@ -9,7 +9,7 @@ from huit.record import times
 from huit.record.bodies import About, DatedFinding, Remedy, RulingDecision, RulingFacts, Sealed
 from huit.record.findings import finding_facts
 from huit.record.game import Game
-from huit.record.results import check_winners, read_remedy, ruling_format
+from huit.record.results import check_winners, read_remedy, result_of, ruling_format
 from huit.record.seal import Json
 from huit.referee.access import permissions
 from huit.referee.access.callers import Caller
@@ -22,8 +22,9 @@ from huit.referee.writing.drafts import next_instant
 from huit.referee.writing.idempotency import Answer, Keyed, Result, keyed, once, recall
 from huit.rules.readers import read_field
 from huit.storage.disputes import Dispute, DisputeStatus
+from huit.storage.news import News
 from huit.storage.requests import Disputed
-from huit.storage.rows import as_text
+from huit.storage.rows import SavedGame, as_text
 from huit.storage.side_writes import LockedGame
 from huit.text import BadValue, message
 
@@ -49,7 +50,7 @@ class ShownDispute(TypedDict):
     status: DisputeStatus
     opened_at: str
     note: str | None
-    finding: Sealed[DatedFinding]
+    finding: Sealed[DatedFinding] | None  # None only for the app, while the game goes on
     ruling: Sealed[RulingFacts] | None
     ruling_note: str | None
 
@@ -63,22 +64,23 @@ class DisputePage(PageEnd):
 
 
 def open_dispute(referee: Referee, ask: Ask, asked: NewDispute) -> Answer[ShownDispute]:
-    game = referee.load(ask).game
-    subject = _subject(referee, game, ask.caller.own_seat, asked)
+    saved = referee.load(ask)
+    game, seat = saved.game, ask.caller.own_seat
+    subject = _subject(referee, game, seat, asked)
     request = keyed(referee, ask.caller, ask.idempotency_key, "dispute", asked)
-    result = recall(referee, game.id, request) or _open(referee, game, ask.caller.own_seat, subject, asked, request)
+    result = recall(referee, game.id, request) or _open(referee, saved, seat, subject, asked, request)
     return Answer(_show(_find(referee, ask, game, result.of(Disputed).dispute)), result.replayed)
 
 
 def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling) -> Answer[ShownDispute]:
     game = referee.load(ask).game
     dispute = _find(referee, ask, game, dispute_id)
-    remedy = _remedy_for(game, asked)
+    remedy, at = _remedy_for(game, asked), max(next_instant(game), dispute.opened_at)
     facts: RulingFacts = {
         "game": game.id,
         "dispute": dispute_id,
         "finding": orjson.loads(dispute.finding)["hash"],
-        "at": times.to_text(next_instant(game)),
+        "at": times.to_text(at),
         "arbiter": ask.caller.key_id,
         "decision": asked["decision"],
     }
@@ -90,6 +92,9 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
         ruling = as_text(referee.keyring.signer.seal("ruling", facts, ruling_format(facts)))
         if not referee.disputes.close(locked, dispute.seat, dispute.n, ruling, asked.get("note")):
             raise Problem("dispute_closed", message("This dispute has its ruling already."))
+        if dispute.app_id:
+            result = as_text(result_of(game, locked.remedy()))
+            locked.announce(News(dispute.app_id, at, game.id, game.seq, "dispute_closed", dispute_id, result))
         return Result(Disputed(dispute_id))
 
     result = once(referee, game.id, keyed(referee, ask.caller, ask.idempotency_key, "ruling", dispute_id, asked), store)
@@ -99,9 +104,12 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
 def read_dispute(referee: Referee, ask: Ask, dispute_id: str) -> ShownDispute:
     game = referee.load(ask).game
     found = _stored(referee, game, dispute_id)
+    if found and ask.caller.role == "app":
+        return _as_read_by_app(found, game.ended)
     if found and (shown := _as_read_by(ask.caller, game, found)):
         return shown
-    return _show(_find(referee, ask._replace(needs=permissions.READ_DISPUTE), game, dispute_id))  # which says why not
+    needs = ask.needs if ask.caller.role == "app" else permissions.READ_DISPUTE
+    return _show(_find(referee, ask._replace(needs=needs), game, dispute_id))  # which says why not
 
 
 def erase_note(referee: Referee, ask: Ask, dispute_id: str) -> None:
@@ -115,6 +123,8 @@ def erase_note(referee: Referee, ask: Ask, dispute_id: str) -> None:
 
 def disputes_of_game(referee: Referee, ask: Ask) -> DisputeList:
     game = referee.load(ask).game
+    if ask.caller.role == "app":
+        return {"disputes": [_as_read_by_app(dispute, game.ended) for dispute in referee.disputes.of_game(game.id)]}
     disputes = readable_disputes(referee, game, ask.caller)
     if not disputes:
         require(ask.caller, permissions.READ_DISPUTE, Case(game))
@@ -122,27 +132,39 @@ def disputes_of_game(referee: Referee, ask: Ask) -> DisputeList:
 
 
 def readable_disputes(referee: Referee, game: Game, caller: Caller) -> list[ShownDispute]:
-    if not may(caller, permissions.READ_REMEDY, Case(game)):
+    if not may(caller, permissions.FIND_DISPUTE, Case(game)):
         return []
     return [shown for dispute in referee.disputes.of_game(game.id) if (shown := _as_read_by(caller, game, dispute))]
 
 
-def list_disputes(referee: Referee, status: DisputeStatus, after: str | None, limit: int) -> DisputePage:
-    found = referee.disputes.page(status, read_cursor(after, int, str, int, int), limit + 1)
-    disputes, end = page(found, limit, lambda dispute: dispute.place, lambda dispute: dispute.game_id, _show)
+def list_disputes(
+    referee: Referee, caller: Caller, status: DisputeStatus, after: str | None, limit: int
+) -> DisputePage:
+    found = referee.disputes.page(caller.app_id, status, read_cursor(after, int, str, int, int), limit + 1)
+    games = referee.games.load_each(dispute.game_id for dispute in found) if caller.app_id else {}
+
+    def show(dispute: Dispute) -> ShownDispute:
+        return _as_read_by_app(dispute, games[dispute.game_id].game.ended) if caller.app_id else _show(dispute)
+
+    disputes, end = page(found, limit, lambda dispute: dispute.place, lambda dispute: dispute.game_id, show)
     return {"disputes": disputes, **end}
 
 
-def _open(referee: Referee, game: Game, seat: int, subject: Json, asked: NewDispute, request: Keyed | None) -> Result:
+def _open(
+    referee: Referee, saved: SavedGame, seat: int, subject: Json, asked: NewDispute, request: Keyed | None
+) -> Result:
+    game, app_id = saved.game, saved.app_id
     facts = finding_facts(referee.history(game, game.seq), seat, subject)
 
     def store(locked: LockedGame) -> Result:
-        n, at = locked.count(f"disputes {seat}"), times.now()
+        n, at = locked.count(f"disputes {seat}"), next_instant(game)
         if n > MAX_DISPUTES:
             raise Problem("too_many_disputes", message("A seat may open {most} disputes in a game.", most=MAX_DISPUTES))
         dated: DatedFinding = {**facts, "dispute": f"{seat}-{n}", "at": times.to_text(at)}
         finding = as_text(referee.keyring.signer.seal("finding", dated, subject["body"]["format"]))
-        referee.disputes.add(locked, Dispute(game.id, seat, n, "open", at, finding, asked.get("note")))
+        referee.disputes.add(locked, Dispute(game.id, seat, n, "open", at, finding, asked.get("note"), app_id=app_id))
+        if app_id:
+            locked.announce(News(app_id, at, game.id, game.seq, "dispute_opened", dated["dispute"]))
         return Result(Disputed(dated["dispute"]))
 
     return once(referee, game.id, request, store)
@@ -200,13 +222,19 @@ def _as_read_by(caller: Caller, game: Game, dispute: Dispute) -> ShownDispute | 
     return None
 
 
+def _as_read_by_app(dispute: Dispute, has_ended: bool) -> ShownDispute:
+    """A finding holds its opener's hand, and a note was written for the arbiters."""
+    shown = _show(dispute._replace(note=None, ruling_note=None))
+    return shown if has_ended else {**shown, "finding": None}
+
+
 def _is_an_earlier_holders(caller: Caller, dispute: Dispute) -> bool:
     return caller.held_since > 0 and orjson.loads(dispute.finding)["body"]["seq"] < caller.held_since
 
 
 def _show(dispute: Dispute) -> ShownDispute:
     return {
-        "id": f"{dispute.seat}-{dispute.n}",
+        "id": dispute.id,
         "game": dispute.game_id,
         "seat": dispute.seat,
         "status": dispute.status,

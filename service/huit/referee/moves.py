@@ -42,7 +42,10 @@ def act(referee: Referee, ask: Ask, action: Action) -> Answer[Acted]:
 
     written = write(referee, ask, keyed(referee, ask.caller, ask.idempotency_key, "act", action.as_sent()), decide)
     side = ask.caller.seat
-    acted: Acted = {"game": show_game(written.saved, side), "entries": show_entries(written.entries, side)}
+    acted: Acted = {
+        "game": show_game(referee, ask.caller, written.saved, side),
+        "entries": show_entries(written.entries, side),
+    }
     return Answer(acted, written.replayed)
 
 

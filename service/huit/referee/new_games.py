@@ -11,6 +11,7 @@ from huit.record.terms import Terms, counts_points, read_goal
 from huit.referee.access import permissions
 from huit.referee.access.callers import Caller
 from huit.referee.access.guard import Ask
+from huit.referee.app_data import require_app, require_one_seat_each
 from huit.referee.problems import game_not_found, invalid_fields
 from huit.referee.referee import GAME_ID_LENGTH, Referee
 from huit.referee.views import ShownEntry, ShownGame, show_entries, show_game
@@ -27,7 +28,7 @@ from huit.referee.writing.idempotency import (
 from huit.rules.cards import Card
 from huit.rules.readers import read_field
 from huit.rules.sandbox import AskedPosition, with_defaults
-from huit.storage.rows import Change, SavedGame
+from huit.storage.rows import Change, SavedGame, Seating
 from huit.text import BadValue
 
 
@@ -35,6 +36,7 @@ class NewSeat(TypedDict, total=False):
     name: str
     open: bool
     bot: str
+    player: str
 
 
 class NewGame(TypedDict):
@@ -44,6 +46,7 @@ class NewGame(TypedDict):
     turn_seconds: NotRequired[int]
     bot_seconds: NotRequired[float]
     match: NotRequired[Goal]
+    metadata: NotRequired[dict[str, str]]
     deck: NotRequired[list[Card]]
     position: NotRequired[AskedPosition]
 
@@ -55,6 +58,8 @@ class Company(NamedTuple):
     bots: list[str | None]
     app_id: str | None
     bot_ms: int
+    seatings: list[Seating] | None
+    metadata: dict[str, str] | None
 
 
 class CreatedGame(TypedDict):
@@ -73,17 +78,19 @@ def create(referee: Referee, caller: Caller, asked: NewGame, key: str | None) ->
         raise invalid_fields(error) from None
     check_key_that_recovers_tokens(caller, key)
     request = keyed(referee, caller, key, "create", asked)
-    names, bots = [seat.get("name") for seat in asked["seats"]], [seat.get("bot") for seat in asked["seats"]]
-    company = Company(names, bots, caller.key_id, bot_ms=round(asked.get("bot_seconds", 0) * 1000))
-    if change := store_new_game(referee, terms, secret, company, request):
+    if change := store_new_game(referee, terms, secret, _company(caller, asked), request):
         written = Written(change.saved, change.entries, change.saved.game)
     else:
         written = _created_before(referee, caller, request)
-    return created(referee, written, with_credentials=may_recover_tokens(caller, written.saved.created_at))
+    return created(referee, caller, written, with_credentials=may_recover_tokens(caller, written.saved.created_at))
 
 
 def fresh_secret() -> Secret:
     return {"seed": secrets.token_hex(32)}
+
+
+def first_seatings(players: list[str | None]) -> list[Seating] | None:
+    return [Seating(seat, 0, player) for seat, player in enumerate(players) if player] or None
 
 
 def store_new_game(
@@ -99,11 +106,11 @@ def store_new_game(
 
 
 def created(
-    referee: Referee, written: Written, with_credentials: bool, with_tokens: bool = True
+    referee: Referee, caller: Caller, written: Written, with_credentials: bool, with_tokens: bool = True
 ) -> Answer[CreatedGame]:
     saved, issue = written.saved, referee.credentials
     body: CreatedGame = {
-        "game": show_game(saved, None),
+        "game": show_game(referee, caller, saved, None),
         "tokens": [
             first_token(referee, written, seat) if with_credentials and with_tokens else None
             for seat in range(len(saved.names))
@@ -150,6 +157,23 @@ def _terms_and_secret(referee: Referee, caller: Caller, asked: NewGame) -> tuple
     terms = Terms(rules, preset, dealer, kinds, asked.get("turn_seconds"), sandbox=len(secret) > 1, by=by, match=goal)
     terms.check(secret)
     return terms, secret
+
+
+def _company(caller: Caller, asked: NewGame) -> Company:
+    seats = asked["seats"]
+    players = [seat.get("player") for seat in seats]
+    require_app(caller, "metadata", asked.get("metadata"))
+    for seat, player in enumerate(players):
+        require_app(caller, f"seats.{seat}.player", player)
+    require_one_seat_each(players)
+    return Company(
+        names=[seat.get("name") for seat in seats],
+        bots=[seat.get("bot") for seat in seats],
+        app_id=caller.app_id,
+        bot_ms=round(asked.get("bot_seconds", 0) * 1000),
+        seatings=first_seatings(players),
+        metadata=asked.get("metadata"),
+    )
 
 
 def _kind_of(seat: NewSeat) -> SeatKind:

@@ -61,7 +61,9 @@ def _make_successor(referee: Referee, saved: SavedGame, caller: Caller, only_onc
     except BadValue as error:  # a sandbox's position can be played under rules that allow no deal
         raise Problem("cannot_deal", message("These rules allow no deal: {why}.", why=error.text)) from None
     bots = [saved.bot_at(seat) for seat in range(len(terms.seats))]
-    new_games.store_new_game(referee, terms, secret, Company(saved.names, bots, saved.app_id, saved.bot_ms), only_once)
+    seatings = new_games.first_seatings(saved.players)
+    company = Company(saved.names, bots, saved.app_id, saved.bot_ms, seatings, saved.metadata)
+    new_games.store_new_game(referee, terms, secret, company, only_once)
 
 
 def _take_same_seat(
@@ -80,7 +82,7 @@ def _take_same_seat(
         return Accept(Move("player", seat, Formality("join", entropy)))
 
     written = write(referee, there, request, decide)
-    return taken_seat(written, seat, new_games.first_token(referee, written, seat))
+    return taken_seat(referee, there.caller, written, seat, new_games.first_token(referee, written, seat))
 
 
 def _take_charge(referee: Referee, there: Ask, request: Keyed | None, caller: Caller) -> Answer[CreatedGame]:
@@ -93,4 +95,4 @@ def _take_charge(referee: Referee, there: Ask, request: Keyed | None, caller: Ca
 
     written = write(referee, there, request, decide)
     from_the_start = written._replace(entries=referee.games.log(there.game_id, 0, written.saved.game.seq))
-    return new_games.created(referee, from_the_start, with_credentials=True, with_tokens=is_app)
+    return new_games.created(referee, caller, from_the_start, with_credentials=True, with_tokens=is_app)

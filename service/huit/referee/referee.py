@@ -19,9 +19,11 @@ from huit.settings import CannotStart, Settings
 from huit.storage.database import Database
 from huit.storage.disputes import Disputes
 from huit.storage.errors import Unavailable
+from huit.storage.feeds import Feeds
 from huit.storage.games import Games
 from huit.storage.keys import Keys
 from huit.storage.rows import Change, SavedGame
+from huit.storage.webhooks import Webhooks
 from huit.text import BadValue
 
 GAME_ID_LENGTH = 24
@@ -39,6 +41,8 @@ class Referee:
         self.database = database
         self.games = Games(database)
         self.disputes = Disputes(database)
+        self.feeds = Feeds(database)
+        self.webhooks = Webhooks(database)
         self.keys = Keys(database)
         self.keyring = open_keyring(settings, self.keys)
         self.credentials = Credentials(self.keyring, self.keys)

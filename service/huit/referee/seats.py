@@ -6,10 +6,11 @@ import orjson
 
 from huit.record.formalities import can_be_opened
 from huit.record.game import Game
-from huit.record.moves import Formality, Move, done_by, formality_by
+from huit.record.moves import Formality, Move, changed_at, done_by, formality_by
 from huit.referee.access import permissions
 from huit.referee.access.callers import SPECTATOR, Caller
 from huit.referee.access.guard import Ask, Case, may
+from huit.referee.app_data import require_app, require_one_seat_each
 from huit.referee.games import Changed, changed
 from huit.referee.problems import Problem, game_not_found, game_over, refused
 from huit.referee.referee import Referee
@@ -38,13 +39,15 @@ class Joining(TypedDict):
     invite: str
     name: str
     entropy: NotRequired[str]
+    player: NotRequired[str]
 
 
 class Substitute(TypedDict, total=False):
-    """One or the other."""
+    """A bot or a person."""
 
     bot: str
     name: str
+    player: str
 
 
 class NewToken(TypedDict):
@@ -60,28 +63,29 @@ class TakenSeat(NewToken):
 def join(referee: Referee, ask: Ask, joining: Joining) -> Answer[TakenSeat]:
     ask = ask._replace(caller=ask.caller.app_or_spectator())
     check_key_that_recovers_tokens(ask.caller, ask.idempotency_key)
-    invite, name, entropy = joining["invite"], joining["name"], joining.get("entropy")
+    invite, name, entropy, player = joining["invite"], joining["name"], joining.get("entropy"), joining.get("player")
+    require_app(ask.caller, "player", player)
 
     def decide(saved: SavedGame, at: int) -> Decision:
         if referee.credentials.claims(invite) != Caller("invite", ask.game_id, saved.created_at):
             raise Problem("bad_invite", message("This is not this game's invite."))
         if saved.game.ended:
             raise game_over()
+        require_one_seat_each([*saved.players, player])
         free = [seat for seat in saved.game.open_seats if seat not in saved.game.reserved_seats]
         if not free:
             raise Problem("game_full", message("Every seat is taken."), rule="I")
-        return Accept(Move("player", free[0], Formality("join", entropy)), name)
+        return Accept(Move("player", free[0], Formality("join", entropy)), name, player)
 
-    written = write(
-        referee, ask, keyed(referee, ask.caller, ask.idempotency_key, "join", invite, name, entropy), decide
-    )
+    asked = ("join", invite, name, entropy, *([player] if player else []))  # as older requests were kept
+    written = write(referee, ask, keyed(referee, ask.caller, ask.idempotency_key, *asked), decide)
     seat: int = orjson.loads(written.entries[0].sealed)["body"]["seat"]
-    return taken_seat(written, seat, _token_if_still_theirs(referee, ask.caller, written, seat))
+    return taken_seat(referee, ask.caller, written, seat, _token_if_still_theirs(referee, ask.caller, written, seat))
 
 
-def taken_seat(written: Written, seat: int, token: str | None) -> Answer[TakenSeat]:
+def taken_seat(referee: Referee, caller: Caller, written: Written, seat: int, token: str | None) -> Answer[TakenSeat]:
     side = seat if token else None  # without the token, the answer must not show the hand either
-    game, entries = show_game(written.saved, side), show_entries(written.entries, side)
+    game, entries = show_game(referee, caller, written.saved, side), show_entries(written.entries, side)
     return Answer({"seat": seat, "token": token, "game": game, "entries": entries}, written.replayed)
 
 
@@ -99,11 +103,14 @@ def leave(referee: Referee, ask: Ask) -> Answer[Changed]:
         _check_not_too_often(caller, game, seat)
         return Accept(formality_by(caller.authority, seat, "leave"))
 
-    return changed(_kill_token(referee, ask, keyed(referee, caller, ask.idempotency_key, "leave", seat), decide))
+    return changed(
+        referee, ask, _kill_token(referee, ask, keyed(referee, caller, ask.idempotency_key, "leave", seat), decide)
+    )
 
 
 def substitute(referee: Referee, ask: Ask, asked: Substitute) -> Answer[TakenSeat]:
-    caller, seat, bot = ask.caller, ask.named_seat, asked.get("bot")
+    caller, seat, bot, player = ask.caller, ask.named_seat, asked.get("bot"), asked.get("player")
+    require_app(caller, "player", player)
 
     def decide(saved: SavedGame, at: int) -> Decision:
         game = saved.game
@@ -114,12 +121,13 @@ def substitute(referee: Referee, ask: Ask, asked: Substitute) -> Answer[TakenSea
         if refusal := game.judge(seat, RESIGN):  # a seat that could not resign is out of the game
             raise refused(refusal)
         _check_not_too_often(caller, game, seat)
-        return Accept(done_by(caller.authority, seat, Formality("substitute", bot=bot)), asked.get("name"))
+        require_one_seat_each(changed_at(tuple(saved.players), seat, player))
+        return Accept(done_by(caller.authority, seat, Formality("substitute", bot=bot)), asked.get("name"), player)
 
     request = keyed(referee, caller, ask.idempotency_key, "substitute", seat, asked)
     written = _kill_token(referee, ask, request, decide, gives_token=not bot)
     token = None if bot else _token_if_still_theirs(referee, caller, written, seat)
-    return Answer({"seat": seat, "token": token, **changed(written).body}, written.replayed)
+    return Answer({"seat": seat, "token": token, **changed(referee, ask, written).body}, written.replayed)
 
 
 def replace_token(referee: Referee, ask: Ask) -> Answer[NewToken]:
@@ -142,7 +150,7 @@ def replace_token(referee: Referee, ask: Ask) -> Answer[NewToken]:
 
 
 def erase_name(referee: Referee, ask: Ask) -> None:
-    """Erase the seat's name and the notes on its disputes. No hash covers them."""
+    """Erase the seat's name, its players and the notes on its disputes. No hash covers them."""
     game, seat = referee.load(ask).game, ask.named_seat
     _check_exists(game, seat)
     with_ruling_note = may(ask.caller, permissions.ARBITRATE, Case(game))

@@ -19,7 +19,7 @@ from huit.referee.referee import Referee
 from huit.referee.writing.drafts import private_text
 from huit.storage.errors import Unavailable
 from huit.storage.maintenance import Maintenance
-from huit.storage.rows import SavedGame, as_text, extension_in
+from huit.storage.rows import SavedGame, as_text, extension_in, seatings_in
 from huit.storage.side_writes import refusals_tally
 
 _ALL = 2**31 - 1
@@ -83,7 +83,8 @@ def _check(referee: Referee, maintenance: Maintenance, row: dict[str, Any], rebu
     check_refusals(record, trust, history)
     check_disputes(record, trust, history)
     stand_ins, saved = _stand_ins(row, game), _as_it_should_be(row, game, standing_remedy(record["disputes"]))
-    if stand_ins or secret != game.secret or not maintenance.columns_for(saved).items() <= row.items():
+    is_as_it_should_be = maintenance.columns_for(saved).items() <= row.items() and maintenance.players_are_listed(saved)
+    if stand_ins or secret != game.secret or not is_as_it_should_be:
         lost = f"its {' and '.join(stand_ins)} cannot be read, and are not in the log"
         rebuilt = rebuild and maintenance.rebuild(saved, stand_ins)
         return Fault(lost if stand_ins else "the snapshot differs from the replayed log", rebuilt)
@@ -96,7 +97,8 @@ def _check(referee: Referee, maintenance: Maintenance, row: dict[str, Any], rebu
 def _as_it_should_be(row: dict[str, Any], game: Game, remedy: Remedy | None) -> SavedGame:
     """With all that the columns of `columns_for` depend on."""
     extension = extension_in(row["missed_deadline"], row["extended_to"])
-    return SavedGame(game, row["revision"], [], [], None, row["created_at"], row["bot_ms"] or 0, extension, remedy)
+    saved = SavedGame(game, row["revision"], [], [], row["app_id"], row["created_at"], row["bot_ms"] or 0, extension)
+    return saved._replace(remedy=remedy, seatings=seatings_in(row["players"]) if _players_are_sound(row) else [])
 
 
 def _stand_ins(row: dict[str, Any], game: Game) -> dict[str, str]:
@@ -107,7 +109,18 @@ def _stand_ins(row: dict[str, Any], game: Game) -> dict[str, str]:
         stand_ins["names"] = as_text([None] * len(seats))
     if not (isinstance(bots, list) and [bot in tuple(BOTS) for bot in bots] == [kind == "bot" for kind in seats]):
         stand_ins["bots"] = as_text(["random" if kind == "bot" else None for kind in seats])
+    if not _players_are_sound(row):
+        stand_ins["players"] = "[]"
+    if row["metadata"] is not None and not isinstance(_parsed(row["metadata"]), dict):
+        stand_ins["metadata"] = "{}"
     return stand_ins
+
+
+def _players_are_sound(row: dict[str, Any]) -> bool:
+    seatings = [] if row["players"] is None else _parsed(row["players"])
+    return isinstance(seatings, list) and all(
+        isinstance(seating, list) and list(map(type, seating)) == [int, int, str] for seating in seatings
+    )
 
 
 def _parsed(stored: str) -> Any:

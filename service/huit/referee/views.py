@@ -1,5 +1,7 @@
 """What each reader is shown of a game and of its entries."""
 
+from typing import TypedDict
+
 import orjson
 
 from huit.record import times
@@ -7,23 +9,35 @@ from huit.record.game import Game, GameSeat, GameView
 from huit.record.results import GameResult, result_of
 from huit.referee.access import permissions
 from huit.referee.access.callers import Caller
-from huit.referee.access.guard import Case, require
+from huit.referee.access.guard import Case, may, require
 from huit.referee.problems import invalid
+from huit.referee.referee import Referee
 from huit.storage.rows import LogEntry, SavedGame
 from huit.text import message
 
 
-class ShownSeat(GameSeat):
+class SeatForApp(TypedDict, total=False):
+    player: str | None
+
+
+class GameForApp(TypedDict, total=False):
+    metadata: dict[str, str]
+
+
+class ShownSeat(GameSeat, SeatForApp):
     name: str | None
     bot: str | None
 
 
-class ShownGame(GameView[ShownSeat]):
+class ShownGame(GameView[ShownSeat], GameForApp):
     """With what the log does not hold."""
 
     bot_seconds: float
     result: GameResult | None
     next: str | None
+    created_at: str
+    updated_at: str
+    house_rules: bool
 
 
 ShownEntry = orjson.Fragment  # its stored JSON, which is passed on unread
@@ -44,25 +58,36 @@ def existing_seat(game: Game, seat: int) -> int:
     return seat
 
 
-def show_game(saved: SavedGame, seat: int | None) -> ShownGame:
-    game, deadline = saved.game, saved.deadline
-    view = game.view(seat)
-    seats: list[ShownSeat] = [
-        {**place, "name": None if _is_anyones(game, place) else name, "bot": saved.bot_at(place["seat"])}
-        for place, name in zip(view["seats"], saved.names, strict=True)
-    ]
+def show_game(referee: Referee, caller: Caller, saved: SavedGame, seat: int | None) -> ShownGame:
+    """From that seat's side, or the spectator's. The caller must have been admitted to the game."""
+    game, view = saved.game, saved.game.view(seat)
+    deadline, preset = saved.deadline, referee.presets.get(game.terms.preset)
+    is_official = may(caller, permissions.SEE_APP_DATA, Case(game))
+    for_app: GameForApp = {"metadata": saved.metadata or {}} if is_official else {}
     return {
         **view,
-        "seats": seats,
-        "deadline": None if deadline is None else times.to_text(deadline),
+        **for_app,
+        "seats": [_show_seat(saved, place, is_official) for place in view["seats"]],
+        "deadline": None if deadline is None or _slow_bot_is_on_turn(saved) else times.to_text(deadline),
         "bot_seconds": saved.bot_ms / 1000 if saved.bot_ms % 1000 else saved.bot_ms // 1000,
         "result": result_of(game, saved.remedy),
         "next": saved.next_id,
+        "created_at": times.to_text(saved.created_at),
+        "updated_at": times.to_text(game.at),
+        "house_rules": preset is None or preset.rules.options != game.terms.rules.options,
     }
 
 
-def _is_anyones(game: Game, place: GameSeat) -> bool:
-    return place["open"] and place["seat"] not in game.reserved_seats
+def _slow_bot_is_on_turn(saved: SavedGame) -> bool:
+    """Its deadline would pass to no effect."""
+    return saved.bot_ms > 0 and saved.game.bot_is_on_turn
+
+
+def _show_seat(saved: SavedGame, place: GameSeat, with_player: bool) -> ShownSeat:
+    seat = place["seat"]
+    is_anyones = place["open"] and seat not in saved.game.reserved_seats
+    for_app: SeatForApp = {"player": None if is_anyones else saved.player_at(seat)} if with_player else {}
+    return {**place, **for_app, "name": None if is_anyones else saved.names[seat], "bot": saved.bot_at(seat)}
 
 
 def show_entry(entry: LogEntry, seat: int | None) -> str:

@@ -1,4 +1,4 @@
-"""What one worker runs: the application, and the clocks beside it."""
+"""What one worker runs: the application, and beside it the clocks, the feeds and the webhooks."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -8,8 +8,11 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import structlog
 
 from huit.api.app import create_app
+from huit.referee.feed.deliveries import Deliveries
+from huit.referee.feed.upkeep import FeedUpkeep
 from huit.referee.live.clocks import Clocks
 from huit.referee.referee import Referee
+from huit.server.posting import post
 from huit.server.sockets import Sockets
 from huit.settings import Settings
 from huit.storage.database import Database
@@ -29,8 +32,9 @@ class Application:
         self.referee = when_reachable(lambda: Referee(settings, database))
         # A fifth of the connections is kept from streams, so that moves are answered whatever the audience.
         self._app = create_app(self.referee, max_streams=connections * 4 // 5, transport=Sockets())
-        self._clocks = Clocks(self.referee)
-        self._clocks.start()
+        self._beside = [Clocks(self.referee), FeedUpkeep(self.referee), Deliveries(self.referee, post)]
+        for rounds in self._beside:
+            rounds.start()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         answer = self._app(environ, start_response)
@@ -40,14 +44,16 @@ class Application:
         return answer
 
     def stop(self) -> None:
-        """End the streams, the long polls and the clocks. Requests under way go on."""
+        """End the streams, the long polls and all rounds. Requests under way go on."""
         self.referee.watcher.stop()
-        self._clocks.stop()
+        for rounds in self._beside:
+            rounds.stop()
 
     def close(self) -> None:
         """Once the last request has been answered."""
         self.stop()
-        self._clocks.join()
+        for rounds in self._beside:
+            rounds.join()
         self.referee.database.close()
 
 

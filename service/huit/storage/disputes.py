@@ -22,6 +22,11 @@ class Dispute(NamedTuple):
     note: str | None = None
     ruling: str | None = None  # sealed JSON
     ruling_note: str | None = None
+    app_id: str | None = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.seat}-{self.n}"
 
     @property
     def place(self) -> Place:
@@ -40,10 +45,12 @@ class Disputes:
         query = select(disputes).where(disputes.c.game_id == game_id)
         return [Dispute(*row) for row in self._database.read(query.order_by(*disputes.c["opened_at", "seat", "n"]))]
 
-    def page(self, status: DisputeStatus, after: Place | None, limit: int) -> list[Dispute]:
-        """Oldest first."""
+    def page(self, app_id: str | None, status: DisputeStatus, after: Place | None, limit: int) -> list[Dispute]:
+        """Of one app's games, or of all. Oldest first."""
         order = disputes.c["opened_at", "game_id", "seat", "n"]
         query = select(disputes).where(disputes.c.status == status).order_by(*order).limit(limit)
+        if app_id:
+            query = query.where(disputes.c.app_id == app_id)
         if after:
             query = query.where(tuple_(*order) > after)
         return [Dispute(*row) for row in self._database.read(query)]

@@ -1,19 +1,21 @@
-"""Saving and finding games and their logs."""
+"""Saving and loading games and their logs."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
 import orjson
-from sqlalchemy import bindparam, exc, func, insert, select, tuple_, update
+from sqlalchemy import bindparam, exc, func, insert, select, update
 
-from huit.record.bodies import Status
 from huit.record.matches import deals_before
 from huit.record.snapshot import write_snapshot
 from huit.storage.batch import Batcher
-from huit.storage.database import Database, Rows
+from huit.storage.database import Database
+from huit.storage.errors import Damaged
 from huit.storage.group_commit import append, game_columns
+from huit.storage.news import announce, news_of
+from huit.storage.players import store_players
 from huit.storage.requests import FIND_REQUEST, KeptRequest, keep_request, kept_request
 from huit.storage.rows import (
     SAVED_COLUMNS,
@@ -78,6 +80,7 @@ class Games:
             "bots": as_text(saved.bots),
             "names": as_text(saved.names),
             "bot_ms": saved.bot_ms or None,
+            "metadata": as_text(saved.metadata) if saved.metadata else None,
             **fixed_columns(game),
             **game_columns(saved),
         }
@@ -89,6 +92,9 @@ class Games:
                 connection.execute(_INSERT_GAME, row)
                 connection.execute(_INSERT_TALLIES, {"game_id": game.id, "counts": "{}"})
                 connection.execute(_INSERT_ENTRY, [{"game_id": game.id, **entry._asdict()} for entry in change.entries])
+                announce(connection, news_of(change))
+                if saved.seatings:
+                    store_players(connection, saved)
         except exc.IntegrityError:
             return False
         return True
@@ -140,15 +146,13 @@ class Games:
         rows = self._database.read(select(tallies.c.counts).where(tallies.c.game_id == game_id))
         return dict(orjson.loads(rows[0].counts)) if rows else {}
 
-    def of_app(self, app_id: str, status: Status | None, before: tuple[int, str] | None, limit: int) -> Rows:
-        """Newest first. Each row is for `saved_game`, so that a damaged one fails alone."""
-        query = select(*SAVED_COLUMNS).where(games.c.app_id == app_id)
-        if status:
-            query = query.where(games.c.status == status)
-        if before:
-            query = query.where(tuple_(games.c.created_at, games.c.id) < before)
-        query = query.order_by(games.c.created_at.desc(), games.c.id.desc()).limit(limit)
-        return self._database.read(query)
+    def load_each(self, game_ids: Iterable[str]) -> dict[str, SavedGame]:
+        """Less those that are gone or damaged."""
+        found = {}
+        for row in self._database.read(self._by_id, self._database.ids(list(set(game_ids)))):
+            with suppress(Damaged):
+                found[row.id] = saved_game(row)
+        return found
 
     def overdue(self, at: int, limit: int) -> list[Overdue]:
         query = select(*games.c["id", "revision", "deadline"]).where(games.c.deadline <= at)

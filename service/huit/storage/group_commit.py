@@ -3,30 +3,34 @@
 A change is turned down if its game has moved on, or if its Idempotency-Key is already kept.
 """
 
-from sqlalchemy import text
+from sqlalchemy import Connection, text
 
 from huit.record.snapshot import write_snapshot
 from huit.storage.database import Database
+from huit.storage.news import news_of
+from huit.storage.players import store_players
 from huit.storage.requests import outcome_text
 from huit.storage.rows import Change, SavedGame, as_text
 
 _ACCEPT = """
     UPDATE games SET revision = revision + 1, seq = :seq, status = :status, deadline = :deadline,
                      updated_at = :updated_at, names = :names, snapshot = :snapshot,
-                     missed_deadline = :missed_deadline, extended_to = :extended_to
+                     missed_deadline = :missed_deadline, extended_to = :extended_to, turn = :turn
     WHERE id = :id AND revision = :revision AND NOT EXISTS (SELECT 1 FROM requests WHERE game_id = :id AND key = :key)
 """
 _LOG = "INSERT INTO entries (game_id, seq, sealed, private) VALUES (?, ?, ?, ?)"
+_ANNOUNCE = "INSERT INTO news VALUES (?, ?, ?, ?, ?, ?, ?)"
 _KEEP = """
     INSERT INTO requests (game_id, key, digest, outcome, snapshot) VALUES (:id, :key, :digest, :outcome, :snapshot)
 """
 
-# The same three steps in one round trip. A locked game is skipped, so it can neither hold up the others nor deadlock.
+# The same four steps in one round trip. A locked game is skipped, so it can neither hold up the others nor deadlock.
 _ALL_AT_ONCE = text("""
     WITH change AS (
         SELECT * FROM json_to_recordset(CAST(:changes AS json)) AS change (
             id text, revision integer, seq integer, status text, deadline bigint, updated_at bigint,
-            names text, snapshot text, missed_deadline bigint, extended_to bigint, key text, digest text, outcome text)
+            names text, snapshot text, missed_deadline bigint, extended_to bigint, turn integer,
+            key text, digest text, outcome text)
     ), locked AS (
         SELECT change.*, game.place FROM change, LATERAL (
             SELECT id AS place FROM games WHERE id = change.id AND revision = change.revision FOR UPDATE SKIP LOCKED
@@ -36,19 +40,24 @@ _ALL_AT_ONCE = text("""
         UPDATE games SET revision = games.revision + 1, seq = locked.seq, status = locked.status,
                          deadline = locked.deadline, updated_at = locked.updated_at,
                          names = locked.names, snapshot = locked.snapshot,
-                         missed_deadline = locked.missed_deadline, extended_to = locked.extended_to
+                         missed_deadline = locked.missed_deadline, extended_to = locked.extended_to, turn = locked.turn
         FROM locked
         WHERE games.id = ANY (ARRAY(SELECT place FROM locked)) AND games.id = locked.place
           AND games.revision = locked.revision
-        RETURNING games.id, locked.key, locked.digest, locked.outcome, locked.snapshot
+        RETURNING games.id, games.app_id, games.updated_at, locked.key, locked.digest, locked.outcome, locked.snapshot
     ), logged AS (
         INSERT INTO entries (game_id, seq, sealed, private)
         SELECT * FROM json_to_recordset(CAST(:entries AS json)) AS entry (
             id text, seq integer, sealed text, private text)
         WHERE entry.id IN (SELECT id FROM accepted)
+        RETURNING game_id, seq
+    ), announced AS (
+        INSERT INTO news (app_id, at, game_id, seq, type, dispute)
+        SELECT app_id, updated_at, game_id, seq, 'entry', '' FROM accepted JOIN logged ON game_id = id
+        WHERE app_id IS NOT NULL
     ), kept AS (
         INSERT INTO requests (game_id, key, digest, outcome, snapshot)
-        SELECT * FROM accepted WHERE key IS NOT NULL
+        SELECT id, key, digest, outcome, snapshot FROM accepted WHERE key IS NOT NULL
     )
     SELECT id FROM accepted
 """)
@@ -74,6 +83,7 @@ def game_columns(saved: SavedGame) -> dict[str, object]:
         "snapshot": write_snapshot(game),
         "missed_deadline": missed_deadline,
         "extended_to": extended_to,
+        "turn": game.position.turn if saved.seatings is not None and game.position and not game.ended else None,
     }
 
 
@@ -91,19 +101,30 @@ def _parameters(change: Change) -> dict[str, object]:
 
 
 def _append_on_sqlite(database: Database, changes: list[Change]) -> set[str]:
-    prepared = [(_parameters(change), change.entries) for change in changes]
+    prepared = [(_parameters(change), change) for change in changes]
     with database.transaction(batch=True) as connection:
         run = connection.exec_driver_sql
-        accepted = [(row, entries) for row, entries in prepared if run(_ACCEPT, row).rowcount]
-        if logged := [(row["id"], *entry) for row, entries in accepted for entry in entries]:
+        accepted = [(row, change) for row, change in prepared if run(_ACCEPT, row).rowcount]
+        if logged := [(row["id"], *entry) for row, change in accepted for entry in change.entries]:
             run(_LOG, logged)
+        if announced := [tuple(item) for _, change in accepted for item in news_of(change)]:
+            run(_ANNOUNCE, announced)
         if kept := [row for row, _ in accepted if row["key"]]:
             run(_KEEP, kept)
+        _reseat(connection, [change for _, change in accepted])
     return {str(row["id"]) for row, _ in accepted}
 
 
 def _append_on_postgres(database: Database, changes: list[Change]) -> set[str]:
     entries = [{"id": change.saved.game.id, **entry._asdict()} for change in changes for entry in change.entries]
     parameters = {"changes": as_text([_parameters(change) for change in changes]), "entries": as_text(entries)}
-    with database.transaction(batch=True, lone=True) as connection:
-        return set(connection.execute(_ALL_AT_ONCE, parameters).scalars())
+    with database.transaction(batch=True, lone=not any(change.reseats for change in changes)) as connection:
+        accepted = set(connection.execute(_ALL_AT_ONCE, parameters).scalars())
+        _reseat(connection, [change for change in changes if change.saved.game.id in accepted])
+    return accepted
+
+
+def _reseat(connection: Connection, accepted: list[Change]) -> None:
+    for change in accepted:
+        if change.reseats:
+            store_players(connection, change.saved)

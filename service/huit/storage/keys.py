@@ -6,7 +6,7 @@ from sqlalchemy import bindparam, func, insert, select, update
 
 from huit.storage.database import Database
 from huit.storage.migrate import exclude_other_processes
-from huit.storage.tables import api_keys, signing_keys
+from huit.storage.tables import api_keys, feeds, signing_keys
 
 KeyRole = Literal["app", "arbiter", "monitor"]
 
@@ -19,7 +19,8 @@ class ApiKey(NamedTuple):
     label: str | None
     hash: str
     created_at: int
-    revoked_at: int | None = None
+    revoked_at: int | None
+    holder_id: str  # the id of its holder's first key
 
 
 class SigningKey(NamedTuple):
@@ -46,14 +47,15 @@ class Keys:
     def add_api_key(self, key: ApiKey) -> None:
         with self._database.transaction() as connection:
             connection.execute(insert(api_keys), key._asdict())
+            if key.role == "app" and key.id == key.holder_id:
+                connection.execute(insert(feeds), {"app_id": key.id, "last": 0, "gaps": "[]"})
 
-    def revoke_api_key(self, key_id: str, at: int) -> bool:
-        """False if there is no such key."""
+    def revoke_api_key(self, key_id: str, at: int) -> None:
         revoke = (
             update(api_keys).where(api_keys.c.id == key_id).values(revoked_at=func.coalesce(api_keys.c.revoked_at, at))
         )
         with self._database.transaction() as connection:
-            return connection.execute(revoke).rowcount > 0
+            connection.execute(revoke)
 
     def signing_keys(self) -> list[SigningKey]:
         return [

@@ -9,8 +9,9 @@ from sqlalchemy import ColumnElement, func, select, true, update
 
 from huit.storage.database import Database
 from huit.storage.group_commit import game_columns
+from huit.storage.players import store_players
 from huit.storage.rows import SavedGame, as_text, fixed_columns
-from huit.storage.tables import games
+from huit.storage.tables import games, players
 
 _PAGE = 200
 
@@ -48,7 +49,15 @@ class Maintenance:
         statement = update(games).where(games.c.id == game.id, games.c.revision == revision)
         columns = {"revision": revision + 1, "secret": as_text(game.secret), **self.columns_for(saved), **others}
         with self._database.transaction() as connection:
-            return connection.execute(statement, columns).rowcount > 0
+            if is_rebuilt := connection.execute(statement, columns).rowcount > 0:
+                store_players(connection, saved)
+        return is_rebuilt
+
+    def players_are_listed(self, saved: SavedGame) -> bool:
+        """Whether the table by which a player's games are found agrees with this game."""
+        query = select(players.c.seat, players.c.player).where(players.c.game_id == saved.game.id)
+        listed = {row.seat: row.player for row in self._database.read(query)}
+        return listed == {seat: player for seat, player in enumerate(saved.players) if player}
 
     def back_up_sqlite(self, target: Path) -> None:
         """A consistent copy, taken without holding up writers. It appears whole or not at all."""

@@ -8,10 +8,11 @@ from sqlalchemy import Connection, and_, delete, select
 from huit.record.matches import match_status
 from huit.storage.database import Database
 from huit.storage.errors import Damaged
+from huit.storage.feeds import forget_games
 from huit.storage.maintenance import Maintenance
 from huit.storage.rows import SAVED_COLUMNS, saved_game
 from huit.storage.side_writes import LockedGame
-from huit.storage.tables import creations, disputes, entries, games, refusals, requests, tallies
+from huit.storage.tables import creations, disputes, entries, games, players, refusals, requests, tallies
 
 
 class Fate(NamedTuple):
@@ -37,7 +38,9 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
             for one in ids:
                 LockedGame.lock(connection, one)
             # Asked again under both locks: a move, a dispute or a deal may have come since.
-            still_old = connection.execute(select(games.c.id).where(games.c.id.in_(ids), old).with_for_update()).all()
+            still_old = connection.execute(
+                select(games.c.app_id).where(games.c.id.in_(ids), old).with_for_update()
+            ).all()
             if len(still_old) < len(ids) or deals != _deals_of_its_match(connection, game_id):
                 continue
             if deals and not unfinished and not _match_is_over(connection, deals):
@@ -45,7 +48,9 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
             is_open = and_(disputes.c.game_id.in_(ids), disputes.c.status == "open")
             disputed = set(connection.execute(select(disputes.c.game_id).where(is_open)).scalars())
             if not disputed and not dry_run:
-                for table in (entries, creations, requests, refusals, disputes, tallies):
+                if app_id := still_old[0].app_id:
+                    forget_games(connection, app_id, ids)
+                for table in (entries, creations, requests, refusals, disputes, tallies, players):
                     connection.execute(delete(table).where(table.c.game_id.in_(ids)))
                 connection.execute(delete(games).where(games.c.id.in_(ids)))
         yield from (Fate(one, goes=not disputed, is_disputed=one in disputed) for one in ids)

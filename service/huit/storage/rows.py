@@ -21,6 +21,14 @@ class Extension(NamedTuple):
     until: int
 
 
+class Seating(NamedTuple):
+    """An app's own id for a person who was given a seat."""
+
+    seat: int
+    since: int  # the game's `held_since` for that seat, at the time
+    player: str
+
+
 class SavedGame(NamedTuple):
     game: Game
     revision: int
@@ -32,6 +40,8 @@ class SavedGame(NamedTuple):
     extension: Extension | None = None
     remedy: Remedy | None = None
     next_id: str | None = None
+    seatings: list[Seating] | None = None  # past ones too, for a reader of the feed who is behind
+    metadata: dict[str, str] | None = None
 
     @property
     def deadline(self) -> int | None:
@@ -50,6 +60,18 @@ class SavedGame(NamedTuple):
 
     def bot_at(self, seat: int) -> str | None:
         return handover.bot if (handover := self.game.handover(seat)) else self.bots[seat]
+
+    def player_at(self, seat: int) -> str | None:
+        game = self.game
+        if not self.seatings or (seat in game.vacant and seat not in game.terms.knocked_out):
+            return None
+        return next(
+            (one.player for one in self.seatings if (one.seat, one.since) == (seat, game.held_since(seat))), None
+        )
+
+    @property
+    def players(self) -> list[str | None]:
+        return [self.player_at(seat) for seat in range(len(self.game.terms.seats))]
 
     def as_of(self, then: Game) -> "SavedGame":
         """At an earlier entry. Only the name of a seat's present holder is kept, so an earlier one has none."""
@@ -76,6 +98,7 @@ class Change(NamedTuple):
     saved: SavedGame
     entries: list[LogEntry]
     request: KeptRequest | None  # it is kept with the snapshot of `saved`
+    reseats: bool = False  # a player came or went
 
 
 class Overdue(NamedTuple):
@@ -85,12 +108,13 @@ class Overdue(NamedTuple):
 
 
 _FIRST_COLUMNS = ("id", "terms", "secret", "snapshot", "revision", "names", "bots", "app_id", "created_at")
-SAVED_COLUMNS = games.c[*_FIRST_COLUMNS, "bot_ms", "missed_deadline", "extended_to", "remedy", "next_id"]
+_LATER_COLUMNS = ("bot_ms", "missed_deadline", "extended_to", "remedy", "next_id", "players", "metadata")
+SAVED_COLUMNS = games.c[*_FIRST_COLUMNS, *_LATER_COLUMNS]
 
 
 def saved_game(row: Any) -> SavedGame:
     game_id, terms, secret, snapshot, revision, names, bots, app_id, created_at, *later = row
-    bot_ms, missed_deadline, extended_to, remedy, next_id = later
+    bot_ms, missed_deadline, extended_to, remedy, next_id, players, metadata = later
     try:
         return SavedGame(
             read_snapshot(game_id, terms, secret, snapshot),
@@ -103,6 +127,8 @@ def saved_game(row: Any) -> SavedGame:
             extension_in(missed_deadline, extended_to),
             orjson.loads(remedy) if remedy else None,
             next_id,
+            seatings_in(players),
+            orjson.loads(metadata) if metadata else None,
         )
     except (ValueError, LookupError, TypeError, AttributeError):
         raise Damaged(f"the row of game {game_id} cannot be read") from None
@@ -110,6 +136,10 @@ def saved_game(row: Any) -> SavedGame:
 
 def extension_in(missed_deadline: int | None, extended_to: int | None) -> Extension | None:
     return Extension(missed_deadline, extended_to) if missed_deadline and extended_to else None
+
+
+def seatings_in(players: str | None) -> list[Seating] | None:
+    return None if players is None else [Seating(*seating) for seating in orjson.loads(players)]
 
 
 def fixed_columns(game: Game) -> dict[str, object]:

@@ -4,8 +4,10 @@ import orjson
 from sqlalchemy import Connection, bindparam, exc, insert, select, update
 
 from huit.record.bodies import RefusalFacts, Remedy, Sealed
+from huit.storage.news import News, announce
+from huit.storage.players import store_players
 from huit.storage.requests import FIND_REQUEST, KeptRequest, keep_request, kept_request
-from huit.storage.rows import as_text
+from huit.storage.rows import SAVED_COLUMNS, SavedGame, as_text, saved_game
 from huit.storage.tables import games, refusals, tallies
 
 _LOCK = select(tallies.c.counts).where(tallies.c.game_id == bindparam("game")).with_for_update()
@@ -56,17 +58,37 @@ class LockedGame:
         place = {"seat": body["seat"], "n": body["n"], "seq": body["seq"]}
         self.connection.execute(_INSERT_REFUSAL, {"game_id": self.id, "sealed": as_text(sealed), **place})
 
+    def announce(self, news: News) -> None:
+        announce(self.connection, [news])
+
+    def remedy(self) -> Remedy | None:
+        stored = self.connection.execute(select(games.c.remedy).where(games.c.id == self.id)).scalar()
+        return orjson.loads(stored) if stored else None
+
     def set_remedy(self, remedy: Remedy) -> None:
         # The new revision keeps a repair under way from writing an earlier remedy back.
         columns = {"remedy": as_text(remedy), "revision": games.c.revision + 1}
         self.connection.execute(update(games).where(games.c.id == self.id).values(columns))
 
     def erase_name(self, seat: int) -> None:
-        query = select(games.c.names).where(games.c.id == self.id)
-        if orjson.loads(self.connection.execute(query).scalar_one())[seat] is None:
+        """And the app's id for everyone who has held the seat."""
+        query = select(*SAVED_COLUMNS).where(games.c.id == self.id)
+        if (saved := saved_game(self.connection.execute(query).one())) == _without_person(saved, seat):
             return
-        names = orjson.loads(self.connection.execute(query.with_for_update()).scalar_one())
-        names[seat] = None
+        erased = _without_person(saved_game(self.connection.execute(query.with_for_update()).one()), seat)
         # The new revision keeps a move under way from writing the name back.
-        erasure = update(games).where(games.c.id == self.id).values(names=as_text(names), revision=games.c.revision + 1)
-        self.connection.execute(erasure)
+        columns = {"names": as_text(erased.names), "revision": erased.revision + 1}
+        self.connection.execute(update(games).where(games.c.id == self.id), columns)
+        store_players(self.connection, erased)
+
+    def erase_metadata(self) -> None:
+        self.connection.execute(
+            update(games).where(games.c.id == self.id, games.c.metadata.is_not(None)), {"metadata": None}
+        )
+
+
+def _without_person(saved: SavedGame, seat: int) -> SavedGame:
+    return saved._replace(
+        names=[None if place == seat else name for place, name in enumerate(saved.names)],
+        seatings=saved.seatings and [seating for seating in saved.seatings if seating.seat != seat],
+    )

@@ -1,7 +1,7 @@
 """The tables as the code expects them. Only the migrations create them.
 
-Every row of a game is keyed by its id, but for the one in `creations` that leads to it. JSON is kept as text, byte for
-byte, and instants as milliseconds since 1970.
+Every row of a game is keyed by its id, but for those in `creations` and `events`, which lead to it. JSON is kept as
+text, byte for byte, and instants as milliseconds since 1970.
 There are no foreign keys: each write first locks its game's row or its tallies, which guarantees as much for less.
 """
 
@@ -39,10 +39,27 @@ games = Table(
     Column("remedy", Text),  # the latest ruling's, copied here so that a view needs one row
     Column("next_id", Id),
     Column("match_id", Id),
+    Column("players", Text),  # the app's id for each person who has held a seat
+    Column("metadata", Text),
+    Column("turn", Integer),  # only where there are players, to find their games by
+    Index("games_by_age", "created_at", "id"),
+    Index("games_by_status", "status", "created_at", "id"),
     _where_set("games_by_match", "match_id"),
     _where_set("games_by_deadline", "deadline"),
     _where_set("games_by_app", "app_id", "created_at", "id"),
     _where_set("games_by_app_and_status", "app_id", "status", "created_at", "id"),
+)
+
+# Who holds a seat now, to find a player's games by. It follows from the game's row, and is written with it.
+players = Table(
+    "players",
+    metadata,
+    Column("game_id", Id, primary_key=True),
+    Column("seat", Integer, primary_key=True, autoincrement=False),
+    Column("player", Id, nullable=False),
+    Column("app_id", Id, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Index("games_by_player", "player", "app_id", "created_at", "game_id"),
 )
 
 # A side write locks this row and not the game's, so that no flood of them can hold up a move.
@@ -106,7 +123,61 @@ disputes = Table(
     Column("note", Text),
     Column("ruling", Text),
     Column("ruling_note", Text),
+    Column("app_id", Id),
     Index("disputes_by_status", "status", "opened_at", "game_id", "seat", "n"),
+    _where_set("disputes_by_app", "app_id", "status", "opened_at", "game_id", "seat", "n"),
+)
+
+# What a commit has done in an app's game, until it is numbered and moved to `events`. See `feeds.py`.
+news = Table(
+    "news",
+    metadata,
+    Column("app_id", Id, primary_key=True),
+    Column("at", BigInteger, primary_key=True, autoincrement=False),
+    Column("game_id", Id, primary_key=True),
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("type", Id, primary_key=True),
+    Column("dispute", Id, primary_key=True),
+    Column("result", Text),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("app_id", Id, primary_key=True),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    Column("stamp", Text, nullable=False),  # random, since a number is given again after a restore
+    Column("at", BigInteger, nullable=False),
+    Column("game_id", Id, nullable=False),
+    Column("seq", Integer, nullable=False),
+    Column("type", Text, nullable=False),
+    Column("dispute", Text, nullable=False),
+    Column("result", Text),
+    Index("events_by_game", "game_id"),
+)
+
+# Whoever numbers or deletes an app's events locks this row. No move does.
+feeds = Table(
+    "feeds",
+    metadata,
+    Column("app_id", Id, primary_key=True),
+    Column("last", BigInteger, nullable=False),
+    Column("gaps", Text, nullable=False),
+)
+
+webhooks = Table(
+    "webhooks",
+    metadata,
+    Column("app_id", Id, primary_key=True),
+    Column("revision", BigInteger, nullable=False),
+    Column("url", Text, nullable=False),
+    Column("salt", Text, nullable=False),  # with the token key, it gives the secret
+    Column("cursor", Text, nullable=False),
+    Column("page_size", Integer),  # of the page that was sent and not acknowledged, so that its retry is the same
+    Column("not_before", BigInteger, nullable=False),  # the end of a worker's lease, or of the wait for a retry
+    Column("failures", Integer, nullable=False),
+    Column("error", Text),
+    Column("error_at", BigInteger),
 )
 
 api_keys = Table(
@@ -118,6 +189,7 @@ api_keys = Table(
     Column("hash", Text, nullable=False),
     Column("created_at", BigInteger, nullable=False),
     Column("revoked_at", BigInteger),
+    Column("holder_id", Id),  # the id of its holder's first key. An `app_id` is one of these.
 )
 
 signing_keys = Table(

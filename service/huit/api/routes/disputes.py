@@ -31,19 +31,19 @@ def open_dispute(call: Call) -> Answer[disputes.ShownDispute]:
     return disputes.open_dispute(call.referee, call.ask, call.body)
 
 
-@Operation("GET", f"{GAME}/disputes", permissions.READ_REMEDY, Disputes)
+@Operation("GET", f"{GAME}/disputes", permissions.FIND_DISPUTE, Disputes)
 def list_game_disputes(call: Call) -> disputes.DisputeList:
-    """List a game's disputes: a seat's own, or for an arbiter all.
+    """List a game's disputes: a seat's own, or for an arbiter or its app all.
 
-    Anyone gets those that have a remedy, without their notes. If there is none, it needs a seat's token or an arbiter's
-    key.
+    Anyone gets those that have a remedy, without their notes. If there is none, it needs one of those
+    credentials.
     """
     return disputes.disputes_of_game(call.referee, call.ask)
 
 
-@Operation("GET", DISPUTE, permissions.READ_REMEDY, Dispute)
+@Operation("GET", DISPUTE, permissions.FIND_DISPUTE, Dispute)
 def get_dispute(call: Call) -> disputes.ShownDispute:
-    """Read a dispute, as its opener or an arbiter.
+    """Read a dispute, as its opener, an arbiter or the game's app.
 
     Anyone may read one that has a remedy, without its notes.
     """
@@ -76,8 +76,13 @@ def erase_dispute_note(call: Call) -> None:
     disputes.erase_note(call.referee, call.ask, call.given["dispute_id"])
 
 
-@Operation("GET", "/v1/disputes", permissions.ARBITRATE, DisputePage, query=parameters.DISPUTE_PAGE, cost=5)
+@Operation("GET", "/v1/disputes", permissions.LIST_DISPUTES, DisputePage, query=parameters.DISPUTE_PAGE, cost=5)
 def list_disputes(call: Call) -> disputes.DisputePage:
-    """List the disputes of all games, as an arbiter."""
+    """List the disputes of an app's own games, or for an arbiter those of all games.
+
+    An app gets no notes, and while the game goes on no finding, which shows a hand.
+    """
     given = call.given
-    return disputes.list_disputes(call.referee, given["status"] or "open", given["after"], given["limit"])
+    return disputes.list_disputes(
+        call.referee, call.ask.caller, given["status"] or "open", given["after"], given["limit"]
+    )

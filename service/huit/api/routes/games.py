@@ -8,12 +8,13 @@ from huit.api.schemas import parameters
 from huit.api.schemas.actions import action
 from huit.api.schemas.fields import nested
 from huit.api.schemas.games import Game, GamePage, Joining, NewGame
-from huit.api.schemas.log import Aborted, Acted, CreatedGame, NewToken, TakenSeat
-from huit.referee import games, moves, new_games, seats
+from huit.api.schemas.log import Aborted, Acted, Advice, CreatedGame, NewToken, TakenSeat
+from huit.referee import advice, games, moves, new_games, seats
 from huit.referee.access import permissions
 from huit.referee.views import ShownGame
 from huit.referee.writing.idempotency import Answer
 from huit.rules.actions import Action
+from huit.storage.finding import Search
 
 GAME = "/v1/games/{game_id}"
 
@@ -32,7 +33,15 @@ _ACTIONS = {
 
 
 @Operation(
-    "POST", "/v1/games", permissions.CREATE_GAME, CreatedGame, 201, body=nested(NewGame), examples=_NEW_GAMES, cost=5
+    "POST",
+    "/v1/games",
+    permissions.CREATE_GAME,
+    CreatedGame,
+    201,
+    body=nested(NewGame),
+    examples=_NEW_GAMES,
+    errors=(409,),
+    cost=5,
 )
 def create_game(call: Call) -> Response:
     """Create a game.
@@ -49,9 +58,10 @@ def create_game(call: Call) -> Response:
 
 @Operation("GET", "/v1/games", permissions.LIST_GAMES, GamePage, query=parameters.GAME_PAGE, cost=5)
 def list_games(call: Call) -> games.GamePage:
-    """List an app's own games."""
+    """List an app's own games, or for an arbiter all games."""
     given = call.given
-    return games.list_games(call.referee, call.ask.caller, given["status"], given["after"], given["limit"])
+    search = Search(given["status"], given["player"], given["on_turn"], given["since"], given["until"])
+    return games.list_games(call.referee, call.ask.caller, search, given["after"], given["limit"])
 
 
 @Operation("GET", GAME, permissions.SEE_GAME, Game, query=parameters.SIDE)
@@ -70,6 +80,15 @@ def act(call: Call) -> Answer[moves.Acted]:
     The answer comes only after the commit. A refusal by the rules is a 409 with a signed `receipt`.
     """
     return moves.act(call.referee, call.ask, Action(**call.body))
+
+
+@Operation("GET", f"{GAME}/advice", permissions.GET_ADVICE, Advice, query=parameters.LANGUAGE, cost=5)
+def get_advice(call: Call) -> advice.Advice:
+    """Learn why each of a seat's cards cannot be played, and get a hint.
+
+    The hint is what the `strong` bot would do, from the seat's own view.
+    """
+    return advice.advise(call.referee, call.ask, call.language)
 
 
 @Operation(
@@ -111,7 +130,7 @@ def replace_token(call: Call) -> Answer[seats.NewToken]:
 
 @Operation("DELETE", f"{GAME}/seats/{{seat}}/name", permissions.MANAGE_SEAT, None, 204)
 def erase_name(call: Call) -> None:
-    """Erase a seat's name, and the notes on its disputes.
+    """Erase a seat's name, its `player`, and the notes on its disputes.
 
     For that seat, an arbiter or the app that made the game. The record still verifies.
     """

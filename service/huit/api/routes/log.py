@@ -58,11 +58,13 @@ def stream_log(call: Call) -> Response:
         cookies = [value for _, value in request.cookies.items(multi=True)]
         caller = tickets.ticket_holder(call.referee, ticket, cookies)
     resumed = requests.load_text(parameters.AFTER_ENTRY, request.headers.get("Last-Event-ID"), "Last-Event-ID")
-    follower = _admit(call, call.ask._replace(caller=caller), call.given["after"] if resumed is None else resumed)
+    ask = call.ask._replace(caller=caller)
+    follower = _admit(call, ask, call.given["after"] if resumed is None else resumed)
     if follower.has_all and not _wants_rewind(call, follower):
         return _telling_of_a_rewind(follower, Response(status=204))
     call.limits.charge_for_size(request.environ, caller, (follower.admitted_at - follower.after) * _ENTRY_BYTES)
-    response = Response(events(call.referee, follower, call.given["rewinds"]), content_type=EVENT_STREAM)
+    body = events(call.referee, follower, call.given["rewinds"], views_for=ask if call.given["view"] else None)
+    response = Response(body, content_type=EVENT_STREAM)
     response.headers["X-Accel-Buffering"] = "no"
     if ticket:
         response.set_cookie(

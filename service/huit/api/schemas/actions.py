@@ -1,5 +1,7 @@
 """Actions, as a seat sends them and as `legal_actions` lists them."""
 
+from typing import Any
+
 from huit.api.schemas.fields import OneOf, Schema, kind
 from huit.api.schemas.parts import schema_of
 from huit.rules.actions import ACTIONS, GUARD
@@ -10,5 +12,5 @@ ACTION_SCHEMAS: list[type[Schema]] = [
 ]
 
 
-def action() -> OneOf:
-    return OneOf("Action", ACTION_SCHEMAS, "What a seat can do. Its token says which seat.")
+def action(**options: Any) -> OneOf:
+    return OneOf("Action", ACTION_SCHEMAS, "What a seat can do. Its token says which seat.", **options)

@@ -119,7 +119,7 @@ class Dispute(Schema):
     status = dispute_status()
     opened_at = instant()
     note = string(allow_none=True)
-    finding = nested(Finding)
+    finding = nested(Finding, "Null only for an app, while the game goes on.", allow_none=True)
     ruling = nested(Ruling, allow_none=True)
     ruling_note = string(allow_none=True)
 

@@ -30,6 +30,9 @@ _VIEW = {
     "match": None,
     "previous": None,
     "next": None,
+    "created_at": "2026-12-25T08:55:53.201Z",
+    "updated_at": "2026-12-25T08:55:53.201Z",
+    "house_rules": False,
 }
 _YOU = {"seat": 0, "hand": ["9C", "2H", "KS"], "legal_actions": [{"type": "play", "card": "2H"}, {"type": "draw"}]}
 
@@ -80,6 +83,7 @@ OF_ERROR: dict[int, dict[str, object]] = {
         "rule": "II.A",
         "receipt": _RECEIPT,
     },
+    410: {"code": "cursor_expired", "detail": "Events after this cursor have expired."},
     413: {"code": "too_large", "detail": "The body is larger than 64 KiB."},
     414: {"code": "url_too_long", "detail": "The URL is too long."},
     417: {"code": "expectation_failed", "detail": "The only Expect header that is known is 100-continue."},

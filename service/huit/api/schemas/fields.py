@@ -60,8 +60,8 @@ class Value(fields.Field[Any]):
 class OneOf(fields.Field[Any]):
     """A union of schemas, told apart by `type`."""
 
-    def __init__(self, component: str, schemas: list[type[Schema]], doc: str) -> None:
-        super().__init__(required=True, error_messages=_FIELD_ERRORS)
+    def __init__(self, component: str, schemas: list[type[Schema]], doc: str, **options: Any) -> None:
+        super().__init__(required=True, error_messages=_FIELD_ERRORS, **options)
         self.component = component
         self.doc = doc
         self.variants: dict[str, Schema] = {}

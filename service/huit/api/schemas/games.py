@@ -5,6 +5,7 @@ from typing import Any, get_args
 from marshmallow import ValidationError, validates_schema
 
 from huit.api.schemas.actions import action
+from huit.api.schemas.app_data import metadata, player
 from huit.api.schemas.events import direction
 from huit.api.schemas.fields import (
     Schema,
@@ -56,7 +57,16 @@ def status(**options: Any) -> Value:
     return choice("Status", STATUSES, **options)
 
 
-class NewSeat(Sent):
+class _MayNameAPlayer(Sent):
+    player = player("With an app's key: its own id for this person. Only the app and arbiters see it.")
+
+    @validates_schema
+    def _is_for_a_person(self, seat: dict[str, object], **_: Any) -> None:
+        if "player" in seat and ("bot" in seat or seat.get("open")):
+            raise ValidationError({"player": [message("is only for a seat that a named person takes")]})
+
+
+class NewSeat(_MayNameAPlayer):
     """A named seat, an open one, or a bot's."""
 
     name = words(MAX_NAME, "The player's name. A bot may have one too.", required=False)
@@ -89,11 +99,12 @@ class NewGame(Sent):
     turn_seconds = whole(TURN_SECONDS, "The time for a turn. By default there is no clock.", required=False)
     bot_seconds = seconds(MAX_BOT_SECONDS, "How long a bot takes over each move. By default, no time.", required=False)
     match = nested(MatchGoal, "Makes this game the first deal of a match.", required=False)
+    metadata = metadata("With an app's key. Only the app and arbiters see it.", required=False)
     deck = field_for(Part(CARD_LIST, "For a sandbox game: the whole pack, top card first."))
     position = nested(Position, "For a sandbox game, instead of `deck`.", required=False)
 
 
-class Joining(Sent):
+class Joining(_MayNameAPlayer):
     invite = string("From the answer to `createGame`.")
     name = words(MAX_NAME, "The player's name.")
     entropy = entropy()
@@ -103,7 +114,7 @@ class Starting(Sent):
     fill = bot("Gives the open seats to this bot. Without it they are left vacant.", required=False)
 
 
-class Substitution(Sent):
+class Substitution(_MayNameAPlayer):
     """Either `bot` or `name`."""
 
     bot = bot(required=False)
@@ -135,6 +146,7 @@ class Seat(Schema):
 
     seat = number()
     name = string("Null while the seat is open to anyone, for a bot without one, and once erased.", allow_none=True)
+    player = player("For the app and arbiters alone. Null if there is none, and once erased.", allow_none=True)
     kind = seat_kind()
     open = flag("Still waiting for its player.")
     vacant = flag("Not dealt in: the game was started without it, or it is knocked out of the match.")
@@ -184,6 +196,10 @@ class Game(_Table):
     bot_seconds = seconds(MAX_BOT_SECONDS, "How long a bot takes over each move.")
     result = nested(GameResult, "Null until the game has ended.", allow_none=True)
     match = nested(MatchGoal, "Null unless the game is a deal of a match.", allow_none=True)
+    created_at = instant()
+    updated_at = instant("The time of the last entry.")
+    house_rules = flag("The options differ from those of the preset that it names.")
+    metadata = metadata("For the app and arbiters alone.", required=False)
     previous = string("The id of the game that this one follows.", allow_none=True)
     next = string("The id of the game that follows this one, once somebody has asked for it.", allow_none=True)
     you = nested(You, required=False)

@@ -204,6 +204,20 @@ class Verdict(Judgement):
     action = action()
 
 
+class UnplayableCard(Schema):
+    card = card()
+    code = refusal_code()
+    rule = string("The section of the rules.")
+    detail = string()
+
+
+class Advice(Schema):
+    """What a user interface may tell its player."""
+
+    unplayable = Several(nested(UnplayableCard), "Each card of the hand that cannot be played now, once.")
+    hint = action(allow_none=True, metadata={"description": "What the `strong` bot would do. Null out of turn."})
+
+
 class PublicKeys(Schema):
     keys = public_keys()
 

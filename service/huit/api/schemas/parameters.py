@@ -1,14 +1,17 @@
 """What a URL or a header may carry."""
 
+import re
+from datetime import UTC, datetime, timedelta
 from typing import Any, TypedDict
 
+from huit.api.schemas.app_data import player
 from huit.api.schemas.disputes import dispute_status
 from huit.api.schemas.fields import Value, choice, in_query, string, switch
 from huit.api.schemas.games import status
 from huit.api.schemas.log import SEQ
 from huit.rules.readers import Whole
 from huit.rules.sandbox import SEAT
-from huit.text import LANGUAGES, Language
+from huit.text import LANGUAGES, BadValue, Language, message
 
 MAX_LOG_PAGE = 1000
 MAX_WAIT_SECONDS = 60
@@ -31,6 +34,32 @@ class Given(TypedDict):
     ticket: str | None
     lang: Language | None
     status: Any  # a game's, or a dispute's
+    player: str | None
+    on_turn: bool
+    since: int | None
+    until: int | None
+    view: bool
+
+
+def _moment(doc: str, end_of_day: bool) -> Value:
+    """A date or an instant, in UTC unless it says otherwise. It is read as milliseconds since 1970."""
+
+    def read(typed: str) -> int:
+        # An offset's plus sign becomes a space when it is not escaped.
+        text = re.sub(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)", r"\1+", typed.upper())
+        try:
+            moment = datetime.fromisoformat(text)
+        except ValueError:
+            raise BadValue(
+                message("must be a date such as 2026-12-25, or an instant such as 2026-12-25T10:00:00Z")
+            ) from None
+        since_1970 = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)
+        is_a_date = len(text) <= len("2026-12-25")
+        return (since_1970 + timedelta(days=1, milliseconds=-1) * (is_a_date and end_of_day)) // timedelta(
+            milliseconds=1
+        )
+
+    return Value(read, {"type": "string", "examples": ["2026-12-25", "2026-12-25T10:00:00Z"]}, doc, required=False)
 
 
 IN_PATH: Parameters = {
@@ -63,6 +92,7 @@ STREAM: Parameters = SIDE | {
         "For a client that cannot read `Rewound-To`: tell it the same in an event named `rewound`, whose `data` is "
         '`{"rewound_to": SEQ}`.'
     ),
+    "view": switch("Follow each batch of entries with an event named `view`, whose `data` is the reader's `Game`."),
 }
 LANGUAGE: Parameters = {"lang": choice("Language", LANGUAGES, "Overrides `Accept-Language`.", required=False)}
 
@@ -70,7 +100,20 @@ _PAGE: Parameters = {
     "after": string("The `next` of the page before.", required=False),
     "limit": in_query(Whole(1, 200), "The size of a page.", load_default=50),
 }
-GAME_PAGE: Parameters = _PAGE | {"status": status(doc="Only games in this state.", required=False)}
+GAME_PAGE: Parameters = _PAGE | {
+    "status": status(doc="Only games in this state.", required=False),
+    "player": player("Only games in which this player holds a seat, or held it at the end."),
+    "on_turn": switch("Only games in which it is that player's turn."),
+    "since": _moment("Only games whose last entry is not before this date or instant.", end_of_day=False),
+    "until": _moment("Only games whose last entry is not after this date or instant.", end_of_day=True),
+}
+FEED: Parameters = {
+    "after": string(
+        "The `next` of the page before. By default, begin at the oldest event that is kept.", required=False
+    ),
+    "limit": in_query(Whole(1, MAX_LOG_PAGE), "The most events to give.", load_default=100),
+    "wait": in_query(Whole(0, MAX_WAIT_SECONDS), "Seconds to wait for an event.", fractions=True, load_default=0),
+}
 DISPUTE_PAGE: Parameters = _PAGE | {"status": dispute_status(doc="`open` by default.", required=False)}
 
 IDEMPOTENCY_KEY = Value(

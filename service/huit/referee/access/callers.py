@@ -17,13 +17,18 @@ class Caller(NamedTuple):
     generation: int | None = None
     expires: int | None = None
     key_id: str | None = None
+    holder_id: str | None = None  # the same for a key and those that replace it
     held_since: int = 0  # the entry at which this person was given the seat, if somebody had it before
 
     @property
     def scope(self) -> str:
-        """Whom an idempotency key belongs to. A player stays the same caller when their token is replaced."""
-        scope = f"{self.role} {self.key_id or self.seat}"
+        """Whom an idempotency key belongs to. A caller stays the same when their token or their key is replaced."""
+        scope = f"{self.role} {self.holder_id or self.seat}"
         return f"{scope} since {self.held_since}" if self.held_since else scope
+
+    @property
+    def app_id(self) -> str | None:
+        return self.holder_id if self.role == "app" else None
 
     @property
     def own_seat(self) -> int:

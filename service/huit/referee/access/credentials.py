@@ -78,7 +78,7 @@ class Credentials:
         key = self._keys.api_key(key_id) if (key_id := api_key_id(bearer)) else None
         if key and key.revoked_at is None and hmac.compare_digest(key.hash, digest(bearer.encode())):
             self._live_hashes.add(key.hash)
-            return Caller(key.role, key_id=key.id)
+            return Caller(key.role, key_id=key.id, holder_id=key.holder_id)
         raise bad_token()
 
     def was_live_lately(self, key: str) -> bool:
@@ -93,11 +93,13 @@ class Credentials:
         key = self._keys.api_key(key_id)
         return key is None or key.revoked_at is not None
 
-    def create_api_key(self, role: KeyRole, label: str | None) -> tuple[str, str]:
-        """The key's id, and the key itself, which cannot be had again."""
+    def create_api_key(self, role: KeyRole, label: str | None, holder_id: str | None = None) -> tuple[str, str]:
+        """The key's id, and the key itself, which cannot be had again. By default it is for a new holder."""
         key_id = secrets.token_hex(6)
         key = f"huit_{key_id}_{secrets.token_hex(24)}"
-        self._keys.add_api_key(ApiKey(key_id, role, label, digest(key.encode()), times.now()))
+        self._keys.add_api_key(
+            ApiKey(key_id, role, label, digest(key.encode()), times.now(), None, holder_id or key_id)
+        )
         return key_id, key
 
     def _issue(self, role: TokenRole, saved: SavedGame, *numbers: int) -> str:

@@ -49,7 +49,7 @@ def admit(ask: Ask, saved: SavedGame) -> None:
         raise _forbidden(caller, message("This token is for another game."))
     if caller.seat is not None and caller.generation != saved.game.generations[caller.seat]:
         raise bad_token()
-    if caller.role == "app" and saved.app_id != caller.key_id:
+    if caller.role == "app" and saved.app_id != caller.app_id:
         raise _forbidden(caller, message("This app did not make this game."))
     require(caller, ask.needs, Case(saved.game, ask.seat))
 

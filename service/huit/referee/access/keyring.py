@@ -36,6 +36,10 @@ class Keyring:
         """128 bits, in hex, that only a holder of the token key can compute."""
         return hashlib.blake2s(f"{purpose}\n{message}".encode(), key=self.token_key, digest_size=16).hexdigest()
 
+    def webhook_secret(self, app_id: str, salt: str) -> bytes:
+        """Derived and not stored, so that the database alone does not give it away."""
+        return hmac.digest(self.token_key, f"webhook\n{app_id}\n{salt}".encode(), "sha256")
+
 
 def open_keyring(settings: Settings, keys: Keys) -> Keyring:
     """Makes and registers the keys on a first start. Raises CannotStart unless the secret key is the database's."""

@@ -40,7 +40,9 @@ CREATE_GAME = Permission(
     if_creation_is_open=EVERYONE,
     otherwise=message("Creating a game on this server needs an app's key."),
 )
-LIST_GAMES = Permission(always=("app",))
+LIST_GAMES = Permission(always=rights.OFFICIALS)
+READ_FEED = Permission(always=("app",))
+SEE_APP_DATA = Permission(always=rights.OFFICIALS)  # a game's players and metadata, which these may also erase
 SEE_GAME = Permission(always=EVERYONE)
 SEE_HAND = Permission(
     always=("arbiter",),
@@ -57,6 +59,7 @@ ABORT = Permission(
 
 JOIN = Permission(always=EVERYONE)  # the invite is what counts, and it comes in the body
 ACT = Permission(always=("seat",))
+GET_ADVICE = Permission(always=("seat",))
 GET_TICKET = Permission(always=("seat",))
 MANAGE_SEAT = Permission(
     always=rights.MAY_REPLACE_ANY_TOKEN, own_seat=("seat",), otherwise=message("This is another player's seat.")
@@ -80,7 +83,8 @@ OPEN_DISPUTE = Permission(always=("seat",))
 READ_DISPUTE = Permission(
     always=("arbiter",), own_seat=("seat",), otherwise=message("A dispute is for its opener and arbiters.")
 )
-# One that has a remedy is for everyone, less its notes. For any other, READ_DISPUTE is asked too.
-READ_REMEDY = replace(READ_DISPUTE, once_ended=EVERYONE)
+# Others get less: everyone a dispute with a remedy but not its notes, and the app what shows no live hand.
+FIND_DISPUTE = replace(READ_DISPUTE, always=rights.OFFICIALS, once_ended=EVERYONE)
+LIST_DISPUTES = Permission(always=rights.OFFICIALS)
 ERASE_NOTE = Permission(always=("arbiter",), own_seat=("seat",), otherwise=READ_DISPUTE.otherwise)
-ARBITRATE = Permission(always=("arbiter",))  # list all disputes, rule on one, or erase a ruling's note
+ARBITRATE = Permission(always=("arbiter",))  # rule on a dispute, or erase a ruling's note

@@ -95,6 +95,10 @@ class Watcher:
             for entry in entries:
                 listener.offer(entry)
 
+    @property
+    def is_stopped(self) -> bool:
+        return self._stopped
+
     def stop(self) -> None:
         self._stopped = True
         for listener in self.listeners():

@@ -76,10 +76,10 @@ def _carry_out(
     """None if the request must be decided again."""
     draft = Draft(saved, referee.keyring.signer, at)
     match decision:
-        case Accept(move, name):
+        case Accept(move, name, player):
             draft.add(move)
             if name is not None and move.seat is not None:
-                draft.names[move.seat] = name
+                draft.seat(move.seat, name, player)
             change = commit(referee, draft, request)
             return change and Written(change.saved, change.entries, change.saved.game)
         case Refuse():

@@ -12,6 +12,7 @@ class Accept(NamedTuple):
 
     move: Move
     name: str | None = None  # a new one, for the move's seat
+    player: str | None = None  # the app's id for that person
 
 
 class Refuse(NamedTuple):

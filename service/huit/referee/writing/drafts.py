@@ -12,7 +12,7 @@ from huit.referee.long_jobs import LongJobs
 from huit.referee.writing.idempotency import Keyed
 from huit.rules.actions import RESIGN, Action
 from huit.storage.requests import KeptRequest, Logged
-from huit.storage.rows import Change, LogEntry, SavedGame, as_text
+from huit.storage.rows import Change, LogEntry, SavedGame, Seating, as_text
 
 # Under some rules bots would never finish, and one request would write thousands of entries. So they then resign.
 MAX_BOT_MOVES = 500
@@ -32,6 +32,7 @@ class Draft:
         self.saved = saved
         self.game = saved.game
         self.names = list(saved.names)
+        self.seatings = saved.seatings
         self.entries: list[LogEntry] = []
         self._signer = signer
         self._at = at
@@ -47,6 +48,12 @@ class Draft:
                 case {"type": "left" | "vacated" | "bot_seated" | "substituted", "seat": int(seat)}:
                     self.names[seat] = None  # whoever had it can no longer ask for it to be erased
 
+    def seat(self, seat: int, name: str, player: str | None) -> None:
+        """Say who the person is whom the last entry seated."""
+        self.names[seat] = name
+        if player is not None:
+            self.seatings = [*(self.seatings or ()), Seating(seat, self.game.held_since(seat), player)]
+
     def run_out_clock(self) -> None:
         """End the turn if its time is up. The next one is timed from now."""
         if self.saved.is_overdue(self._at):
@@ -61,7 +68,8 @@ class Draft:
         """Let the bots have their turns, and give all that is to be stored."""
         self.let_bots_move()
         kept = request and KeptRequest(request.key, request.digest, Logged(self.entries[0].seq, self.game.seq))
-        return Change(self.saved._replace(game=self.game, names=self.names), self.entries, kept)
+        saved = self.saved._replace(game=self.game, names=self.names, seatings=self.seatings)
+        return Change(saved, self.entries, kept, reseats=bool(self.seatings) and saved.players != self.saved.players)
 
     def _bots_moves(self) -> Iterator[Move]:
         """Each is chosen once the one before has been added."""

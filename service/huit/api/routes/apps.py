@@ -1,0 +1,32 @@
+"""An app's feed, and its notes on its games."""
+
+import threading
+from contextlib import ExitStack
+
+from huit.api.operations import Call, Operation
+from huit.api.routes.games import GAME
+from huit.api.schemas import parameters
+from huit.api.schemas.feed import FeedPage
+from huit.referee import games
+from huit.referee.access import permissions
+from huit.referee.feed import reading
+
+
+@Operation("GET", "/v1/events", permissions.READ_FEED, FeedPage, query=parameters.FEED, errors=(410,))
+def list_events(call: Call) -> reading.ShownPage:
+    """Read every entry and dispute of an app's games, or wait for the next.
+
+    A reader that follows `next` gets each event once, in order within a game, through any instance. Events are kept
+    for 30 days, or until their game is purged. If any that follow a cursor are gone, it gets 410 `cursor_expired`.
+    """
+    app, given, dismissed = call.ask.caller, call.given, threading.Event()
+    with ExitStack() as held:
+        if given["wait"]:
+            held.callback(call.limits.open_feed(call.request.environ, app, dismissed.set))
+        return reading.read_feed(call.referee, app, given["after"], given["limit"], given["wait"], dismissed)
+
+
+@Operation("DELETE", f"{GAME}/metadata", permissions.SEE_APP_DATA, None, 204)
+def erase_metadata(call: Call) -> None:
+    """Erase a game's metadata, as its app or an arbiter."""
+    games.erase_metadata(call.referee, call.ask)

@@ -1,0 +1,46 @@
+"""An app's feed of events."""
+
+from huit.api.schemas.app_data import metadata
+from huit.api.schemas.fields import OneOf, Schema, Several, flag, kind, nested, number, string
+from huit.api.schemas.games import GameResult
+from huit.api.schemas.log import Entry
+
+
+class _OfGame(Schema):
+    id = string("Unique, and the same each time that the event is given.")
+    game = string()
+    metadata = metadata("The game's.")
+
+
+class PlayerOnTurn(Schema):
+    seat = number()
+    player = string("Null if the app gave none, and once erased.", allow_none=True)
+
+
+class EntryEvent(_OfGame):
+    """An entry, as a spectator sees it."""
+
+    type = kind("entry")
+    entry = nested(Entry)
+    turn = nested(PlayerOnTurn, "Null unless the entry begins a person's turn.", allow_none=True)
+
+
+class DisputeOpened(_OfGame):
+    type = kind("dispute_opened")
+    dispute = string("Its id.")
+
+
+class DisputeClosed(DisputeOpened):
+    type = kind("dispute_closed")
+    result = nested(GameResult, "The game's, with this ruling. Null if the game had not ended.", allow_none=True)
+
+
+def feed_event() -> OneOf:
+    return OneOf("FeedEvent", [EntryEvent, DisputeOpened, DisputeClosed], "Something that happened in an app's game.")
+
+
+class FeedPage(Schema):
+    events = Several(feed_event(), "In order within each game.")
+    next = string("Give it as `after`, even if the page is empty.")
+    has_more = flag("More events are waiting already.")
+    unreadable = Several(string(), "Games that are damaged in the store, whose events are left out.", required=False)

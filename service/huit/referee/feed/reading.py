@@ -1,0 +1,130 @@
+"""Reading an app's feed, page by page."""
+
+import threading
+import time
+from itertools import accumulate
+from typing import NamedTuple, NotRequired, TypedDict
+
+import orjson
+
+from huit.record import times
+from huit.referee.access.callers import Caller
+from huit.referee.feed.cursors import Cursor
+from huit.referee.feed.events import show_events
+from huit.referee.problems import Problem, bad_token
+from huit.referee.referee import Referee
+from huit.storage.feeds import Event, Head
+from huit.text import message
+
+KEPT_MS = 30 * 24 * 3600 * 1000
+POLL_SECONDS = 0.06  # also lets a busy app's events gather, so that they are numbered and read in batches
+_LATE_MS = 3600 * 1000  # this long past its time, an event is deleted before it is read
+
+
+class Page(NamedTuple):
+    events: list[bytes]
+    size: int  # with those that cannot be shown
+    next: Cursor
+    has_more: bool
+    unreadable: list[str]
+
+
+class ShownPage(TypedDict):
+    events: list[orjson.Fragment]
+    next: str
+    has_more: bool
+    unreadable: NotRequired[list[str]]
+
+
+class Expired(Problem):
+    def __init__(self, resume: Cursor | None) -> None:
+        why = message("Events after this cursor have expired, were purged, or were lost in a restore. Ask without it.")
+        super().__init__("cursor_expired", why)
+        self.resume = resume  # the same place, now knowing of the loss; None if there is no such place any more
+
+
+def read_feed(
+    referee: Referee, app: Caller, after: str | None, limit: int, wait: float, dismissed: threading.Event
+) -> ShownPage:
+    assert app.app_id is not None and app.key_id is not None
+    cursor, give_up = None if after is None else Cursor.parse(after), time.monotonic() + wait
+    while True:
+        head = referee.feeds.head(app.app_id)
+        if wait and cursor and cursor.number == head.last:
+            head = _await_more(referee, app.app_id, head, give_up, dismissed)
+        page = read_page(referee, app.app_id, head, cursor, limit)
+        if page.size or page.has_more or _is_over(referee, give_up, dismissed):
+            break
+        cursor = page.next
+    if wait and referee.credentials.is_revoked(app.key_id):
+        raise bad_token()
+    shown: ShownPage = {
+        "events": list(map(orjson.Fragment, page.events)),
+        "next": str(page.next),
+        "has_more": page.has_more,
+    }
+    return {**shown, "unreadable": page.unreadable} if page.unreadable else shown
+
+
+def read_page(
+    referee: Referee, app_id: str, head: Head, after: Cursor | None, limit: int, most_bytes: int | None = None
+) -> Page:
+    """The events that follow a cursor, or the oldest. `head` is a recent one. Raises Expired."""
+    is_backlogged = head.has_news and referee.feeds.publish(app_id)
+    cursor, numbered = after or Cursor(), head.last
+    found = _found(referee, app_id, cursor.number, limit + 2)
+    own = found.pop(0) if found and found[0].number == cursor.number else None
+    events = found[:limit]
+    shown = show_events(referee, events)
+    if most_bytes:
+        events = events[: _how_many_fit(shown, most_bytes)]
+    # The head is read last, so that it knows of every deletion that could have thinned this page.
+    head = referee.feeds.head(app_id)
+    if cursor.is_of_another_history(head, own):
+        raise Expired(None)
+    if after and after.has_missed_some(head):
+        raise Expired(after._replace(deletions=head.deletions))
+    if events:
+        cursor = cursor._replace(number=events[-1].number, stamp=events[-1].stamp)
+    elif cursor.number < numbered:
+        cursor = Cursor(numbered)  # all up to there were deleted
+    return Page(
+        events=[text for text in shown[: len(events)] if text],
+        size=len(events),
+        next=cursor._replace(deletions=head.deletions),
+        has_more=len(found) > len(events) or is_backlogged,
+        unreadable=sorted({event.game_id for event, text in zip(events, shown, strict=False) if text is None}),
+    )
+
+
+def expire(referee: Referee, app_id: str) -> None:
+    while referee.feeds.expire(app_id, times.now() - KEPT_MS):
+        time.sleep(0.01)  # lets moves in
+
+
+def _found(referee: Referee, app_id: str, first: int, limit: int) -> list[Event]:
+    found = referee.feeds.events(app_id, first, limit)
+    if found and found[0].at < times.now() - KEPT_MS - _LATE_MS:  # the service was stopped for a long time
+        expire(referee, app_id)
+        return referee.feeds.events(app_id, first, limit)
+    return found
+
+
+def _how_many_fit(shown: list[bytes | None], most_bytes: int) -> int:
+    """At least one."""
+    return max(1, sum(size <= most_bytes for size in accumulate(len(text or b"") for text in shown)))
+
+
+def _await_more(referee: Referee, app_id: str, head: Head, give_up: float, dismissed: threading.Event) -> Head:
+    last = head.last
+    while not _is_over(referee, give_up, dismissed):
+        # All of a worker's readers wake together, and so share one query.
+        dismissed.wait(min(POLL_SECONDS - time.monotonic() % POLL_SECONDS, give_up - time.monotonic()))
+        head = referee.feeds.head(app_id)
+        if head.has_news or head.last != last:
+            break
+    return head
+
+
+def _is_over(referee: Referee, give_up: float, dismissed: threading.Event) -> bool:
+    return time.monotonic() >= give_up or dismissed.is_set() or referee.watcher.is_stopped

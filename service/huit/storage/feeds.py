@@ -1,0 +1,159 @@
+"""Each app's feed: its news, numbered.
+
+Commits finish in any order, so a number given by a move could be overtaken, and a reader would pass over it. Moves
+therefore only leave news. Numbers are given afterwards, in batches, by one publisher at a time for each app.
+"""
+
+import secrets
+from itertools import takewhile
+from typing import NamedTuple, get_args
+
+import orjson
+from sqlalchemy import BindParameter, Connection, and_, bindparam, delete, exists, func, insert, select, update
+
+from huit.storage.batch import Batcher
+from huit.storage.database import Database
+from huit.storage.news import EventType, News
+from huit.storage.rows import as_text
+from huit.storage.tables import entries, events, feeds, news
+
+BATCH = 500
+
+_APP: BindParameter[str] = bindparam("app")
+_LOCK = select(feeds.c.last, feeds.c.gaps).where(feeds.c.app_id == _APP).with_for_update()
+_SET = update(feeds).where(feeds.c.app_id == _APP)
+_INSERT = insert(events)
+# A batch ends at an instant, and not at a count, so that it never takes a game's entry without those before it.
+_OLDEST = select(news.c.at).where(news.c.app_id == _APP).order_by(news.c.at).limit(BATCH).subquery()
+_IS_IN_BATCH = and_(news.c.app_id == _APP, news.c.at <= select(func.max(_OLDEST.c.at)).scalar_subquery())
+_READ_BATCH, _DELETE_BATCH = select(news).where(_IS_IN_BATCH), delete(news).where(_IS_IN_BATCH)
+_TAKE_BATCH = _DELETE_BATCH.returning(*news.c)
+_HEADS = select(feeds.c.app_id, feeds.c.last, feeds.c.gaps, exists().where(news.c.app_id == feeds.c.app_id))
+_SEALED = select(entries.c.sealed).where(entries.c.game_id == events.c.game_id, entries.c.seq == events.c.seq)
+_PAGE = (
+    select(*events.c["number", "stamp", "at", "game_id", "seq", "type", "dispute", "result"], _SEALED.scalar_subquery())
+    .where(events.c.app_id == _APP, events.c.number >= bindparam("first"))
+    .order_by(events.c.number)
+    .limit(bindparam("most"))
+)
+
+
+class Gap(NamedTuple):
+    """Events were deleted."""
+
+    deletion: int  # counts the feed's deletions, from 1
+    highest: int  # the highest number among them
+
+
+class Head(NamedTuple):
+    last: int  # the highest number given
+    gaps: list[Gap]
+    has_news: bool
+
+    @property
+    def deletions(self) -> int:
+        return self.gaps[-1].deletion if self.gaps else 0
+
+
+class Event(NamedTuple):
+    number: int
+    stamp: str
+    at: int
+    game_id: str
+    seq: int
+    type: EventType
+    dispute: str
+    result: str | None
+    sealed: str | None  # entry `seq`
+
+
+class Feeds:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._some_heads = _HEADS.where(database.among(feeds.c.app_id))
+        self._head_reader = Batcher(self.heads)
+
+    def head(self, app_id: str) -> Head:
+        return self._head_reader.submit(app_id)
+
+    def heads(self, app_ids: list[str]) -> list[Head]:
+        rows = self._database.read(self._some_heads, self._database.ids(list(set(app_ids)))) if app_ids else []
+        heads = {app_id: Head(last, _read_gaps(gaps), bool(has_news)) for app_id, last, gaps, has_news in rows}
+        return [heads[app_id] for app_id in app_ids]
+
+    def apps_with_news(self) -> list[str]:
+        return [app_id for app_id, _, _, has_news in self._database.read(_HEADS) if has_news]
+
+    def events(self, app_id: str, first: int, limit: int) -> list[Event]:
+        return [Event(*row) for row in self._database.read(_PAGE, {"app": app_id, "first": first, "most": limit})]
+
+    def count_after(self, app_id: str, number: int) -> int:
+        """Numbered or not."""
+        numbered = select(func.count()).where(events.c.app_id == app_id, events.c.number > number)
+        waiting = select(func.count()).where(news.c.app_id == app_id)
+        return int(self._database.read(select(numbered.scalar_subquery() + waiting.scalar_subquery()))[0][0])
+
+    def publish(self, app_id: str) -> bool:
+        """Number a batch of the oldest news. True if the batch was full, so that more may be waiting."""
+        with self._database.transaction() as connection:
+            last, _ = connection.execute(_LOCK, {"app": app_id}).one()
+            batch = sorted(self._take_batch(connection, app_id), key=_place)
+            if batch:
+                stamp = secrets.token_hex(4)
+                rows = [{**item._asdict(), "number": last + n, "stamp": stamp} for n, item in enumerate(batch, 1)]
+                connection.execute(_INSERT, rows)
+                connection.execute(_SET, {"app": app_id, "last": last + len(batch)})
+        return len(batch) >= BATCH
+
+    def apps_with_events_from_before(self, instant: int) -> list[str]:
+        first = select(events.c.at).where(events.c.app_id == feeds.c.app_id).order_by(events.c.number).limit(1)
+        return [
+            row.app_id for row in self._database.read(select(feeds.c.app_id).where(first.scalar_subquery() < instant))
+        ]
+
+    def expire(self, app_id: str, before: int) -> bool:
+        """Delete a batch of the first events, as far as they are older. True if there may be more to delete."""
+        first = select(events.c.number, events.c.at).where(events.c.app_id == app_id).order_by(events.c.number)
+        with self._database.transaction() as connection:
+            _, gaps = connection.execute(_LOCK, {"app": app_id}).one()
+            old = [
+                number
+                for number, _ in takewhile(lambda row: row.at < before, connection.execute(first.limit(BATCH)).all())
+            ]
+            if old:
+                connection.execute(delete(events).where(events.c.app_id == app_id, events.c.number <= old[-1]))
+                connection.execute(_SET, {"app": app_id, "gaps": _with_gap(gaps, old[-1])})
+        return len(old) == BATCH
+
+    def _take_batch(self, connection: Connection, app_id: str) -> list[News]:
+        if not self._database.is_sqlite:  # in one statement, since moves are committed meanwhile
+            return [News(*row) for row in connection.execute(_TAKE_BATCH, {"app": app_id})]
+        batch = [News(*row) for row in connection.execute(_READ_BATCH, {"app": app_id})]
+        connection.execute(_DELETE_BATCH, {"app": app_id})
+        return batch
+
+
+def forget_games(connection: Connection, app_id: str, game_ids: list[str]) -> None:
+    """Delete their events, so that a reader who has not had them all is told."""
+    last, gaps = connection.execute(_LOCK, {"app": app_id}).one()
+    highest = connection.execute(select(func.max(events.c.number)).where(events.c.game_id.in_(game_ids))).scalar()
+    connection.execute(delete(events).where(events.c.game_id.in_(game_ids)))
+    if connection.execute(delete(news).where(news.c.app_id == app_id, news.c.game_id.in_(game_ids))).rowcount:
+        highest = last = last + 1  # no reader has had these, so they use up a number that none has reached
+    if highest:
+        connection.execute(_SET, {"app": app_id, "last": last, "gaps": _with_gap(gaps, highest)})
+
+
+def _place(item: News) -> tuple[int, str, int, int, str]:
+    return item.at, item.game_id, item.seq, get_args(EventType).index(item.type), item.dispute
+
+
+def _read_gaps(stored: str) -> list[Gap]:
+    return [Gap(*gap) for gap in orjson.loads(stored)]
+
+
+def _with_gap(stored: str, highest: int) -> str:
+    """A gap that is both later and higher than another makes that one needless, so the list stays short."""
+    gaps = _read_gaps(stored)
+    new = Gap(gaps[-1].deletion + 1 if gaps else 1, highest)
+    return as_text([list(gap) for gap in (*gaps, new) if gap.highest > highest or gap is new])
