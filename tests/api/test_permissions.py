@@ -30,7 +30,9 @@ ALLOWED = {
     **dict.fromkeys(("getHealth", "getReadiness", "getKeys", "listRulesets", "getRuleset"), [ALL] * 3),
     "getMetrics": [{"monitor"}] * 3,
     "createGame": [{"app", "other_app"}] * 3,
-    "listGames": [{"app", "other_app"}] * 3,
+    **dict.fromkeys(("listGames", "listDisputes"), [{"app", "other_app", "arbiter"}] * 3),
+    "listEvents": [{"app", "other_app"}] * 3,
+    "eraseMetadata": [{"app", "arbiter"}] * 3,
     **dict.fromkeys(("getGame", "getLog", "streamLog", "getState", "getRecord", "getGameRules"), [OF_THIS_GAME] * 3),
     **dict.fromkeys(
         ("getGame?seat=0", "getLog?seat=0", "streamLog?seat=0", "getState?seat=0", "judgeAction?seat=0"),
@@ -42,13 +44,15 @@ ALLOWED = {
     "setClock": [{"app", "arbiter"}] * 3,
     "nextGame": [SEATS | {"host", "app"}] * 3,
     "joinGame": [VALID - {"other_app"}] * 3,
-    **dict.fromkeys(("act", "createStreamTicket", "openDispute"), [SEATS] * 3),
+    **dict.fromkeys(("act", "getAdvice", "createStreamTicket", "openDispute"), [SEATS] * 3),
     "abortGame": [{"host", "app", "arbiter"}, {"app", "arbiter"}, {"host", "app", "arbiter"}],
     **dict.fromkeys(("replaceToken", "eraseName", "substitute"), [{"seat", "app", "arbiter"}] * 3),
-    **dict.fromkeys(("listRefusals", "listGameDisputes"), [SEATS | {"arbiter"}] * 3),
+    "listRefusals": [SEATS | {"arbiter"}] * 3,
+    "listGameDisputes": [SEATS | {"app", "arbiter"}] * 3,
     "listRefusals?seat=0": [*[{"seat", "arbiter"}] * 2, SEATS | {"arbiter"}],
-    **dict.fromkeys(("getDispute", "eraseDisputeNote"), [{"seat", "arbiter"}] * 3),
-    **dict.fromkeys(("closeDispute", "listDisputes"), [{"arbiter"}] * 3),
+    "getDispute": [{"seat", "app", "arbiter"}] * 3,
+    "eraseDisputeNote": [{"seat", "arbiter"}] * 3,
+    "closeDispute": [{"arbiter"}] * 3,
 }
 BY_NAME = {operation.name: operation for operation in OPERATIONS}
 

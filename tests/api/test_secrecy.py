@@ -17,6 +17,7 @@ from huit.rules.engine import apply
 from huit.rules.legality import legal_actions
 from huit.rules.refusals import Refused
 from tests.harness.client import Stream, Table
+from tests.harness.feed import Feed
 
 CARD = re.compile(r"\b(?:(?:10|[2-9JQKA])[CDHS]|JK)\b")
 VARYING = re.compile(r"[0-9a-f]{16,}|\d{4}-\d\d-\d\dT[\d:.]+Z")
@@ -29,15 +30,19 @@ def answers(table, token, seats):
     known = {"game_id": table.id, "seq": seq // 2}
     found = {}
     for operation in OPERATIONS:
-        if operation.method != "GET" or not ("/games" in operation.path or "/disputes" in operation.path):
+        if operation.method != "GET" or not re.match("/v1/(games|disputes|events)", operation.path):
             continue
         for seat in (None, *range(seats)) if "seat" in operation.query or "{dispute_id}" in operation.path else (None,):
             path = operation.path.format(**known, dispute_id=f"{seat}-1") + ("" if seat is None else f"?seat={seat}")
             if operation.name == "streamLog":
                 with closing(Stream(client.port, path, token)) as stream:
                     got = [stream.entry() for _ in range(seq + 1)] if stream.status == 200 else stream.status
+            elif operation.name == "listEvents" and client.get(f"{path}?limit=1", token).status == 200:
+                got = [event for event in Feed.through(client, token).rest("limit=1000") if event["game"] == table.id]
             else:
                 got = client.get(path, token).json
+            if operation.name == "listDisputes" and "disputes" in got:
+                got = [dispute for dispute in got["disputes"] if dispute["game"] == table.id]
             if operation.name == "listGames" and "games" in got:
                 got = [game for game in got["games"] if game["id"] == table.id]
             if operation.name == "getMatchRecord" and "deals" in got:
@@ -67,8 +72,8 @@ def stir(table, seat, hand):
 @pytest.mark.parametrize(
     ("database", "seed", "preset", "seats"), [("postgres", 1, "base", 2), ("sqlite", 2, "mau_mau", 3)]
 )
-def test_no_route_shows_a_hidden_card_or_the_seed(server, api_key, seed, preset, seats):
-    chance, app = Random(seed), api_key("app")
+def test_no_route_shows_a_hidden_card_or_the_seed(server, seed, preset, seats):
+    chance, app = Random(seed), server.api_key("app")
     with closing(server.client(checked=False)) as client:
         table = client.create(seats, app, rules={"preset": preset})
         [(secret,)] = server.sql("SELECT secret FROM games WHERE id = :game", game=table.id)
@@ -88,8 +93,8 @@ def test_no_route_shows_a_hidden_card_or_the_seed(server, api_key, seed, preset,
 
 
 @pytest.mark.parametrize("database", ["sqlite"])
-def test_no_change_of_the_table_shows_a_hidden_card_and_whoever_has_gone_sees_none(server, api_key):
-    app, gone, streams, public = api_key("app"), [], [], set()
+def test_no_change_of_the_table_shows_a_hidden_card_and_whoever_has_gone_sees_none(server):
+    app, gone, streams, public = server.api_key("app"), [], [], set()
     with closing(server.client(checked=False)) as client:
 
         def look_around(table, answer, side=None):
@@ -177,8 +182,8 @@ def twins(chance, rules, seats, reader, length):
     ("database", "seed", "preset", "seats", "reader"),
     [("sqlite", 1, "base", 2, None), ("postgres", 2, "base", 3, 1), ("sqlite", 3, "cumul", 2, 0)],
 )
-def test_games_that_differ_only_in_hidden_cards_give_the_same_answers(server, api_key, seed, preset, seats, reader):
-    chance, app = Random(seed), api_key("app")
+def test_games_that_differ_only_in_hidden_cards_give_the_same_answers(server, seed, preset, seats, reader):
+    chance, app = Random(seed), server.api_key("app")
     *decks, moves = twins(chance, PRESETS[preset].rules, seats, reader, 10)
     with closing(server.client(checked=False)) as client:
         tables = [client.create(seats, app, rules={"preset": preset}, deck=deck) for deck in decks]

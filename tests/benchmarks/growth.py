@@ -68,7 +68,7 @@ def _fill(server, count):
     ids = [random.randbytes(12).hex() for _ in range(count - 1)]
     with closing(Database(server.database_url, patient=True)) as database:
         for start in range(0, len(ids), 5000):
-            _copy(database, model.id, ids[start : start + 5000])
+            copy_game(database, model.id, ids[start : start + 5000])
         referee = Referee(Settings.from_environment(server.environment), database)
         copies = []
         for game_id in random.sample(ids, SAMPLES):
@@ -78,7 +78,7 @@ def _fill(server, count):
     return copies
 
 
-def _copy(database, model_id, ids):
+def copy_game(database, model_id, ids):
     with database.transaction() as connection:
         connection.exec_driver_sql("CREATE TEMPORARY TABLE copies (new_id text)")
         connection.execute(text("INSERT INTO copies VALUES (:id)"), [{"id": game_id} for game_id in sorted(ids)])

@@ -43,6 +43,16 @@ class Line:
         self.unread = self.reader(self.unread + data)
 
 
+def whole_answer(data):
+    """Its JSON, or None until all of it has come."""
+    head, _, body = data.partition(b"\r\n\r\n")
+    length = head.partition(b"Content-Length: ")[2].partition(b"\r")[0]
+    if not body or len(body) < int(length):
+        return None
+    assert head[9:11] == b"20", data
+    return orjson.loads(body)
+
+
 class Seat:
     def __init__(self, table, number):
         self.table, self.number = table, number
@@ -54,12 +64,9 @@ class Seat:
         self.stream.send("GET", f"{path}/stream", token)
 
     def read_answer(self, data):
-        head, _, body = data.partition(b"\r\n\r\n")
-        length = head.partition(b"Content-Length: ")[2].partition(b"\r")[0]
-        if not body or len(body) < int(length):
+        if not (answer := whole_answer(data)):
             return data
-        assert head[9:11] == b"20", data
-        self.table.answered(orjson.loads(body))
+        self.table.answered(answer)
         return b""
 
     def read_stream(self, data):
@@ -101,7 +108,7 @@ class Table:
         if self.run.games:
             self.answered(self.run.games.pop())
         else:
-            self.seats[0].moves.send("POST", "/v1/games", None, NEW_GAME)
+            self.seats[0].moves.send("POST", "/v1/games", self.run.key, self.run.new_game)
 
     def answered(self, answer):
         self.view = answer["game"]
@@ -127,10 +134,11 @@ class Table:
 class Run:
     """As in the peer's benchmark, some games are made beforehand and the rest as they are needed."""
 
-    def __init__(self, server, ready_games=300):
+    def __init__(self, server, ready_games=300, new_game=NEW_GAME, key=None):
+        self.new_game, self.key = new_game, key
         self.port, self.selector, self.latencies = server.port, selectors.DefaultSelector(), []
         with closing(server.client(checked=False)) as client:
-            self.games = [client.post("/v1/games", NEW_GAME).ok() for _ in range(ready_games)]
+            self.games = [client.post("/v1/games", new_game, key).ok() for _ in range(ready_games)]
         self.tables = [Table(self) for _ in range(TABLES)]
 
     def play(self, seconds):

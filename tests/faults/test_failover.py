@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.faults import LONG
+from tests.faults.onlookers import Onlookers
 from tests.faults.player import assert_unavailable
 from tests.faults.site import Site
 from tests.harness.client import new_key
@@ -29,7 +30,7 @@ def standby(primary):
 def test_nothing_acknowledged_is_lost_when_the_standby_replaces_the_primary(tmp_path, primary, standby, fate):
     # The standby comes first, so that the instances must pass over it until it is promoted.
     url = f"postgresql://huit@127.0.0.1:{standby.port},127.0.0.1:{primary.port}/postgres"
-    with Site(tmp_path, url) as site, ExitStack() as lasting:
+    with Site(tmp_path, url) as site, Onlookers(site) as onlookers, ExitStack() as lasting:
         workers = [server.worker_pids() for server in site.servers]
         player, client = site.player(site.servers[0]), site.client(site.servers[0])
         game, key = player.create(3), new_key()
@@ -54,6 +55,7 @@ def test_nothing_acknowledged_is_lost_when_the_standby_replaces_the_primary(tmp_
         until(lambda: site.log(timed)[-1]["body"]["actor"] == "clock", 60, "the clock")
         assert [server.worker_pids() for server in site.servers] == workers
         site.audit()
+        onlookers.audit()
 
 
 def test_a_move_that_only_the_primary_holds_is_neither_acknowledged_nor_streamed(tmp_path, primary, standby):

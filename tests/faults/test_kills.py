@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.faults import LONG
+from tests.faults.onlookers import Onlookers
 from tests.faults.site import Site
 from tests.harness.server import HUIT, QUICK_START
 
@@ -16,12 +17,13 @@ FULL_START_EVERY = 5
 
 
 def test_no_move_is_lost_or_doubled_when_instances_on_postgres_are_killed(tmp_path, cluster):
-    with Site(tmp_path, cluster.new_database(), instances=5 if LONG else 3) as site:
+    with Site(tmp_path, cluster.new_database(), instances=5 if LONG else 3) as site, Onlookers(site) as onlookers:
         kill_under_load(site, KILLS, down_at_once=3 if LONG else 2)
+        onlookers.audit()
 
 
 def test_no_move_is_lost_or_doubled_when_instances_on_sqlite_are_killed(tmp_path):
-    with Site(tmp_path, instances=2) as site:
+    with Site(tmp_path, instances=2) as site, Onlookers(site) as onlookers:
         kill_under_load(site, 2, down_at_once=1)
         for server in site.servers:
             server.kill()
@@ -29,6 +31,7 @@ def test_no_move_is_lost_or_doubled_when_instances_on_sqlite_are_killed(tmp_path
         site.servers[0].command = HUIT
         site.ports[:] = [site.servers[0].start().port]
         site.audit()
+        onlookers.audit()
 
 
 def kill_under_load(site, kills, down_at_once):

@@ -11,6 +11,7 @@ import pytest
 from huit.record import times
 from huit.storage.batch import MAX_BATCH, Batcher
 from huit.storage.errors import Unavailable
+from tests.faults.onlookers import Onlookers
 from tests.faults.player import assert_unavailable
 from tests.faults.site import Site
 from tests.harness.client import new_key
@@ -29,9 +30,10 @@ def postgres():
 
 @pytest.fixture(scope="module")
 def site(postgres, tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("outages"), postgres.url()) as running:
+    with Site(tmp_path_factory.mktemp("outages"), postgres.url()) as running, Onlookers(running) as onlookers:
         workers = [server.worker_pids() for server in running.servers]
         yield running
+        onlookers.audit()
         assert [server.worker_pids() for server in running.servers] == workers
 
 

@@ -11,6 +11,7 @@ from huit.record import times
 from huit.record.verify import verify
 from tests.harness.client import Client, Table
 from tests.harness.contract import holds
+from tests.harness.feed import Feed, logs_in
 from tests.harness.postgres import postgres_program
 from tests.harness.server import Server
 from tests.releases import RELEASES
@@ -54,6 +55,7 @@ def test_a_store_answers_as_it_did_and_every_game_plays_to_a_valid_end(store):
         record = table.record(0)
         report = verify(record, list(then["record"]["keys"].values()), then["record"]["entries"])
         assert report.verdict == "valid", name
+    assert_each_key_became_an_app_with_a_feed(store)
     store.table("finished").post("/next", None, 0).ok()
     count = len(store.told["games"]) + 1
     assert store.server.run("db", "check").stdout == f"{count} games: {count} sound, 0 rebuilt, 0 faulty.\n"
@@ -79,6 +81,17 @@ def assert_old_games_take_the_entries_of_format_2(store):
             turn = client.post(f"{table.path}/clock", {"turn_seconds": 3600}, arbiter).ok()["game"]["turn"]
             table.tokens[turn] = table.post(f"/seats/{turn}/substitute", {"name": "East"}, turn).ok()["token"]
             assert table.record()["format"] == 2
+
+
+def assert_each_key_became_an_app_with_a_feed(store):
+    old = store.told["keys"]["app"]
+    new = store.server.run("keys", "replace", old).stdout.strip()
+    games = store.client.get("/v1/games", new).ok()["games"]
+    assert games and games == store.client.get("/v1/games", old).ok()["games"]
+    logs = logs_in(Feed.through(store.client, new).rest())
+    assert logs
+    for game, entries in logs.items():
+        assert store.client.get(f"/v1/games/{game}/log").ok()["entries"][-len(entries) :] == entries
 
 
 def assert_every_game_is_whole(store):

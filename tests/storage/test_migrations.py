@@ -9,12 +9,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import MetaData, insert
 
+from huit.record import times
 from huit.record.verify import verify
 from huit.storage.database import Database
 from huit.storage.migrate import upgrade
 from huit.storage.tables import metadata
 from tests.harness.client import Table
 from tests.harness.contract import holds
+from tests.harness.feed import Feed, logs_in
 from tests.harness.server import Server
 
 # Each file holds the rows of a database at the revision that it is named after. They are never regenerated.
@@ -28,15 +30,19 @@ def test_the_migrations_give_the_tables_that_the_code_expects(database_url):
             assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
+def store_rows(database_url, revision, tables):
+    with closing(Database(database_url)) as database:
+        upgrade(database, revision)
+        with database.transaction() as connection:
+            (then := MetaData()).reflect(connection)
+            for name, rows in tables.items():
+                connection.execute(insert(then.tables[name]), rows)
+
+
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
 def test_games_stored_at_an_earlier_revision_open_whole(path, database_url, tmp_path):
     stored = json.loads(path.read_bytes())
-    with closing(Database(database_url)) as database:
-        upgrade(database, path.stem)
-        with database.transaction() as connection:
-            (then := MetaData()).reflect(connection)
-            for name, rows in stored["rows"].items():
-                connection.execute(insert(then.tables[name]), rows)
+    store_rows(database_url, path.stem, stored["rows"])
     with Server(tmp_path, database_url, HUIT_SECRET_KEY=stored["secret_key"]) as server:
         client = server.client()
         table = Table(client, stored["under_way"])
@@ -47,6 +53,22 @@ def test_games_stored_at_an_earlier_revision_open_whole(path, database_url, tmp_
         assert verify(table.play().record(0)).verdict == "valid"
         assert Table(client, stored["waiting"]).join().ok()["game"]["status"] == "playing"
         assert server.run("db", "check").stdout == "4 games: 4 sound, 0 rebuilt, 0 faulty.\n"
+
+
+def test_an_apps_feed_begins_with_its_recent_games(database_url, tmp_path):
+    stored = json.loads(STORED[0].read_bytes())
+    recent = stored["under_way"]["game"]["id"]
+    for game in stored["rows"]["games"]:
+        game["updated_at"] = times.now() if game["id"] == recent else 1
+    store_rows(database_url, STORED[0].stem, stored["rows"])
+    with Server(tmp_path, database_url, HUIT_SECRET_KEY=stored["secret_key"]) as server:
+        table = Table(server.client(), stored["under_way"]).play(1)
+        events = Feed.through(table.client, stored["app"]).rest()
+        assert logs_in(events) == {recent: table.log()}
+        disputes = table.client.get(f"{table.path}/disputes", stored["app"]).ok()["disputes"]
+        assert [event["dispute"] for event in events if event["type"] == "dispute_opened"] == [
+            one["id"] for one in disputes
+        ]
 
 
 def test_a_newer_schema_is_refused(database_url, tmp_path):
