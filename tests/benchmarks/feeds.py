@@ -4,7 +4,7 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from statistics import median
+from statistics import mean, median
 
 from sqlalchemy import text
 
@@ -12,12 +12,13 @@ from huit.storage.database import Database
 from tests.benchmarks.bench import DATABASES, instance, ratio_of_medians, timed
 from tests.benchmarks.growth import SIZES, copy_game
 from tests.benchmarks.load import NEW_GAME, Line, Run, percentile, whole_answer
-from tests.benchmarks.moves import RUN_SECONDS, WARM_SECONDS
+from tests.benchmarks.moves import WARM_SECONDS
 from tests.harness.client import ENDLESS
 from tests.harness.feed import Feed
 from tests.harness.server import Server
 
 SAMPLES = 300
+TURNS = 8
 PLAYERS_GAMES = 50
 STORED_PLIES = 5
 OF_AN_APP = NEW_GAME | {"seats": [{"name": str(n), "player": f"m{n}"} for n in (0, 1)], "metadata": {"table": "7"}}
@@ -39,13 +40,14 @@ class Reader:
 
 
 def feed(cluster, runs):
-    """The two sides take turns at going first, and the ratio is the median of the runs' own."""
     for database in DATABASES:
-        rates = [{of_app: _rate(cluster, database, of_app) for of_app in (n % 2 == 0, n % 2 == 1)} for n in range(runs)]
-        ratios = [rate[True] / rate[False] for rate in rates]
-        with_feed, without = (median(rate[side] for rate in rates) for side in (True, False))
+        rates = [_rates(cluster, database) for _ in range(runs)]
+        ratios = [with_feed / without for with_feed, without in rates]
+        with_feed, without = map(median, zip(*rates, strict=True))
         spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-        print(f"  {database}: moves/s with a feed {median(ratios):.2f}x ({spread}; {with_feed} against {without})")
+        print(
+            f"  {database}: moves/s with a feed {median(ratios):.2f}x ({spread}; {with_feed:.0f} against {without:.0f})"
+        )
         for is_loaded in (False, True):
             delays = _delays(cluster, database, is_loaded)
             where = "beside that load" if is_loaded else "on quiet instances"
@@ -54,16 +56,19 @@ def feed(cluster, runs):
             )
 
 
-def _rate(cluster, database, of_app):
-    with instance(cluster, database) as server:
-        key = server.api_key("app") if of_app else None
-        with closing(Run(server, new_game=OF_AN_APP if of_app else NEW_GAME, key=key)) as run:
-            reader = key and Reader(run, key)
-            run.play(WARM_SECONDS)
-            before = reader and reader.count
-            rate = run.play(RUN_SECONDS)["moves_per_s"]
-            assert not reader or reader.count - before > 0.9 * rate * RUN_SECONDS, "the reader fell behind"
-            return rate
+def _rates(cluster, database):
+    """In an app's games and in games of no app. The two take short turns, since a shared machine's speed drifts."""
+    with instance(cluster, database) as one, instance(cluster, database) as other:
+        key = one.api_key("app")
+        with closing(Run(one, new_game=OF_AN_APP, key=key)) as of_app, closing(Run(other)) as plain:
+            reader = Reader(of_app, key)
+            for run in (of_app, plain):
+                run.play(WARM_SECONDS)
+            before = reader.count
+            turns = [[run.play(1)["moves_per_s"] for run in (of_app, plain)] for _ in range(TURNS)]
+    with_feed, without = map(mean, zip(*turns, strict=True))
+    assert reader.count - before > 0.95 * with_feed * TURNS, "the reader fell behind"
+    return with_feed, without
 
 
 def _delays(cluster, database, is_loaded):

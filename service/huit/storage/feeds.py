@@ -6,14 +6,14 @@ therefore only leave news. Numbers are given afterwards, in batches, by one publ
 
 import secrets
 from itertools import takewhile
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import orjson
-from sqlalchemy import BindParameter, Connection, and_, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import BindParameter, Connection, bindparam, delete, exists, func, select, text, update
 
 from huit.storage.batch import Batcher
 from huit.storage.database import Database
-from huit.storage.news import EventType, News
+from huit.storage.news import EventType
 from huit.storage.rows import as_text
 from huit.storage.tables import entries, events, feeds, news
 
@@ -22,12 +22,32 @@ BATCH = 500
 _APP: BindParameter[str] = bindparam("app")
 _LOCK = select(feeds.c.last, feeds.c.gaps).where(feeds.c.app_id == _APP).with_for_update()
 _SET = update(feeds).where(feeds.c.app_id == _APP)
-_INSERT = insert(events)
+
+_OLDEST = f"SELECT at FROM news WHERE app_id = :app ORDER BY at LIMIT {BATCH}"
 # A batch ends at an instant, and not at a count, so that it never takes a game's entry without those before it.
-_OLDEST = select(news.c.at).where(news.c.app_id == _APP).order_by(news.c.at).limit(BATCH).subquery()
-_IS_IN_BATCH = and_(news.c.app_id == _APP, news.c.at <= select(func.max(_OLDEST.c.at)).scalar_subquery())
-_READ_BATCH, _DELETE_BATCH = select(news).where(_IS_IN_BATCH), delete(news).where(_IS_IN_BATCH)
-_TAKE_BATCH = _DELETE_BATCH.returning(*news.c)
+_IS_IN_BATCH = f"at <= (SELECT max(at) FROM ({_OLDEST}) AS oldest)"
+# Backwards, the types come as they happen: entry, dispute_opened, dispute_closed.
+_NUMBER = """
+    INSERT INTO events (app_id, number, stamp, at, game_id, seq, type, dispute, result)
+    SELECT app_id, {last} + row_number() OVER (ORDER BY at, game_id, seq, type DESC, dispute), :stamp,
+           at, game_id, seq, type, dispute, result
+"""
+_NUMBER_ON_SQLITE = text(f"{_NUMBER.format(last=':last')} FROM news WHERE app_id = :app AND {_IS_IN_BATCH}")
+_DELETE_ON_SQLITE = text(f"DELETE FROM news WHERE app_id = :app AND {_IS_IN_BATCH}")
+# One statement, so that it numbers just what it deletes while moves are being committed. The lock comes first.
+_PUBLISH_ON_POSTGRES = text(f"""
+    WITH feed AS (
+        SELECT app_id, last FROM feeds WHERE app_id = :app FOR UPDATE
+    ), taken AS (
+        DELETE FROM news WHERE app_id = (SELECT app_id FROM feed) AND {_IS_IN_BATCH} RETURNING *
+    ), numbered AS (
+        {_NUMBER.format(last="(SELECT last FROM feed)")} FROM taken RETURNING number
+    ), counted AS (
+        UPDATE feeds SET last = newest.number FROM (SELECT max(number) AS number FROM numbered) AS newest
+        WHERE app_id = :app AND newest.number IS NOT NULL
+    )
+    SELECT count(*) FROM ({_OLDEST}) AS oldest
+""")
 _HEADS = select(feeds.c.app_id, feeds.c.last, feeds.c.gaps, exists().where(news.c.app_id == feeds.c.app_id))
 _SEALED = select(entries.c.sealed).where(entries.c.game_id == events.c.game_id, entries.c.seq == events.c.seq)
 _PAGE = (
@@ -95,15 +115,15 @@ class Feeds:
 
     def publish(self, app_id: str) -> bool:
         """Number a batch of the oldest news. True if the batch was full, so that more may be waiting."""
-        with self._database.transaction() as connection:
+        facts = {"app": app_id, "stamp": secrets.token_hex(4)}
+        with self._database.transaction(lone=not self._database.is_sqlite) as connection:
+            if not self._database.is_sqlite:
+                return int(connection.execute(_PUBLISH_ON_POSTGRES, facts).scalar_one()) >= BATCH
             last, _ = connection.execute(_LOCK, {"app": app_id}).one()
-            batch = sorted(self._take_batch(connection, app_id), key=_place)
-            if batch:
-                stamp = secrets.token_hex(4)
-                rows = [{**item._asdict(), "number": last + n, "stamp": stamp} for n, item in enumerate(batch, 1)]
-                connection.execute(_INSERT, rows)
-                connection.execute(_SET, {"app": app_id, "last": last + len(batch)})
-        return len(batch) >= BATCH
+            count = connection.execute(_NUMBER_ON_SQLITE, {**facts, "last": last}).rowcount
+            connection.execute(_DELETE_ON_SQLITE, {"app": app_id})
+            connection.execute(_SET, {"app": app_id, "last": last + count})
+        return count >= BATCH
 
     def apps_with_events_from_before(self, instant: int) -> list[str]:
         first = select(events.c.at).where(events.c.app_id == feeds.c.app_id).order_by(events.c.number).limit(1)
@@ -125,13 +145,6 @@ class Feeds:
                 connection.execute(_SET, {"app": app_id, "gaps": _with_gap(gaps, old[-1])})
         return len(old) == BATCH
 
-    def _take_batch(self, connection: Connection, app_id: str) -> list[News]:
-        if not self._database.is_sqlite:  # in one statement, since moves are committed meanwhile
-            return [News(*row) for row in connection.execute(_TAKE_BATCH, {"app": app_id})]
-        batch = [News(*row) for row in connection.execute(_READ_BATCH, {"app": app_id})]
-        connection.execute(_DELETE_BATCH, {"app": app_id})
-        return batch
-
 
 def forget_games(connection: Connection, app_id: str, game_ids: list[str]) -> None:
     """Delete their events, so that a reader who has not had them all is told."""
@@ -142,10 +155,6 @@ def forget_games(connection: Connection, app_id: str, game_ids: list[str]) -> No
         highest = last = last + 1  # no reader has had these, so they use up a number that none has reached
     if highest:
         connection.execute(_SET, {"app": app_id, "last": last, "gaps": _with_gap(gaps, highest)})
-
-
-def _place(item: News) -> tuple[int, str, int, int, str]:
-    return item.at, item.game_id, item.seq, get_args(EventType).index(item.type), item.dispute
 
 
 def _read_gaps(stored: str) -> list[Gap]:

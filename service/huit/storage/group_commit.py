@@ -13,18 +13,20 @@ from huit.storage.requests import outcome_text
 from huit.storage.rows import Change, SavedGame, as_text
 
 _ACCEPT = """
-    UPDATE games SET revision = revision + 1, seq = :seq, status = :status, deadline = :deadline,
+    UPDATE games SET revision = revision + 1, seq = :seq, deadline = :deadline,
                      updated_at = :updated_at, names = :names, snapshot = :snapshot,
                      missed_deadline = :missed_deadline, extended_to = :extended_to, turn = :turn
     WHERE id = :id AND revision = :revision AND NOT EXISTS (SELECT 1 FROM requests WHERE game_id = :id AND key = :key)
 """
+# Apart, because SQLite rewrites every index of a column that is set, even to the same value.
+_SET_STATUS = "UPDATE games SET status = :status WHERE id = :id AND status != :status"
 _LOG = "INSERT INTO entries (game_id, seq, sealed, private) VALUES (?, ?, ?, ?)"
 _ANNOUNCE = "INSERT INTO news VALUES (?, ?, ?, ?, ?, ?, ?)"
 _KEEP = """
     INSERT INTO requests (game_id, key, digest, outcome, snapshot) VALUES (:id, :key, :digest, :outcome, :snapshot)
 """
 
-# The same four steps in one round trip. A locked game is skipped, so it can neither hold up the others nor deadlock.
+# The same steps in one round trip. A locked game is skipped, so it can neither hold up the others nor deadlock.
 _ALL_AT_ONCE = text("""
     WITH change AS (
         SELECT * FROM json_to_recordset(CAST(:changes AS json)) AS change (
@@ -105,6 +107,8 @@ def _append_on_sqlite(database: Database, changes: list[Change]) -> set[str]:
     with database.transaction(batch=True) as connection:
         run = connection.exec_driver_sql
         accepted = [(row, change) for row, change in prepared if run(_ACCEPT, row).rowcount]
+        if accepted:
+            run(_SET_STATUS, [row for row, _ in accepted])
         if logged := [(row["id"], *entry) for row, change in accepted for entry in change.entries]:
             run(_LOG, logged)
         if announced := [tuple(item) for _, change in accepted for item in news_of(change)]:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, insert
 from huit.storage.rows import Change
 from huit.storage.tables import news
 
-EventType = Literal["entry", "dispute_opened", "dispute_closed"]  # in the order in which they can follow each other
+EventType = Literal["entry", "dispute_opened", "dispute_closed"]
 
 _INSERT = insert(news)
 
