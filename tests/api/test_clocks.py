@@ -130,7 +130,7 @@ def test_officials_set_and_stop_the_clock_and_forgive_timeouts(client, api_key):
 def test_a_slow_bot_waits_before_each_move_and_is_never_timed_out(client, pair):
     position = {"hands": [["3S", "4S"], ["KC"]], "discard": ["5H"], "stock": ["KS", "QS", "KD"]}
     table = client.create([{"bot": "strong"}, {"name": "South"}], position=position, turn_seconds=1, bot_seconds=0.6)
-    assert (table.created["game"]["turn"], table.created["game"]["bot_seconds"]) == (0, 0.6)
+    assert [table.created["game"][name] for name in ("turn", "bot_seconds", "deadline")] == [0, 0.6, None]
     with closing(Stream(pair[1].port, f"{table.path}/stream")) as stream:
         entries = [stream.entry() for _ in range(4)]
     assert moves(entries[1:]) == [("bot", 0, "contre_carte"), ("bot", 0, "draw"), ("bot", 0, "pass")]

@@ -30,15 +30,16 @@ def test_whoever_leaves_loses_their_token_name_and_entropy_and_another_takes_the
     assert (record["format"], record["names"]) == (2, ["North", "Bo", "Cy"])
 
 
-def test_a_new_holder_gets_neither_the_keys_nor_the_disputes_of_the_last(client):
+def test_a_new_holder_gets_neither_the_keys_nor_the_disputes_nor_the_allowance_of_the_last(client):
     table = client.create([NORTH, OPEN, OPEN])
     table.join("Ana").ok()
     table.post("/disputes", {"seq": 0, "note": "private"}, 1, key="1").ok()
+    assert [table.post("/disputes", {"seq": 0}, 1).status for _ in range(10)] == [201] * 9 + [409]
     table.leave(1, table.created["host_token"]).ok()
     table.join("Bo").ok()
     assert table.get("/disputes/1-1", 1).problem == (403, "forbidden")
     assert table.get("/disputes", 1).ok()["disputes"] == table.record(1)["disputes"] == []
-    assert table.post("/disputes", {"seq": 1}, 1, key="1").ok()["id"] == "1-2"
+    assert table.post("/disputes", {"seq": 1}, 1, key="1").ok()["id"] == "1-11"
 
 
 def test_a_repeated_join_gives_nothing_once_its_player_has_been_removed(client):

@@ -136,7 +136,10 @@ def test_a_knockout_match_from_its_first_deal_to_its_rematch(server, client, api
     (path := tmp_path / "match.json").write_text(json.dumps(record))
     told = server.run("replay", path)
     assert told.returncode == 0
-    assert all(words in told.stdout for words in ("Deal 2.", "the game is void", "The match is won by Player 0 (0)."))
+    assert all(
+        words in told.stdout
+        for words in ("Deal 2.", "    By an arbiter's ruling, the game is void", "The match is won by Player 0 (0).")
+    )
     assert "Player 2 (2) (vacant)" in server.run("replay", path, "--deal", 2, "--at", 2).stdout
     path.write_text(json.dumps(record | {"deals": record["deals"][::-1]}))
     summary = json.loads(server.run("verify", path, "--json").stdout)

@@ -44,3 +44,7 @@ def test_a_match_is_purged_whole_or_not_at_all_and_its_columns_are_rebuilt(tmp_p
         assert between_deals.get("/match").status == under_way[0].get("/match").status == 200
         assert purge("--unfinished").endswith("Purged 3, spared 2.\n")
         assert remaining() == {table.id for table in (*recent, *disputed)}
+
+        server.sql("UPDATE games SET updated_at = 1 WHERE id = :game", game=recent[1].go_on().id)
+        assert purge("--unfinished").endswith("Purged 1, spared 2.\n")
+        assert "followed this one has been purged" in recent[1].post("/next", None, 0).json["detail"]

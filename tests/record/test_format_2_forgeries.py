@@ -160,10 +160,33 @@ def test_the_latest_remedy_stands_whatever_its_place_in_the_file():
         ({"void": True}, {"at": "2026-01-01T00:00:00.000Z"}),
         ({"void": True}, {"game": "another"}),
         ({"void": True}, {"format": 1}),
+        ({"void": True}, {"arbiter": None}),
+        ({"void": True}, {"reason": "none"}),
+        (None, {"decision": "maybe"}),
+        (None, {"dispute": "1-1"}),
+        (None, {"at": None}),
+        (None, {"remedy_number": 1}),
     ],
 )
-def test_a_forged_remedy_is_caught(remedy, forged_facts):
+def test_a_forged_ruling_is_caught(remedy, forged_facts):
     assert verify(ruled(remedy, **forged_facts)).verdict == "invalid"
+
+
+def test_a_dispute_cannot_be_ruled_twice():
+    record = ruled({"void": True})
+    [dispute] = record["disputes"]
+    again = SIGNER.seal("ruling", dispute["ruling"]["body"] | {"remedy": {"winners": [0]}, "remedy_number": 2})
+    assert "twice" in verify(record | {"disputes": [dispute, dispute | {"ruling": again}]}).why.en
+
+
+def test_an_instant_after_which_no_deadline_could_be_written_is_invalid():
+    scribe = Scribe()
+    scribe.add("arbiter", None, Formality("set_clock", turn_seconds=600))
+    scribe.add("arbiter", None, Formality("abort"))
+    record = scribe.record()
+    for seq in (1, 2):
+        record = forged(record, seq, {"at": "9999-12-31T23:59:59.999Z"})
+    assert (verify(record).verdict, verify(record).entry) == ("invalid", 1)
 
 
 def test_an_aborted_game_takes_no_remedy():

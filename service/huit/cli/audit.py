@@ -153,7 +153,7 @@ def replay(path: str, seq: int | None, deal: int | None, keys: list[str], langua
 def _told(record: Json, report: Report, seq: int | None, language: Language) -> Iterator[str]:
     narrator, count = Narrator(record, language), len(record["entries"])
     if seq is None:
-        return narrator.story(count if report.entry is None else report.entry, report.steps)
+        return narrator.story(count if report.entry is None else report.entry, report.steps, report.result)
     if seq < len(report.steps):
         return narrator.table(report.steps[seq].game)
     if seq >= count:

@@ -106,7 +106,8 @@ def line_of(summary: Summary, checked: Checked, language: Language) -> str:
     if summary["keys"] and not summary["key_pinned"]:
         parts.append(message("The key ({keys}) came from the file: pin it with --key."))
     facts = {**summary, "keys": ", ".join(summary["keys"]), "reason": (summary["reason"] or "").rstrip(".")}
-    line = joined([filled(joined(parts), facts), *_remedies(checked, language)])
+    remedies = _remedies(checked, language) if summary["verdict"] in ("valid", "incomplete") else []
+    line = joined([filled(joined(parts), facts), *remedies])
     return f"{summary['file']}: {line.say(language)}"
 
 

@@ -6,9 +6,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, get_args
 
 from huit.record import times
+from huit.record.bodies import RulingDecision
 from huit.record.findings import MAX_STORED_REFUSALS, finding_facts, refusal_facts, refusal_format
 from huit.record.game import Game
 from huit.record.replay import BadEntry, difference
@@ -16,7 +17,7 @@ from huit.record.results import check_winners, read_remedy, remedied_rulings, ru
 from huit.record.seal import Json, canonical
 from huit.record.trust import Trust, UnknownKey
 from huit.rules.actions import read_action
-from huit.rules.readers import Whole, read_field
+from huit.rules.readers import Choice, Whole, read_field
 from huit.text import BadValue, Text, about, message, quoted
 
 
@@ -37,11 +38,15 @@ def check_refusals(record: Json, trust: Trust, history: list[Game]) -> None:
 
 
 def check_disputes(record: Json, trust: Trust, history: list[Game]) -> None:
+    seen: set[str] = set()
     for dispute in record.get("disputes", []):
         parts = dispute if isinstance(dispute, dict) else {}
         finding, name = parts.get("finding"), quoted(parts.get("id"))
         with _blaming(record, finding, message("dispute {name}", name=name)):
             body = trust.open("finding", finding)
+            if (its_id := repr(body.get("dispute"))) in seen:
+                raise BadValue(message("it is in the file twice"))
+            seen.add(its_id)
             ruling = trust.open("ruling", parts["ruling"]) if parts.get("ruling") else None
             if history:
                 _check_finding(record, history, body, is_public="remedy" in (ruling or {}))
@@ -148,17 +153,23 @@ def _refusal_told_by(finding: Json) -> Json | None:
 def _check_ruling(history: list[Game], ruling: Json, finding: Json) -> None:
     if ruling.get("finding") != finding["hash"]:
         raise BadValue(message("its ruling is about another finding"))
-    facts = {**ruling, "format": ruling_format(ruling)}
+    at = times.from_text(ruling.get("at"))
+    if at is None or not isinstance(ruling.get("arbiter"), str):
+        raise BadValue(message("its ruling lacks an arbiter or a time"))
+    decision = read_field("decision", Choice(get_args(RulingDecision)), ruling.get("decision"))
+    facts = {name: finding["body"].get(name) for name in ("game", "dispute")}
+    facts |= {"format": ruling_format(ruling), "decision": "upheld" if "remedy" in ruling else decision}
     if "remedy" in ruling:
         remedy = read_field("remedy", read_remedy, ruling["remedy"])
         number = read_field("remedy_number", Whole(1, 2**31), ruling.get("remedy_number"))
-        facts |= {"decision": "upheld", "remedy": remedy, "remedy_number": number}
-        facts |= {name: finding["body"].get(name) for name in ("game", "dispute")}
+        facts |= {"remedy": remedy, "remedy_number": number}
+        if at < (times.from_text(finding["body"].get("at")) or 0):
+            raise BadValue(message("its remedy is dated before its finding"))
         if history:  # a record cut short cannot contradict it
-            if history[-1].aborted or (times.from_text(ruling.get("at")) or 0) < history[-1].at:
+            if history[-1].aborted or at < history[-1].at:
                 raise BadValue(message("a remedy is only for a game that has finished"))
             check_winners(history[-1], remedy)
-    _check_facts(ruling, facts, ())
+    _check_facts(ruling, facts, ("key", "finding", "at", "arbiter"))
 
 
 def _check_facts(body: Json, facts: Mapping[str, object], taken_as_given: tuple[str, ...]) -> None:

@@ -20,8 +20,8 @@ class Narrator:
         self.language = language
         self._newcomers: set[int] = set()  # the seats whose name in the file is that of a later holder
 
-    def story(self, sound_entries: int, steps: Sequence[Step]) -> Iterator[str]:
-        """A line for each entry and refusal. Hidden cards are named as far as `steps`, the replay, goes."""
+    def story(self, sound_entries: int, steps: Sequence[Step], result: GameResult | None = None) -> Iterator[str]:
+        """A line for each entry, refusal and remedy. Hidden cards are named as far as `steps`, the replay, goes."""
         refusals: dict[int, list[Json]] = {}
         for refusal in self.record.get("refusals", []):
             match refusal:
@@ -38,6 +38,9 @@ class Narrator:
                 yield printable(f"{'':16}{self._say(self._who(seat))} ← {self._say(narration.row_of(cards))}")
             for refused in refusals.get(seq, []):
                 yield printable(f"{'':16}{self._line('refusal', refused | self._refusal_in_words(refused))}.")
+        if result and result["ruled"]:
+            self._newcomers = set()
+            yield printable(f"{'':16}{self._say(self.ruled(result))}")
 
     def table(self, game: Game) -> Iterator[str]:
         """Every card, after one entry."""
@@ -76,7 +79,9 @@ class Narrator:
 
     def sheet(self, sheet: ScoreSheet) -> Iterator[str]:
         """A match's totals, and how it ended."""
-        yield printable(self._say(message("Totals: {totals}.", totals=self._by_seat(sheet["totals"]))))
+        yield self._say(message("Totals:"))
+        for seat, total in enumerate(sheet["totals"]):
+            yield printable(f"  {self._say(about(self._who(seat), Text(str(total))))}")
         if sheet["winners"]:
             yield printable(
                 self._say(message("The match is won by {winners}.", winners=self.several(sheet["winners"])))

@@ -9,6 +9,7 @@ JUMP_MS = 500
 DOUBT_MS = 10_000
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_TOO_LATE = "9999"  # a deadline must still be possible to write
 _MILLISECOND = timedelta(milliseconds=1)
 
 
@@ -60,7 +61,7 @@ def from_text(text: object) -> int | None:
         return None
     try:
         instant = (datetime.fromisoformat(text) - _EPOCH) // _MILLISECOND
-        return instant if to_text(instant) == text else None
+        return instant if to_text(instant) == text and text < _TOO_LATE else None
     except (ValueError, TypeError, OverflowError):
         return None
 

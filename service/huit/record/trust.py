@@ -44,6 +44,8 @@ class Trust:
             raise UnknownKey(why)
         if not key.signed(purpose, claimed, signature):
             raise BadValue(message("its signature is not the server's"))
-        if type(body.get("format")) is not int or not 1 <= body["format"] <= LATEST_FORMAT or not encoded.isascii():
+        if type(body.get("format")) is not int or not 1 <= body["format"] <= LATEST_FORMAT:
             raise BadValue(message("it is in none of the formats 1 to {latest}", latest=LATEST_FORMAT))
+        if not encoded.isascii():
+            raise BadValue(message("its body holds text that is not ASCII"))
         return body

@@ -28,7 +28,8 @@ from huit.storage.rows import SavedGame, as_text
 from huit.storage.side_writes import LockedGame
 from huit.text import BadValue, message
 
-MAX_DISPUTES = 10  # for each seat of a game
+MAX_DISPUTES = 10  # for each person who holds a seat
+MAX_OF_A_SEAT = 99  # however often it changes hands
 
 _DISPUTE_ID = re.compile("([0-9])-([1-9][0-9]?)")  # its opener's seat, and which of that seat's it is
 
@@ -158,7 +159,8 @@ def _open(
 
     def store(locked: LockedGame) -> Result:
         n, at = locked.count(f"disputes {seat}"), next_instant(game)
-        if n > MAX_DISPUTES:
+        their_own = locked.count(f"disputes {seat} since {since}") if (since := game.held_since(seat)) else n
+        if their_own > MAX_DISPUTES or n > MAX_OF_A_SEAT:
             raise Problem("too_many_disputes", message("A seat may open {most} disputes in a game.", most=MAX_DISPUTES))
         dated: DatedFinding = {**facts, "dispute": f"{seat}-{n}", "at": times.to_text(at)}
         finding = as_text(referee.keyring.signer.seal("finding", dated, subject["body"]["format"]))

@@ -33,6 +33,8 @@ def go_on(referee: Referee, ask: Ask, entropy: str | None) -> Answer[TakenSeat] 
     # The key is kept in the next game, so it is marked: it must not stand in the way of a request sent there.
     key = ask.idempotency_key and f"previous game\n{ask.idempotency_key}"
     request = keyed(referee, caller, key, "next", entropy)
+    if saved.next_id and referee.games.load(saved.next_id) is None:
+        raise Problem("game_not_found", message("The game that followed this one has been purged."))
     if caller.role == "seat":
         return _take_same_seat(referee, there, request, caller.own_seat, entropy)
     return _take_charge(referee, there, request, caller)

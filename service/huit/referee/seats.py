@@ -192,11 +192,7 @@ def _kill_token(
 
 
 def _missed_answer(referee: Referee, ask: Ask, request: Keyed | None) -> Written | None:
-    generation = ask.caller.generation
-    try:
-        first = recall(referee, ask.game_id, request)
-    except Problem:
-        return None  # the key was for another request, which a dead token is not told
+    generation, first = ask.caller.generation, recall(referee, ask.game_id, request)
     if generation is None or first is None:
         return None
     onlooker = Ask(SPECTATOR, permissions.SEE_GAME, ask.game_id)
