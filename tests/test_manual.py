@@ -30,6 +30,7 @@ def test_a_pages_examples_run(page, tmp_path):
         script = script_of(page).replace("127.0.0.1:8000", f"127.0.0.1:{server.port}")
         path = {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
         (tmp_path / ".venv").symlink_to(sys.prefix)
+        (tmp_path / "docs").symlink_to(ROOT / "docs")
         done = subprocess.run(
             ["bash", "-euo", "pipefail", "-c", script],
             env=server.environment | path,
