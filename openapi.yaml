@@ -3531,7 +3531,7 @@ components:
           description: The options differ from those of the preset that it names.
         metadata:
           $ref: '#/components/schemas/Metadata'
-          description: For the app and arbiters alone.
+          description: In an app's game, for it and arbiters.
         previous:
           anyOf:
           - type: string
@@ -4926,7 +4926,7 @@ components:
             minLength: 1
             maxLength: 128
           - type: 'null'
-          description: For the app and arbiters alone. Null if there is none, and once erased.
+          description: In an app's game, for it and arbiters. Null if there is none, and once erased.
         kind:
           $ref: '#/components/schemas/SeatKind'
           description: How the seat was created, or last changed hands.
@@ -5077,7 +5077,7 @@ components:
           description: The options differ from those of the preset that it names.
         metadata:
           $ref: '#/components/schemas/Metadata'
-          description: For the app and arbiters alone.
+          description: In an app's game, for it and arbiters.
         previous:
           anyOf:
           - type: string

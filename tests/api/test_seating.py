@@ -157,4 +157,4 @@ def test_an_app_lists_aborts_and_reissues_its_own_games_and_no_others(client, ot
     assert verify(first.record()).verdict == "valid"
     assert listed(app) == [table.id for table in reversed(tables)]
     assert (listed(app, "&status=aborted"), len(listed(app, "&status=playing")), listed(rival)) == ([first.id], 4, [])
-    assert [other.get("/v1/games", key).status for key in (None, api_key("arbiter"))] == [401, 403]
+    assert [other.get("/v1/games", key).status for key in (None, api_key("monitor"))] == [401, 403]

@@ -1,27 +1,25 @@
 """Disputes: a seat opens one and gets a finding at once; an arbiter closes it with a ruling."""
 
-import re
 from typing import NotRequired, TypedDict
 
 import orjson
 
 from huit.record import times
-from huit.record.bodies import About, DatedFinding, Remedy, RulingDecision, RulingFacts, Sealed
+from huit.record.bodies import About, DatedFinding, Remedy, RulingDecision, RulingFacts
 from huit.record.findings import finding_facts
 from huit.record.game import Game
 from huit.record.results import check_winners, read_remedy, result_of, ruling_format
 from huit.record.seal import Json
 from huit.referee.access import permissions
-from huit.referee.access.callers import Caller
-from huit.referee.access.guard import Ask, Case, may, require
-from huit.referee.paging import PageEnd, page, read_cursor
+from huit.referee.access.guard import Ask, Case, may
+from huit.referee.dispute_views import ShownDispute, show_dispute, whole_dispute
 from huit.referee.problems import Problem, invalid, invalid_fields
 from huit.referee.referee import Referee
 from huit.referee.stages import require_finished
 from huit.referee.writing.drafts import next_instant
 from huit.referee.writing.idempotency import Answer, Keyed, Result, keyed, once, recall
 from huit.rules.readers import read_field
-from huit.storage.disputes import Dispute, DisputeStatus
+from huit.storage.disputes import Dispute
 from huit.storage.news import News
 from huit.storage.requests import Disputed
 from huit.storage.rows import SavedGame, as_text
@@ -30,8 +28,6 @@ from huit.text import BadValue, message
 
 MAX_DISPUTES = 10  # for each person who holds a seat
 MAX_OF_A_SEAT = 99  # however often it changes hands
-
-_DISPUTE_ID = re.compile("([0-9])-([1-9][0-9]?)")  # its opener's seat, and which of that seat's it is
 
 
 class NewDispute(About, total=False):
@@ -44,38 +40,18 @@ class NewRuling(TypedDict):
     remedy: NotRequired[Remedy]
 
 
-class ShownDispute(TypedDict):
-    id: str
-    game: str
-    seat: int
-    status: DisputeStatus
-    opened_at: str
-    note: str | None
-    finding: Sealed[DatedFinding] | None  # None only for the app, while the game goes on
-    ruling: Sealed[RulingFacts] | None
-    ruling_note: str | None
-
-
-class DisputeList(TypedDict):
-    disputes: list[ShownDispute]
-
-
-class DisputePage(PageEnd):
-    disputes: list[orjson.Fragment]
-
-
 def open_dispute(referee: Referee, ask: Ask, asked: NewDispute) -> Answer[ShownDispute]:
     saved = referee.load(ask)
     game, seat = saved.game, ask.caller.own_seat
     subject = _subject(referee, game, seat, asked)
     request = keyed(referee, ask.caller, ask.idempotency_key, "dispute", asked)
     result = recall(referee, game.id, request) or _open(referee, saved, seat, subject, asked, request)
-    return Answer(_show(_find(referee, ask, game, result.of(Disputed).dispute)), result.replayed)
+    return Answer(show_dispute(whole_dispute(referee, ask, game, result.of(Disputed).dispute)), result.replayed)
 
 
 def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling) -> Answer[ShownDispute]:
     game = referee.load(ask).game
-    dispute = _find(referee, ask, game, dispute_id)
+    dispute = whole_dispute(referee, ask, game, dispute_id)
     remedy, at = _remedy_for(game, asked), max(next_instant(game), dispute.opened_at)
     facts: RulingFacts = {
         "game": game.id,
@@ -99,56 +75,16 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
         return Result(Disputed(dispute_id))
 
     result = once(referee, game.id, keyed(referee, ask.caller, ask.idempotency_key, "ruling", dispute_id, asked), store)
-    return Answer(_show(_find(referee, ask, game, dispute_id)), result.replayed)
-
-
-def read_dispute(referee: Referee, ask: Ask, dispute_id: str) -> ShownDispute:
-    game = referee.load(ask).game
-    found = _stored(referee, game, dispute_id)
-    if found and ask.caller.role == "app":
-        return _as_read_by_app(found, game.ended)
-    if found and (shown := _as_read_by(ask.caller, game, found)):
-        return shown
-    needs = ask.needs if ask.caller.role == "app" else permissions.READ_DISPUTE
-    return _show(_find(referee, ask._replace(needs=needs), game, dispute_id))  # which says why not
+    return Answer(show_dispute(whole_dispute(referee, ask, game, dispute_id)), result.replayed)
 
 
 def erase_note(referee: Referee, ask: Ask, dispute_id: str) -> None:
     game = referee.load(ask).game
-    dispute = _find(referee, ask, game, dispute_id)
+    dispute = whole_dispute(referee, ask, game, dispute_id)
     with_ruling_note = may(ask.caller, permissions.ARBITRATE, Case(game))
     with referee.games.locked(game.id) as locked:
         if locked:
             referee.disputes.erase_notes(locked, dispute.seat, dispute.n, with_ruling_note)
-
-
-def disputes_of_game(referee: Referee, ask: Ask) -> DisputeList:
-    game = referee.load(ask).game
-    if ask.caller.role == "app":
-        return {"disputes": [_as_read_by_app(dispute, game.ended) for dispute in referee.disputes.of_game(game.id)]}
-    disputes = readable_disputes(referee, game, ask.caller)
-    if not disputes:
-        require(ask.caller, permissions.READ_DISPUTE, Case(game))
-    return {"disputes": disputes}
-
-
-def readable_disputes(referee: Referee, game: Game, caller: Caller) -> list[ShownDispute]:
-    if not may(caller, permissions.FIND_DISPUTE, Case(game)):
-        return []
-    return [shown for dispute in referee.disputes.of_game(game.id) if (shown := _as_read_by(caller, game, dispute))]
-
-
-def list_disputes(
-    referee: Referee, caller: Caller, status: DisputeStatus, after: str | None, limit: int
-) -> DisputePage:
-    found = referee.disputes.page(caller.app_id, status, read_cursor(after, int, str, int, int), limit + 1)
-    games = referee.games.load_each(dispute.game_id for dispute in found) if caller.app_id else {}
-
-    def show(dispute: Dispute) -> ShownDispute:
-        return _as_read_by_app(dispute, games[dispute.game_id].game.ended) if caller.app_id else _show(dispute)
-
-    disputes, end = page(found, limit, lambda dispute: dispute.place, lambda dispute: dispute.game_id, show)
-    return {"disputes": disputes, **end}
 
 
 def _open(
@@ -197,52 +133,3 @@ def _remedy_for(game: Game, asked: NewRuling) -> Remedy | None:
     except BadValue as error:
         raise invalid_fields(error) from None
     return remedy
-
-
-def _find(referee: Referee, ask: Ask, game: Game, dispute_id: str) -> Dispute:
-    """With its notes, so only for its opener and arbiters."""
-    named = _DISPUTE_ID.fullmatch(dispute_id)
-    require(ask.caller, ask.needs, Case(game, int(named[1]) if named else None))  # again, now that the seat is known
-    dispute = _stored(referee, game, dispute_id)
-    if dispute is None:
-        raise Problem("not_found", message("This game has no such dispute."))
-    if _is_an_earlier_holders(ask.caller, dispute):
-        raise Problem("forbidden", message("A dispute is for its opener and arbiters."))
-    return dispute
-
-
-def _stored(referee: Referee, game: Game, dispute_id: str) -> Dispute | None:
-    named = _DISPUTE_ID.fullmatch(dispute_id)
-    return referee.disputes.find(game.id, int(named[1]), int(named[2])) if named else None
-
-
-def _as_read_by(caller: Caller, game: Game, dispute: Dispute) -> ShownDispute | None:
-    if may(caller, permissions.READ_DISPUTE, Case(game, dispute.seat)) and not _is_an_earlier_holders(caller, dispute):
-        return _show(dispute)
-    if dispute.ruling and "remedy" in orjson.loads(dispute.ruling)["body"]:
-        return _show(dispute._replace(note=None, ruling_note=None))
-    return None
-
-
-def _as_read_by_app(dispute: Dispute, has_ended: bool) -> ShownDispute:
-    """A finding holds its opener's hand, and a note was written for the arbiters."""
-    shown = _show(dispute._replace(note=None, ruling_note=None))
-    return shown if has_ended else {**shown, "finding": None}
-
-
-def _is_an_earlier_holders(caller: Caller, dispute: Dispute) -> bool:
-    return caller.held_since > 0 and orjson.loads(dispute.finding)["body"]["seq"] < caller.held_since
-
-
-def _show(dispute: Dispute) -> ShownDispute:
-    return {
-        "id": dispute.id,
-        "game": dispute.game_id,
-        "seat": dispute.seat,
-        "status": dispute.status,
-        "opened_at": times.to_text(dispute.opened_at),
-        "note": dispute.note,
-        "finding": orjson.loads(dispute.finding),
-        "ruling": orjson.loads(dispute.ruling) if dispute.ruling else None,
-        "ruling_note": dispute.ruling_note,
-    }

@@ -7,7 +7,7 @@ import orjson
 from huit.record.results import ruling_format
 from huit.referee.access import permissions
 from huit.referee.access.guard import Ask, seats_open_to
-from huit.referee.disputes import ShownDispute, readable_disputes
+from huit.referee.dispute_views import ShownDispute, readable_disputes
 from huit.referee.referee import Referee
 from huit.referee.views import ShownEntry, show_entries
 

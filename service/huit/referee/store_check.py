@@ -14,7 +14,7 @@ from huit.record.terms import commitment
 from huit.record.trust import Trust
 from huit.record.verify import highest_format, verify
 from huit.referee.access.callers import OPERATOR
-from huit.referee.disputes import readable_disputes
+from huit.referee.dispute_views import readable_disputes
 from huit.referee.referee import Referee
 from huit.referee.writing.drafts import private_text
 from huit.storage.errors import Unavailable

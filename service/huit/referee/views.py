@@ -62,12 +62,12 @@ def show_game(referee: Referee, caller: Caller, saved: SavedGame, seat: int | No
     """From that seat's side, or the spectator's. The caller must have been admitted to the game."""
     game, view = saved.game, saved.game.view(seat)
     deadline, preset = saved.deadline, referee.presets.get(game.terms.preset)
-    is_official = may(caller, permissions.SEE_APP_DATA, Case(game))
-    for_app: GameForApp = {"metadata": saved.metadata or {}} if is_official else {}
+    with_app_data = saved.app_id is not None and may(caller, permissions.SEE_APP_DATA, Case(game))
+    for_app: GameForApp = {"metadata": saved.metadata or {}} if with_app_data else {}
     return {
         **view,
         **for_app,
-        "seats": [_show_seat(saved, place, is_official) for place in view["seats"]],
+        "seats": [_show_seat(saved, place, with_app_data) for place in view["seats"]],
         "deadline": None if deadline is None or _slow_bot_is_on_turn(saved) else times.to_text(deadline),
         "bot_seconds": saved.bot_ms / 1000 if saved.bot_ms % 1000 else saved.bot_ms // 1000,
         "result": result_of(game, saved.remedy),

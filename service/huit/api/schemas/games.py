@@ -146,7 +146,7 @@ class Seat(Schema):
 
     seat = number()
     name = string("Null while the seat is open to anyone, for a bot without one, and once erased.", allow_none=True)
-    player = player("For the app and arbiters alone. Null if there is none, and once erased.", allow_none=True)
+    player = player("In an app's game, for it and arbiters. Null if there is none, and once erased.", allow_none=True)
     kind = seat_kind()
     open = flag("Still waiting for its player.")
     vacant = flag("Not dealt in: the game was started without it, or it is knocked out of the match.")
@@ -199,7 +199,7 @@ class Game(_Table):
     created_at = instant()
     updated_at = instant("The time of the last entry.")
     house_rules = flag("The options differ from those of the preset that it names.")
-    metadata = metadata("For the app and arbiters alone.", required=False)
+    metadata = metadata("In an app's game, for it and arbiters.", required=False)
     previous = string("The id of the game that this one follows.", allow_none=True)
     next = string("The id of the game that follows this one, once somebody has asked for it.", allow_none=True)
     you = nested(You, required=False)

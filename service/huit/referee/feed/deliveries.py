@@ -37,8 +37,7 @@ class Deliveries(Rounds):
     pause_seconds = _BUSY_SECONDS
 
     def __init__(self, referee: Referee, post: Post) -> None:
-        super().__init__()
-        self._referee = referee
+        super().__init__(referee)
         self._post = post
 
     def round(self) -> None:

@@ -5,16 +5,11 @@ import time
 from huit.record import times
 from huit.referee.feed.reading import KEPT_MS, expire
 from huit.referee.live.rounds import Rounds
-from huit.referee.referee import Referee
 
 
 class FeedUpkeep(Rounds):
     name = "feed_upkeep"
     pause_seconds = 10
-
-    def __init__(self, referee: Referee) -> None:
-        super().__init__()
-        self._referee = referee
 
     def round(self) -> None:
         feeds = self._referee.feeds

@@ -26,8 +26,7 @@ class Clocks(Rounds):
     pause_seconds = 0.2
 
     def __init__(self, referee: Referee) -> None:
-        super().__init__()
-        self._referee = referee
+        super().__init__(referee)
         # Games whose clock cannot move stay overdue. Each is passed over until that instant, or until it is rewritten.
         self._set_aside: dict[Overdue, float] = {}
 

@@ -2,10 +2,12 @@
 
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 import structlog
 
+from huit.referee.referee import Referee
 from huit.storage.errors import Unavailable
 
 AT_ONCE = 500
@@ -13,19 +15,20 @@ AT_ONCE = 500
 log = structlog.get_logger()
 
 
-class Rounds:
+class Rounds(ABC):
     """A subclass gives `round`, and the pause between two of them."""
 
     name: str
     pause_seconds: float
 
-    def __init__(self) -> None:
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
         self.stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, name=self.name, daemon=True)
         self._under_way: set[str] = set()
 
-    def round(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def round(self) -> None: ...
 
     def start(self) -> None:
         self._thread.start()
@@ -52,7 +55,7 @@ class Rounds:
             self._under_way.add(subject)
             threading.Thread(target=work_and_leave, daemon=True).start()
 
-    def on_outage(self) -> None:
+    def on_outage(self) -> None:  # noqa: B027 (most rounds have nothing to do about it)
         """The database has failed. Whatever was to be done is still there for the next round."""
 
     def _run(self) -> None:
