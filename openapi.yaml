@@ -710,13 +710,14 @@ paths:
       summary: Read every entry and dispute of an app's games, or wait for the next.
       description: A reader that follows `next` gets each event once, in order within a game, through any instance. Events
         are kept for 30 days, or until their game is purged. If any that follow a cursor are gone, it gets 410 `cursor_expired`.
+        A webhook gets the same events, as the `data` of a signed POST.
       security:
       - bearer: []
       parameters:
       - name: after
         in: query
         required: false
-        description: The `next` of the page before. By default, begin at the oldest event that is kept.
+        description: The `next` of the page before, or `now` for only a cursor. By default, begin at the oldest event.
         schema:
           type: string
       - name: limit

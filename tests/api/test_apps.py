@@ -66,7 +66,9 @@ def test_a_player_follows_their_seat_and_has_only_one(client, app):
     assert found(client, app, "player=42") == []
     table.tokens[1:] = [join(player).ok()["token"] for player in ("b", "42")]
     assert substitute(1, name="Ana", player="a").problem == (409, "already_seated")
-    table.tokens[1] = substitute(1, name="Cy", player="c").ok()["token"]
+    for name in ("Cy", "Cyril"):  # the second time, the seat goes to the player who has it
+        table.tokens[1] = substitute(1, name=name, player="c").ok()["token"]
+        assert players_in(client.get(table.path, app).ok()) == ["a", "c", "42"]
     assert [found(client, app, f"player={player}") for player in ("b", "c")] == [[], [table.id]]
     assert players_in(client.get(f"{table.path}/states/4", app).ok()) == ["a", "b", "42"]
     following = client.post(f"{table.won_by(0).path}/next", None, app).ok()["game"]
@@ -149,7 +151,12 @@ def test_games_are_found_by_player_turn_state_and_time(client, app, api_key):
     assert theirs.id in found(client, app, f"since={at[:10]}&until={at[:10]}")
     assert found(client, app, f"until={over.view()['updated_at']}") == [over.id, mine.id]
     assert found(client, app, "until=0001-01-01") == found(client, app, "since=9999-12-31") == []
-    for query, field in [("on_turn=true", "on_turn"), ("since=25/12/2026", "since"), ("player_id=b", "player_id")]:
+    for query, field in [
+        ("on_turn=true", "on_turn"),
+        ("since=25/12/2026", "since"),
+        ("player_id=b", "player_id"),
+        ("player=", "player"),
+    ]:
         assert [error["field"] for error in client.get(f"/v1/games?{query}", app).json["errors"]] == [field]
 
 

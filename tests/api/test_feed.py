@@ -133,7 +133,11 @@ def test_no_move_waits_for_the_publishers_lock(server, client, app):
 def test_a_long_poll_ends_with_an_event_its_time_or_its_key(server, client, pair, app):
     table, feed = client.create(2, app), Feed.through(client, app)
     assert len(feed.page("wait=20")["events"]) == 1
-    assert feed.page("wait=0.1") == {"events": [], "next": feed.cursor, "has_more": False}
+    assert (
+        client.get("/v1/events?after=now", app).ok()
+        == feed.page("wait=0.1")
+        == {"events": [], "next": feed.cursor, "has_more": False}
+    )
 
     with ThreadPoolExecutor(1) as pool, closing(pair[1].client()) as other:
         for is_revoked in (False, True):

@@ -125,13 +125,14 @@ def test_only_an_app_and_a_web_address_make_a_webhook(sqlite_server):
     [
         (204, 0, 20, None),
         (ENDLESS_BODY, 0, 20, None),
+        ((b"HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 200 OK\r\n\r\n", b""), 0.1, 20, None),
         (307, 0, 20, "HTTP 307"),
         (ENDLESS_PREAMBLE, 0, 20, "the answer's head is too long"),
         ((b"SSH-2.0\r\n", b""), 0.1, 20, "the exchange failed (BadStatusLine)"),
         (DRIPPING_HEAD, 0.05, 0.5, "no answer in time"),
         ("hang", 0, 0.5, "no answer in time"),
     ],
-    ids=["204", "endless body", "redirect", "endless preamble", "not HTTP", "dripping head", "hang"],
+    ids=["204", "endless body", "early hints", "redirect", "endless preamble", "not HTTP", "dripping head", "hang"],
 )
 def test_a_post_ends_whatever_the_answer(answer, pause, seconds, outcome):
     with Receiver(answer, pause=pause) as receiver:

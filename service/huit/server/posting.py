@@ -43,6 +43,11 @@ class _Answer(http.client.HTTPResponse):
         super().__init__(*arguments, **options)
         self.fp = _BoundedLines(self.fp)  # type: ignore[assignment]
 
+    def _read_status(self) -> tuple[str, int, str]:
+        """Python passes over `100 Continue`, but over no other answer that is not the final one."""
+        protocol, status, reason = super()._read_status()  # type: ignore[misc]
+        return protocol, 100 if 102 <= status < 200 else status, reason
+
 
 def read_url(typed: str) -> Url:
     """Raises ValueError, with the cause, unless one can post to it."""

@@ -18,6 +18,7 @@ def list_events(call: Call) -> reading.ShownPage:
 
     A reader that follows `next` gets each event once, in order within a game, through any instance. Events are kept
     for 30 days, or until their game is purged. If any that follow a cursor are gone, it gets 410 `cursor_expired`.
+    A webhook gets the same events, as the `data` of a signed POST.
     """
     app, given, dismissed = call.ask.caller, call.given, threading.Event()
     with ExitStack() as held:

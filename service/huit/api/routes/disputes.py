@@ -83,6 +83,6 @@ def list_disputes(call: Call) -> dispute_views.DisputePage:
     An app gets no notes, and while the game goes on no finding, which shows a hand.
     """
     given = call.given
-    return disputes.list_disputes(
+    return dispute_views.list_disputes(
         call.referee, call.ask.caller, given["status"] or "open", given["after"], given["limit"]
     )

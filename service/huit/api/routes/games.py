@@ -11,10 +11,12 @@ from huit.api.schemas.games import Game, GamePage, Joining, NewGame
 from huit.api.schemas.log import Aborted, Acted, Advice, CreatedGame, NewToken, TakenSeat
 from huit.referee import advice, games, moves, new_games, seats
 from huit.referee.access import permissions
+from huit.referee.problems import invalid
 from huit.referee.views import ShownGame
 from huit.referee.writing.idempotency import Answer
 from huit.rules.actions import Action
 from huit.storage.finding import Search
+from huit.text import message
 
 GAME = "/v1/games/{game_id}"
 
@@ -60,6 +62,8 @@ def create_game(call: Call) -> Response:
 def list_games(call: Call) -> games.GamePage:
     """List an app's own games, or for an arbiter all games."""
     given = call.given
+    if given["player"] is None and "player" in call.request.args:  # or one player would be shown everyone's games
+        raise invalid("player", message("may not be empty"))
     search = Search(given["status"], given["player"], given["on_turn"], given["since"], given["until"])
     return games.list_games(call.referee, call.ask.caller, search, given["after"], given["limit"])
 

@@ -109,7 +109,8 @@ GAME_PAGE: Parameters = _PAGE | {
 }
 FEED: Parameters = {
     "after": string(
-        "The `next` of the page before. By default, begin at the oldest event that is kept.", required=False
+        "The `next` of the page before, or `now` for only a cursor. By default, begin at the oldest event.",
+        required=False,
     ),
     "limit": in_query(Whole(1, MAX_LOG_PAGE), "The most events to give.", load_default=100),
     "wait": in_query(Whole(0, MAX_WAIT_SECONDS), "Seconds to wait for an event.", fractions=True, load_default=0),

@@ -9,7 +9,7 @@ import orjson
 
 from huit.record import times
 from huit.referee.access.callers import Caller
-from huit.referee.feed.cursors import Cursor
+from huit.referee.feed.cursors import NO_STAMP, Cursor
 from huit.referee.feed.events import show_events
 from huit.referee.problems import Problem, bad_token
 from huit.referee.referee import Referee
@@ -47,7 +47,10 @@ def read_feed(
     referee: Referee, app: Caller, after: str | None, limit: int, wait: float, dismissed: threading.Event
 ) -> ShownPage:
     assert app.app_id is not None and app.key_id is not None
-    cursor, give_up = None if after is None else Cursor.parse(after), time.monotonic() + wait
+    give_up = time.monotonic() + wait
+    if after == "now":
+        return {"events": [], "next": str(end_of_feed(referee, app.app_id)), "has_more": False}
+    cursor = None if after is None else Cursor.parse(after)
     while True:
         head = referee.feeds.head(app.app_id)
         if wait and cursor and cursor.number == head.last:
@@ -95,6 +98,16 @@ def read_page(
         has_more=len(found) > len(events) or is_backlogged,
         unreadable=sorted({event.game_id for event, text in zip(events, shown, strict=False) if text is None}),
     )
+
+
+def end_of_feed(referee: Referee, app_id: str) -> Cursor:
+    """The place after all that has happened so far."""
+    feeds = referee.feeds
+    while feeds.publish(app_id):
+        pass
+    head = feeds.head(app_id)
+    stamps = {event.number: event.stamp for event in feeds.events(app_id, head.last, 1)}
+    return Cursor(head.last, head.deletions, stamps.get(head.last, NO_STAMP))
 
 
 def expire(referee: Referee, app_id: str) -> None:

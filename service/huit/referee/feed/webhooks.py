@@ -9,8 +9,8 @@ import orjson
 
 from huit.record import times
 from huit.record.seal import digest
-from huit.referee.feed.cursors import NO_STAMP, Cursor
-from huit.referee.feed.reading import Page
+from huit.referee.feed.cursors import Cursor
+from huit.referee.feed.reading import Page, end_of_feed
 from huit.referee.referee import Referee
 from huit.storage.webhooks import Webhook
 
@@ -22,13 +22,7 @@ class Message(NamedTuple):
 
 def set_webhook(referee: Referee, app_id: str, url: str) -> tuple[str, bool]:
     """Its new secret, and whether it replaces one. A first one begins with what happens from now on."""
-    feeds = referee.feeds
-    while feeds.publish(app_id):
-        pass
-    head = feeds.head(app_id)
-    stamps = {event.number: event.stamp for event in feeds.events(app_id, head.last, 1)}
-    end = Cursor(head.last, head.deletions, stamps.get(head.last, NO_STAMP))
-    webhook = Webhook(app_id, revision=0, url=url, salt=secrets.token_hex(16), cursor=str(end))
+    webhook = Webhook(app_id, revision=0, url=url, salt=secrets.token_hex(16), cursor=str(end_of_feed(referee, app_id)))
     replaces = referee.webhooks.set(webhook)
     return f"whsec_{b64encode(referee.keyring.webhook_secret(app_id, webhook.salt)).decode()}", replaces
 

@@ -69,7 +69,8 @@ class Draft:
         self.let_bots_move()
         kept = request and KeptRequest(request.key, request.digest, Logged(self.entries[0].seq, self.game.seq))
         saved = self.saved._replace(game=self.game, names=self.names, seatings=self.seatings)
-        return Change(saved, self.entries, kept, reseats=bool(self.seatings) and saved.players != self.saved.players)
+        reseats = bool(self.seatings) and (saved.seatings, saved.players) != (self.saved.seatings, self.saved.players)
+        return Change(saved, self.entries, kept, reseats)
 
     def _bots_moves(self) -> Iterator[Move]:
         """Each is chosen once the one before has been added."""
