@@ -138,6 +138,9 @@ def _filled(server, count):
         with database.transaction() as connection:
             for statement in _PLAYERS_AND_EVENTS:
                 connection.execute(text(statement), {"players": count // PLAYERS_GAMES, "model": model.id})
+        if not database.is_sqlite:
+            with database.connect() as connection:
+                connection.exec_driver_sql("VACUUM")  # as autovacuum would have, or each first read is a write
     return client, key, count
 
 

@@ -17,7 +17,7 @@ from huit.storage.feeds import Event, Head
 from huit.text import message
 
 KEPT_MS = 30 * 24 * 3600 * 1000
-POLL_SECONDS = 0.1  # also lets a busy app's events gather, so that they are numbered and read in batches
+POLL_SECONDS = 0.15  # also lets a busy app's events gather, so that they are numbered and read in batches
 _LATE_MS = 3600 * 1000  # this long past its time, an event is deleted before it is read
 
 

@@ -69,8 +69,9 @@ class Draft:
         self.let_bots_move()
         kept = request and KeptRequest(request.key, request.digest, Logged(self.entries[0].seq, self.game.seq))
         saved = self.saved._replace(game=self.game, names=self.names, seatings=self.seatings)
-        reseats = bool(self.seatings) and (saved.seatings, saved.players) != (self.saved.seatings, self.saved.players)
-        return Change(saved, self.entries, kept, reseats)
+        return Change(
+            saved, self.entries, kept, reseats=bool(self.seatings) and _company(saved) != _company(self.saved)
+        )
 
     def _bots_moves(self) -> Iterator[Move]:
         """Each is chosen once the one before has been added."""
@@ -80,6 +81,11 @@ class Draft:
             bot = self.saved._replace(game=game).bot_at(seat)
             choice = BOTS[str(bot)](game.terms.rules, game.view(seat), _CHANCE)
             yield Move("bot", seat, Action(**choice) if game.seq < give_up else RESIGN)
+
+
+def _company(saved: SavedGame) -> object:
+    """All that decides which player is where."""
+    return saved.seatings, saved.game.handovers, saved.game.vacant
 
 
 def private_text(received: Received) -> str | None:
