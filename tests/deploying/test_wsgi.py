@@ -93,6 +93,18 @@ def test_a_sync_workers_long_poll_lasts_while_nobody_else_waits_and_outlasts_the
         assert server.worker_pids() == workers
 
 
+def test_a_long_poll_of_a_feed_gives_a_sync_workers_only_thread_to_a_move(tmp_path):
+    with Gunicorn(tmp_path, None, "") as server, closing(server.client()) as reader:
+        app = server.api_key("app")
+        table = server.client(timeout=20).create(2, app)
+        cursor = reader.get("/v1/events?after=now", app).ok()["next"]
+        reader.close()
+        path, bearer = f"/v1/events?after={cursor}&wait=60", {"Authorization": f"Bearer {app}"}
+        reader.connection.request("GET", path, headers=bearer)
+        table.act(0, "draw").ok()
+        assert json.load(reader.connection.getresponse()) == {"events": [], "next": cursor, "has_more": False}
+
+
 def test_threads_lose_no_move_and_no_entry_of_a_stream(tmp_path, database_url):
     site = Site(tmp_path, database_url, instances=1)
     site.servers[0] = Gunicorn(tmp_path, database_url, "--threads 32", HUIT_RATE_LIMITS=100)

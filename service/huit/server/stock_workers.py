@@ -61,7 +61,7 @@ def _attend(worker: Any, application: "Application") -> None:
     was_crowded = False
     while worker.alive:
         time.sleep(LOOK_SECONDS)
-        if isinstance(worker, AsyncWorker) or not (readers := application.referee.watcher.listeners()):
+        if isinstance(worker, AsyncWorker) or not (readers := application.referee.watcher.waits()):
             continue
         worker.notify()  # or the master would take a worker that is waiting for a hung one
         is_crowded = _others_are_waiting(worker, len(readers))

@@ -1,6 +1,5 @@
 """An app's feed, and its notes on its games."""
 
-import threading
 from contextlib import ExitStack
 
 from huit.api.operations import Call, Operation
@@ -20,11 +19,11 @@ def list_events(call: Call) -> reading.ShownPage:
     for 30 days, or until their game is purged. If any that follow a cursor are gone, it gets 410 `cursor_expired`.
     A webhook gets the same events, as the `data` of a signed POST.
     """
-    app, given, dismissed = call.ask.caller, call.given, threading.Event()
-    with ExitStack() as held:
+    app, given = call.ask.caller, call.given
+    with call.referee.watcher.waiting() as waiter, ExitStack() as held:
         if given["wait"]:
-            held.callback(call.limits.open_feed(call.request.environ, app, dismissed.set))
-        return reading.read_feed(call.referee, app, given["after"], given["limit"], given["wait"], dismissed)
+            held.callback(call.limits.open_feed(call.request.environ, app, waiter.close))
+        return reading.read_feed(call.referee, app, given["after"], given["limit"], given["wait"], waiter)
 
 
 @Operation("DELETE", f"{GAME}/metadata", permissions.SEE_APP_DATA, None, 204)

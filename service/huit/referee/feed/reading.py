@@ -1,6 +1,5 @@
 """Reading an app's feed, page by page."""
 
-import threading
 import time
 from itertools import accumulate
 from typing import NamedTuple, NotRequired, TypedDict
@@ -11,6 +10,7 @@ from huit.record import times
 from huit.referee.access.callers import Caller
 from huit.referee.feed.cursors import NO_STAMP, Cursor
 from huit.referee.feed.events import show_events
+from huit.referee.live.watcher import Wait
 from huit.referee.problems import Problem, bad_token
 from huit.referee.referee import Referee
 from huit.storage.feeds import Event, Head
@@ -43,9 +43,7 @@ class Expired(Problem):
         self.resume = resume  # the same place, now knowing of the loss; None if there is no such place any more
 
 
-def read_feed(
-    referee: Referee, app: Caller, after: str | None, limit: int, wait: float, dismissed: threading.Event
-) -> ShownPage:
+def read_feed(referee: Referee, app: Caller, after: str | None, limit: int, wait: float, waiter: Wait) -> ShownPage:
     assert app.app_id is not None and app.key_id is not None
     give_up = time.monotonic() + wait
     if after == "now":
@@ -54,9 +52,9 @@ def read_feed(
     while True:
         head = referee.feeds.head(app.app_id)
         if wait and cursor and cursor.number == head.last:
-            head = _await_more(referee, app.app_id, head, give_up, dismissed)
+            head = _await_more(referee, app.app_id, head, give_up, waiter)
         page = read_page(referee, app.app_id, head, cursor, limit)
-        if page.size or page.has_more or _is_over(referee, give_up, dismissed):
+        if page.size or page.has_more or _is_over(give_up, waiter):
             break
         cursor = page.next
     if wait and referee.credentials.is_revoked(app.key_id):
@@ -128,16 +126,16 @@ def _how_many_fit(shown: list[bytes | None], most_bytes: int) -> int:
     return max(1, sum(size <= most_bytes for size in accumulate(len(text or b"") for text in shown)))
 
 
-def _await_more(referee: Referee, app_id: str, head: Head, give_up: float, dismissed: threading.Event) -> Head:
+def _await_more(referee: Referee, app_id: str, head: Head, give_up: float, waiter: Wait) -> Head:
     last = head.last
-    while not _is_over(referee, give_up, dismissed):
+    while not _is_over(give_up, waiter):
         # All of a worker's readers wake together, and so share one query.
-        dismissed.wait(min(POLL_SECONDS - time.monotonic() % POLL_SECONDS, give_up - time.monotonic()))
+        waiter.woken.wait(min(POLL_SECONDS - time.monotonic() % POLL_SECONDS, give_up - time.monotonic()))
         head = referee.feeds.head(app_id)
         if head.has_news or head.last != last:
             break
     return head
 
 
-def _is_over(referee: Referee, give_up: float, dismissed: threading.Event) -> bool:
-    return time.monotonic() >= give_up or dismissed.is_set() or referee.watcher.is_stopped
+def _is_over(give_up: float, waiter: Wait) -> bool:
+    return time.monotonic() >= give_up or waiter.closed

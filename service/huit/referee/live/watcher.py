@@ -5,6 +5,8 @@ One poller serves them all, so a waiting reader holds no connection.
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import structlog
 
@@ -21,19 +23,32 @@ MAX_INBOX = 200
 log = structlog.get_logger()
 
 
-class Listener:
-    """One reader's place in one log. A reader who falls behind is only marked so, and catches up from the database."""
+class Wait:
+    """A reader who waits. It can be ended early: when the worker stops, or needs its thread."""
 
-    __slots__ = ("_lock", "behind", "closed", "game_id", "inbox", "seq", "since", "woken")
+    __slots__ = ("closed", "since", "woken")
 
-    def __init__(self, game_id: str, seq: int) -> None:
-        self.game_id = game_id
-        self.seq = seq  # of the last entry put in the inbox
+    def __init__(self) -> None:
         self.since = time.monotonic()
-        self.inbox: list[LogEntry] = []
-        self.behind = True
         self.closed = False
         self.woken = threading.Event()
+
+    def close(self) -> None:
+        self.closed = True
+        self.woken.set()
+
+
+class Listener(Wait):
+    """One reader's place in one log. A reader who falls behind is only marked so, and catches up from the database."""
+
+    __slots__ = ("_lock", "behind", "game_id", "inbox", "seq")
+
+    def __init__(self, game_id: str, seq: int) -> None:
+        super().__init__()
+        self.game_id = game_id
+        self.seq = seq  # of the last entry put in the inbox
+        self.inbox: list[LogEntry] = []
+        self.behind = True
         self._lock = threading.Lock()
 
     def offer(self, entry: LogEntry) -> None:
@@ -55,10 +70,6 @@ class Listener:
             self.behind = True
             self.woken.set()
 
-    def close(self) -> None:
-        self.closed = True
-        self.woken.set()
-
 
 class Watcher:
     def __init__(self, database: Database) -> None:
@@ -66,6 +77,7 @@ class Watcher:
         # A game's tuple is replaced and never changed, so it can be walked without the lock.
         self._listeners: dict[str, tuple[Listener, ...]] = {}
         self._lock = threading.Lock()
+        self._other_waits: set[Wait] = set()
         self._polling = False
         self._stopped = False
 
@@ -95,14 +107,29 @@ class Watcher:
             for entry in entries:
                 listener.offer(entry)
 
-    @property
-    def is_stopped(self) -> bool:
-        return self._stopped
+    @contextmanager
+    def waiting(self) -> Iterator[Wait]:
+        """For a reader of something other than a log, who looks for news itself."""
+        wait = Wait()
+        with self._lock:
+            self._other_waits.add(wait)
+        if self._stopped:
+            wait.close()
+        try:
+            yield wait
+        finally:
+            with self._lock:
+                self._other_waits.remove(wait)
+
+    def waits(self) -> list[Wait]:
+        with self._lock:
+            others = list(self._other_waits)
+        return [*self.listeners(), *others]
 
     def stop(self) -> None:
         self._stopped = True
-        for listener in self.listeners():
-            listener.close()
+        for wait in self.waits():
+            wait.close()
 
     def _is_still_needed(self) -> bool:
         with self._lock:
