@@ -18,7 +18,7 @@ from huit.launcher import NO_VERDICT
 from huit.record import files
 from huit.record.narrate import Narrator
 from huit.record.seal import Json
-from huit.record.verify import EXIT_CODES, Report, Verdict
+from huit.record.verify import EXIT_CODES, SOUND, Report, Verdict
 from huit.text import ENGLISH, LANGUAGES, BadValue, Language, about, message, printable
 
 T = TypeVar("T")
@@ -118,7 +118,7 @@ def verify(paths: tuple[str, ...], keys: list[str], receipts: list[Json], as_jso
         summary = summary_of(path, checked, bool(keys), language)
         print(orjson.dumps(summary).decode() if as_json else line_of(summary, checked, language), flush=True)
     worst = next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
-    if unused and worst in ("valid", "incomplete"):
+    if unused and worst in SOUND:
         stray = message("a receipt is for game {game}, whose record was not given", game=printable(min(unused)))
         raise click.UsageError(stray.say(language))
     sys.exit(EXIT_CODES[worst])

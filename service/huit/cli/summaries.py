@@ -8,7 +8,7 @@ from huit.record.matches import ScoreSheet
 from huit.record.narrate import Narrator
 from huit.record.results import GameResult
 from huit.record.seal import Json
-from huit.record.verify import Report, Verdict, verify
+from huit.record.verify import SOUND, Report, Verdict, verify
 from huit.record.verify_match import verify_match
 from huit.text import Language, Text, about, filled, joined, message, printable
 
@@ -61,7 +61,7 @@ def check(parsed: Json, keys: Sequence[str], receipts: Sequence[Json]) -> Checke
 
 def summary_of(path: str, checked: Checked, pinned: bool, language: Language) -> Summary:
     records, report = checked.records, checked.overall
-    sound = report.verdict in ("valid", "incomplete")
+    sound = report.verdict in SOUND
     entries, refusals, disputes = (
         [item for record in records for item in record.get(name, [])] for name in ("entries", "refusals", "disputes")
     )
@@ -106,7 +106,7 @@ def line_of(summary: Summary, checked: Checked, language: Language) -> str:
     if summary["keys"] and not summary["key_pinned"]:
         parts.append(message("The key ({keys}) came from the file: pin it with --key."))
     facts = {**summary, "keys": ", ".join(summary["keys"]), "reason": (summary["reason"] or "").rstrip(".")}
-    remedies = _remedies(checked, language) if summary["verdict"] in ("valid", "incomplete") else []
+    remedies = _remedies(checked, language) if summary["verdict"] in SOUND else []
     line = joined([filled(joined(parts), facts), *remedies])
     return f"{summary['file']}: {line.say(language)}"
 

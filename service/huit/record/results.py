@@ -7,12 +7,12 @@ from huit.record.bodies import Remedy
 from huit.record.game import Game
 from huit.record.seal import FORMAT, Json
 from huit.rules.readers import ListOf, Part, flag, read_parts
-from huit.rules.sandbox import SEAT
+from huit.rules.sandbox import MAX_SEATS, SEAT
 from huit.text import BadValue, message
 
 REMEDY = {
     "void": Part(flag, "True: the game counts for nothing."),
-    "winners": Part(ListOf(SEAT, most=10), "The seats that win in place of those that did."),
+    "winners": Part(ListOf(SEAT, most=MAX_SEATS), "The seats that win in place of those that did."),
 }
 
 

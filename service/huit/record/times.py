@@ -55,12 +55,17 @@ def to_text(instant: int) -> str:
     return f"{_second(seconds)}.{milliseconds:03d}Z"
 
 
+def from_datetime(moment: datetime) -> int:
+    """It must have a time zone."""
+    return (moment - _EPOCH) // _MILLISECOND
+
+
 def from_text(text: object) -> int | None:
     """None unless `text` is an instant exactly as `to_text` writes it."""
     if not isinstance(text, str):
         return None
     try:
-        instant = (datetime.fromisoformat(text) - _EPOCH) // _MILLISECOND
+        instant = from_datetime(datetime.fromisoformat(text))
         return instant if to_text(instant) == text and text < _TOO_LATE else None
     except (ValueError, TypeError, OverflowError):
         return None

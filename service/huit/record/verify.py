@@ -18,6 +18,7 @@ from huit.text import BadValue, Text, message, quoted
 Verdict = Literal["valid", "invalid", "not_a_record", "incomplete"]
 
 EXIT_CODES: dict[Verdict, int] = {"valid": 0, "invalid": 1, "not_a_record": 2, "incomplete": 3}
+SOUND: tuple[Verdict, ...] = ("valid", "incomplete")  # no fault was found
 
 
 @dataclass

@@ -7,7 +7,7 @@ from huit.record.matches import Deal, ScoreSheet, is_followed_by_a_deal, next_te
 from huit.record.replay import difference
 from huit.record.results import standing_remedy
 from huit.record.seal import Json, canonical
-from huit.record.verify import Report, verify
+from huit.record.verify import SOUND, Report, verify
 from huit.text import BadValue, message
 
 
@@ -23,13 +23,13 @@ def verify_match(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequen
     reports: list[Report] = []
     for deal in record["deals"]:
         report = verify(deal, pinned_keys, [kept for kept in receipts if kept["body"].get("game") == deal["game"]])
-        if report.verdict in ("valid", "incomplete"):
+        if report.verdict in SOUND:
             try:
                 _check_follows(reports[-1] if reports else None, deal["entries"][0]["body"]["action"])
             except BadValue as error:
                 report = Report("invalid", error.text, entry=0)
         reports.append(report)
-        if report.verdict not in ("valid", "incomplete"):
+        if report.verdict not in SOUND:
             return MatchReport(Report(report.verdict, report.why, report.entry), reports)
     ended = [
         Deal(report.steps[-1].game, standing_remedy(deal.get("disputes", [])))

@@ -12,7 +12,7 @@ from huit.record.replay import BadEntry, replay
 from huit.record.results import standing_remedy
 from huit.record.terms import commitment
 from huit.record.trust import Trust
-from huit.record.verify import highest_format, verify
+from huit.record.verify import SOUND, highest_format, verify
 from huit.referee.access.callers import OPERATOR
 from huit.referee.dispute_views import readable_disputes
 from huit.referee.referee import Referee
@@ -66,7 +66,7 @@ def _check(referee: Referee, maintenance: Maintenance, row: dict[str, Any], rebu
         "keys": referee.public_keys(),
     }
     report = verify(record)
-    if report.verdict not in ("valid", "incomplete") and report.why:
+    if report.verdict not in SOUND and report.why:
         raise BadEntry(report.entry or 0, report.why)
     secret = _parsed(row["secret"])
     if not report.steps and commitment(secret) != entries[0]["body"].get("commitment"):

@@ -1,9 +1,8 @@
 """What an app may note in its own games: its id for each person, and its metadata."""
 
-import unicodedata
 from typing import Any
 
-from huit.api.schemas.fields import Value
+from huit.api.schemas.fields import Value, checked_text
 from huit.rules.readers import as_object
 from huit.text import BadValue, message, quoted
 
@@ -32,13 +31,7 @@ def _read_player(value: Any) -> str:
     """An id is compared as it is, less the spaces around it. Many apps' ids are numbers."""
     if type(value) not in (str, int):
         raise BadValue(message("must be a string"))
-    text = str(value).strip()
-    if not 0 < len(text) <= MAX_PLAYER:
-        raise BadValue(message("must be 1 to {most} characters", most=MAX_PLAYER))
-    for char in text:
-        if unicodedata.category(char) == "Cc":
-            raise BadValue(message("holds the control character {char}", char=quoted(char)))
-    return text
+    return checked_text(str(value).strip(), MAX_PLAYER)
 
 
 def _read_metadata(value: Any) -> dict[str, str]:

@@ -196,14 +196,19 @@ def words(most: int, doc: str, lines: bool = False, **options: Any) -> Value:
             text = visible(text)
         if not (text or lines):
             raise BadValue(message("must have a visible character"))
-        if len(text) > most:
-            raise BadValue(message("must be 1 to {most} characters", most=most))
-        for char in text:
-            if unicodedata.category(char) == "Cc" and not (lines and char in "\r\n\t"):
-                raise BadValue(message("holds the control character {char}", char=quoted(char)))
-        return text
+        return checked_text(text, most, lines)
 
     return Value(read, {"type": "string", "minLength": 0 if lines else 1, "maxLength": most}, doc, **options)
+
+
+def checked_text(text: str, most: int, lines: bool = False) -> str:
+    """Within its bound, and with no control character. With `lines`, it may be empty or span several."""
+    if len(text) > most or not (text or lines):
+        raise BadValue(message("must be 1 to {most} characters", most=most))
+    for char in text:
+        if unicodedata.category(char) == "Cc" and not (lines and char in "\r\n\t"):
+            raise BadValue(message("holds the control character {char}", char=quoted(char)))
+    return text
 
 
 def in_query(bounds: Whole, doc: str, fractions: bool = False, **options: Any) -> Value:

@@ -1,7 +1,7 @@
 """What a URL or a header may carry."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time
 from typing import Any, TypedDict
 
 from huit.api.schemas.app_data import player
@@ -9,6 +9,7 @@ from huit.api.schemas.disputes import dispute_status
 from huit.api.schemas.fields import Value, choice, in_query, string, switch
 from huit.api.schemas.games import status
 from huit.api.schemas.log import SEQ
+from huit.record import times
 from huit.rules.readers import Whole
 from huit.rules.sandbox import SEAT
 from huit.text import LANGUAGES, BadValue, Language, message
@@ -53,11 +54,9 @@ def _moment(doc: str, end_of_day: bool) -> Value:
             raise BadValue(
                 message("must be a date such as 2026-12-25, or an instant such as 2026-12-25T10:00:00Z")
             ) from None
-        since_1970 = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)
-        is_a_date = len(text) <= len("2026-12-25")
-        return (since_1970 + timedelta(days=1, milliseconds=-1) * (is_a_date and end_of_day)) // timedelta(
-            milliseconds=1
-        )
+        if end_of_day and len(text) <= len("2026-12-25"):
+            moment = datetime.combine(moment, time.max)
+        return times.from_datetime(moment.replace(tzinfo=moment.tzinfo or UTC))
 
     return Value(read, {"type": "string", "examples": ["2026-12-25", "2026-12-25T10:00:00Z"]}, doc, required=False)
 
