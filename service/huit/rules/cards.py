@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 from huit.text import BadValue, message, quoted
 
@@ -23,6 +24,12 @@ _SYMBOLS = str.maketrans("♣♧♦♢♥♡♠♤", "CCDDHHSS")
 
 def in_pack_order(cards: Iterable[Card]) -> list[Card]:
     return sorted(cards, key=_PLACE.__getitem__)
+
+
+@cache
+def matching(top: Card, suit: Suit) -> frozenset[Card]:
+    """The cards that have the suit to follow, or the top card's rank."""
+    return frozenset(card for card in SUIT_OF if SUIT_OF[card] == suit or RANK_OF[card] == RANK_OF[top])
 
 
 def make_pack(packs: int, lowest_rank: str, jokers: int) -> tuple[Card, ...]:

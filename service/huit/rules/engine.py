@@ -20,23 +20,23 @@ def apply(
     if refusal := judge(rules, position, seat, action, by_clock):
         raise Refused(refusal)
     table = Table(rules, position, shuffle)
-    if action.type in PLIES:
+    kind = action.type
+    if kind in PLIES:
         _begin_ply(table)
-    match action:
-        case Action("play", str(card)):
-            _play(table, seat, card, action, wins=not cards_left_after(rules, position, card))
-        case Action("draw"):
-            _draw(table, seat)
-        case Action("pass"):
-            _pass(table, seat)
-        case Action("carte"):
-            _say_carte(table, seat)
-        case Action("contre_carte", target=int(target)):
-            _catch(table, seat, target)
-        case Action("resign"):
-            _resign(table, seat)
-        case _:
-            raise ValueError(f"not an action: {action}")
+    if kind == "play" and action.card:
+        _play(table, seat, action.card, action, wins=not cards_left_after(rules, position, action.card))
+    elif kind == "draw":
+        _draw(table, seat)
+    elif kind == "pass":
+        _pass(table, seat)
+    elif kind == "carte":
+        _say_carte(table, seat)
+    elif kind == "contre_carte" and action.target is not None:
+        _catch(table, seat, action.target)
+    elif kind == "resign":
+        _resign(table, seat)
+    else:
+        raise ValueError(f"not an action: {action}")
     if table.ply >= MAX_PLIES and not table.winners:
         table.end_with_nobody_out("ply_limit")
     return table.outcome()

@@ -1,9 +1,9 @@
 """What is allowed. `judge` alone decides: `legal_actions` and `apply` both ask it."""
 
-from collections.abc import Iterator
+from functools import cache
 
 from huit.rules.actions import CARTE, DRAW, PASS, PLIES, Action
-from huit.rules.cards import RANK_OF, SUIT_OF, SUITS, Card
+from huit.rules.cards import SUITS, Card, matching
 from huit.rules.position import SAFE, SAID, Position
 from huit.rules.refusals import Refusal
 from huit.rules.ruleset import Ruleset
@@ -48,17 +48,32 @@ def cards_left_after(rules: Ruleset, position: Position, card: Card) -> int:
     return min(rules.last_card_penalty, to_draw)
 
 
-def _candidates(rules: Ruleset, position: Position, seat: int) -> Iterator[Action]:
+def _candidates(rules: Ruleset, position: Position, seat: int) -> list[Action]:
+    """What is worth judging. This decides nothing: it only leaves out what has no chance, to save time."""
+    hands, candidates = position.hands, []
     if seat == position.turn:
-        for card in dict.fromkeys(position.hands[seat]):
-            left = cards_left_after(rules, position, card)
-            for suit in SUITS if left and rules.effects[card].wild else (None,):
-                yield Action("play", card, suit, left == 1 and rules.carte != "off")
-        yield DRAW
-        yield PASS
-    yield CARTE
-    for target in range(len(position.hands)):
-        yield Action("contre_carte", target=target)
+        top = position.discard[-1]
+        matches = rules.pack if position.pending_draw else matching(top, position.suit)
+        for card in dict.fromkeys(hands[seat]):
+            if card in matches or card in rules.wild_cards:
+                left = cards_left_after(rules, position, card)
+                candidates += _plays(card, left > 0 and card in rules.wild_cards, left == 1 and rules.carte != "off")
+        candidates.append(DRAW)
+        if position.drawn or not position.stock:
+            candidates.append(PASS)
+    if 1 in map(len, hands):
+        candidates += _calls(len(hands))
+    return candidates
+
+
+@cache
+def _plays(card: Card, names_suit: bool, carte: bool) -> tuple[Action, ...]:
+    return tuple(Action("play", card, suit, carte) for suit in (SUITS if names_suit else (None,)))
+
+
+@cache
+def _calls(players: int) -> tuple[Action, ...]:
+    return CARTE, *(Action("contre_carte", target=target) for target in range(players))
 
 
 def _judge_play(rules: Ruleset, position: Position, action: Action) -> Refusal | None:
@@ -90,7 +105,7 @@ def _judge_card(rules: Ruleset, position: Position, card: Card) -> Refusal | Non
         return Refusal.NOT_THE_DRAWN_CARD
     if effect.wild:
         return Refusal.WILD_ON_WILD if under.wild and not rules.wild_on_wild else None
-    return None if SUIT_OF[card] == position.suit or RANK_OF[card] == RANK_OF[top] else Refusal.NO_MATCH
+    return None if card in matching(top, position.suit) else Refusal.NO_MATCH
 
 
 def _duty_to_play(rules: Ruleset, position: Position) -> Refusal | None:

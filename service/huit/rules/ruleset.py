@@ -1,7 +1,7 @@
 """A ruleset: every option resolved, and each card's effect worked out."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from huit.rules.cards import JOKER, RANK_OF, Card, in_pack_order, make_pack
@@ -49,6 +49,10 @@ class Ruleset:
     carte_penalty: int
     engine: int = 1
     last_card_penalty: int = 1
+    wild_cards: frozenset[Card] = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "wild_cards", frozenset(card for card, effect in self.effects.items() if effect.wild))
 
     @classmethod
     def parse(cls, typed: Any, engine: int | None = None) -> "Ruleset":

@@ -10,8 +10,12 @@ Shuffle = Callable[[Iterable[Card], int], list[Card]]
 
 
 def shuffled(key: bytes, cards: Iterable[Card], number: int) -> list[Card]:
-    weighed = [
-        (hmac.digest(key, b"%d:%d" % (number, index), "sha256"), card)
-        for index, card in enumerate(in_pack_order(cards))
-    ]
-    return [card for _, card in sorted(weighed)]
+    begun = hmac.new(key, b"%d:" % number, "sha256")  # a copy costs less than taking in the key again
+
+    def weight(index: int) -> bytes:
+        mac = begun.copy()
+        mac.update(b"%d" % index)
+        return mac.digest()
+
+    pile = in_pack_order(cards)
+    return [pile[index] for index in sorted(range(len(pile)), key=weight)]

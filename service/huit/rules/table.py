@@ -20,21 +20,24 @@ class Table:
     def __init__(self, rules: Ruleset, position: Position, shuffle: Shuffle) -> None:
         self.rules = rules
         self.shuffle = shuffle
-        self.hands = list(position.hands)
-        self.stock = position.stock
-        self.discard = position.discard
-        self.suit = position.suit
-        self.turn = position.turn
-        self.direction = position.direction
-        self.calls = list(position.calls)
-        self.resigned = list(position.resigned)
-        self.ply = position.ply
-        self.drawn = position.drawn
-        self.pending_draw = position.pending_draw
-        self.passes = position.passes
-        self.shuffles = position.shuffles
-        self.winners = position.winners
-        self.given_up = position.given_up
+        (
+            hands,
+            self.stock,
+            self.discard,
+            self.suit,
+            self.turn,
+            self.direction,
+            calls,
+            resigned,
+            self.ply,
+            self.drawn,
+            self.pending_draw,
+            self.passes,
+            self.shuffles,
+            self.winners,
+            self.given_up,
+        ) = position
+        self.hands, self.calls, self.resigned = list(hands), list(calls), list(resigned)
         self.events: list[Event] = []
         self.received: dict[int, list[Card]] = {}
 

@@ -46,23 +46,22 @@ View = TableView[SeatView]
 
 def view(rules: Ruleset, position: Position, seat: int | None) -> View:
     """The view of `seat`, or with None the spectator's."""
+    calls, resigned, winners = position.calls, position.resigned, position.winners
     seen: View = {
         "ply": position.ply,
         "seats": [
-            {"seat": place, "cards": len(hand), "said_carte": call == SAID, "resigned": resigned}
-            for place, (hand, call, resigned) in enumerate(
-                zip(position.hands, position.calls, position.resigned, strict=True)
-            )
+            {"seat": place, "cards": len(hand), "said_carte": calls[place] == SAID, "resigned": resigned[place]}
+            for place, hand in enumerate(position.hands)
         ],
-        "turn": None if position.winners else position.turn,
+        "turn": None if winners else position.turn,
         "direction": DIRECTIONS[position.direction],
         "top_card": position.discard[-1],
         "suit": position.suit,
         "pending_draw": position.pending_draw,
         "stock": len(position.stock),
         "discard": len(position.discard),
-        "winners": list(position.winners),
-        "points": final_points(rules, position) if position.winners else None,
+        "winners": list(winners),
+        "points": final_points(rules, position) if winners else None,
     }
     if seat is not None:
         actions = [action.canonical() for action in legal_actions(rules, position, seat)]
