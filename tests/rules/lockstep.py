@@ -35,10 +35,13 @@ def same(what, ours, theirs):
 
 
 def choose_table(chance):
-    """OpenSpiel's parameters, and our options for the same game."""
     players, draws, special = chance.randint(2, 7), chance.choice([1, 2, 5]), chance.random() < 0.8
     # OpenSpiel drops the penalty of a 2 played on an empty stock, which only a game without reshuffles can reach.
-    reshuffle = special or chance.random() < 0.5
+    return same_table(players, draws, special, reshuffle=special or chance.random() < 0.5)
+
+
+def same_table(players, draws, special, reshuffle):
+    """OpenSpiel's parameters, and our options for the same game."""
     theirs = {"players": players, "max_draw_cards": draws, "use_special_cards": special, "reshuffle": reshuffle}
     ours = {
         "packs": 2 if players > 5 else 1,

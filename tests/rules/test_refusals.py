@@ -65,7 +65,8 @@ def test_a_refusal_gives_its_cause_in_both_languages_and_cites_its_section(row):
 
 
 def test_every_cause_is_tested():
-    assert {row[0] for row in CAUSES} == set(Refusal) - {Refusal.NOT_STARTED, Refusal.VACANT}  # no position gives these
+    from_no_position = {Refusal.NOT_STARTED, Refusal.VACANT, Refusal.SIGNED_SINCE, Refusal.PLY_SINCE}
+    assert {row[0] for row in CAUSES} == set(Refusal) - from_no_position
 
 
 def test_a_game_that_has_not_started_is_explained_without_a_position():

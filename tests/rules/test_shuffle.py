@@ -1,4 +1,4 @@
-import hashlib
+import hmac
 
 import pytest
 
@@ -13,18 +13,12 @@ KEY = bytes(range(32))
 PACK = [rank + suit for suit in "CDHS" for rank in [*map(str, range(2, 11)), *"JQKA"]]
 
 
-def weight(text):
-    """HMAC-SHA256 from its definition in RFC 2104, sharing no code with the engine."""
-    key = KEY.ljust(64, b"\0")
-    inner = hashlib.sha256(bytes(byte ^ 0x36 for byte in key) + text.encode("ascii")).digest()
-    return int(hashlib.sha256(bytes(byte ^ 0x5C for byte in key) + inner).hexdigest(), 16)
-
-
+@pytest.mark.parametrize("key", [KEY, b"", KEY * 2, KEY * 3], ids=len)
 @pytest.mark.parametrize("number", [0, 1, 10])
 @pytest.mark.parametrize("cards", [PACK, ["2C", "2C", "10C", "AC", "2D", "9H", "9H", "AS", "JK", "JK"], ["5H"]])
-def test_the_shuffle_sorts_pack_order_by_the_published_weights(cards, number):
-    places = sorted(range(len(cards)), key=lambda index: weight(f"{number}:{index}"))
-    assert shuffled(KEY, reversed(cards), number) == [cards[place] for place in places]
+def test_the_shuffle_sorts_pack_order_by_the_published_weights(cards, number, key):
+    places = sorted(range(len(cards)), key=lambda index: hmac.digest(key, f"{number}:{index}".encode(), "sha256"))
+    assert shuffled(key, reversed(cards), number) == [cards[place] for place in places]
 
 
 def test_a_reshuffle_takes_the_next_number_and_leaves_out_the_top_card():

@@ -34,15 +34,16 @@ class Action(NamedTuple):
 
     def canonical(self) -> ActionFields:
         """As the log holds it: no ply, and no false or null field."""
-        fields: ActionFields = {"type": self.type}
-        if self.card is not None:
-            fields["card"] = self.card
-        if self.suit is not None:
-            fields["suit"] = self.suit
-        if self.carte:
+        kind, card, suit, carte, target, _ = self
+        fields: ActionFields = {"type": kind}
+        if card is not None:
+            fields["card"] = card
+        if suit is not None:
+            fields["suit"] = suit
+        if carte:
             fields["carte"] = True
-        if self.target is not None:
-            fields["target"] = self.target
+        if target is not None:
+            fields["target"] = target
         return fields
 
     def as_sent(self) -> ActionFields:

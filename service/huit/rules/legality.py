@@ -3,10 +3,12 @@
 from functools import cache
 
 from huit.rules.actions import CARTE, DRAW, PASS, PLIES, Action
-from huit.rules.cards import SUITS, Card, matching
+from huit.rules.cards import RANK_OF, SUIT_OF, SUITS, Card, matching
 from huit.rules.position import SAFE, SAID, Position
 from huit.rules.refusals import Refusal
 from huit.rules.ruleset import Ruleset
+
+Alike = tuple[Action, ...]  # one is as legal as another: a wild card with each suit, or else a single action
 
 
 def judge(rules: Ruleset, position: Position, seat: int, action: Action, by_clock: bool = False) -> Refusal | None:
@@ -17,7 +19,7 @@ def judge(rules: Ruleset, position: Position, seat: int, action: Action, by_cloc
         return Refusal.STALE
     if position.resigned[seat]:
         return Refusal.RESIGNED
-    if action.type in PLIES and seat != position.turn:
+    if seat != position.turn and action.type in PLIES:
         return Refusal.OUT_OF_TURN
     match action.type:
         case "play":
@@ -35,7 +37,11 @@ def judge(rules: Ruleset, position: Position, seat: int, action: Action, by_cloc
 
 def legal_actions(rules: Ruleset, position: Position, seat: int) -> list[Action]:
     """Every action that would be accepted, less `resign`, plays that omit Carte, and suits on a winning card."""
-    return [action for action in _candidates(rules, position, seat) if judge(rules, position, seat, action) is None]
+    legal: list[Action] = []
+    for alike in _candidates(rules, position, seat):
+        if judge(rules, position, seat, alike[0]) is None:
+            legal += alike
+    return legal
 
 
 def cards_left_after(rules: Ruleset, position: Position, card: Card) -> int:
@@ -48,64 +54,61 @@ def cards_left_after(rules: Ruleset, position: Position, card: Card) -> int:
     return min(rules.last_card_penalty, to_draw)
 
 
-def _candidates(rules: Ruleset, position: Position, seat: int) -> list[Action]:
+def _candidates(rules: Ruleset, position: Position, seat: int) -> list[Alike]:
     """What is worth judging. This decides nothing: it only leaves out what has no chance, to save time."""
-    hands, candidates = position.hands, []
+    hands, with_carte = position.hands, rules.carte != "off"
+    candidates: list[Alike] = []
     if seat == position.turn:
-        top = position.discard[-1]
-        matches = rules.pack if position.pending_draw else matching(top, position.suit)
-        for card in dict.fromkeys(hands[seat]):
-            if card in matches or card in rules.wild_cards:
-                left = cards_left_after(rules, position, card)
-                candidates += _plays(card, left > 0 and card in rules.wild_cards, left == 1 and rules.carte != "off")
-        candidates.append(DRAW)
+        hand, wild_cards, previous = hands[seat], rules.wild_cards, None
+        matches = hand if position.pending_draw else matching(position.discard[-1], position.suit)
+        for card in hand:
+            if (card in matches or card in wild_cards) and card != previous:
+                left, previous = len(hand) - 1 or cards_left_after(rules, position, card), card
+                candidates.append(_plays(card, left > 0 and card in wild_cards, left == 1 and with_carte))
+        candidates.append((DRAW,))
         if position.drawn or not position.stock:
-            candidates.append(PASS)
-    if 1 in map(len, hands):
-        candidates += _calls(len(hands))
+            candidates.append((PASS,))
+    if with_carte and 1 in map(len, hands):
+        candidates.append((CARTE,))
+        candidates += [(Action("contre_carte", target=other),) for other, held in enumerate(hands) if len(held) == 1]
     return candidates
 
 
 @cache
-def _plays(card: Card, names_suit: bool, carte: bool) -> tuple[Action, ...]:
+def _plays(card: Card, names_suit: bool, carte: bool) -> Alike:
     return tuple(Action("play", card, suit, carte) for suit in (SUITS if names_suit else (None,)))
 
 
-@cache
-def _calls(players: int) -> tuple[Action, ...]:
-    return CARTE, *(Action("contre_carte", target=target) for target in range(players))
-
-
 def _judge_play(rules: Ruleset, position: Position, action: Action) -> Refusal | None:
-    if action.card is None or action.card not in position.hands[position.turn]:
+    card = action.card
+    if card is None or card not in position.hands[position.turn]:
         return Refusal.NOT_IN_HAND
-    if refusal := _judge_card(rules, position, action.card):
+    if refusal := _judge_card(rules, position, card):
         return refusal
-    left = cards_left_after(rules, position, action.card)
-    wild = rules.effects[action.card].wild
-    if wild and left and action.suit is None:
+    if card not in rules.wild_cards:
+        if action.suit is not None:
+            return Refusal.SUIT_NOT_ALLOWED
+    elif action.suit is None and cards_left_after(rules, position, card):
         return Refusal.SUIT_REQUIRED
-    if not wild and action.suit is not None:
-        return Refusal.SUIT_NOT_ALLOWED
     if action.carte and rules.carte == "off":
         return Refusal.CARTE_OFF
-    if action.carte and left != 1:
+    if action.carte and cards_left_after(rules, position, card) != 1:
         return Refusal.CARTE_TOO_SOON
     return None
 
 
 def _judge_card(rules: Ruleset, position: Position, card: Card) -> Refusal | None:
-    top = position.discard[-1]
-    effect, under = rules.effects[card], rules.effects[top]
+    top, effect = position.discard[-1], rules.effects[card]
     if effect.last == "forbidden" and len(position.hands[position.turn]) == 1:
         return Refusal.FORBIDDEN_LAST
     if position.pending_draw:
-        return None if card in under.stack_with or card in under.cancel_with else Refusal.NO_ANSWER
-    if position.drawn and rules.after_draw == "drawn" and card != position.drawn[-1]:
+        penalty = rules.effects[top]
+        return None if card in penalty.stack_with or card in penalty.cancel_with else Refusal.NO_ANSWER
+    if rules.after_draw == "drawn" and position.drawn and card != position.drawn[-1]:
         return Refusal.NOT_THE_DRAWN_CARD
     if effect.wild:
-        return Refusal.WILD_ON_WILD if under.wild and not rules.wild_on_wild else None
-    return None if card in matching(top, position.suit) else Refusal.NO_MATCH
+        return Refusal.WILD_ON_WILD if not rules.wild_on_wild and top in rules.wild_cards else None
+    return None if SUIT_OF[card] == position.suit or RANK_OF[card] == RANK_OF[top] else Refusal.NO_MATCH
 
 
 def _duty_to_play(rules: Ruleset, position: Position) -> Refusal | None:
@@ -117,14 +120,10 @@ def _duty_to_play(rules: Ruleset, position: Position) -> Refusal | None:
     return None
 
 
-def _has_drawn_enough(rules: Ruleset, position: Position) -> bool:
-    return len(position.drawn) == rules.max_draws
-
-
 def _judge_draw(rules: Ruleset, position: Position) -> Refusal | None:
     if position.pending_draw:
         return None
-    if _has_drawn_enough(rules, position):
+    if len(position.drawn) == rules.max_draws:
         return Refusal.ALREADY_DREW
     return _duty_to_play(rules, position) or (None if position.stock else Refusal.NOTHING_TO_DRAW)
 
@@ -136,7 +135,7 @@ def _judge_pass(rules: Ruleset, position: Position, by_clock: bool) -> Refusal |
         return refusal
     if by_clock and rules.clock_draws_once and position.drawn:
         return None
-    return Refusal.MUST_DRAW if position.stock and not _has_drawn_enough(rules, position) else None
+    return Refusal.MUST_DRAW if position.stock and len(position.drawn) != rules.max_draws else None
 
 
 def _judge_carte(rules: Ruleset, position: Position, seat: int) -> Refusal | None:

@@ -1,5 +1,6 @@
 """Readers of JSON that nobody has checked yet. Each returns a value in its canonical form, or raises BadValue."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -60,6 +61,19 @@ def flag(value: Any) -> bool:
     if not isinstance(value, bool):
         raise BadValue(message("must be true or false"))
     return value
+
+
+def text_matching(pattern: str) -> Callable[[Any], str]:
+    def read_text(value: Any) -> str:
+        if not isinstance(value, str) or not re.fullmatch(pattern, value):
+            raise BadValue(message("must match {pattern}", pattern=pattern))
+        return value
+
+    return read_text
+
+
+def with_all_of(**readers: Reader) -> Reader:
+    return lambda value: read_fields(readers, value, required=tuple(readers))
 
 
 def read_parts(parts: Mapping[str, Part], value: Any, also_required: tuple[str, ...] = ()) -> Any:

@@ -14,6 +14,8 @@ class Refusal(Enum):
     NOT_STARTED = ("game_not_started", "I", message("The game is waiting for players."))
     OVER = ("game_over", "I", message("The game has ended."))
     VACANT = ("seat_vacant", "I", message("This seat is vacant: it is not dealt into this game."))
+    SIGNED_SINCE = ("stale", "I", message("The proof is older than this seat's last signed entry, or than its key."))
+    PLY_SINCE = ("stale", "I", message("Somebody has played, drawn or passed since the entry that the proof saw."))
     STALE = ("stale", "I", message("The action was meant for ply {asked_ply}, but the game is at ply {ply}."))
     RESIGNED = ("seat_resigned", "I", message("This seat has resigned."))
     OUT_OF_TURN = ("not_your_turn", "I", message("It is seat {turn}'s turn."))
@@ -70,6 +72,17 @@ class Refusal(Enum):
 
 
 class Refused(Exception):
-    def __init__(self, refusal: Refusal) -> None:
+    """The rules do not allow an action. Its text is `why` if that is given, and otherwise the code."""
+
+    def __init__(self, refusal: Refusal, why: Text | None = None) -> None:
         super().__init__(refusal.code)
         self.refusal = refusal
+        self.code = refusal.code
+        self.rule = refusal.rule  # the section of the rules
+        self.why = why
+
+    def __reduce__(self) -> tuple[type["Refused"], tuple[Refusal, Text | None]]:
+        return Refused, (self.refusal, self.why)  # so that it can leave a pool's worker
+
+    def __str__(self) -> str:
+        return f"{self.code} (rule {self.rule}): {self.why.en}" if self.why else self.code

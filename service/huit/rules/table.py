@@ -42,7 +42,7 @@ class Table:
         self.received: dict[int, list[Card]] = {}
 
     def position(self) -> Position:
-        return Position(
+        fields = (
             tuple(self.hands),
             self.stock,
             self.discard,
@@ -59,6 +59,7 @@ class Table:
             self.winners,
             self.given_up,
         )
+        return tuple.__new__(Position, fields)  # half the cost of calling it, on every move
 
     def outcome(self) -> Outcome:
         return Outcome(self.position(), self.events, self.received)
@@ -103,7 +104,9 @@ class Table:
         while True:
             cards, self.stock = self.stock[:count], self.stock[count:]
             drew: Drew = {"type": "drew", "seat": seat, "count": len(cards)}
-            self.tell({**drew, "reason": reason} if reason else drew)
+            if reason:
+                drew["reason"] = reason
+            self.tell(drew)
             if cards:
                 self.set_hand(seat, tuple(in_pack_order(self.hands[seat] + cards)))
                 self.received.setdefault(seat, []).extend(cards)

@@ -46,27 +46,31 @@ View = TableView[SeatView]
 
 def view(rules: Ruleset, position: Position, seat: int | None) -> View:
     """The view of `seat`, or with None the spectator's."""
-    calls, resigned, winners = position.calls, position.resigned, position.winners
-    seen: View = {
-        "ply": position.ply,
-        "seats": [
-            {"seat": place, "cards": len(hand), "said_carte": calls[place] == SAID, "resigned": resigned[place]}
-            for place, hand in enumerate(position.hands)
-        ],
-        "turn": None if winners else position.turn,
-        "direction": DIRECTIONS[position.direction],
-        "top_card": position.discard[-1],
-        "suit": position.suit,
-        "pending_draw": position.pending_draw,
-        "stock": len(position.stock),
-        "discard": len(position.discard),
-        "winners": list(winners),
-        "points": final_points(rules, position) if winners else None,
-    }
+    seen = view_before_deal(len(position.hands), None)
+    show_table(seen, rules, position, seat)
+    return seen
+
+
+def show_table(seen: TableView[Seat], rules: Ruleset, position: Position, seat: int | None) -> None:
+    """Write all that `seat` may see of the position into a view, which has its `seats` but no `you`."""
+    hands, calls, resigned, winners = position.hands, position.calls, position.resigned, position.winners
+    for number, place in enumerate(seen["seats"]):
+        place["cards"] = len(hands[number])
+        place["said_carte"] = calls[number] == SAID
+        place["resigned"] = resigned[number]
+    seen["ply"] = position.ply
+    seen["turn"] = None if winners else position.turn
+    seen["direction"] = DIRECTIONS[position.direction]
+    seen["top_card"] = position.discard[-1]
+    seen["suit"] = position.suit
+    seen["pending_draw"] = position.pending_draw
+    seen["stock"] = len(position.stock)
+    seen["discard"] = len(position.discard)
+    seen["winners"] = list(winners)
+    seen["points"] = final_points(rules, position) if winners else None
     if seat is not None:
         actions = [action.canonical() for action in legal_actions(rules, position, seat)]
-        seen["you"] = {"seat": seat, "hand": list(position.hands[seat]), "legal_actions": actions}
-    return seen
+        seen["you"] = {"seat": seat, "hand": list(hands[seat]), "legal_actions": actions}
 
 
 def view_before_deal(players: int, seat: int | None) -> View:
