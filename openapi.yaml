@@ -293,7 +293,8 @@ paths:
       tags:
       - games
       summary: Play, draw, pass, call or resign.
-      description: The answer comes only after the commit. A refusal by the rules is a 409 with a signed `receipt`.
+      description: The answer comes only after the commit. A refusal by the rules is a 409 with a signed `receipt`. A seat
+        that has a `public_key` adds a `proof`, and gets 403 `signature_required` or `bad_signature` unless that holds.
       security:
       - bearer: []
       parameters:
@@ -1739,8 +1740,8 @@ paths:
       - matches
       summary: Go on from a finished game to its rematch, or to its match's next deal.
       description: A game has one successor at most, whoever asks and however often. A seat's token takes the same seat there,
-        and the deal waits for every person. The host's token gets the next one. An app's key seats everyone at once. In an
-        app's game, only the app may begin a rematch.
+        and the deal waits for every person. The host's token gets the next one. An app's key seats everyone at once, with
+        the public keys that they had. In an app's game, only the app may begin a rematch.
       security:
       - bearer: []
       parameters:
@@ -2606,6 +2607,9 @@ components:
         type:
           type: string
           const: carte
+        proof:
+          $ref: '#/components/schemas/Proof'
+          description: Only to act for a seat that has a `public_key`. The log keeps it beside the action.
       required:
       - type
       description: Say Carte on one card, in or out of turn.
@@ -2690,6 +2694,9 @@ components:
           minimum: 0
           maximum: 999
           description: The seat that holds one card and has not said Carte.
+        proof:
+          $ref: '#/components/schemas/Proof'
+          description: Only to act for a seat that has a `public_key`. The log keeps it beside the action.
       required:
       - target
       - type
@@ -2741,6 +2748,14 @@ components:
             type: integer
             minimum: 0
           description: Seats that are out of the match.
+        public_keys:
+          type: array
+          items:
+            anyOf:
+            - type: string
+              pattern: ^[0-9a-fA-F]{64}$
+            - type: 'null'
+          description: By seat, if some seat signs its moves.
       required:
       - dealer
       - engine
@@ -2876,6 +2891,13 @@ components:
             minimum: 0
           - type: 'null'
           description: 'For a seat''s token: how often it had been replaced.'
+        signed_by:
+          type: string
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The player's own key, if it signed the action.
+        proof:
+          $ref: '#/components/schemas/Proof'
+          description: With `signed_by`.
       required:
       - actor
       - at
@@ -3031,6 +3053,9 @@ components:
         type:
           type: string
           const: draw
+        proof:
+          $ref: '#/components/schemas/Proof'
+          description: Only to act for a seat that has a `public_key`. The log keeps it beside the action.
       required:
       - type
       description: Draw a card, or the whole of a pending penalty.
@@ -3204,6 +3229,9 @@ components:
         secret:
           $ref: '#/components/schemas/Secret'
           description: In the entry that ends the game.
+        proof:
+          $ref: '#/components/schemas/Proof'
+          description: If the seat signs its moves.
       required:
       - action
       - actor
@@ -3592,6 +3620,7 @@ components:
           open: false
           vacant: false
           bot: null
+          public_key: null
           said_carte: false
           resigned: false
         - seat: 1
@@ -3601,6 +3630,7 @@ components:
           open: false
           vacant: false
           bot: null
+          public_key: null
           said_carte: false
           resigned: false
         turn: 0
@@ -3710,7 +3740,12 @@ components:
           type: string
           pattern: ^[0-9a-fA-F]{1,64}$
           description: Mixed into the shuffle, so that the server cannot have chosen the deal.
+        public_key:
+          type: string
+          pattern: ^[0-9a-fA-F]{64}$
+          description: Ed25519. With one, each of this person's actions needs a `proof`.
       additionalProperties: false
+      description: Only with a seat's token. A seat that is to go on signing gives its key again.
     HandedOver:
       type: object
       properties:
@@ -3754,6 +3789,9 @@ components:
           const: join
         entropy:
           type: string
+        public_key:
+          type: string
+          pattern: ^[0-9a-fA-F]{64}$
       required:
       - type
     Joined:
@@ -3776,6 +3814,10 @@ components:
           minLength: 1
           maxLength: 128
           description: 'With an app''s key: its own id for this person. Only the app and arbiters see it.'
+        public_key:
+          type: string
+          pattern: ^[0-9a-fA-F]{64}$
+          description: Ed25519. With one, each of this person's actions needs a `proof`.
         invite:
           type: string
           description: From the answer to `createGame`.
@@ -4055,6 +4097,10 @@ components:
           minLength: 1
           maxLength: 128
           description: 'With an app''s key: its own id for this person. Only the app and arbiters see it.'
+        public_key:
+          type: string
+          pattern: ^[0-9a-fA-F]{64}$
+          description: Ed25519. With one, each of this person's actions needs a `proof`.
         name:
           type: string
           minLength: 1
@@ -4228,6 +4274,9 @@ components:
         type:
           type: string
           const: pass
+        proof:
+          $ref: '#/components/schemas/Proof'
+          description: Only to act for a seat that has a `public_key`. The log keeps it beside the action.
       required:
       - type
       description: End the turn without playing, once drawing is over.
@@ -4291,6 +4340,9 @@ components:
         carte:
           type: boolean
           description: Says Carte with a play that leaves one card.
+        proof:
+          $ref: '#/components/schemas/Proof'
+          description: Only to act for a seat that has a `public_key`. The log keeps it beside the action.
       required:
       - card
       - type
@@ -4437,6 +4489,8 @@ components:
       - bad_token
       - forbidden
       - bad_invite
+      - signature_required
+      - bad_signature
       - not_found
       - game_not_found
       - method_not_allowed
@@ -4484,6 +4538,23 @@ components:
       - internal_error
       - not_implemented
       - unavailable
+    Proof:
+      type: object
+      properties:
+        seen:
+          type: integer
+          minimum: 0
+          maximum: 1000000
+          description: The last entry that the player has seen.
+        signature:
+          type: string
+          pattern: ^[0-9a-fA-F]{128}$
+          description: Ed25519 over `huit/move/HASH`. HASH is the SHA-256, in hex, of the RFC 8785 form of an object with
+            `game` (its id), `seat`, `seen` (that entry's hash) and `action` (as the log spells it, so without `ply`).
+      required:
+      - seen
+      - signature
+      description: A player's own signature of an action, and of the log up to an entry.
     PublicKeys:
       type: object
       properties:
@@ -4573,6 +4644,9 @@ components:
           $ref: '#/components/schemas/Action'
         code:
           $ref: '#/components/schemas/RefusalCode'
+        proof:
+          $ref: '#/components/schemas/Proof'
+          description: If the seat signs its moves.
       required:
       - action
       - at
@@ -4680,6 +4754,9 @@ components:
         type:
           type: string
           const: resign
+        proof:
+          $ref: '#/components/schemas/Proof'
+          description: Only to act for a seat that has a `public_key`. The log keeps it beside the action.
       required:
       - type
       description: Leave the game. Never listed in `legal_actions`.
@@ -4941,6 +5018,12 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Bot'
           - type: 'null'
+        public_key:
+          anyOf:
+          - type: string
+            pattern: ^[0-9a-fA-F]{64}$
+          - type: 'null'
+          description: Null unless the seat signs its moves.
         cards:
           type: integer
           minimum: 0
@@ -4955,6 +5038,7 @@ components:
       - kind
       - name
       - open
+      - public_key
       - resigned
       - said_carte
       - seat
@@ -4969,6 +5053,14 @@ components:
         type:
           type: string
           const: seat_all
+        public_keys:
+          type: array
+          items:
+            anyOf:
+            - type: string
+              pattern: ^[0-9a-fA-F]{64}$
+            - type: 'null'
+          description: By seat, if some of them sign their moves.
       required:
       - type
       description: An app seats everyone who is awaited from the previous game.
@@ -5139,6 +5231,7 @@ components:
           open: false
           vacant: false
           bot: null
+          public_key: null
           said_carte: false
           resigned: false
         - seat: 1
@@ -5148,6 +5241,7 @@ components:
           open: false
           vacant: false
           bot: null
+          public_key: null
           said_carte: false
           resigned: false
         turn: 0
@@ -5283,6 +5377,10 @@ components:
         bot:
           type: string
           description: Absent if a person took over.
+        public_key:
+          type: string
+          pattern: ^[0-9a-fA-F]{64}$
+          description: That person's, if they sign their moves.
       required:
       - type
     Substituted:
@@ -5308,6 +5406,10 @@ components:
           minLength: 1
           maxLength: 128
           description: 'With an app''s key: its own id for this person. Only the app and arbiters see it.'
+        public_key:
+          type: string
+          pattern: ^[0-9a-fA-F]{64}$
+          description: Ed25519. With one, each of this person's actions needs a `proof`.
         bot:
           $ref: '#/components/schemas/Bot'
         name:
@@ -5315,6 +5417,9 @@ components:
           minLength: 1
           maxLength: 64
           description: The person who takes over.
+        proof:
+          $ref: '#/components/schemas/Proof'
+          description: From a seat that signs, when it hands itself over. It signs the entry's action, which has no name.
       additionalProperties: false
       description: Either `bot` or `name`.
     Suit:
@@ -5624,7 +5729,7 @@ components:
           schema:
             type: string
     Forbidden:
-      description: 'Forbidden: `forbidden`, `bad_invite`.'
+      description: 'Forbidden: `forbidden`, `bad_invite`, `signature_required`, `bad_signature`.'
       content:
         application/problem+json:
           schema:

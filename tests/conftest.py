@@ -7,7 +7,7 @@ import pytest
 from tests.harness.postgres import Cluster
 from tests.harness.server import Server
 
-QUICK = ("record", "rules", "bots")  # folders whose tests start no process
+QUICK = ("record", "rules", "bots", "library")  # folders whose tests start no process
 
 
 def pytest_collection_modifyitems(items):

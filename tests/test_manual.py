@@ -1,5 +1,7 @@
 """The manual's examples run, and its links and tables match the code."""
 
+import hashlib
+import json
 import os
 import re
 import subprocess
@@ -7,19 +9,26 @@ import sys
 from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from huit.api.schemas.events import event
 from huit.api.schemas.formalities import logged_action
 from tests import needs
 from tests.harness.server import Server
+from tests.harness.signing import NORTH
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
+def blocks(page, language):
+    return "".join(re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE))
+
+
 def script_of(page):
-    """Its `sh` blocks. Those fenced as `shell` start servers or need one's own values, and are not run."""
-    return "".join(re.findall(r"^```sh\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE))
+    """Its `sh` blocks, then its Python. `shell` blocks start servers or need one's own values, and are not run."""
+    program = blocks(page, "python") if page.name in ("library.md", "signing.md") else ""
+    return blocks(page, "sh") + (program and f"python - <<'END_OF_PROGRAM'\n{program}END_OF_PROGRAM\n")
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if script_of(page)], ids=lambda page: page.name)
@@ -28,7 +37,10 @@ def test_a_pages_examples_run(page, tmp_path):
         needs.program(name, how=f"`apt-get install {name}` or `brew install {name}`")
     with Server(tmp_path, HUIT_RATE_LIMITS="on") as server:
         script = script_of(page).replace("127.0.0.1:8000", f"127.0.0.1:{server.port}")
-        path = {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}
+        path = {
+            "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
+            "no_proxy": "127.0.0.1",
+        }
         (tmp_path / ".venv").symlink_to(sys.prefix)
         (tmp_path / "docs").symlink_to(ROOT / "docs")
         done = subprocess.run(
@@ -44,6 +56,20 @@ def test_a_pages_examples_run(page, tmp_path):
         assert re.search(rf"(?<!\w){re.escape(promised)}", done.stdout + done.stderr), promised
 
 
+def test_the_test_vector_is_what_the_libraries_give_and_what_the_golden_record_holds():
+    rows = dict(
+        re.findall(r"^\| ([a-z ]+) \| `([^`]+)` \|$", (ROOT / "docs/signing.md").read_text("utf-8"), re.MULTILINE)
+    )
+    seen, entry = json.loads((ROOT / "tests/record/golden/format_2_signed_moves.json").read_bytes())["entries"][1:3]
+    assert rows["public key"] == NORTH.public_key
+    assert rows["what is signed"] == f"huit/move/{hashlib.sha256(rows['what is hashed'].encode()).hexdigest()}"
+    Ed25519PublicKey.from_public_bytes(bytes.fromhex(rows["public key"])).verify(
+        bytes.fromhex(rows["signature"]), rows["what is signed"].encode()
+    )
+    proof = {"seen": 1, "signature": rows["signature"]}
+    assert proof == NORTH.proof(seen, 0, entry["body"]["action"]) == entry["body"]["proof"]
+
+
 def test_every_link_leads_somewhere():
     links = [
         (page, target) for page in PAGES for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
@@ -55,7 +81,7 @@ def test_every_link_leads_somewhere():
 def test_the_format_page_has_a_row_for_every_action_and_event():
     rows = (ROOT / "docs" / "record.md").read_text("utf-8").splitlines()
     for kind, schema in (logged_action().variants | event().variants).items():
-        fields = [f"`{name}`" for name in schema.fields if name not in ("type", "ply")]
+        fields = [f"`{name}`" for name in schema.fields if name not in ("type", "ply", "proof")]
         assert any(row.startswith(f"| `{kind}` |") and all(field in row for field in fields) for row in rows), kind
 
 

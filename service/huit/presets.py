@@ -54,6 +54,11 @@ def resolve(presets: Mapping[str, Preset], asked: Mapping[str, Any]) -> tuple[st
     return preset.name, Ruleset.parse(preset.rules.options | options) if options else preset.rules
 
 
+def are_house_rules(presets: Mapping[str, Preset], name: str, rules: Ruleset) -> bool:
+    """Whether they differ from what the preset that they name has now."""
+    return name not in presets or presets[name].rules.options != rules.options
+
+
 def with_points(rules: Ruleset) -> Ruleset:
     return rules if rules.points is not None else Ruleset.parse(rules.options | {"points": FRENCH_POINTS})
 

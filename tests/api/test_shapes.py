@@ -59,7 +59,7 @@ def test_each_event_has_the_fields_of_its_type():
 def test_the_table_of_actions_and_their_type_agree():
     assert tuple(ACTIONS) == get_args(ActionType)
     fields = {name for schema in action().variants.values() for name in schema.fields}
-    assert fields == set(Action._fields) == set(ActionFields.__annotations__)
+    assert fields - {"proof"} == set(Action._fields) == set(ActionFields.__annotations__)
 
 
 def test_each_formality_is_published_with_the_fields_that_the_verifier_reads():

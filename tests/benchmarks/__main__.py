@@ -3,7 +3,7 @@ import sys
 import click
 import pytest
 
-from tests.benchmarks import feeds, growth, moves, streams, verifying
+from tests.benchmarks import feeds, growth, library, moves, streams, verifying
 from tests.harness.postgres import Cluster
 
 BENCHMARKS = {
@@ -18,6 +18,7 @@ BENCHMARKS = {
         feeds.pages,
         streams.streams,
         verifying.verify,
+        library.library,
     )
 }
 
@@ -26,12 +27,12 @@ BENCHMARKS = {
 @click.argument("names", nargs=-1, type=click.Choice([*BENCHMARKS, "all"]))
 @click.option("--runs", default=7, show_default=True, type=click.IntRange(1, 20))
 def main(names, runs):
-    """Run the named benchmarks: by default `moves`, `feed` and `pages`. `size` needs 8 GB of disk."""
+    """Run the named benchmarks: by default `moves`, `feed`, `pages` and `library`. `size` needs 8 GB of disk."""
     sys.stdout.reconfigure(line_buffering=True)
     try:
         with Cluster() as cluster:
             cluster.create()
-            for name in BENCHMARKS if "all" in names else names or ["moves", "feed", "pages"]:
+            for name in BENCHMARKS if "all" in names else names or ["moves", "feed", "pages", "library"]:
                 print(f"{name}:")
                 BENCHMARKS[name](cluster, runs)
     except pytest.skip.Exception as missing:

@@ -3,10 +3,11 @@ from collections import Counter
 
 import pytest
 
+import huit
 from huit.bots import BOTS
+from huit.library import contest
 from huit.rules.cards import RANKS
-from tests.bots.match import play, wins
-from tests.rules.games import PRESETS, game, ruleset
+from tests.rules.games import PRESETS, game
 from tests.rules.generators import random_table
 
 
@@ -14,19 +15,31 @@ def choice(table, bot="strong", seed=0):
     return BOTS[bot](table.rules, table.view(table.position.turn), random.Random(seed))
 
 
+def play(rules, bots, seed):
+    """The winners of a game in which each bot moves on its own turn, from its own view."""
+    table, chance = huit.Game(len(bots), rules, seed), random.Random(seed)
+    while not table.winners:
+        seen = table.view(table.turn)
+        action = BOTS[bots[table.turn]](table.rules, seen, chance)
+        assert action in seen["you"]["legal_actions"]
+        table.apply(table.turn, action)
+    return table.winners
+
+
 def test_strong_beats_random_in_a_seeded_sample():
-    assert wins(ruleset(), BOTS["strong"], 800, "sample") >= 0.62 * 800
+    duel = contest.Contest(("strong", "random"), {}, "sample")
+    assert sum(contest.play(duel, number) == (0,) for number in range(800)) >= 0.62 * 800
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_bots_finish_a_game_of_each_preset_with_listed_actions(preset):
-    assert play(ruleset(preset), [BOTS["strong"], BOTS["random"], BOTS["strong"]], 0, preset).winners
+    assert play(preset, ["strong", "random", "strong"], preset)
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_the_bots_finish_a_game_under_random_rules_with_listed_actions(seed):
     rules, players = random_table(random.Random(f"bots {seed}"))
-    assert play(rules, [BOTS["random" if seat % 3 == 1 else "strong"] for seat in range(players)], 0, seed).winners
+    assert play(rules.options, ["random" if seat % 3 == 1 else "strong" for seat in range(players)], seed)
 
 
 @pytest.mark.parametrize("bot", BOTS)

@@ -16,6 +16,8 @@ from huit.api.schemas.actions import action
 from huit.cli import main
 from huit.record import narration
 from huit.rules.refusals import Refusal
+from tests.harness.signing import NORTH
+from tests.record.dishonest import ended, honest
 from tests.record.making import edited, sealed_again
 
 GOLDEN = Path(__file__).parents[1] / "record" / "golden" / "disputed.json"
@@ -199,7 +201,7 @@ def test_no_other_failure_of_the_command_passes_for_a_verdict(monkeypatch):
     unloadable = "import sys; sys.modules['orjson'] = None; import huit.__main__"
     assert subprocess.run([sys.executable, "-c", unloadable, "verify", GOLDEN], capture_output=True).returncode == 4
     for failure in (KeyboardInterrupt, ZeroDivisionError):
-        monkeypatch.setattr("huit.cli.audit.check", Mock(side_effect=failure))
+        monkeypatch.setattr("huit.cli.audit.read_and_check", Mock(side_effect=failure))
         assert run("verify", GOLDEN)[0] == 4
 
 
@@ -232,3 +234,20 @@ def test_many_files_get_a_progress_bar_on_a_terminal():
     os.close(terminal)
     assert b"12/12" in shown
     assert [json.loads(line)["verdict"] for line in done.stdout.splitlines()] == ["valid"] * 12
+
+
+def test_both_commands_say_who_signed_and_take_a_players_key(saved):
+    signed, norths = saved(ended(honest())), f"0={NORTH.public_key}"
+    assert "Seats that signed throughout: 0. Seats whose keys came from the file: 0" in run("verify", signed)[1]
+    code, line = run("verify", signed, "--seat-key", f" 0 = {NORTH.public_key.upper()}")
+    assert (code, line.endswith("Seats that signed throughout: 0.\n")) == (0, True)
+    assert json.loads(run("verify", signed, "--json", "--seat-key", norths)[1])["signed_throughout"] == [0]
+    for command in ("verify", "replay"):
+        code, output = run(command, signed, "--seat-key", f"1={NORTH.public_key}")
+        assert (code, "invalid at entry 0: seat 1 never had the key that you pinned" in output) == (1, True)
+        for typed in (NORTH.public_key, norths[:-1], f"north={NORTH.public_key}"):
+            code, output = run(command, signed, "--seat-key", typed)
+            assert (code, "give a seat, 0 to 9" in output) == (2, True)
+    story = run("replay", signed)[1]
+    assert f"Seat 0 signs its moves, with the key {NORTH.public_key}." in story
+    assert ("[signed] Seat 0 plays 2H" in story, "] Seat 1 plays 4H" in story) == (True, False)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+import huit
 from tests import needs
 from tests.clients.proxy import RETRY_AFTER, FaultyProxy
 from tests.harness.server import Server
@@ -78,6 +79,8 @@ def played(server, output):
         record = client.get(f"/v1/games/{game['id']}/record").ok()
     log = [entry["body"] for entry in record["entries"]]
     assert game["status"] == "finished"
+    verdict = huit.verify(record)
+    assert (verdict.verdict, verdict.signed_throughout) == ("valid", [0])
     assert [line.split()[:3] for line in lines] == [[str(at["seq"]), at["actor"], at["action"]["type"]] for at in log]
     assert lines[-1].endswith(f"winners: {game['winners']}")
     return log

@@ -15,6 +15,7 @@ from huit.record.terms import Terms
 from huit.record.verify import highest_format
 from huit.rules.actions import RESIGN
 from huit.rules.legality import legal_actions
+from tests.harness.signing import NORTH, SOUTH, STRANGER
 
 SIGNER = Signer(bytes(range(32)))
 PRESETS = load_presets()
@@ -23,10 +24,20 @@ START = 1_798_192_800_000
 
 class Scribe:
     def __init__(
-        self, seats=("named", "named"), rules=None, seed="ab" * 32, turn_seconds=None, by=None, match=None, **sandbox
+        self,
+        seats=("named", "named"),
+        rules=None,
+        seed="ab" * 32,
+        turn_seconds=None,
+        by=None,
+        match=None,
+        pens=(),
+        **sandbox,
     ):
+        """`pens` are by seat, for those that sign."""
         rules = rules or PRESETS["base"].rules
         terms = Terms(rules, "base", len(seats) - 1, seats, turn_seconds, bool(sandbox), by, match)
+        terms = terms._replace(public_keys=tuple(pen and pen.public_key for pen in pens))
         self.at = START
         self.create("0123456789abcdef01234567", terms, {"seed": seed, **sandbox})
 
@@ -60,17 +71,26 @@ class Scribe:
         self.disputes.append(about | {"finding": finding, "ruling": ruling})
         return self
 
-    def add(self, actor, seat, action):
-        step = advance(self.game, Move(actor, seat, action), self.at, SIGNER.key_id)
+    def add(self, actor, seat, action, proof=None):
+        """A player who has a key signs, unless a proof is given."""
+        if actor == "player" and action.type not in ("join", "leave", "replace_token"):
+            proof = proof or self.proof(seat, action)
+        step = advance(self.game, Move(actor, seat, action), self.at, SIGNER.key_id, proof)
         self.entries.append({"body": step.body, "hash": step.hash, "signature": SIGNER.sign("entry", step.hash)})
         self.game = step.game
         self.history.append(step.game)
         return step.body
 
-    def refuse(self, seat, action, refusal=None):
+    def proof(self, seat, action, seen=-1):
+        pen = next((pen for pen in (NORTH, SOUTH, STRANGER) if pen.public_key == self.game.public_key_of(seat)), None)
+        return pen and pen.proof(self.entries[seen], seat, action.canonical())
+
+    def refuse(self, seat, action, refusal=None, proof=None):
+        proof = proof or self.proof(seat, action)
         n = 1 + sum(sealed["body"]["seat"] == seat for sealed in self.refusals)
-        facts = refusal_facts(self.game, seat, n, self.at, action, refusal or self.game.judge(seat, action))
-        self.refusals.append(SIGNER.seal("refusal", facts, refusal_format(facts["code"])))
+        refusal = refusal or self.game.judge(seat, action, proof=proof)
+        facts = refusal_facts(self.game, seat, n, self.at, action, refusal, proof)
+        self.refusals.append(SIGNER.seal("refusal", facts, refusal_format(facts["code"], proof)))
         return self.refusals[-1]
 
     def time_out(self):

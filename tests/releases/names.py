@@ -44,6 +44,11 @@ def offered():
         names = defined_in(ast.parse(inspect.getsource(importlib.import_module(module))).body)
         yield from (f"{module}:{name}" for name in names if "._" not in f".{name}")
     yield from SINGLE_NAMES
+    front_door = importlib.import_module("huit")
+    for name in getattr(front_door, "__all__", []):
+        yield f"huit:{name}"
+        members = vars(getattr(front_door, name)) if name in ("Game", "Verdict") else ()
+        yield from (f"huit:{name}.{member}" for member in members if not member.startswith("_"))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from huit.record.seal import Signer, canonical, digest
 from huit.rules.cards import CARDS
 from huit.rules.engines import LATEST_ENGINE
+from tests.harness.signing import NORTH
+from tests.record.dishonest import FORGERIES
 from tests.record.making import edited, sealed_again
 from tests.web.visitor import PLAIN_HOST
 
@@ -251,3 +253,35 @@ def test_a_record_in_format_2_is_checked_and_told(visit, api, sandbox, sqlite_se
     expect(reader("#findings")).to_contain_text("the game is won by West.")
     for table in (short.won_by(1), first, first.go_on().won_by(1)):
         assert_the_page_sees_what_the_server_does(reader, table)
+
+
+def test_the_viewer_catches_every_forgery_of_a_signed_move(visit):
+    reader = visit().go("/replay")
+    faults = {
+        name: json.loads(reader.page.evaluate(_OPEN, json.dumps(forgery.record)))["fault"]
+        for name, forgery in FORGERIES.items()
+    }
+    assert {name: fault and fault["seq"] for name, fault in faults.items()} == {
+        name: forgery.entry for name, forgery in FORGERIES.items()
+    }
+
+
+def test_the_pages_say_who_signed_and_that_the_table_cannot(visit, sandbox):
+    table = sandbox("2H 3H", "4H 6C", seats=[{"name": "North", "public_key": NORTH.public_key}, {"name": "South"}])
+    north = visit().sit(table, 0)
+    expect(north("#signing")).to_contain_text("This page does not sign")
+    expect(visit().sit(table, 1)("#signing")).to_be_hidden()
+    assert NORTH.act(table, 0, "pass").status == 409
+    NORTH.act(table, 0, {"type": "play", "card": "2H"}).ok()
+    table.act(1, "resign").ok()
+    table.post("/disputes", {"seq": 1}, 0).ok()
+    north.go(f"/replay#game={table.id}&at=1")
+    expect(north("#headline")).to_have_text("The record is intact.")
+    expect(north("#checks .done")).to_contain_text(["Players' own signatures (2): checked"])
+    expect(north("#signers")).to_contain_text(f"Seat 0 signs with {NORTH.public_key}")
+    expect(north("#moments .signed")).to_have_count(2)
+    expect(north("#findings")).to_contain_text("The player's own key signed it.")
+    elsewhere = visit(host=PLAIN_HOST).go(f"/replay#game={table.id}")
+    expect(elsewhere("#checks .undone")).to_contain_text(
+        ["Players' own signatures (1): not checked"]
+    )  # it gets no refusal

@@ -11,6 +11,8 @@ STATUS_OF: dict[str, int] = {
     "bad_token": 401,
     "forbidden": 403,
     "bad_invite": 403,
+    "signature_required": 403,
+    "bad_signature": 403,
     "not_found": 404,
     "game_not_found": 404,
     "method_not_allowed": 405,

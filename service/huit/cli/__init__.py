@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from huit.cli.arena import arena
 from huit.cli.audit import replay, verify
 from huit.cli.keys import keys
 from huit.cli.maintenance import db, erase, purge
@@ -14,7 +15,7 @@ from huit.cli.serve import prepare, serve
 from huit.cli.webhooks import webhooks
 
 
-@click.group(commands=[serve, prepare, seed, verify, replay, keys, webhooks, db, purge, erase, openapi])
+@click.group(commands=[serve, prepare, seed, verify, replay, arena, keys, webhooks, db, purge, erase, openapi])
 @click.version_option(package_name="huit")
 def main() -> None:
     """A referee for 8 Américain. Settings come from HUIT_* environment variables."""

@@ -13,8 +13,9 @@ import click
 import orjson
 
 from huit.cli.common import with_progress
-from huit.cli.summaries import Checked, check, line_of, summary_of
 from huit.launcher import NO_VERDICT
+from huit.library.audit import read_and_check
+from huit.library.summaries import Checked, Known, line_of, summary_of
 from huit.record import files
 from huit.record.narrate import Narrator
 from huit.record.seal import Json
@@ -55,6 +56,14 @@ _keys = click.option(
     callback=_each(files.parse_keys),
     help="Trust only this public key: 64 hex digits, or a file saved from /v1/keys. May be repeated.",
 )
+_seat_keys = click.option(
+    "--seat-key",
+    "seat_keys",
+    metavar="SEAT=HEX",
+    multiple=True,
+    callback=_each(lambda typed: [files.parse_seat_key(typed)]),
+    help="Demand that this player's public key vouches for all that a person did at this seat. May be repeated.",
+)
 
 
 class Audit(click.Command):
@@ -93,6 +102,7 @@ def _or_no_verdict() -> Iterator[None]:
 @click.command(cls=Audit)
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True)
 @_keys
+@_seat_keys
 @click.option(
     "--receipt",
     "receipts",
@@ -102,24 +112,30 @@ def _or_no_verdict() -> Iterator[None]:
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each file.")
 @_language
-def verify(paths: tuple[str, ...], keys: list[str], receipts: list[Json], as_json: bool, language: Language) -> None:
-    """Check records of games or matches: hashes, links, signatures, the commitment, and a full replay.
+def verify(
+    paths: tuple[str, ...],
+    keys: list[str],
+    seat_keys: list[tuple[int, str]],
+    receipts: list[Json],
+    as_json: bool,
+    language: Language,
+) -> None:
+    """Check records of games or matches: hashes, links, signatures, players' proofs, the commitment, and a full replay.
 
     FILE may be - for standard input.
 
     Exits with 0 for valid, 1 for invalid, 2 for not a record and 3 for incomplete; for several files, the worst.
     Exits with 4 if it could not finish, as when memory runs out.
     """
-    verdicts, unused = set(), {str(receipt["body"].get("game")) for receipt in receipts}
+    known, verdicts, games = Known(keys, receipts, seat_keys), set(), set()
     for path in with_progress(paths, len(paths), "Verifying"):
-        checked = _check(path, keys, receipts, language)
+        checked = _check(path, known, language)
         verdicts.add(checked.overall.verdict)
-        unused -= {record["game"] for record in checked.records}
-        summary = summary_of(path, checked, bool(keys), language)
+        games.update(checked.games)
+        summary = summary_of(path, checked, known, language)
         print(orjson.dumps(summary).decode() if as_json else line_of(summary, checked, language), flush=True)
     worst = next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
-    if unused and worst in SOUND:
-        stray = message("a receipt is for game {game}, whose record was not given", game=printable(min(unused)))
+    if worst in SOUND and (stray := known.stray_receipt(games)):
         raise click.UsageError(stray.say(language))
     sys.exit(EXIT_CODES[worst])
 
@@ -129,10 +145,14 @@ def verify(paths: tuple[str, ...], keys: list[str], receipts: list[Json], as_jso
 @click.option("--at", "seq", type=click.IntRange(0), metavar="SEQ", help="Show the whole table after this entry.")
 @click.option("--deal", type=click.IntRange(1), metavar="N", help="Of a match, tell only this deal. The first is 1.")
 @_keys
+@_seat_keys
 @_language
-def replay(path: str, seq: int | None, deal: int | None, keys: list[str], language: Language) -> None:
+def replay(
+    path: str, seq: int | None, deal: int | None, keys: list[str], seat_keys: list[tuple[int, str]], language: Language
+) -> None:
     """Tell a recorded game or match move by move, as far as it verifies. Exits as `verify` does."""
-    checked = _check(path, keys, [], language)
+    known = Known(keys, (), seat_keys)
+    checked = _check(path, known, language)
     if deal and deal > len(checked.records) > 0:
         too_far = message("the record ends at deal {last}", last=len(checked.records))
         raise click.BadParameter(too_far.say(language), param_hint="--deal")
@@ -146,7 +166,7 @@ def replay(path: str, seq: int | None, deal: int | None, keys: list[str], langua
     if checked.sheet and not deal and seq is None:
         for line in Narrator(checked.records[-1], language).sheet(checked.sheet):
             click.echo(line)
-    click.echo(line_of(summary_of(path, checked, bool(keys), language), checked, language))
+    click.echo(line_of(summary_of(path, checked, known, language), checked, language))
     sys.exit(EXIT_CODES[checked.overall.verdict])
 
 
@@ -164,12 +184,8 @@ def _told(record: Json, report: Report, seq: int | None, language: Language) -> 
     )
 
 
-def _check(path: str, keys: list[str], receipts: list[Json], language: Language) -> Checked:
+def _check(path: str, known: Known, language: Language) -> Checked:
     try:
-        parsed = files.parse_record_or_match(files.read_bytes(Path("/dev/stdin" if path == "-" else path)))
-    except BadValue as error:
-        return Checked(Report("not_a_record", error.text))
-    try:
-        return check(parsed, keys, receipts)
+        return read_and_check(Path("/dev/stdin" if path == "-" else path), known)
     except BadValue as error:
         raise click.UsageError(error.text.say(language)) from None

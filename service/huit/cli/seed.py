@@ -10,8 +10,8 @@ from huit.cli.common import open_referee
 
 if TYPE_CHECKING:
     from huit.record.matches import ScoreSheet
+    from huit.record.shown import ShownGame
     from huit.referee.referee import Referee
-    from huit.referee.views import ShownGame
 
 
 @click.command()
@@ -78,4 +78,4 @@ def _play_match(referee: "Referee", sample: dict[str, Any]) -> "ScoreSheet":
             moves.act(referee, asks[turn], Action(**choice))
         if (sheet := matches.sheet_of(referee, asks[0]))["status"] != "playing":
             return sheet
-        asks = [ask_with(next_games.go_on(referee, ask, None).body.get("token")) for ask in asks]
+        asks = [ask_with(next_games.go_on(referee, ask, {}).body.get("token")) for ask in asks]

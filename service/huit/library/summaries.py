@@ -1,6 +1,6 @@
-"""What `huit verify` and `huit replay` find in a file, and say about it in one line."""
+"""What a check finds in a file, and says about it in one line."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple, NotRequired, TypedDict
 
 from huit.record import files
@@ -8,6 +8,7 @@ from huit.record.matches import ScoreSheet
 from huit.record.narrate import Narrator
 from huit.record.results import GameResult
 from huit.record.seal import Json
+from huit.record.signers import Pins, SigningSeat, first_unvouched, signers_of
 from huit.record.verify import SOUND, Report, Verdict, verify
 from huit.record.verify_match import verify_match
 from huit.text import Language, Text, about, filled, joined, message, printable
@@ -22,6 +23,29 @@ class Checked(NamedTuple):
     receipts: Sequence[Json] = ()
     is_match: bool = False
     sheet: ScoreSheet | None = None
+
+    @property
+    def games(self) -> list[str]:
+        return [record["game"] for record in self.records]
+
+
+class Known(NamedTuple):
+    """What the verifier brings, and holds the file against."""
+
+    keys: Sequence[str] = ()  # the server's
+    receipts: Sequence[Json] = ()
+    seat_keys: Sequence[tuple[int, str]] = ()
+
+    @property
+    def pins(self) -> Pins:
+        return {seat: [key for its_seat, key in self.seat_keys if its_seat == seat] for seat, _ in self.seat_keys}
+
+    def stray_receipt(self, games: Collection[str]) -> Text | None:
+        """A receipt that was held against none of these games must not seem to have passed."""
+        unused = {str(receipt["body"].get("game")) for receipt in self.receipts}.difference(games)
+        if not unused:
+            return None
+        return message("a receipt is for game {game}, whose record was not given", game=printable(min(unused)))
 
 
 class Summary(TypedDict):
@@ -40,6 +64,8 @@ class Summary(TypedDict):
     keys: list[str]
     key_pinned: bool
     sandbox: bool
+    signed_throughout: list[int]  # seats
+    signers: list[SigningSeat]
     result: NotRequired[GameResult]  # only if a remedy made it
     # For a match alone.
     deals: NotRequired[int]
@@ -47,19 +73,24 @@ class Summary(TypedDict):
     match: NotRequired[ScoreSheet | None]
 
 
-def check(parsed: Json, keys: Sequence[str], receipts: Sequence[Json]) -> Checked:
+def check(parsed: Json, known: Known) -> Checked:
     """Raises BadValue if a receipt is itself not genuine."""
     records = parsed["deals"] if files.is_match(parsed) else [parsed]
     games = [record["game"] for record in records]
-    own = [receipt for receipt in receipts if receipt["body"].get("game") in games]
+    own = [receipt for receipt in known.receipts if receipt["body"].get("game") in games]
     if files.is_match(parsed):
-        match = verify_match(parsed, keys, own)
-        return Checked(match.overall, records, match.deals, own, is_match=True, sheet=match.sheet)
-    report = verify(parsed, keys, own)
-    return Checked(report, records, [report], own)
+        match = verify_match(parsed, known.keys, own)
+        checked = Checked(match.overall, records, match.deals, own, is_match=True, sheet=match.sheet)
+    else:
+        report = verify(parsed, known.keys, own)
+        checked = Checked(report, records, [report], own)
+    if checked.overall.verdict in SOUND and (fault := first_unvouched(records, known.pins)):
+        report = Report("invalid", fault.why, fault.seq, checked.reports[fault.deal].steps[: fault.seq])
+        return checked._replace(overall=report, reports=[*checked.reports[: fault.deal], report], sheet=None)
+    return checked
 
 
-def summary_of(path: str, checked: Checked, pinned: bool, language: Language) -> Summary:
+def summary_of(path: str, checked: Checked, known: Known, language: Language) -> Summary:
     records, report = checked.records, checked.overall
     sound = report.verdict in SOUND
     entries, refusals, disputes = (
@@ -67,6 +98,7 @@ def summary_of(path: str, checked: Checked, pinned: bool, language: Language) ->
     )
     held = {sealed["hash"] for sealed in entries + refusals} if sound else set()
     kept_refusals = [receipt for receipt in checked.receipts if sound and "n" in receipt["body"]]
+    signers = signers_of(records, known.pins) if sound else []
     summary: Summary = {
         "file": printable(path),
         "verdict": report.verdict,
@@ -79,8 +111,10 @@ def summary_of(path: str, checked: Checked, pinned: bool, language: Language) ->
         "receipts": len(checked.receipts),
         "receipts_not_in_file": sum(receipt["hash"] not in held for receipt in kept_refusals),
         "keys": sorted({entry["body"]["key"] for entry in entries}) if sound else [],
-        "key_pinned": pinned,
+        "key_pinned": bool(known.keys),
         "sandbox": sound and entries[0]["body"]["action"].get("sandbox") is True,
+        "signed_throughout": [signer["seat"] for signer in signers if signer["throughout"]],
+        "signers": signers,
     }
     if report.result and report.result["ruled"]:
         summary["result"] = report.result
@@ -107,8 +141,20 @@ def line_of(summary: Summary, checked: Checked, language: Language) -> str:
         parts.append(message("The key ({keys}) came from the file: pin it with --key."))
     facts = {**summary, "keys": ", ".join(summary["keys"]), "reason": (summary["reason"] or "").rstrip(".")}
     remedies = _remedies(checked, language) if summary["verdict"] in SOUND else []
-    line = joined([filled(joined(parts), facts), *remedies])
+    line = joined([filled(joined(parts), facts), *_who_signed(summary), *remedies])
     return f"{summary['file']}: {line.say(language)}"
+
+
+def _who_signed(summary: Summary) -> list[Text]:
+    signers, throughout = summary["signers"], summary["signed_throughout"]
+    in_part = {signer["seat"] for signer in signers}.difference(throughout)
+    unpinned = {signer["seat"] for signer in signers if not signer["pinned"]}
+    sentences = [
+        (throughout, message("Seats that signed throughout: {seats}.")),
+        (in_part, message("Seats that signed only in part: {seats}.")),
+        (unpinned, message("Seats whose keys came from the file: {seats}; pin a player's with --seat-key.")),
+    ]
+    return [filled(sentence, {"seats": ", ".join(map(str, sorted(seats)))}) for seats, sentence in sentences if seats]
 
 
 def _remedies(checked: Checked, language: Language) -> list[Text]:

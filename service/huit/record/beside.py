@@ -12,9 +12,11 @@ from huit.record import times
 from huit.record.bodies import RulingDecision
 from huit.record.findings import MAX_STORED_REFUSALS, finding_facts, refusal_facts, refusal_format
 from huit.record.game import Game
+from huit.record.proofs import check_refusals_proof
 from huit.record.replay import BadEntry, difference
 from huit.record.results import check_winners, read_remedy, remedied_rulings, ruling_format
 from huit.record.seal import Json, canonical
+from huit.record.seat_keys import SeatKeys, keys_through
 from huit.record.trust import Trust, UnknownKey
 from huit.rules.actions import read_action
 from huit.rules.readers import Choice, Whole, read_field
@@ -23,10 +25,11 @@ from huit.text import BadValue, Text, about, message, quoted
 
 def check_refusals(record: Json, trust: Trust, history: list[Game]) -> None:
     numbers: Counter[int] = Counter()
+    seat_keys = _seat_keys(record) if record.get("refusals") else []
     for refusal in sorted(record.get("refusals", []), key=lambda refusal: _number(refusal, "n")):
         seat, n = _number(refusal, "seat"), _number(refusal, "n")
         with _blaming(record, refusal, message("seat {seat}'s refusal {n}", seat=seat, n=n)):
-            _check_refusal(record, history, trust.open("refusal", refusal))
+            _check_refusal(record, history, seat_keys, trust.open("refusal", refusal))
             numbers[seat] += 1
             if n != numbers[seat]:
                 raise BadValue(
@@ -63,6 +66,7 @@ def check_disputes(record: Json, trust: Trust, history: list[Game]) -> None:
 
 
 def check_receipts(record: Json, trust: Trust, history: list[Game], receipts: Sequence[Json]) -> None:
+    seat_keys = _seat_keys(record) if receipts else []
     for receipt in sorted(receipts, key=lambda receipt: _number(receipt, "seq")):
         is_refusal, is_ruling = "n" in receipt["body"], "decision" in receipt["body"]
         try:
@@ -80,7 +84,7 @@ def check_receipts(record: Json, trust: Trust, history: list[Game], receipts: Se
             _check_receipt(record, body["entry"] if is_refusal and "entry" in body else receipt["hash"], receipt)
             if is_refusal:
                 _check_stored(record, receipt)
-                _check_refusal(record, history, body)
+                _check_refusal(record, history, seat_keys, body)
 
 
 def _check_receipt(record: Json, entry_hash: Any, receipt: Json) -> None:
@@ -106,24 +110,30 @@ def _check_stored(record: Json, receipt: Json) -> None:
         raise BadValue(message("it proves seat {seat}'s refusal {n}, which the file lacks", seat=seat, n=n))
 
 
-def _check_refusal(record: Json, history: list[Game], body: Json) -> None:
+def _seat_keys(record: Json) -> list[SeatKeys]:
+    """After each entry. They come from the chain, since a game that has not ended has no history."""
+    return keys_through(entry["body"] for entry in record["entries"])
+
+
+def _check_refusal(record: Json, history: list[Game], seat_keys: list[SeatKeys], body: Json) -> None:
     seq, seat, at = body.get("seq"), body.get("seat"), times.from_text(body.get("at"))
     if type(seq) is int and seq >= len(record["entries"]) and not history:
         return  # a record cut short cannot contradict it
     known = type(seq) is int and 0 <= seq < len(record["entries"]) and record["entries"][seq]["hash"]
     if not known or body.get("entry") != known or body.get("game") != record["game"]:
         raise BadValue(message("it was judged against an entry that is not in this chain"))
+    proof = check_refusals_proof(record, seat_keys[body["seq"]], body)
     if not history:
         return
     game = history[body["seq"]]
     if type(seat) is not int or not 0 <= seat < len(game.terms.seats) or at is None:
         raise BadValue(message("it lacks a seat or a time"))
     action = read_action(body.get("action"))
-    refusal = game.judge(seat, action)
+    refusal = game.judge(seat, action, proof=proof)
     if refusal is None:
         raise BadValue(message("the move that it refused was legal"))
-    facts = refusal_facts(game, seat, body.get("n", 0), at, action, refusal)
-    _check_facts(body, {**facts, "format": refusal_format(refusal.code)}, ("key",))
+    facts = refusal_facts(game, seat, body.get("n", 0), at, action, refusal, proof)
+    _check_facts(body, {**facts, "format": refusal_format(refusal.code, proof)}, ("key",))
 
 
 def _check_finding(record: Json, history: list[Game], body: Json, is_public: bool) -> None:
@@ -136,6 +146,8 @@ def _check_finding(record: Json, history: list[Game], body: Json, is_public: boo
         subject = _refusal_told_by(body)  # every copy has a dispute with a remedy, but only some have refusals
     if subject is None or subject["body"]["seq"] > seq or not 0 <= seat < len(history[0].terms.seats):
         raise BadValue(message("its finding is about an entry or a refusal that the file lacks"))
+    if "n" in (refused := subject["body"]):
+        check_refusals_proof(record, history[refused["seq"]].seat_keys, refused)
     facts = finding_facts(history[: seq + 1], seat, subject)
     _check_facts(body, {**facts, "format": subject["body"]["format"]}, ("key", "dispute", "at"))
 
@@ -146,7 +158,10 @@ def _refusal_told_by(finding: Json) -> Json | None:
             seq >= 0
         ):
             told = {"n": n, "seq": seq, "seat": finding["seat"], "at": at, "action": action}
-            return {"hash": finding.get("subject"), "body": {**told, "format": refusal_format(finding.get("code"))}}
+            if proof := finding["acted"].get("proof"):
+                told["proof"] = proof
+            told["format"] = refusal_format(finding.get("code"), proof)
+            return {"hash": finding.get("subject"), "body": told}
     return None
 
 

@@ -80,6 +80,7 @@ class Creation(TypedDict):
     so_far: NotRequired[SoFar]
     vacant: NotRequired[list[int]]
     knocked_out: NotRequired[list[int]]
+    public_keys: NotRequired[list[str | None]]
 
 
 class FormalityFields(TypedDict):
@@ -89,9 +90,18 @@ class FormalityFields(TypedDict):
     fill: NotRequired[str]
     bot: NotRequired[str]
     turn_seconds: NotRequired[int]
+    public_key: NotRequired[str]
+    public_keys: NotRequired[list[str | None]]
 
 
 LoggedAction = ActionFields | FormalityFields | Creation
+
+
+class Proof(TypedDict):
+    """A player's own signature of an action, and of the log that they had seen. In format 2."""
+
+    seen: int
+    signature: str
 
 
 class EntryBody(Stamp):
@@ -105,6 +115,7 @@ class EntryBody(Stamp):
     events: list[Event]
     commitment: NotRequired[str]
     secret: NotRequired[Secret]
+    proof: NotRequired[Proof]
 
 
 class RefusalFacts(TypedDict):
@@ -116,6 +127,7 @@ class RefusalFacts(TypedDict):
     entry: str | None
     action: ActionFields
     code: str
+    proof: NotRequired[Proof]
 
 
 class Judgement(TypedDict):
@@ -175,6 +187,9 @@ class Deed(TypedDict):
     at: str
     credential: Credential
     generation: int | None
+    # Both or neither, in format 2.
+    signed_by: NotRequired[str]  # the player's own public key
+    proof: NotRequired[Proof]
 
 
 class FindingFacts(Judgement):

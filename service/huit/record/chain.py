@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from huit.record import times
-from huit.record.bodies import EntryBody
+from huit.record.bodies import EntryBody, Proof
 from huit.record.clock import clock_action
 from huit.record.formalities import DEFINITIONS, FORMALITIES
 from huit.record.game import Game
 from huit.record.moves import ACTORS, Formality, Move, Received, Result, T, changed_at, formality_by, require, seat_of
 from huit.record.seal import FORMAT, canonical, digest
+from huit.record.seat_keys import keys_after
 from huit.record.terms import commitment
 from huit.rules.actions import PLIES, Action
 from huit.rules.engine import apply
@@ -40,8 +41,11 @@ class Step(NamedTuple):
     received: Received
 
 
-def advance(game: Game, move: Move, at: int, key_id: str) -> Step:
-    """Raises Refused for a move that the rules refuse, and BadValue for one that its actor had no right to make."""
+def advance(game: Game, move: Move, at: int, key_id: str, proof: Proof | None = None) -> Step:
+    """Raises Refused for a move that the rules refuse, and BadValue for one that its actor had no right to make.
+
+    A signing seat's move needs a `proof` that is not stale. Checking its signature is left to whoever holds the log.
+    """
     if game.ended:
         raise Refused(Refusal.OVER)
     if at < game.at:
@@ -51,7 +55,7 @@ def advance(game: Game, move: Move, at: int, key_id: str) -> Step:
     else:
         after, events, received = DEFINITIONS[move.action.type].carry_out(game, move, move.action)
     body: EntryBody = {
-        "format": _format_of(game, move),
+        "format": _format_of(game, move, proof),
         "game": game.id,
         "seq": game.seq + 1,
         "prev": game.head,
@@ -67,9 +71,13 @@ def advance(game: Game, move: Move, at: int, key_id: str) -> Step:
         body["commitment"] = commitment(game.secret)
     if after.ended:
         body["secret"] = game.secret
+    if proof:
+        body["proof"] = proof
+    seat_keys = keys_after(game.seat_keys, body)
     encoded = canonical(body)
     body_hash = digest(encoded)
-    after = after._replace(seq=game.seq + 1, head=body_hash, at=at, deadline=_deadline(after, events, at))
+    deadline = _deadline(after, events, at)
+    after = after._replace(seq=game.seq + 1, head=body_hash, at=at, deadline=deadline, seat_keys=seat_keys)
     return Step(after, body, encoded, body_hash, received)
 
 
@@ -81,11 +89,14 @@ def overdue_move(game: Game, at: int) -> Move | None:
     return Move("clock", seat, clock_action(game.terms.rules, game.position, game.timeouts[seat]))
 
 
-def _format_of(game: Game, move: Move) -> int:
+def _format_of(game: Game, move: Move, proof: Proof | None) -> int:
     """The lowest that can say it."""
-    if isinstance(move.action, Action):
-        return FORMAT
-    return game.format if move.action.type == "create" else DEFINITIONS[move.action.type].format
+    action = move.action
+    if isinstance(action, Action):
+        return 2 if proof else FORMAT
+    if action.type == "create":
+        return 2 if any(game.terms.public_keys) else game.format
+    return 2 if action.public_key else DEFINITIONS[action.type].format
 
 
 def _deadline(game: Game, events: list[Event], at: int) -> int | None:

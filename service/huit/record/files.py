@@ -20,6 +20,11 @@ def read_bytes(path: Path) -> bytes:
             data = b"" if (size := path.stat().st_size) > MAX_BYTES else file.read(size or MAX_BYTES + 1)
     except OSError as error:
         raise BadValue(message("it cannot be read: {why}", why=_why_unreadable(error))) from None
+    return within_bounds(data, size)
+
+
+def within_bounds(data: bytes, size: int = 0) -> bytes:
+    """`size` is that of a file which was too large to read."""
     if max(size, len(data)) > MAX_BYTES:
         raise BadValue(message("it is larger than 32 MB"))
     if not data.strip():
@@ -110,6 +115,16 @@ def parse_keys(typed: str) -> list[str]:
     except BadValue:
         pass
     raise BadValue(message("give the public key as 64 hex digits (not its id), or a file saved from /v1/keys"))
+
+
+def parse_seat_key(typed: str) -> tuple[int, str]:
+    """`SEAT=HEX`."""
+    found = re.fullmatch(r"\s*([0-9])\s*=\s*([0-9a-f]{64})\s*", typed.lower())
+    if found is None:
+        raise BadValue(
+            message("give a seat, 0 to 9, and its player's public key as 64 hex digits, as in 0=3b6a27bc...")
+        )
+    return int(found[1]), found[2]
 
 
 def _why_unreadable(error: OSError) -> Text:

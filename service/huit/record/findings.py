@@ -9,9 +9,11 @@ from huit.record.bodies import (
     Actor,
     Before,
     Credential,
+    Deed,
     FindingFacts,
     HandBefore,
     Judgement,
+    Proof,
     RefusalFacts,
     SeatBefore,
 )
@@ -33,8 +35,10 @@ def ruling_on(action_type: str, refusal: Refusal | None) -> Judgement:
     return {"legal": True, "code": None, "rule": _SECTIONS.get(action_type, "I")}
 
 
-def refusal_facts(game: Game, seat: int, n: int, at: int, action: Action, refusal: Refusal) -> RefusalFacts:
-    return {
+def refusal_facts(
+    game: Game, seat: int, n: int, at: int, action: Action, refusal: Refusal, proof: Proof | None = None
+) -> RefusalFacts:
+    facts: RefusalFacts = {
         "game": game.id,
         "seat": seat,
         "n": n,
@@ -44,10 +48,11 @@ def refusal_facts(game: Game, seat: int, n: int, at: int, action: Action, refusa
         "action": action.as_sent(),
         "code": refusal.code,
     }
+    return {**facts, "proof": proof} if proof else facts
 
 
-def refusal_format(code: object) -> int:
-    return 2 if code == Refusal.VACANT.code else FORMAT
+def refusal_format(code: object, proof: object = None) -> int:
+    return 2 if proof or code == Refusal.VACANT.code else FORMAT
 
 
 def finding_facts(history: list[Game], seat: int, subject: Json) -> FindingFacts:
@@ -67,27 +72,33 @@ def finding_facts(history: list[Game], seat: int, subject: Json) -> FindingFacts
         moved = read_move(body).action
         action = moved if isinstance(moved, Action) else None
     game = history[before] if before >= 0 else None
-    credential = _credential(actor, body, game)
-    used_this_games_token = credential == "seat_token" and body["action"]["type"] != "join"
-    refusal = game.judge(body["seat"], action, by_clock=actor == "clock") if game and action else None
+    refusal = game.judge(body["seat"], action, actor == "clock", body.get("proof")) if game and action else None
     return {
         "game": present.id,
         "seat": seat,
         "seq": present.seq,
         "about": about,
         "subject": subject["hash"],
-        "acted": {
-            "actor": actor,
-            "seat": body["seat"],
-            "at": body["at"],
-            "credential": credential,
-            "generation": game.generations[body["seat"]] if game and used_this_games_token else None,
-        },
+        "acted": _deed(actor, body, game),
         "action": body["action"],
         "before": _before(game, seat) if game else None,
         "hands": [list(hand) for hand in game.position.hands] if game and game.position and present.ended else None,
         **ruling_on(body["action"]["type"], refusal),
     }
+
+
+def _deed(actor: Actor, body: Json, before: Game | None) -> Deed:
+    seat, credential = body["seat"], _credential(actor, body, before)
+    used_this_games_token = credential == "seat_token" and body["action"]["type"] != "join"
+    deed: Deed = {
+        "actor": actor,
+        "seat": seat,
+        "at": body["at"],
+        "credential": credential,
+        "generation": before.generations[seat] if before and used_this_games_token else None,
+    }
+    public_key = before.public_key_of(seat) if before and "proof" in body else None
+    return {**deed, "signed_by": public_key, "proof": body["proof"]} if public_key else deed
 
 
 def _before(game: Game, seat: int) -> Before:

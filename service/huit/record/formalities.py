@@ -8,11 +8,14 @@ from huit.record.bodies import FormalityType, SeatKind
 from huit.record.game import Game, Handover
 from huit.record.moves import Formality, Move, Result, changed_at, done_by, require, seat_of
 from huit.record.rights import Authority
+from huit.record.seat_keys import KEYS_BY_SEAT
 from huit.record.terms import ENTROPY, LABEL, TURN_SECONDS
 from huit.rules.deal import deal, set_position
 from huit.rules.events import Event, Substituted
 from huit.rules.readers import OrNull, read_field
 from huit.text import message
+
+_KEY_FOR_NOBODY = message("a public key is only for a person whom the entry seats")
 
 
 class Definition(NamedTuple):
@@ -57,6 +60,10 @@ def _seat_all(game: Game, move: Move, action: Formality) -> Result:
         move.seat is None and _is_by(("app",), game, move, action) and bool(reserved),
         message("only the game's app seats everyone, and only those who are awaited from the previous game"),
     )
+    if action.public_keys is not None:
+        keys = read_field("public_keys", KEYS_BY_SEAT, action.public_keys)
+        signing = {seat for seat, key in enumerate(keys) if key}
+        require(len(keys) == len(game.terms.seats) and bool(signing) and signing <= set(reserved), _KEY_FOR_NOBODY)
     still_open = tuple(seat for seat in game.open_seats if seat not in reserved)
     return _deal_if_full(game._replace(open_seats=still_open), [{"type": "joined", "seat": seat} for seat in reserved])
 
@@ -102,6 +109,7 @@ def _substitute(game: Game, move: Move, action: Formality) -> Result:
         message("only its player, an arbiter or the game's app may hand over a seat, and only one that is in play"),
     )
     bot = read_field("bot", OrNull(LABEL), action.bot)
+    require(not bot or action.public_key is None, _KEY_FOR_NOBODY)
     # A bot is never timed, so its deadline may be long past. Any other stands, or a player could buy time.
     if position and position.turn == seat and game.kind_of(seat) == "bot":
         game = game._replace(deadline=None)
@@ -141,13 +149,13 @@ def _replace_token(game: Game, move: Move, action: Formality) -> Result:
 
 DEFINITIONS: dict[FormalityType, Definition] = {
     "create": Definition(_create, (), 1),
-    "join": Definition(_join, ("entropy",), 1),
+    "join": Definition(_join, ("entropy", "public_key"), 1),
     "abort": Definition(_abort, ("by",), 1),
     "replace_token": Definition(_replace_token, ("by",), 1),
     "leave": Definition(_leave, ("by",), 2),
     "start": Definition(_start, ("by", "fill"), 2),
-    "seat_all": Definition(_seat_all, ("by",), 2),
-    "substitute": Definition(_substitute, ("by", "bot"), 2),
+    "seat_all": Definition(_seat_all, ("by", "public_keys"), 2),
+    "substitute": Definition(_substitute, ("by", "bot", "public_key"), 2),
     "set_clock": Definition(_set_clock, ("by", "turn_seconds"), 2),
 }
 FORMALITIES = tuple(DEFINITIONS)

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar, get_args
 
 from huit.record import times
-from huit.record.bodies import Goal, SeatKind, Secret, Status
+from huit.record.bodies import Goal, Proof, SeatKind, Secret, Status
 from huit.record.seal import FORMAT, canonical
+from huit.record.seat_keys import SeatKeys, key_of
 from huit.record.terms import Terms
 from huit.rules.actions import Action
 from huit.rules.cards import Card
@@ -23,6 +24,7 @@ class GameSeat(SeatView):
     kind: SeatKind
     open: bool
     vacant: bool
+    public_key: str | None
 
 
 Seat = TypeVar("Seat", bound=GameSeat)
@@ -67,6 +69,7 @@ class Game(NamedTuple):
     vacant: tuple[int, ...] = ()
     handovers: tuple[Handover, ...] = ()  # the latest of each seat that has had one
     clock: int | None = None  # the seconds of a turn, once an entry has set them; 0 if it stopped the clock
+    seat_keys: SeatKeys = ()  # of the seats that sign their moves
 
     @classmethod
     def before_creation(cls, game_id: str, terms: Terms, secret: Secret) -> "Game":
@@ -119,8 +122,8 @@ class Game(NamedTuple):
     @property
     def format(self) -> int:
         """The highest among its entries: each entry of format 2 leaves one of these traces."""
-        terms = self.terms
-        return 2 if terms.match or terms.previous or self.vacant or self.handovers or self.clock is not None else FORMAT
+        traces = self.terms.match, self.terms.previous, self.vacant, self.handovers, self.seat_keys
+        return 2 if any(traces) or self.clock is not None else FORMAT
 
     @property
     def bot_is_on_turn(self) -> bool:
@@ -151,17 +154,23 @@ class Game(NamedTuple):
     def has_person_at(self, seat: int) -> bool:
         return self.kind_of(seat) != "bot" and seat not in self.open_seats and seat not in self.vacant
 
+    def public_key_of(self, seat: int) -> str | None:
+        return key.public_key if (key := key_of(self.seat_keys, seat)) else None
+
     def shuffle(self, cards: Iterable[Card], number: int) -> list[Card]:
         key = hmac.digest(bytes.fromhex(self.secret["seed"]), canonical([self.id, self.entropy]), "sha256")
         return shuffled(key, cards, number)
 
-    def judge(self, seat: int, action: Action, by_clock: bool = False) -> Refusal | None:
+    def judge(self, seat: int, action: Action, by_clock: bool = False, proof: Proof | None = None) -> Refusal | None:
+        """A `proof` is judged only for its age."""
         if self.ended:
             return Refusal.OVER
         if seat in self.vacant:
             return Refusal.VACANT
         if self.position is None:
             return Refusal.NOT_STARTED
+        if proof and (key := key_of(self.seat_keys, seat)) and (stale := key.staleness(action.type, proof)):
+            return stale
         return judge(self.terms.rules, self.position, seat, action, by_clock)
 
     def view(self, seat: int | None) -> GameView[GameSeat]:
@@ -199,4 +208,5 @@ class Game(NamedTuple):
             "kind": self.kind_of(seat),
             "open": seat in self.open_seats,
             "vacant": is_vacant,
+            "public_key": self.public_key_of(seat),
         }

@@ -68,6 +68,7 @@ def next_terms(finished: Game) -> Terms:
         so_far=_so_far_after(finished) if goes_on else None,
         vacant=vacant,
         knocked_out=knocked_out,
+        public_keys=(),
     )
 
 

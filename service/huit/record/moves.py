@@ -26,6 +26,8 @@ class Formality(NamedTuple):
     fill: str | None = None
     bot: str | None = None
     turn_seconds: int | None = None
+    public_key: str | None = None
+    public_keys: list[str | None] | None = None  # by seat
 
     def canonical(self) -> FormalityFields:
         return cast(FormalityFields, {name: value for name, value in self._asdict().items() if value is not None})

@@ -9,6 +9,7 @@ from huit.record.game import Game
 from huit.record.matches import ScoreSheet
 from huit.record.results import GameResult
 from huit.record.seal import Json
+from huit.record.seat_keys import keys_given
 from huit.rules.cards import SUIT_OF
 from huit.rules.position import DIRECTIONS, SAID
 from huit.text import PLACEHOLDER, Language, Text, about, filled, joined, message, printable, raw_or_words
@@ -31,13 +32,13 @@ class Narrator:
         for seq, entry in enumerate(self.record["entries"][:sound_entries]):
             body = entry["body"]
             self._newcomers = {seat for seat, last in handovers.items() if last >= seq}
-            actor = "" if body.get("actor") == "player" else f"[{self._say(narration.word(body.get('actor')))}] "
             told = "".join(f"{line}. " for line in self._entry(body))
-            yield printable(f"{seq:4}  {body['at'][11:19]}  {actor}{told}".rstrip())
+            yield printable(f"{seq:4}  {body['at'][11:19]}  {self._mark(body, body.get('actor'))}{told}".rstrip())
             for seat, cards in steps[seq].received.items() if seq < len(steps) else ():
                 yield printable(f"{'':16}{self._say(self._who(seat))} ← {self._say(narration.row_of(cards))}")
             for refused in refusals.get(seq, []):
-                yield printable(f"{'':16}{self._line('refusal', refused | self._refusal_in_words(refused))}.")
+                line = self._line("refusal", refused | self._refusal_in_words(refused))
+                yield printable(f"{'':16}{self._mark(refused, 'player')}{line}.")
         if result and result["ruled"]:
             self._newcomers = set()
             yield printable(f"{'':16}{self._say(self.ruled(result))}")
@@ -92,6 +93,12 @@ class Narrator:
     def several(self, seats: Iterable[Any]) -> Text:
         return joined(map(self._who, seats), ", ")
 
+    def _mark(self, body: Json, actor: object) -> str:
+        """What stands before a line, unless a player acted on the server's word alone."""
+        if "proof" in body:
+            return f"[{self._say(narration.SIGNED)}] "
+        return "" if actor == "player" else f"[{self._say(narration.word(actor))}] "
+
     def _by_seat(self, numbers: Iterable[Any]) -> Text:
         return joined([joined([self._who(seat), Text(str(n))]) for seat, n in enumerate(numbers)], ", ")
 
@@ -122,6 +129,8 @@ class Narrator:
             yield self._line(next((name for name in names if name in narration.LINES), kind), event)
             if "points" in event:
                 yield self._line("points scored" if on_points else "points", event)
+        for seat, key in keys_given(body).items():
+            yield self._line("signs", {"seat": seat, "key": key})
 
     def _refusal_in_words(self, refused: Json) -> dict[str, Text]:
         action = refused["action"]

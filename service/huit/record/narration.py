@@ -28,6 +28,7 @@ LINES = {
     "token_replaced": message("The token of {who} is replaced"),
     "create rematch": message("A rematch is created, with the {preset} rules"),
     "create deal": message("A deal of a match is created, with the {preset} rules"),
+    "signs": message("Seat {seat} signs its moves, with the key {key}"),
     "left": message("{who} is open again"),
     "vacated": message("{who} is left vacant"),
     "bot_seated": message("{who} goes to the {bot} bot"),
@@ -45,6 +46,7 @@ LINES = {
     "points scored": message("Points: {points}"),
     "refusal": message("Refused to {who}: {action} ({code})"),
 }
+SIGNED = message("signed")
 # English keeps the API's own codes for these.
 _CODES = {
     "play": message("play"),

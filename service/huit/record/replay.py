@@ -42,7 +42,7 @@ def replay_one(game: Game, body: Json) -> Step:
         raise BadValue(message("its time is not a valid instant"))
     move = read_move(body)
     try:
-        step = advance(game, move, at, body.get("key", ""))
+        step = advance(game, move, at, body.get("key", ""), body.get("proof"))
     except Refused as refused:
         refusal = refused.refusal
         why = refusal.explain(game.position, move.action if isinstance(move.action, Action) else RESIGN)

@@ -5,6 +5,7 @@ import orjson
 from huit.record.bodies import Secret
 from huit.record.game import Game, Handover
 from huit.record.seal import Json
+from huit.record.seat_keys import SeatKey
 from huit.record.terms import Terms, read_terms
 from huit.rules.position import Position
 
@@ -29,6 +30,8 @@ def write_snapshot(game: Game) -> str:
         fields["handovers"] = [list(handover) for handover in game.handovers]
     if game.clock is not None:
         fields["clock"] = game.clock
+    if game.seat_keys:
+        fields["seat_keys"] = [list(key) for key in game.seat_keys]
     return orjson.dumps(fields).decode()
 
 
@@ -63,6 +66,8 @@ def _read(game_id: str, terms: Terms, secret: Secret, snapshot: str) -> Game:
         saved["position"] = Position(**_with_tuples(table))
     if "handovers" in saved:
         saved["handovers"] = [Handover(*handover) for handover in saved["handovers"]]
+    if "seat_keys" in saved:
+        saved["seat_keys"] = [SeatKey(*key) for key in saved["seat_keys"]]
     return Game(game_id, terms, secret, **_with_tuples(saved))
 
 

@@ -1,6 +1,5 @@
 """What is fixed when a game is created: its public terms, and its secret."""
 
-import re
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, cast, get_args
 
@@ -8,9 +7,23 @@ import orjson
 
 from huit.record.bodies import Creation, Goal, Previous, SeatKind, Secret, SoFar
 from huit.record.seal import canonical, digest
+from huit.record.seat_keys import KEYS_BY_SEAT
 from huit.rules.deal import check_deck, check_position
 from huit.rules.engines import LATEST_ENGINE
-from huit.rules.readers import Choice, ListOf, Part, Reader, Whole, as_object, flag, read_field, read_fields, read_parts
+from huit.rules.readers import (
+    Choice,
+    ListOf,
+    Part,
+    Reader,
+    Whole,
+    as_object,
+    flag,
+    read_field,
+    read_fields,
+    read_parts,
+    text_matching,
+    with_all_of,
+)
 from huit.rules.ruleset import Ruleset
 from huit.rules.sandbox import CARD_LIST, SEAT, read_position
 from huit.text import BadValue, message
@@ -40,6 +53,7 @@ class Terms(NamedTuple):
     so_far: SoFar | None = None  # unless this is a match's first deal
     vacant: tuple[int, ...] = ()  # left vacant in an earlier game
     knocked_out: tuple[int, ...] = ()  # vacant too, but only until the rematch
+    public_keys: tuple[str | None, ...] = ()  # by seat, if some named seat signs its moves
 
     @property
     def not_dealt_in(self) -> tuple[int, ...]:
@@ -71,6 +85,8 @@ class Terms(NamedTuple):
             action["vacant"] = list(self.vacant)
         if self.knocked_out:
             action["knocked_out"] = list(self.knocked_out)
+        if any(self.public_keys):
+            action["public_keys"] = list(self.public_keys)
         return action
 
     def check(self, secret: Secret) -> None:
@@ -89,6 +105,7 @@ class Terms(NamedTuple):
             raise BadValue(message("at least one seat must be for a person"), "seats")
         read_field("dealer", Whole(0, players - 1), self.dealer)
         self._check_what_is_carried_over()
+        self._check_public_keys()
         if "deck" in secret and "position" in secret:
             raise BadValue(message("give one or the other"), "deck", "position")
         if self.sandbox != ("deck" in secret or "position" in secret):
@@ -99,6 +116,14 @@ class Terms(NamedTuple):
             read_field("rules", self.rules.check_deal, players - len(self.not_dealt_in))
         if "deck" in secret:
             read_field("deck", lambda deck: check_deck(self.rules, players, deck), secret["deck"])
+
+    def _check_public_keys(self) -> None:
+        if self.public_keys and (
+            self.previous  # whose people give their keys as they take their seats
+            or len(self.public_keys) != len(self.seats)
+            or any(key and kind != "named" for key, kind in zip(self.public_keys, self.seats, strict=True))
+        ):
+            raise BadValue(message("does not fit the other terms"), "public_keys")
 
     def _check_what_is_carried_over(self) -> None:
         """As far as one game can show. Only the game before it can show that these are the right values."""
@@ -157,23 +182,10 @@ def commitment(secret: Secret) -> str:
     return digest(canonical(secret))
 
 
-def _matching(pattern: str) -> Reader:
-    def read_text(value: Any) -> str:
-        if not isinstance(value, str) or not re.fullmatch(pattern, value):
-            raise BadValue(message("must match {pattern}", pattern=pattern))
-        return value
-
-    return read_text
-
-
-def _with_all_of(**readers: Reader) -> Reader:
-    return lambda value: read_fields(readers, value, required=tuple(readers))
-
-
-ENTROPY = _matching("[0-9a-f]{1,64}")
-LABEL = _matching("[a-z0-9_]{1,32}")  # of a preset or a bot
-_HASH = _matching("[0-9a-f]{64}")
-_GAME_ID = _matching("[0-9a-f]{1,64}")
+ENTROPY = text_matching("[0-9a-f]{1,64}")
+LABEL = text_matching("[a-z0-9_]{1,32}")  # of a preset or a bot
+_HASH = text_matching("[0-9a-f]{64}")
+_GAME_ID = text_matching("[0-9a-f]{1,64}")
 
 _TERMS: dict[str, Reader] = {
     "type": Choice(("create",)),
@@ -186,9 +198,10 @@ _TERMS: dict[str, Reader] = {
     "sandbox": flag,
     "by": Choice(("app",)),
     "match": read_goal,
-    "previous": _with_all_of(game=_GAME_ID, hash=_HASH),
-    "so_far": _with_all_of(first=_GAME_ID, deals=Whole(1, MAX_DEALS - 1), totals=ListOf(Whole(0, 2**31))),
+    "previous": with_all_of(game=_GAME_ID, hash=_HASH),
+    "so_far": with_all_of(first=_GAME_ID, deals=Whole(1, MAX_DEALS - 1), totals=ListOf(Whole(0, 2**31))),
     "vacant": ListOf(SEAT),
     "knocked_out": ListOf(SEAT),
+    "public_keys": KEYS_BY_SEAT,
 }
 _SECRET: dict[str, Reader] = {"seed": _HASH, "deck": CARD_LIST, "position": read_position}

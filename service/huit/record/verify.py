@@ -8,6 +8,7 @@ from huit.record import times
 from huit.record.beside import check_disputes, check_receipts, check_refusals
 from huit.record.chain import Step
 from huit.record.files import check_format
+from huit.record.proofs import first_unproven
 from huit.record.replay import BadEntry, replay
 from huit.record.results import GameResult, result_of, standing_remedy
 from huit.record.seal import Json
@@ -41,10 +42,12 @@ def verify(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Jso
     if engine := bodies and _later_engine(bodies[0]):
         why = message("it needs engine {engine}: upgrade Huit", engine=engine)
         return Report("not_a_record", why)
+    ending = next((body for body in bodies if "secret" in body), None)
+    if unproven := first_unproven(record, bodies):
+        bodies, fault = bodies[: unproven.seq], unproven
     steps: list[Step] = []
     try:
-        ending = next((body for body in bodies if "secret" in body), None)
-        if ending:
+        if ending and bodies:
             _check_commitment(bodies[0], ending)
             for step in replay(bodies, ending["secret"]):
                 steps.append(step)

@@ -6,13 +6,14 @@ import orjson
 
 from huit.record.formalities import can_start
 from huit.record.moves import Formality, done_by, formality_by
+from huit.record.shown import ShownGame
 from huit.referee.access.callers import Caller
 from huit.referee.access.guard import Ask
 from huit.referee.paging import PageEnd, page, read_cursor
 from huit.referee.problems import Problem, game_over, invalid, too_few_players
 from huit.referee.referee import Referee
 from huit.referee.stages import require_playing, require_waiting
-from huit.referee.views import ShownEntry, ShownGame, show_entries, show_game, side_for
+from huit.referee.views import ShownEntry, show_entries, show_game, side_for
 from huit.referee.writing.commit_loop import Written, write
 from huit.referee.writing.decisions import Accept, Decision
 from huit.referee.writing.idempotency import Answer, keyed

@@ -4,10 +4,13 @@ from typing import TypedDict
 
 import orjson
 
+from huit.record.bodies import Proof
 from huit.record.chain import Move
+from huit.record.shown import ShownGame
 from huit.referee.access.guard import Ask, Case, require, seats_open_to
 from huit.referee.referee import Referee
-from huit.referee.views import ShownEntry, ShownGame, existing_seat, show_entries, show_game
+from huit.referee.signatures import require_signature
+from huit.referee.views import ShownEntry, existing_seat, show_entries, show_game
 from huit.referee.writing.commit_loop import write
 from huit.referee.writing.decisions import Accept, ClockFirst, Decision, Refuse
 from huit.referee.writing.idempotency import Answer, keyed
@@ -31,16 +34,18 @@ class Refusals(TypedDict):
     counts: list[RefusalCount]
 
 
-def act(referee: Referee, ask: Ask, action: Action) -> Answer[Acted]:
+def act(referee: Referee, ask: Ask, action: Action, proof: Proof | None = None) -> Answer[Acted]:
     def decide(saved: SavedGame, at: int) -> Decision:
         seat = ask.caller.own_seat
+        require_signature(referee, saved.game, seat, action.canonical(), proof)
         if saved.is_overdue(at):
             return ClockFirst()  # a late move is late whether or not any instance had noticed yet
-        if refusal := saved.game.judge(seat, action):
-            return Refuse(seat, action, refusal)
-        return Accept(Move("player", seat, action))
+        if refusal := saved.game.judge(seat, action, proof=proof):
+            return Refuse(seat, action, refusal, proof)
+        return Accept(Move("player", seat, action), proof=proof)
 
-    written = write(referee, ask, keyed(referee, ask.caller, ask.idempotency_key, "act", action.as_sent()), decide)
+    asked = ("act", action.as_sent(), *([proof] if proof else []))  # as older requests were kept
+    written = write(referee, ask, keyed(referee, ask.caller, ask.idempotency_key, *asked), decide)
     side = ask.caller.seat
     acted: Acted = {
         "game": show_game(referee, ask.caller, written.saved, side),

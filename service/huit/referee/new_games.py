@@ -7,6 +7,7 @@ from huit.presets import resolve, with_points
 from huit.record.bodies import Goal, SeatKind, Secret
 from huit.record.game import Game
 from huit.record.moves import Formality, Move
+from huit.record.shown import ShownGame
 from huit.record.terms import Terms, counts_points, read_goal
 from huit.referee.access import permissions
 from huit.referee.access.callers import Caller
@@ -14,7 +15,7 @@ from huit.referee.access.guard import Ask
 from huit.referee.app_data import require_app, require_one_seat_each
 from huit.referee.problems import game_not_found, invalid_fields
 from huit.referee.referee import GAME_ID_LENGTH, Referee
-from huit.referee.views import ShownEntry, ShownGame, show_entries, show_game
+from huit.referee.views import ShownEntry, show_entries, show_game
 from huit.referee.writing.commit_loop import Written, written_for
 from huit.referee.writing.drafts import Draft, next_instant
 from huit.referee.writing.idempotency import (
@@ -37,6 +38,7 @@ class NewSeat(TypedDict, total=False):
     open: bool
     bot: str
     player: str
+    public_key: str
 
 
 class NewGame(TypedDict):
@@ -155,6 +157,8 @@ def _terms_and_secret(referee: Referee, caller: Caller, asked: NewGame) -> tuple
         secret["position"] = with_defaults(asked["position"], len(kinds), dealer)
     by: Literal["app"] | None = "app" if caller.role == "app" else None
     terms = Terms(rules, preset, dealer, kinds, asked.get("turn_seconds"), sandbox=len(secret) > 1, by=by, match=goal)
+    if any(public_keys := tuple(seat.get("public_key") for seat in asked["seats"])):
+        terms = terms._replace(public_keys=public_keys)
     terms.check(secret)
     return terms, secret
 

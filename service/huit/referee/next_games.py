@@ -4,14 +4,17 @@ It takes three commits, each on one game: the successor is made, the finished ga
 seated. Whoever asks next finishes what a crash left undone.
 """
 
+from typing import TypedDict
+
+from huit.record.game import Game
 from huit.record.matches import is_followed_by_a_deal, next_terms
-from huit.record.moves import Formality, Move, formality_by
+from huit.record.moves import Formality, Move, done_by
 from huit.referee import new_games
 from huit.referee.access import permissions
 from huit.referee.access.callers import SPECTATOR, Caller
 from huit.referee.access.guard import Ask
 from huit.referee.new_games import Company, CreatedGame
-from huit.referee.problems import Problem, game_not_found, game_over, invalid, refused, too_few_players
+from huit.referee.problems import Invalid, Problem, game_not_found, game_over, refused, too_few_players
 from huit.referee.referee import Referee
 from huit.referee.seats import TakenSeat, taken_seat
 from huit.referee.stages import require_finished
@@ -23,21 +26,27 @@ from huit.storage.rows import SavedGame
 from huit.text import BadValue, message
 
 
-def go_on(referee: Referee, ask: Ask, entropy: str | None) -> Answer[TakenSeat] | Answer[CreatedGame]:
+class GoingOn(TypedDict, total=False):
+    entropy: str
+    public_key: str
+
+
+def go_on(referee: Referee, ask: Ask, asked: GoingOn) -> Answer[TakenSeat] | Answer[CreatedGame]:
     saved, caller = referee.load(ask), ask.caller
-    if entropy is not None and caller.role != "seat":
-        raise invalid("entropy", message("goes only with a seat's token"))
+    if asked and caller.role != "seat":
+        raise Invalid([(field, message("goes only with a seat's token")) for field in asked])
     require_finished(saved.game)
     # The caller's right was settled by the finished game. In the next they have no credential yet.
     there = Ask(SPECTATOR, permissions.SEE_GAME, saved.next_id or _begin(referee, saved, caller))
     # The key is kept in the next game, so it is marked: it must not stand in the way of a request sent there.
     key = ask.idempotency_key and f"previous game\n{ask.idempotency_key}"
-    request = keyed(referee, caller, key, "next", entropy)
+    joining = Formality("join", asked.get("entropy"), public_key=asked.get("public_key"))
+    request = keyed(referee, caller, key, "next", joining.entropy, *filter(None, [joining.public_key]))
     if saved.next_id and referee.games.load(saved.next_id) is None:
         raise Problem("game_not_found", message("The game that followed this one has been purged."))
     if caller.role == "seat":
-        return _take_same_seat(referee, there, request, caller.own_seat, entropy)
-    return _take_charge(referee, there, request, caller)
+        return _take_same_seat(referee, there, request, caller.own_seat, joining)
+    return _take_charge(referee, there, request, caller, saved.game)
 
 
 def _begin(referee: Referee, saved: SavedGame, caller: Caller) -> str:
@@ -69,7 +78,7 @@ def _make_successor(referee: Referee, saved: SavedGame, caller: Caller, only_onc
 
 
 def _take_same_seat(
-    referee: Referee, there: Ask, request: Keyed | None, seat: int, entropy: str | None
+    referee: Referee, there: Ask, request: Keyed | None, seat: int, joining: Formality
 ) -> Answer[TakenSeat]:
     def decide(saved: SavedGame, at: int) -> Decision:
         game = saved.game
@@ -77,24 +86,36 @@ def _take_same_seat(
             raise Problem("seat_left", message("In the next game, this seat has been given up or handed over."))
         if seat in game.vacant and seat not in game.terms.knocked_out:
             raise refused(Refusal.VACANT)
+        if game.has_person_at(seat) and joining.public_key not in (None, game.public_key_of(seat)):
+            why = message("You have been seated in the next game already, and not with this public key.")
+            raise Problem("already_seated", why)
         if seat not in game.open_seats:
             return AlreadyDone()
         if game.ended:
             raise game_over()
-        return Accept(Move("player", seat, Formality("join", entropy)))
+        return Accept(Move("player", seat, joining))
 
     written = write(referee, there, request, decide)
     return taken_seat(referee, there.caller, written, seat, new_games.first_token(referee, written, seat))
 
 
-def _take_charge(referee: Referee, there: Ask, request: Keyed | None, caller: Caller) -> Answer[CreatedGame]:
+def _take_charge(
+    referee: Referee, there: Ask, request: Keyed | None, caller: Caller, finished: Game
+) -> Answer[CreatedGame]:
     is_app = caller.role == "app"
 
     def decide(saved: SavedGame, at: int) -> Decision:
         if is_app and saved.game.reserved_seats and not saved.game.ended:
-            return Accept(formality_by("app", None, "seat_all"))
+            return Accept(done_by("app", None, _seating_all(saved.game, finished)))
         return AlreadyDone()
 
     written = write(referee, there, request, decide)
     from_the_start = written._replace(entries=referee.games.log(there.game_id, 0, written.saved.game.seq))
     return new_games.created(referee, caller, from_the_start, with_credentials=True, with_tokens=is_app)
+
+
+def _seating_all(game: Game, finished: Game) -> Formality:
+    """Whoever signed goes on signing: they have not chosen to stop, and the app is about to get their token."""
+    seats = range(len(game.terms.seats))
+    keys = [finished.public_key_of(seat) if seat in game.reserved_seats else None for seat in seats]
+    return Formality("seat_all", public_keys=keys if any(keys) else None)

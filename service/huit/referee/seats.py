@@ -4,18 +4,21 @@ from typing import NotRequired, TypedDict
 
 import orjson
 
+from huit.record.bodies import Proof
 from huit.record.formalities import can_be_opened
 from huit.record.game import Game
 from huit.record.moves import Formality, Move, changed_at, done_by, formality_by
+from huit.record.shown import ShownGame
 from huit.referee.access import permissions
 from huit.referee.access.callers import SPECTATOR, Caller
 from huit.referee.access.guard import Ask, Case, may
 from huit.referee.app_data import require_app, require_one_seat_each
 from huit.referee.games import Changed, changed
-from huit.referee.problems import Problem, game_not_found, game_over, refused
+from huit.referee.problems import Problem, game_not_found, game_over, invalid, refused
 from huit.referee.referee import Referee
+from huit.referee.signatures import require_signature
 from huit.referee.stages import require_playing, require_waiting
-from huit.referee.views import ShownEntry, ShownGame, show_entries, show_game
+from huit.referee.views import ShownEntry, show_entries, show_game
 from huit.referee.writing.commit_loop import Decide, Written, write, written_for
 from huit.referee.writing.decisions import Accept, ClockFirst, Decision
 from huit.referee.writing.idempotency import (
@@ -40,6 +43,7 @@ class Joining(TypedDict):
     name: str
     entropy: NotRequired[str]
     player: NotRequired[str]
+    public_key: NotRequired[str]
 
 
 class Substitute(TypedDict, total=False):
@@ -48,6 +52,8 @@ class Substitute(TypedDict, total=False):
     bot: str
     name: str
     player: str
+    public_key: str  # the newcomer's
+    proof: Proof  # by whoever gives the seat up
 
 
 class NewToken(TypedDict):
@@ -64,6 +70,7 @@ def join(referee: Referee, ask: Ask, joining: Joining) -> Answer[TakenSeat]:
     ask = ask._replace(caller=ask.caller.app_or_spectator())
     check_key_that_recovers_tokens(ask.caller, ask.idempotency_key)
     invite, name, entropy, player = joining["invite"], joining["name"], joining.get("entropy"), joining.get("player")
+    public_key = joining.get("public_key")
     require_app(ask.caller, "player", player)
 
     def decide(saved: SavedGame, at: int) -> Decision:
@@ -75,9 +82,10 @@ def join(referee: Referee, ask: Ask, joining: Joining) -> Answer[TakenSeat]:
         free = [seat for seat in saved.game.open_seats if seat not in saved.game.reserved_seats]
         if not free:
             raise Problem("game_full", message("Every seat is taken."), rule="I")
-        return Accept(Move("player", free[0], Formality("join", entropy)), name, player)
+        return Accept(Move("player", free[0], Formality("join", entropy, public_key=public_key)), name, player)
 
-    asked = ("join", invite, name, entropy, *([player] if player else []))  # as older requests were kept
+    if_given = [player, public_key and {"public_key": public_key}]
+    asked = ("join", invite, name, entropy, *filter(None, if_given))  # as older requests were kept
     written = write(referee, ask, keyed(referee, ask.caller, ask.idempotency_key, *asked), decide)
     seat: int = orjson.loads(written.entries[0].sealed)["body"]["seat"]
     return taken_seat(referee, ask.caller, written, seat, _token_if_still_theirs(referee, ask.caller, written, seat))
@@ -110,19 +118,25 @@ def leave(referee: Referee, ask: Ask) -> Answer[Changed]:
 
 def substitute(referee: Referee, ask: Ask, asked: Substitute) -> Answer[TakenSeat]:
     caller, seat, bot, player = ask.caller, ask.named_seat, asked.get("bot"), asked.get("player")
+    move = done_by(caller.authority, seat, Formality("substitute", bot=bot, public_key=asked.get("public_key")))
+    proof = asked.get("proof")
     require_app(caller, "player", player)
+    if proof and caller.role != "seat":
+        raise invalid("proof", message("goes only with a seat's token"))
 
     def decide(saved: SavedGame, at: int) -> Decision:
         game = saved.game
         _check_exists(game, seat)
+        if caller.role == "seat":
+            require_signature(referee, game, seat, move.action.canonical(), proof)
         require_playing(game)
         if saved.is_overdue(at):
             return ClockFirst()  # or a bot could still make a move that is late
-        if refusal := game.judge(seat, RESIGN):  # a seat that could not resign is out of the game
+        if refusal := game.judge(seat, RESIGN, proof=proof):  # a seat that could not resign is out of the game
             raise refused(refusal)
         _check_not_too_often(caller, game, seat)
         require_one_seat_each(changed_at(tuple(saved.players), seat, player))
-        return Accept(done_by(caller.authority, seat, Formality("substitute", bot=bot)), asked.get("name"), player)
+        return Accept(move, asked.get("name"), player, proof)
 
     request = keyed(referee, caller, ask.idempotency_key, "substitute", seat, asked)
     written = _kill_token(referee, ask, request, decide, gives_token=not bot)

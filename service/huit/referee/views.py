@@ -1,12 +1,12 @@
 """What each reader is shown of a game and of its entries."""
 
-from typing import TypedDict
-
 import orjson
 
+from huit.presets import are_house_rules
 from huit.record import times
-from huit.record.game import Game, GameSeat, GameView
-from huit.record.results import GameResult, result_of
+from huit.record.game import Game, GameSeat
+from huit.record.results import result_of
+from huit.record.shown import GameForApp, SeatForApp, ShownGame, ShownSeat
 from huit.referee.access import permissions
 from huit.referee.access.callers import Caller
 from huit.referee.access.guard import Case, may, require
@@ -14,31 +14,6 @@ from huit.referee.problems import invalid
 from huit.referee.referee import Referee
 from huit.storage.rows import LogEntry, SavedGame
 from huit.text import message
-
-
-class SeatForApp(TypedDict, total=False):
-    player: str | None
-
-
-class GameForApp(TypedDict, total=False):
-    metadata: dict[str, str]
-
-
-class ShownSeat(GameSeat, SeatForApp):
-    name: str | None
-    bot: str | None
-
-
-class ShownGame(GameView[ShownSeat], GameForApp):
-    """With what the log does not hold."""
-
-    bot_seconds: float
-    result: GameResult | None
-    next: str | None
-    created_at: str
-    updated_at: str
-    house_rules: bool
-
 
 ShownEntry = orjson.Fragment  # its stored JSON, which is passed on unread
 
@@ -61,7 +36,7 @@ def existing_seat(game: Game, seat: int) -> int:
 def show_game(referee: Referee, caller: Caller, saved: SavedGame, seat: int | None) -> ShownGame:
     """From that seat's side, or the spectator's. The caller must have been admitted to the game."""
     game, view = saved.game, saved.game.view(seat)
-    deadline, preset = saved.deadline, referee.presets.get(game.terms.preset)
+    deadline = saved.deadline
     with_app_data = saved.app_id is not None and may(caller, permissions.SEE_APP_DATA, Case(game))
     for_app: GameForApp = {"metadata": saved.metadata or {}} if with_app_data else {}
     return {
@@ -74,7 +49,7 @@ def show_game(referee: Referee, caller: Caller, saved: SavedGame, seat: int | No
         "next": saved.next_id,
         "created_at": times.to_text(saved.created_at),
         "updated_at": times.to_text(game.at),
-        "house_rules": preset is None or preset.rules.options != game.terms.rules.options,
+        "house_rules": are_house_rules(referee.presets, game.terms.preset, game.terms.rules),
     }
 
 

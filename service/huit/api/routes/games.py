@@ -5,16 +5,15 @@ from flask import Response
 from huit.api.operations import Call, Operation
 from huit.api.responses import json_response
 from huit.api.schemas import parameters
-from huit.api.schemas.actions import action
+from huit.api.schemas.actions import action, action_in
 from huit.api.schemas.fields import nested
 from huit.api.schemas.games import Game, GamePage, Joining, NewGame
 from huit.api.schemas.log import Aborted, Acted, Advice, CreatedGame, NewToken, TakenSeat
+from huit.record.shown import ShownGame
 from huit.referee import advice, games, moves, new_games, seats
 from huit.referee.access import permissions
 from huit.referee.problems import invalid
-from huit.referee.views import ShownGame
 from huit.referee.writing.idempotency import Answer
-from huit.rules.actions import Action
 from huit.storage.finding import Search
 from huit.text import message
 
@@ -81,9 +80,10 @@ def get_game(call: Call) -> ShownGame:
 def act(call: Call) -> Answer[moves.Acted]:
     """Play, draw, pass, call or resign.
 
-    The answer comes only after the commit. A refusal by the rules is a 409 with a signed `receipt`.
+    The answer comes only after the commit. A refusal by the rules is a 409 with a signed `receipt`. A seat that has
+    a `public_key` adds a `proof`, and gets 403 `signature_required` or `bad_signature` unless that holds.
     """
-    return moves.act(call.referee, call.ask, Action(**call.body))
+    return moves.act(call.referee, call.ask, action_in(call.body), call.body.get("proof"))
 
 
 @Operation("GET", f"{GAME}/advice", permissions.GET_ADVICE, Advice, query=parameters.LANGUAGE, cost=5)

@@ -10,19 +10,19 @@ from huit.api.operations import REPLAY_COST, Call, Operation
 from huit.api.responses import json_response
 from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
+from huit.api.schemas.actions import action_in
 from huit.api.schemas.disputes import Record
 from huit.api.schemas.fields import nested
 from huit.api.schemas.games import Game
 from huit.api.schemas.log import Log, PublicKeys, Question, Refusals, StreamTicket, Verdict
+from huit.record.shown import ShownGame
 from huit.referee import games, moves, records, verdicts
 from huit.referee.access import permissions
 from huit.referee.access.guard import Ask
 from huit.referee.live import streams, tickets
 from huit.referee.live.streams import Follower
 from huit.referee.problems import invalid
-from huit.referee.views import ShownGame
 from huit.referee.writing.idempotency import Answer
-from huit.rules.actions import Action
 from huit.text import message
 
 _ENTRY_BYTES = 560  # about
@@ -116,7 +116,7 @@ def judge_action(call: Call) -> Answer[verdicts.Verdict]:
     seat = call.body.get("seat", in_url)
     if in_url not in (None, seat):
         raise invalid("seat", message("differs between the URL and the body"))
-    question = verdicts.Question(Action(**call.body["action"]), call.body.get("at"), seat)
+    question = verdicts.Question(action_in(call.body["action"]), call.body.get("at"), seat)
     return verdicts.judge(call.referee, call.ask, question, call.language)
 
 

@@ -27,10 +27,10 @@ def next_game(call: Call) -> Answer[seats.TakenSeat] | Answer[new_games.CreatedG
     """Go on from a finished game to its rematch, or to its match's next deal.
 
     A game has one successor at most, whoever asks and however often. A seat's token takes the same seat there, and the
-    deal waits for every person. The host's token gets the next one. An app's key seats everyone at once. In an app's
-    game, only the app may begin a rematch.
+    deal waits for every person. The host's token gets the next one. An app's key seats everyone at once, with the
+    public keys that they had. In an app's game, only the app may begin a rematch.
     """
-    return next_games.go_on(call.referee, call.ask, call.body.get("entropy"))
+    return next_games.go_on(call.referee, call.ask, call.body)
 
 
 @Operation("GET", f"{GAME}/match", permissions.SEE_GAME, ScoreSheet, cost=REPLAY_COST)

@@ -23,6 +23,7 @@ from huit.api.schemas.formalities import logged_action
 from huit.api.schemas.games import Page, UnnamedGame
 from huit.api.schemas.log import SEQ, Body, Entry, Judgement, Refusal, Sealed, actor, public_keys
 from huit.api.schemas.parts import schema_of
+from huit.api.schemas.signing import proof, public_key
 from huit.record.bodies import Credential, RulingDecision
 from huit.record.results import REMEDY
 from huit.rules.readers import Whole
@@ -77,6 +78,8 @@ class Deed(Schema):
     at = instant()
     credential = choice("Credential", get_args(Credential))
     generation = number("For a seat's token: how often it had been replaced.", allow_none=True)
+    signed_by = public_key("The player's own key, if it signed the action.", required=False)
+    proof = proof("With `signed_by`.")
 
 
 class FindingBody(Body, Judgement):

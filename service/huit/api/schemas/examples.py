@@ -1,7 +1,15 @@
 """Answers to show in the contract, all from one sandbox game. A test holds each against its schema."""
 
 _GAME_ID = "e6e7db028600e1c3d910c8ba"
-_SEAT = {"kind": "named", "open": False, "vacant": False, "bot": None, "said_carte": False, "resigned": False}
+_SEAT = {
+    "kind": "named",
+    "open": False,
+    "vacant": False,
+    "bot": None,
+    "public_key": None,
+    "said_carte": False,
+    "resigned": False,
+}
 _SIGNED = {"format": 1, "key": "8d546f35165b871e", "game": _GAME_ID}
 _FIRST_HASH = "cc6bfdb809af6a383595e4e9b22e0cc22bfa46b549a68a21262fec800e2cf78a"
 

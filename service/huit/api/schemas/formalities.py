@@ -4,6 +4,7 @@ from huit.api.schemas.actions import ACTION_SCHEMAS
 from huit.api.schemas.fields import OneOf, Schema, Several, flag, kind, nested, number, string
 from huit.api.schemas.games import MatchGoal, seat_kind
 from huit.api.schemas.rules import resolved_options
+from huit.api.schemas.signing import keys_by_seat, public_key
 
 
 class _ByApp(Schema):
@@ -39,11 +40,13 @@ class Create(_ByApp):
     so_far = nested(MatchSoFar, required=False)
     vacant = Several(number(), "Seats that were left vacant in an earlier game.", required=False)
     knocked_out = Several(number(), "Seats that are out of the match.", required=False)
+    public_keys = keys_by_seat("By seat, if some seat signs its moves.")
 
 
 class Join(Schema):
     type = kind("join")
     entropy = string(required=False)
+    public_key = public_key(required=False)
 
 
 class Abort(_ByApp):
@@ -67,11 +70,13 @@ class SeatAll(_ByApp):
     """An app seats everyone who is awaited from the previous game."""
 
     type = kind("seat_all")
+    public_keys = keys_by_seat("By seat, if some of them sign their moves.")
 
 
 class Substitute(_ByApp):
     type = kind("substitute")
     bot = string("Absent if a person took over.", required=False)
+    public_key = public_key("That person's, if they sign their moves.", required=False)
 
 
 class SetClock(_ByApp):

@@ -29,6 +29,7 @@ from huit.api.schemas.fields import (
 )
 from huit.api.schemas.parts import field_for, schema_of
 from huit.api.schemas.rules import chosen_rules
+from huit.api.schemas.signing import own_public_key, proof, public_key
 from huit.bots import BOTS
 from huit.record.bodies import Before, SeatBefore, SeatKind
 from huit.record.game import STATUSES
@@ -57,16 +58,19 @@ def status(**options: Any) -> Value:
     return choice("Status", STATUSES, **options)
 
 
-class _MayNameAPlayer(Sent):
+class _MaySeatAPerson(Sent):
     player = player("With an app's key: its own id for this person. Only the app and arbiters see it.")
+    public_key = own_public_key()
 
     @validates_schema
     def _is_for_a_person(self, seat: dict[str, object], **_: Any) -> None:
-        if "player" in seat and ("bot" in seat or seat.get("open")):
-            raise ValidationError({"player": [message("is only for a seat that a named person takes")]})
+        personal = [name for name in ("player", "public_key") if name in seat]
+        if personal and ("bot" in seat or seat.get("open")):
+            why = message("is only for a seat that a named person takes")
+            raise ValidationError({name: [why] for name in personal})
 
 
-class NewSeat(_MayNameAPlayer):
+class NewSeat(_MaySeatAPerson):
     """A named seat, an open one, or a bot's."""
 
     name = words(MAX_NAME, "The player's name. A bot may have one too.", required=False)
@@ -104,7 +108,7 @@ class NewGame(Sent):
     position = nested(Position, "For a sandbox game, instead of `deck`.", required=False)
 
 
-class Joining(_MayNameAPlayer):
+class Joining(_MaySeatAPerson):
     invite = string("From the answer to `createGame`.")
     name = words(MAX_NAME, "The player's name.")
     entropy = entropy()
@@ -114,11 +118,12 @@ class Starting(Sent):
     fill = bot("Gives the open seats to this bot. Without it they are left vacant.", required=False)
 
 
-class Substitution(_MayNameAPlayer):
+class Substitution(_MaySeatAPerson):
     """Either `bot` or `name`."""
 
     bot = bot(required=False)
     name = words(MAX_NAME, "The person who takes over.", required=False)
+    proof = proof("From a seat that signs, when it hands itself over. It signs the entry's action, which has no name.")
 
     @validates_schema
     def _is_one_kind(self, substitute: dict[str, object], **_: Any) -> None:
@@ -130,7 +135,10 @@ class ClockSetting(Sent):
 
 
 class GoingOn(Sent):
+    """Only with a seat's token. A seat that is to go on signing gives its key again."""
+
     entropy = entropy()
+    public_key = own_public_key()
 
 
 class GameResult(Schema):
@@ -151,6 +159,7 @@ class Seat(Schema):
     open = flag("Still waiting for its player.")
     vacant = flag("Not dealt in: the game was started without it, or it is knocked out of the match.")
     bot = bot(allow_none=True)
+    public_key = public_key("Null unless the seat signs its moves.", allow_none=True)
     cards = number("How many it holds.")
     said_carte = flag()
     resigned = flag()

@@ -21,6 +21,7 @@ from huit.api.schemas.fields import (
 )
 from huit.api.schemas.formalities import logged_action
 from huit.api.schemas.games import Game, Position, SeatGame
+from huit.api.schemas.signing import proof
 from huit.api.statuses import STATUS_OF
 from huit.record.chain import ACTORS
 from huit.rules.readers import Whole
@@ -71,6 +72,7 @@ class EntryBody(Body):
     events = Several(event())
     commitment = string("In entry 0: the hash of the secret.", required=False)
     secret = nested(Secret, "In the entry that ends the game.", required=False)
+    proof = proof("If the seat signs its moves.")
 
 
 class Private(Schema):
@@ -91,6 +93,7 @@ class RefusalBody(Body):
     entry = string("That entry's hash.")
     action = action()
     code = refusal_code()
+    proof = proof("If the seat signs its moves.")
 
 
 class Refusal(Sealed):

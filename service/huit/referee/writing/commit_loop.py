@@ -76,8 +76,8 @@ def _carry_out(
     """None if the request must be decided again."""
     draft = Draft(saved, referee.keyring.signer, at)
     match decision:
-        case Accept(move, name, player):
-            draft.add(move)
+        case Accept(move, name, player, proof):
+            draft.add(move, proof)
             if name is not None and move.seat is not None:
                 draft.seat(move.seat, name, player)
             change = commit(referee, draft, request)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from huit.record.bodies import Proof
 from huit.record.chain import Move
 from huit.rules.actions import Action
 from huit.rules.refusals import Refusal
@@ -13,6 +14,7 @@ class Accept(NamedTuple):
     move: Move
     name: str | None = None  # a new one, for the move's seat
     player: str | None = None  # the app's id for that person
+    proof: Proof | None = None
 
 
 class Refuse(NamedTuple):
@@ -21,6 +23,7 @@ class Refuse(NamedTuple):
     seat: int
     action: Action
     refusal: Refusal
+    proof: Proof | None = None
 
 
 class ClockFirst:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from huit.bots import BOTS
 from huit.record import times
+from huit.record.bodies import Proof
 from huit.record.chain import Move, Received, advance, overdue_move
 from huit.record.game import Game
 from huit.record.seal import Signer
@@ -37,8 +38,8 @@ class Draft:
         self._signer = signer
         self._at = at
 
-    def add(self, move: Move) -> None:
-        step = advance(self.game, move, self._at, self._signer.key_id)
+    def add(self, move: Move, proof: Proof | None = None) -> None:
+        step = advance(self.game, move, self._at, self._signer.key_id, proof)
         signature = self._signer.sign("entry", step.hash)
         sealed = f'{{"body":{step.encoded.decode()},"hash":"{step.hash}","signature":"{signature}"}}'
         self.entries.append(LogEntry(step.game.seq, sealed, private_text(step.received)))

@@ -20,14 +20,14 @@ class Overtaken(Exception):
 
 def store_refusal(referee: Referee, saved: SavedGame, at: int, refuse: Refuse, request: Keyed | None) -> Result:
     """For a repeat, the first result instead, in which the action may well have been accepted."""
-    game, (seat, action, refusal) = saved.game, refuse
+    game, (seat, action, refusal, proof) = saved.game, refuse
 
     def store(locked: LockedGame) -> Result:
         if locked.revision() != saved.revision:
             raise Overtaken
         n = locked.count(refusals_tally(seat))
-        facts = refusal_facts(game, seat, n, at, action, refusal)
-        receipt = referee.keyring.signer.seal("refusal", facts, refusal_format(refusal.code))
+        facts = refusal_facts(game, seat, n, at, action, refusal, proof)
+        receipt = referee.keyring.signer.seal("refusal", facts, refusal_format(refusal.code, proof))
         if n <= MAX_STORED_REFUSALS:
             locked.add_refusal(receipt)
         return Result(Rejected(receipt), write_snapshot(game), keep=n <= MAX_STORED_REFUSALS)
@@ -40,7 +40,7 @@ def refused_action(referee: Referee, game: Game, result: Result) -> RefusedActio
     receipt = result.of(Rejected).refusal
     body = receipt["body"]
     then, action = referee.as_it_was(game, body["seq"], result.snapshot), Action(**body["action"])
-    refusal = then.judge(body["seat"], action)
+    refusal = then.judge(body["seat"], action, proof=body.get("proof"))
     if refusal is None:
         raise Damaged(f"a kept refusal of game {game.id} does not fit its snapshot")
     return RefusedAction(receipt, refusal.explain(then.position, action), refusal.rule, result.replayed)

@@ -1,14 +1,16 @@
-// What a browser can check without the rules: hashes, links, signatures and the commitment.
+// What a browser can check without the rules: hashes, links, signatures, players' proofs and the commitment.
 
 import { later } from "../common/language.js";
 import { Fault } from "./files.js";
+import { Proofs } from "./proofs.js";
 import { canHash, hashOf, Trust } from "./seals.js";
 import { isDispute, isEntry, isRefusal, playersOf } from "./shapes.js";
 
 /** The record's sound part, and its first `fault` if any: `{kind, seq, why}`. */
 export async function checkRecord(record) {
   const trust = await Trust.of(Object.values(record.keys));
-  const checked = { trust, entries: [], refusals: [], disputes: [], secret: null, fault: null };
+  const proofs = new Proofs(record.game, trust);
+  const checked = { trust, proofs, entries: [], refusals: [], disputes: [], secret: null, fault: null };
 
   async function passes(kind, seq, check) {
     try {
@@ -41,7 +43,7 @@ export async function checkRecord(record) {
   return checked;
 }
 
-async function checkEntry(record, entry, { trust, entries }) {
+async function checkEntry(record, entry, { trust, proofs, entries }) {
   const body = await trust.open("entry", entry);
   const first = entries[0]?.body ?? body;
   const last = entries.at(-1);
@@ -58,15 +60,17 @@ async function checkEntry(record, entry, { trust, entries }) {
   if (body.secret && canHash && (await hashOf(body.secret)) !== first.commitment) {
     throw new Fault(later("the secret that it reveals is not the one that entry 0 committed to"));
   }
+  await proofs.checkEntry(entry);
 }
 
-async function checkRefusal(record, refusal, { trust, entries, refusals }) {
+async function checkRefusal(record, refusal, { trust, proofs, entries, refusals }) {
   const body = await trust.open("refusal", refusal);
   if (!Number.isInteger(body.seq) || !isRefusal(body, playersOf(entries[0].body))) throw malformed();
   const cutShort = body.seq >= entries.length && !entries.at(-1).body.secret;
   if (!cutShort && (body.game !== record.game || body.entry !== entries[body.seq]?.hash)) {
     throw new Fault(later("it was judged against an entry that is not in this chain"));
   }
+  if (!cutShort) await proofs.checkRefusal(body);
   if (body.n !== refusals.filter((other) => other.body.seat === body.seat).length + 1) {
     throw new Fault(later("its number shows that another was dropped or added"));
   }

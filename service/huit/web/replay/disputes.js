@@ -75,6 +75,7 @@ function tellDispute({ finding: { body }, note, ruling, ruling_note }, names, go
       ),
       ` (${code ? `${code}, ` : ""}${say("rule")} ${rule}). `,
       say("It was made {how}, on {when}.", { how, when }),
+      acted.signed_by && [" ", say("The player's own key signed it.")],
     ),
     held.length > 0 &&
       el("p", {}, phrase("Just before, {who} held {cards}.", { who: who(names, body.seat), cards: joined(held, " ") })),

@@ -13,6 +13,7 @@ export function drawReport(game) {
     game.fault ? [] : checks(game).map(([done, ...text]) => el("li", { class: done ? "done" : "undone" }, text)),
   );
   put($("key-source"), keySource(game));
+  put($("signers"), game.fault ? null : signers(game));
   put(
     $("left-over"),
     phrase(
@@ -39,13 +40,25 @@ function conclusion(game) {
   return ["good", say("The record is intact.")];
 }
 
-function checks({ canHash, trust, entries, secret }) {
+function checks({ canHash, trust, proofs, entries, secret }) {
   const line = (done, what) => [done, done ? say("{what}: checked", { what }) : say("{what}: not checked", { what })];
   return [
     line(canHash, say("Hashes of {count} entries", { count: entries.length })),
     line(true, say("Links between entries")),
     line(trust.canVerify, say("Signatures")),
+    ...(proofs.count ? [line(trust.canVerify, say("Players' own signatures ({count})", { count: proofs.count }))] : []),
     line(Boolean(secret), say("The commitment to the deal")),
+  ];
+}
+
+function signers({ proofs }) {
+  const { signers } = proofs;
+  if (!signers.length) return null;
+  return [
+    el("p", {}, say("These keys came from the record, so ask each player whether the key is theirs.")),
+    signers.map(([seat, key]) =>
+      el("p", {}, phrase("Seat {seat} signs with {key}", { seat, key: el("code", {}, key) })),
+    ),
   ];
 }
 

@@ -35,7 +35,7 @@ export class Trust {
     for (const hex of canHash ? publicKeys.filter((key) => isHex(key, 64)) : []) {
       // A key's id is derived here, never taken from the file.
       const id = toHex(await crypto.subtle.digest("SHA-256", fromHex(hex))).slice(0, 16);
-      const key = await crypto.subtle.importKey("raw", fromHex(hex), "Ed25519", false, ["verify"]).catch((error) => {
+      const key = await importKey(hex).catch((error) => {
         if (error.name === "NotSupportedError") trust.canVerify = false;
       });
       trust.#keys.set(id, { hex, key });
@@ -56,14 +56,21 @@ export class Trust {
     const signer = this.#keys.get(body.key);
     if (!signer) throw new Fault(later("its signing key is not in the file"));
     if (this.canVerify) {
-      const message = ascii(`huit/${purpose}/${hash}`);
-      const holds =
-        signer.key &&
-        isHex(signature, 128) &&
-        (await crypto.subtle.verify("Ed25519", signer.key, fromHex(signature), message));
-      if (!holds) throw new Fault(later("its signature does not hold"));
+      if (!(await holds(signer.key, purpose, hash, signature))) throw new Fault(later("its signature does not hold"));
       this.used.add(signer.hex);
     }
     return body;
   }
+
+  /** Only for a browser that `canVerify`. */
+  async playerSigned(publicKey, hash, signature) {
+    return holds(await importKey(publicKey).catch(() => null), "move", hash, signature);
+  }
+}
+
+const importKey = (hex) => crypto.subtle.importKey("raw", fromHex(hex), "Ed25519", false, ["verify"]);
+
+function holds(key, purpose, hash, signature) {
+  const message = ascii(`huit/${purpose}/${hash}`);
+  return key && isHex(signature, 128) && crypto.subtle.verify("Ed25519", key, fromHex(signature), message);
 }

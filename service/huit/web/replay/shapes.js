@@ -73,6 +73,7 @@ function hasFittingFields(facts, players) {
     winners: listOf(isSeat),
     vacant: listOf(isSeat),
     knocked_out: listOf(isSeat),
+    public_keys: (keys) => Array.isArray(keys) && keys.length === players,
     turn_seconds: (seconds) => seconds === null || Number.isInteger(seconds),
   };
   const needed = NEEDED[facts.type] ?? [];

@@ -114,9 +114,11 @@ export class Viewer {
 
   #tell({ sealed, refused, wrong }) {
     if (wrong) return [tellFault(this.game.fault), say(" The replay stops here.")];
-    return refused
-      ? [tellRefusal(sealed.body, this.names), " ", el("code", {}, sealed.body.code)]
-      : tellEntry(sealed.body, this.names);
+    const { body } = sealed;
+    return [
+      refused ? [tellRefusal(body, this.names), " ", el("code", {}, body.code)] : tellEntry(body, this.names),
+      body.proof && [" ", el("span", { class: "signed" }, say("signed"))],
+    ];
   }
 
   #line(moment, place) {

@@ -88,6 +88,7 @@ function draw(session, pacer, controls) {
   drawPiles($("piles"), board);
   if (pacer.shown > $("refusal").dataset.seq) put($("refusal"));
   update($("status"), tellStatus(board, names, seat));
+  $("signing").hidden = !view.seats[seat]?.public_key || hasEnded(board);
   $("waiting").hidden = board.status !== "waiting";
   $("mine").hidden = !seated || !board.top_card;
   $("actions").hidden = hasEnded(board);

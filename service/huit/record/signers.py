@@ -1,0 +1,104 @@
+"""Who signed in a game or a match, and whether the keys that a verifier pinned vouch for their seats.
+
+The records' proofs must have been checked already.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypedDict
+
+from huit.record.seal import Json
+from huit.record.seat_keys import SeatKeys, key_of, keys_after, keys_given
+from huit.rules.actions import ACTIONS
+from huit.text import Text, message
+
+Pins = Mapping[int, Collection[str]]  # by seat, the public keys that its players are known to have
+
+_PLAYING = (*ACTIONS, "substitute")  # what can be done with a hand
+
+
+class SigningSeat(TypedDict):
+    seat: int
+    public_key: str
+    signed: int  # how many entries
+    throughout: bool
+    pinned: bool
+
+
+class Unvouched(NamedTuple):
+    deal: int  # from 0
+    seq: int
+    why: Text
+
+
+class _Moment(NamedTuple):
+    deal: int
+    body: Json
+    before: SeatKeys
+    after: SeatKeys
+    is_last: bool  # of its deal
+
+
+def signers_of(records: Sequence[Json], pins: Pins) -> list[SigningSeat]:
+    """Each key that a seat was given. It signed throughout if the seat was played under no other, and kept it."""
+    signed: Counter[tuple[int, str]] = Counter()
+    played_under: dict[int, set[str | None]] = {}
+    kept: set[tuple[int, str]] = set()
+    for moment in _moments(records):
+        body, seat = moment.body, moment.body.get("seat")
+        signed.update(dict.fromkeys(keys_given(body).items(), 0))
+        if type(seat) is int and body["action"]["type"] in _PLAYING:
+            key = _public_key(moment.before, seat)
+            played_under.setdefault(seat, set()).update((key, _public_key(moment.after, seat)))
+            if key and "proof" in body:
+                signed[seat, key] += 1
+        if moment.is_last:
+            kept.update((held.seat, held.public_key) for held in moment.after)
+    return [
+        {
+            "seat": seat,
+            "public_key": key,
+            "signed": count,
+            "throughout": (seat, key) in kept and played_under.get(seat, set()) <= {key},
+            "pinned": key in pins.get(seat, ()),
+        }
+        for (seat, key), count in sorted(signed.items(), key=lambda signer: signer[0][0])
+    ]
+
+
+def first_unvouched(records: Sequence[Json], pins: Pins) -> Unvouched | None:
+    found = (_unvouched(records, seat, keys) for seat, keys in pins.items())
+    return min(filter(None, found), key=lambda fault: (fault.deal, fault.seq), default=None)
+
+
+def _unvouched(records: Sequence[Json], seat: int, pinned: Collection[str]) -> Unvouched | None:
+    """A key vouches for what it signs, for all before that, and for whoever it hands the seat to."""
+    seated, stranger = (0, 0), None  # where the seat's holder was seated, and where the first who is not vouched for
+    has_had_key = was_handed_over = False
+    for deal, body, before, after, _ in _moments(records):
+        is_its_own, kind = body.get("seat") == seat, body["action"]["type"]
+        has_key_now = _public_key(after, seat) in pinned
+        has_had_key |= has_key_now
+        if is_its_own and kind in _PLAYING and body.get("actor") == "player":
+            if _public_key(before, seat) in pinned:
+                stranger, was_handed_over = None, not has_key_now
+            elif not was_handed_over:
+                stranger = stranger or seated
+        if kind == "create" or seat in keys_given(body) or (is_its_own and kind in ("join", "substitute")):
+            seated = (deal, body["seq"])
+    if not has_had_key:
+        return Unvouched(*(stranger or seated), message("seat {seat} never had the key that you pinned", seat=seat))
+    why = message("from here on, somebody acts for seat {seat} without the key that you pinned", seat=seat)
+    return Unvouched(*stranger, why) if stranger else None
+
+
+def _moments(records: Sequence[Json]) -> Iterator[_Moment]:
+    for deal, record in enumerate(records):
+        keys: SeatKeys = ()
+        for entry in record["entries"]:
+            before, keys = keys, keys_after(keys, entry["body"])
+            yield _Moment(deal, entry["body"], before, keys, entry is record["entries"][-1])
+
+
+def _public_key(keys: SeatKeys, seat: int) -> str | None:
+    return key.public_key if (key := key_of(keys, seat)) else None
