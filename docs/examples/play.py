@@ -1,5 +1,6 @@
-"""Play a bot, and print the log as it grows: python play.py URL [APP_KEY]"""
+"""Play a bot, signing each move, and print the log as it grows: python play.py URL [APP_KEY]"""
 
+import hashlib
 import json
 import random
 import sys
@@ -10,9 +11,11 @@ from contextlib import suppress
 from typing import TypeVar
 
 import httpx
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from huit_client import AuthenticatedClient, Client
 from huit_client.api.games import act, create_game, get_game
-from huit_client.models import Bot, Ended, Entry, Game, NewGame, NewSeat, Played, Problem, SeatGame, Status
+from huit_client.api.log import get_log
+from huit_client.models import Bot, Ended, Entry, Game, NewGame, NewSeat, Played, Problem, Proof, SeatGame, Status
 
 T = TypeVar("T")
 TIMEOUT = httpx.Timeout(30)  # longer than the pause between a stream's heartbeats
@@ -45,12 +48,30 @@ def ok(answer: T | Problem | None) -> T:
     return answer
 
 
-def play(seat: AuthenticatedClient, game_id: str) -> None:
+def hash_of(value: object) -> str:
+    """For all that Huit signs, sorted keys and no spaces give RFC 8785."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+def read_up_to(seq: int, seat: AuthenticatedClient, game_id: str, hashes: list[str]) -> None:
+    """A signature vouches for the whole log, so check that each new entry goes on from those that we have."""
+    while len(hashes) <= seq:
+        for entry in ok(get_log.sync(game_id, client=seat, after=len(hashes) - 1)).entries:
+            if entry.body.prev != (hashes[-1] if hashes else None):
+                raise RuntimeError("the log was rewritten")
+            hashes.append(hash_of(entry.body.to_dict()))
+
+
+def play(seat: AuthenticatedClient, game_id: str, key: Ed25519PrivateKey) -> None:
+    hashes: list[str] = []
     game: Game | SeatGame = ok(get_game.sync(game_id, client=seat))
     # The bot moves within our request, so each answer gives the turn back.
     while game.status == Status.PLAYING and game.you:
         action = game.you.legal_actions[0]
-        action.ply = game.ply
+        read_up_to(game.seq, seat, game_id, hashes)
+        move = {"game": game_id, "seat": game.you.seat, "seen": hashes[game.seq], "action": action.to_dict()}
+        action.proof = Proof(game.seq, key.sign(f"huit/move/{hash_of(move)}".encode()).hex())
+        action.ply = game.ply  # only now, since it is not signed
         answer = act.sync(game_id, client=seat, body=action, idempotency_key=str(uuid.uuid4()))
         if isinstance(answer, Problem) and answer.code in ("stale", "game_over"):
             game = ok(get_game.sync(game_id, client=seat))
@@ -91,14 +112,15 @@ def show(entry: Entry) -> None:
 
 def main(url: str = "http://127.0.0.1:8000", app_key: str | None = None) -> None:
     host = connect(url, app_key) if app_key else Client(url, timeout=TIMEOUT, httpx_args={"transport": Retrying()})
-    seats = [NewSeat(name="North"), NewSeat(bot=Bot.STRONG)]
+    key = Ed25519PrivateKey.generate()  # a real client keeps it with the token: without it the seat cannot move
+    seats = [NewSeat(name="North", public_key=key.public_key().public_bytes_raw().hex()), NewSeat(bot=Bot.STRONG)]
     created = ok(create_game.sync(client=host, body=NewGame(seats), idempotency_key=str(uuid.uuid4())))
     game_id, token = created.game.id, created.tokens[0]
     assert token
     print("game", game_id)
     follower = threading.Thread(target=follow, args=(connect(url, token), game_id), daemon=True)
     follower.start()
-    play(connect(url, token), game_id)
+    play(connect(url, token), game_id, key)
     follower.join()
 
 

@@ -1,6 +1,6 @@
-// Play a bot, and print the log as it grows: node dist/play.js URL [APP_KEY]
+// Play a bot, signing each move, and print the log as it grows: node dist/play.js URL [APP_KEY]
 
-import { randomUUID } from "node:crypto";
+import { createHash, generateKeyPairSync, type KeyObject, randomUUID, sign } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import createClient, { type Client } from "openapi-fetch";
@@ -37,14 +37,39 @@ function ok<T>({ data, error }: { data?: T; error?: Problem }): T {
   return data;
 }
 
-async function play(seat: Client<paths>, path: { game_id: string }): Promise<void> {
+/** For all that Huit signs, sorted keys and no spaces give RFC 8785. */
+function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const members = Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1));
+  return `{${members.map(([name, member]) => `${JSON.stringify(name)}:${canonical(member)}`)}}`;
+}
+
+const hashOf = (value: unknown) => createHash("sha256").update(canonical(value)).digest("hex");
+
+/** A signature vouches for the whole log, so check that each new entry goes on from those that we have. */
+async function readUpTo(seq: number, seat: Client<paths>, path: { game_id: string }, hashes: string[]): Promise<void> {
+  while (hashes.length <= seq) {
+    const log = ok(await seat.GET("/v1/games/{game_id}/log", { params: { path, query: { after: hashes.length - 1 } } }));
+    for (const { body } of log.entries) {
+      if (body.prev !== (hashes.at(-1) ?? null)) throw new Error("the log was rewritten");
+      hashes.push(hashOf(body));
+    }
+  }
+}
+
+async function play(seat: Client<paths>, path: { game_id: string }, key: KeyObject): Promise<void> {
+  const hashes: string[] = [];
   const look = async () => ok(await seat.GET("/v1/games/{game_id}", { params: { path } }));
   let game = await look();
   // The bot moves within our request, so each answer gives the turn back.
   for (let action; (action = game.you?.legal_actions[0]); ) {
+    await readUpTo(game.seq, seat, path, hashes);
+    const move = { game: path.game_id, seat: game.you?.seat, seen: hashes[game.seq], action };
+    const signature = sign(null, Buffer.from(`huit/move/${hashOf(move)}`), key).toString("hex");
     const answer = await seat.POST("/v1/games/{game_id}/actions", {
       params: { path, header: { "Idempotency-Key": randomUUID() } },
-      body: { ...action, ply: game.ply },
+      body: { ...action, ply: game.ply, proof: { seen: game.seq, signature } },
     });
     const overtaken = answer.error?.code === "stale" || answer.error?.code === "game_over";
     game = overtaken ? await look() : ok(answer).game;
@@ -79,13 +104,16 @@ function show({ body }: Entry): void {
 }
 
 const [url = "http://127.0.0.1:8000", appKey] = process.argv.slice(2);
+// A real client keeps the private key with the token: without it the seat cannot move.
+const { privateKey, publicKey } = generateKeyPairSync("ed25519");
+const public_key = Buffer.from(publicKey.export({ format: "jwk" }).x!, "base64url").toString("hex");
 const created = ok(
   await connect(url, appKey).POST("/v1/games", {
     params: { header: { "Idempotency-Key": randomUUID() } },
-    body: { seats: [{ name: "North" }, { bot: "strong" }] },
+    body: { seats: [{ name: "North", public_key }, { bot: "strong" }] },
   }),
 );
 console.log("game", created.game.id);
 const seat = connect(url, created.tokens[0]);
 const path = { game_id: created.game.id };
-await Promise.all([play(seat, path), follow(seat, path)]);
+await Promise.all([play(seat, path, privateKey), follow(seat, path)]);
