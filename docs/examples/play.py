@@ -57,13 +57,16 @@ def read_up_to(seq: int, seat: AuthenticatedClient, game_id: str, hashes: list[s
     """A signature vouches for the whole log, so check that each new entry goes on from those that we have."""
     while len(hashes) <= seq:
         for entry in ok(get_log.sync(game_id, client=seat, after=len(hashes) - 1)).entries:
-            if entry.body.prev != (hashes[-1] if hashes else None):
+            if entry.body.prev != hashes[-1]:
                 raise RuntimeError("the log was rewritten")
             hashes.append(hash_of(entry.body.to_dict()))
 
 
-def play(seat: AuthenticatedClient, game_id: str, key: Ed25519PrivateKey) -> None:
-    hashes: list[str] = []
+def play(seat: AuthenticatedClient, game_id: str, key: Ed25519PrivateKey, first: Entry) -> None:
+    creation = first.body.to_dict()
+    if creation["action"]["public_keys"][0] != key.public_key().public_bytes_raw().hex():
+        raise RuntimeError("the log gives our seat another key")
+    hashes = [hash_of(creation)]
     game: Game | SeatGame = ok(get_game.sync(game_id, client=seat))
     # The bot moves within our request, so each answer gives the turn back.
     while game.status == Status.PLAYING and game.you:
@@ -120,7 +123,7 @@ def main(url: str = "http://127.0.0.1:8000", app_key: str | None = None) -> None
     print("game", game_id)
     follower = threading.Thread(target=follow, args=(connect(url, token), game_id), daemon=True)
     follower.start()
-    play(connect(url, token), game_id, key)
+    play(connect(url, token), game_id, key, created.entries[0])
     follower.join()
 
 

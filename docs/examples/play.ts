@@ -52,14 +52,14 @@ async function readUpTo(seq: number, seat: Client<paths>, path: { game_id: strin
   while (hashes.length <= seq) {
     const log = ok(await seat.GET("/v1/games/{game_id}/log", { params: { path, query: { after: hashes.length - 1 } } }));
     for (const { body } of log.entries) {
-      if (body.prev !== (hashes.at(-1) ?? null)) throw new Error("the log was rewritten");
+      if (body.prev !== hashes.at(-1)) throw new Error("the log was rewritten");
       hashes.push(hashOf(body));
     }
   }
 }
 
-async function play(seat: Client<paths>, path: { game_id: string }, key: KeyObject): Promise<void> {
-  const hashes: string[] = [];
+async function play(seat: Client<paths>, path: { game_id: string }, key: KeyObject, first: Entry): Promise<void> {
+  const hashes = [hashOf(first.body)];
   const look = async () => ok(await seat.GET("/v1/games/{game_id}", { params: { path } }));
   let game = await look();
   // The bot moves within our request, so each answer gives the turn back.
@@ -114,6 +114,10 @@ const created = ok(
   }),
 );
 console.log("game", created.game.id);
+const first = created.entries[0]!;
+if (first.body.action.type !== "create" || first.body.action.public_keys?.[0] !== public_key) {
+  throw new Error("the log gives our seat another key");
+}
 const seat = connect(url, created.tokens[0]);
 const path = { game_id: created.game.id };
-await Promise.all([play(seat, path, privateKey), follow(seat, path)]);
+await Promise.all([play(seat, path, privateKey, first), follow(seat, path)]);

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from huit.library import Action, Game, Refused, Verdict, View, verify
+    from huit.library import Action, Game, Refused, Ruleset, Verdict, View, verify
 
-__all__ = ["Action", "Game", "Refused", "Verdict", "View", "verify"]
+__all__ = ["Action", "Game", "Refused", "Ruleset", "Verdict", "View", "verify"]
 
 if not TYPE_CHECKING:  # or a type checker would let any name pass
 

@@ -106,6 +106,9 @@ class BadValue(ValueError):
         self.fields = fields
         super().__init__(self.with_fields.en)
 
+    def __reduce__(self) -> tuple[type["BadValue"], tuple[object, ...]]:
+        return BadValue, (self.text, *self.fields)  # so that it can leave a pool's worker
+
     @property
     def with_fields(self) -> Text:
         return about(", ".join(self.fields), self.text) if self.fields else self.text

@@ -147,7 +147,7 @@ def test_the_clock_moves_for_a_signing_seat(client):
     late = NORTH.signed(table, 0, TWO, seen=0)
     until(lambda: table.view()["seq"] > 0)
     assert table.act(0, late).problem == (409, "stale")
-    table.act(1, "resign").ok()
+    NORTH.act(table, 0, "resign").ok()
     assert table.log()[1]["body"]["actor"] == "clock"
     assert huit.verify(table.record(0), seat_keys={0: NORTH.public_key}).signed_throughout == [0]
 
@@ -188,6 +188,7 @@ def test_an_official_hands_a_signing_seat_over_with_no_proof(client, api_key, ro
 
 def test_a_player_gives_their_key_again_for_each_deal(client):
     first = signing(client, SOUTH, match={"wins": 2})
+    NORTH.act(first, 0, TWO).ok()
     SOUTH.act(first, 1, "resign").ok()
     assert wrong_fields(first.as_host("/next", {"public_key": NORTH.public_key})) == (422, ["public_key"])
     north, again = (first.post("/next", {"public_key": NORTH.public_key}, 0).ok() for _ in range(2))
@@ -211,5 +212,5 @@ def test_an_app_that_seats_everyone_does_not_end_their_signing(client, api_key, 
     }
     assert first.post("/next", {"public_key": NORTH.public_key}, 0).ok()["token"] == second.tokens[0]
     assert second.act(0, "resign").problem == (403, "signature_required")
-    second.act(1, "resign").ok()
+    NORTH.act(second, 0, "resign").ok()
     assert huit.verify(second.get("/match/record").ok(), seat_keys={0: NORTH.public_key}).signed_throughout == [0]

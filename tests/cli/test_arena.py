@@ -51,7 +51,16 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("mes robots é")
     (folder / "my_bots.py").write_text(BOTS)
     (folder / "broken_bots.py").write_text("import a_library_that_is_missing")
+    for version, action in (("v1", 'view["you"]["legal_actions"][0]'), ("v2", '{"type": "resign"}')):
+        (folder / version).mkdir()
+        (folder / version / "bot.py").write_text(f"def choose(rules, view, chance): return {action}")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def in_the_folder(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
 
 
 def arena(folder, *arguments):
@@ -63,7 +72,7 @@ def test_the_results_depend_on_the_seed_and_not_on_the_workers(folder):
     one, two = (json.loads(arena(folder, *asked, "--seed", "7", "--json", "--workers", n).stdout) for n in "12")
     assert one == two
     assert (one["bots"], one["games"], one["seed"], sum(one["wins"])) == (asked[:3], 60, 7, 60)
-    contest = Contest(("strong", f"{folder}/my_bots.py:first", "random"), {"preset": "cumul", "hand_size": 5}, 7)
+    contest = Contest(("strong", "./my_bots.py:first", "random"), {"preset": "cumul", "hand_size": 5}, 7)
     assert standings(contest, [play(contest, number) for number in range(60)])["wins"] == one["wins"]
     table = arena(folder, *asked, "--seed", "7").stdout.splitlines()
     assert table[0].split() == [
@@ -76,8 +85,13 @@ def test_the_results_depend_on_the_seed_and_not_on_the_workers(folder):
     ]
 
 
-def test_the_seats_rotate(folder):
-    contest = Contest((f"{folder}/my_bots:quits_at_seat_0",) * 2, {"effects": {}, "after_draw": "none"}, 0)
+def test_two_files_of_one_name_are_two_bots(folder):
+    contest = Contest(("v1/bot.py:choose", f"{folder}/v2/bot.py:choose"), {}, 1)
+    assert {play(contest, number) for number in range(4)} == {(0,)}
+
+
+def test_the_seats_rotate():
+    contest = Contest(("my_bots:quits_at_seat_0",) * 2, {"effects": {}, "after_draw": "none"}, 0)
     assert [play(contest, number) for number in range(4)] == [(1,), (0,), (1,), (0,)]
 
 
@@ -101,7 +115,7 @@ def test_a_bot_that_raises_is_named_with_a_seed_and_a_position_that_repeat_it(fo
     view, game = json.loads(done.stderr.partition("position: ")[2]), huit.Game(2, {}, seed="3/0")
     assert view["id"] == game.view()["id"]
     with pytest.raises(ZeroDivisionError):
-        load_bot(f"{folder}/my_bots:raises")(game.rules, view, Random())
+        load_bot("my_bots:raises")(game.rules, view, Random())
 
 
 @pytest.mark.parametrize(
@@ -113,13 +127,14 @@ def test_a_bot_that_raises_is_named_with_a_seed_and_a_position_that_repeat_it(fo
         ("my_bots:absent", "my_bots.py has no function absent"),
         ("my_bots", "is not a bot: give random, strong, or module:function"),
         ("absent:first", "there is no module absent in"),
-        (".absent:first", "cannot be loaded"),
+        (".absent:first", "must be in the current folder"),
+        ("../my_bots.py:first", "must be in the current folder"),
         ("broken_bots:first", "(?s)cannot be loaded.*a_library_that_is_missing"),
     ],
 )
-def test_a_bot_that_fails_gets_its_cause(folder, bot, cause):
+def test_a_bot_that_fails_gets_its_cause(bot, cause):
     with pytest.raises(BotFault, match=cause):
-        play(Contest(("random", f"{folder}/{bot}"), {}, 1), 0)
+        play(Contest(("random", bot), {}, 1), 0)
 
 
 @pytest.mark.parametrize(

@@ -238,9 +238,10 @@ def test_many_files_get_a_progress_bar_on_a_terminal():
 
 def test_both_commands_say_who_signed_and_take_a_players_key(saved):
     signed, norths = saved(ended(honest())), f"0={NORTH.public_key}"
-    assert "Seats that signed throughout: 0. Seats whose keys came from the file: 0" in run("verify", signed)[1]
+    assert "A player's key came from the file" in run("verify", signed)[1]
     code, line = run("verify", signed, "--seat-key", f" 0 = {NORTH.public_key.upper()}")
-    assert (code, line.endswith("Seats that signed throughout: 0.\n")) == (0, True)
+    assert code == 0
+    assert line.endswith("Seat 0 signed throughout, with 8a88e3dd… (signatures: 3, covering up to entry 4).\n")
     assert json.loads(run("verify", signed, "--json", "--seat-key", norths)[1])["signed_throughout"] == [0]
     for command in ("verify", "replay"):
         code, output = run(command, signed, "--seat-key", f"1={NORTH.public_key}")

@@ -6,7 +6,9 @@ import pickle
 import subprocess
 import sys
 from random import Random
+from types import MappingProxyType
 
+import numpy
 import pytest
 
 import huit
@@ -74,7 +76,8 @@ def test_a_refusal_has_its_code_rule_and_cause_and_changes_nothing():
         (lambda game: huit.Game(6), "these rules are for 2 to 5 players, not 6"),
         (lambda game: huit.Game(2, "uno"), 'rules.preset: "uno" is not a preset'),
         (lambda game: huit.Game(2, {"hand_size": True}), "rules.hand_size: must be a whole number"),
-        (lambda game: huit.Game(2, ["base"]), "rules: must be an object"),
+        (lambda game: huit.Game(2, []), "rules: must be an object"),
+        (lambda game: huit.Game(2, seed=Random(1)), "seed: must be a whole number or a text"),
         (lambda game: huit.Game(5, {"hand_size": 13}), "5 hands of 13 leave fewer than two"),
         (lambda game: game.view(-1), "seat: must be a seat, 0 to 1"),
         (lambda game: game.apply(2, {"type": "resign"}), "seat: must be a seat, 0 to 1"),
@@ -87,8 +90,16 @@ def test_a_refusal_has_its_code_rule_and_cause_and_changes_nothing():
     ],
 )
 def test_bad_input_is_a_value_error_that_names_the_cause(call, cause):
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(ValueError, match=cause) as raised:
         call(huit.Game(2, seed=1))
+    assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)  # or it would hang a pool
+
+
+def test_numpys_integers_any_mapping_and_another_games_rules_will_do():
+    game = huit.Game(3, {"hand_size": 4}, seed=1)
+    for rules in (game.rules, MappingProxyType({"hand_size": numpy.int8(4)})):
+        assert huit.Game(numpy.int64(3), rules, numpy.int64(1)).view(numpy.int64(2)) == game.view(2)
+    assert huit.Game.from_record(DISPUTED, numpy.int64(3)).view()["seq"] == 3
 
 
 def test_an_action_is_read_as_generously_as_the_api_reads_it():

@@ -1,5 +1,6 @@
 """`huit.verify` gives the command's verdict."""
 
+import io
 import json
 
 import pytest
@@ -27,7 +28,16 @@ def test_it_says_what_the_command_says(record, said, tmp_path):
 
 def test_a_record_may_be_parsed_or_text_or_bytes_or_a_path():
     text = json.dumps(RECORD, indent=1)
-    forms = [RECORD, text, f"\ufeff\r\n{text}", text.encode("utf-16"), bytearray(text.encode()), GOLDEN, str(GOLDEN)]
+    forms = [
+        RECORD,
+        text,
+        f"\ufeff\r\n{text}",
+        text.encode("utf-16"),
+        bytearray(text.encode()),
+        GOLDEN,
+        str(GOLDEN),
+        io.StringIO(text),
+    ]
     assert [huit.verify(form).verdict for form in forms] == ["valid"] * len(forms)
 
 
@@ -60,9 +70,13 @@ def test_receipts_are_held_against_the_record():
         ({"keys": "abc"}, "64 hex digits"),
         ({"keys": {}}, "64 hex digits"),
         ({"keys": {"keys": 3}}, "64 hex digits"),
-        ({"seat_keys": {0: "abc"}}, "give a seat"),
-        ({"seat_keys": {0: None}}, "give a seat"),
-        ({"seat_keys": {0: []}}, "give a seat"),
+        ({"keys": []}, "keys: give the public key"),
+        ({"language": "de"}, "language: must be one of en, fr"),
+        ({"receipts": "missing"}, "receipts: it cannot be read"),
+        ({"seat_keys": [STRANGER.public_key]}, "seat_keys: must give, by seat"),
+        ({"seat_keys": {0: "abc"}}, "by seat"),
+        ({"seat_keys": {0: None}}, "by seat"),
+        ({"seat_keys": {0: []}}, "by seat"),
         ({"receipts": [{"a": 1}]}, "no entry and no refusal"),
         ({"receipts": edited(RECORD["entries"][2], ("body", "seat"), lambda _: 9)}, "not genuine"),
         ({"receipts": MATCH["deals"][0]["entries"][0]}, "whose record was not given"),

@@ -83,7 +83,17 @@ def forgeries():
     held_back = honest().proof(0, DRAW, seen=5)  # sent out of turn, and kept until it was legal
     yield "a move held back", Forgery(with_body(again, 8, lambda body: body | {"proof": held_back}), 8, stale)
     early = proofs[4] | {"seen": 4}
-    yield "a proof of itself", Forgery(with_body(whole, 4, lambda body: body | {"proof": early}), 4, "came later")
+    yield (
+        "a proof of itself",
+        Forgery(with_body(whole, 4, lambda body: body | {"proof": early}), 4, "not for an earlier entry"),
+    )
+
+    def told_as(seq, *events):
+        return with_body(whole, seq, lambda body: body | {"events": [*events, *body["events"][1:]]})
+
+    three = {"type": "played", "seat": 0, "card": "3H", "suit": "hearts"}
+    yield "a signed move told as another", Forgery(told_as(1, three), 1, "not its action")
+    yield "a move told in a rival's entry", Forgery(told_as(3, {"type": "passed", "seat": 0}), 3, "not its action")
 
     no_call = played(table(), (0, TWO), (1, FOUR), (0, DRAW, proofs[4] | {"seen": 2}))
     yield "a dropped entry", Forgery(ended(no_call), 3, false)

@@ -35,7 +35,15 @@ def test_an_honest_game_is_valid_and_only_what_is_signed_is_in_format_2():
     verdict = huit.verify(record, seat_keys=PINNED)
     assert (verdict.verdict, verdict.signed_throughout) == ("valid", [0])
     assert verdict.details["signers"] == [
-        {"seat": 0, "public_key": NORTH.public_key, "signed": 3, "throughout": True, "pinned": True}
+        {
+            "seat": 0,
+            "public_key": NORTH.public_key,
+            "signed": 3,
+            "last_seen": 4,
+            "last_deal": 1,
+            "throughout": True,
+            "pinned": True,
+        }
     ]
     assert [entry["body"]["format"] for entry in record["entries"]] == [2, 2, 1, 1, 2, 2, 1, 1, 1]
     assert huit.verify(unfinished(record), seat_keys=PINNED).verdict == "incomplete"
@@ -65,10 +73,23 @@ def test_the_pin_catches_moves_made_under_cover_of_a_substitution(pen):
     scribe = played(hand_over(played(table(), (0, TWO), (1, FOUR)), "arbiter", pen), (0, DRAW))
     record = ended(hand_over(scribe, "arbiter", NORTH))  # the key is put back, as if nothing had happened
     assert (huit.verify(record).verdict, huit.verify(record).signed_throughout) == ("valid", [])
-    assert "signed only in part: 0" in str(huit.verify(record))
+    assert "Seat 0 signed only in part" in str(huit.verify(record))
     verdict = huit.verify(record, seat_keys=PINNED)
     assert (verdict.verdict, verdict.entry) == ("invalid", 3)
     assert bool(huit.verify(record, seat_keys={0: [NORTH.public_key, STRANGER.public_key]})) == bool(pen)
+
+
+def test_a_later_signature_does_not_cover_for_a_stranger_who_came_after_the_key():
+    scribe = played(hand_over(played(table(), (0, TWO), (1, FOUR)), "arbiter"), (0, DRAW))
+    record = played(hand_over(scribe, "arbiter", STRANGER), (0, RESIGN)).record()
+    assert huit.verify(record, seat_keys={0: [NORTH.public_key, STRANGER.public_key]}).entry == 3
+
+
+def test_a_key_that_signed_nothing_has_not_signed_throughout_and_vouches_for_nothing():
+    verdict = huit.verify(ended(table()), seat_keys=PINNED)
+    assert (verdict.verdict, verdict.signed_throughout, "which signed no entry" in str(verdict)) == ("valid", [], True)
+    late = ended(hand_over(table(None, None), "player", NORTH))
+    assert "was played before it had the key" in huit.verify(late, seat_keys=PINNED).reason
 
 
 def test_a_pinned_key_vouches_for_what_came_before_it_and_for_whoever_it_hands_over_to():

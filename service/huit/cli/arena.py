@@ -65,6 +65,8 @@ def arena(
 
     if len(bots) < 2:
         raise click.UsageError("give at least two bots, one for each seat")
+    if preset and "preset" in options:
+        raise click.UsageError("name the preset once: in --preset, or in --rules")
     contest = Contest(bots, options | ({"preset": preset} if preset else {}), seed)
     try:
         Game(len(bots), contest.rules)

@@ -5,5 +5,6 @@ from huit.library.game import Game
 from huit.record.shown import ShownGame as View
 from huit.rules.actions import ActionFields as Action
 from huit.rules.refusals import Refused
+from huit.rules.ruleset import Ruleset
 
-__all__ = ["Action", "Game", "Refused", "Verdict", "View", "verify"]
+__all__ = ["Action", "Game", "Refused", "Ruleset", "Verdict", "View", "verify"]

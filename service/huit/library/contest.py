@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import sys
 import traceback
 from functools import cache
@@ -55,10 +56,13 @@ def load_bot(name: str) -> Bot:
         return BOTS[typed.lower()]
     if not (typed and function):
         raise BotFault(f'"{printable(name)}" is not a bot: give {", ".join(BOTS)}, or module:function')
-    file = Path(typed).resolve()
-    if (folder := str(file.parent)) not in sys.path:
-        sys.path.insert(0, folder)
-    module_name = file.name.removesuffix(".py")
+    # Always by its whole name from the current folder, or two files called bot.py would be taken for one module.
+    folder, file = Path.cwd(), Path(os.path.abspath(typed))  # noqa: PTH100 (a link is not to be followed)
+    module_name = ".".join(file.relative_to(folder).parts).removesuffix(".py") if folder in file.parents else ""
+    if not all(module_name.split(".")):
+        raise BotFault(printable(f"{name}: a bot's module must be in the current folder, or in a folder under it"))
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
     try:
         module = importlib.import_module(module_name)
     except (Exception, SystemExit) as error:
@@ -78,12 +82,13 @@ def _fault(contest: Contest, bot: int, game: Game, what: str, why: str) -> BotFa
     view = game.view(game.turn)
     return BotFault(
         f"bot {bot + 1}, {printable(contest.bots[bot])}, {what}, at seat {game.turn} and ply {view['ply']} "
-        f"of huit.Game({game.players}, {contest.rules!r}, seed={game.seed!r}).\n"
-        f"{why}\nIts view of the position: {json.dumps(view)}"
+        f"of huit.Game({game.players}, {contest.rules!r}, seed={game.seed!r}). "
+        f"The arena meets it again with --seed {contest.seed}.\n{why}\nIts view of the position: {json.dumps(view)}"
     )
 
 
 def _traceback_of(error: BaseException) -> str:
-    """Less its first frame, which is the arena's own."""
-    frames = error.__traceback__ and error.__traceback__.tb_next
-    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+    """Less the frames of the arena itself, and of Python's import."""
+    told = traceback.TracebackException.from_exception(error)
+    told.stack[:] = [frame for frame in told.stack[1:] if "importlib" not in frame.filename]
+    return "".join(told.format()).rstrip()

@@ -17,7 +17,7 @@ from huit.rules.deal import deal
 from huit.rules.engine import apply
 from huit.rules.events import Event
 from huit.rules.position import Position
-from huit.rules.readers import Whole, read_field
+from huit.rules.readers import Whole
 from huit.rules.refusals import Refusal, Refused
 from huit.rules.ruleset import Ruleset
 from huit.rules.sandbox import MAX_SEATS
@@ -36,17 +36,17 @@ class Game:
     _seq: int
 
     def __init__(
-        self, players: int = 2, rules: Mapping[str, Any] | str | None = None, seed: int | str | None = None
+        self, players: int = 2, rules: Mapping[str, Any] | Ruleset | str | None = None, seed: int | str | None = None
     ) -> None:
         """`rules` is as in the API, or a preset's name. The same seed gives the same game, on any machine.
 
         Raises ValueError, naming the cause, if they cannot make a game.
         """
-        self.seed: int | str | None = secrets.token_hex(16) if seed is None else seed
-        read_field("players", _PLAYERS, players)
+        self.seed: int | str | None = secrets.token_hex(16) if seed is None else reading.seed_from(seed)
+        players = reading.whole_from(players, _PLAYERS, "players")
         preset, ruleset = reading.rules_from(rules)
         terms = Terms(ruleset, preset, dealer=players - 1, seats=_NAMED * players)
-        secret: Secret = {"seed": digest(str(self.seed).encode())}
+        secret: Secret = {"seed": digest(str(self.seed).encode(errors="surrogatepass"))}
         terms.check(secret)
         game = logged.Game.before_creation(digest(secret["seed"].encode())[:24], terms, secret)
         position = deal(ruleset, players, terms.dealer, game.shuffle).position
@@ -66,7 +66,7 @@ class Game:
             at_fault = report.entry is not None and message("entry {seq}", seq=report.entry)
             raise BadValue(about(at_fault, report.why) if at_fault else report.why, "record")
         last = len(report.steps) - 1
-        step = report.steps[last if at is None else read_field("at", Whole(0, last), at)]
+        step = report.steps[last if at is None else reading.whole_from(at, Whole(0, last), "at")]
         game = cls.__new__(cls)
         game.seed = None
         game._open(step.game, created_at=report.steps[0].game.at)

@@ -1,6 +1,6 @@
 """What a check finds in a file, and says about it in one line."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple, NotRequired, TypedDict
 
 from huit.record import files
@@ -145,16 +145,20 @@ def line_of(summary: Summary, checked: Checked, language: Language) -> str:
     return f"{summary['file']}: {line.say(language)}"
 
 
-def _who_signed(summary: Summary) -> list[Text]:
-    signers, throughout = summary["signers"], summary["signed_throughout"]
-    in_part = {signer["seat"] for signer in signers}.difference(throughout)
-    unpinned = {signer["seat"] for signer in signers if not signer["pinned"]}
-    sentences = [
-        (throughout, message("Seats that signed throughout: {seats}.")),
-        (in_part, message("Seats that signed only in part: {seats}.")),
-        (unpinned, message("Seats whose keys came from the file: {seats}; pin a player's with --seat-key.")),
-    ]
-    return [filled(sentence, {"seats": ", ".join(map(str, sorted(seats)))}) for seats, sentence in sentences if seats]
+def _who_signed(summary: Summary) -> Iterator[Text]:
+    for signer in summary["signers"]:
+        if not signer["signed"]:
+            said = message("Seat {seat} was given the key {key}…, which signed no entry.")
+        elif signer["throughout"]:
+            said = message("Seat {seat} signed throughout, with {key}… (signatures: {signed}, covering up to {place}).")
+        else:
+            said = message(
+                "Seat {seat} signed only in part, with {key}… (signatures: {signed}, covering up to {place})."
+            )
+        place = message("entry {last_seen} of deal {last_deal}") if "deals" in summary else message("entry {last_seen}")
+        yield filled(said, {**signer, "key": signer["public_key"][:8], "place": filled(place, signer)})
+    if not all(signer["pinned"] for signer in summary["signers"]):
+        yield message("A player's key came from the file: pin it with --seat-key.")
 
 
 def _remedies(checked: Checked, language: Language) -> list[Text]:

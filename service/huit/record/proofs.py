@@ -9,14 +9,17 @@ from huit.record.seal import Json, PublicKey, canonical, digest
 from huit.record.seat_keys import SeatKey, SeatKeys, key_of, key_to_sign, keys_after, proof_in
 from huit.text import BadValue, message
 
+_ACTION_OF = {"drew": "draw", "passed": "pass", "resigned": "resign"}
 
-def move_hash(game_id: str, seat: int, seen_hash: str, action: Mapping[str, object]) -> str:
-    """What a player signs. `action` is as the log spells it."""
-    return digest(canonical({"game": game_id, "seat": seat, "seen": seen_hash, "action": action}))
+
+def move_text(game_id: str, seat: int, seen_hash: str, action: Mapping[str, object]) -> bytes:
+    """What a player signs the hash of. `action` is as the log spells it."""
+    return canonical({"game": game_id, "seat": seat, "seen": seen_hash, "action": action})
 
 
 def is_signed(key: SeatKey, game_id: str, seen_hash: str, action: Mapping[str, object], proof: Proof) -> bool:
-    return PublicKey(key.public_key).signed("move", move_hash(game_id, key.seat, seen_hash, action), proof["signature"])
+    move_hash = digest(move_text(game_id, key.seat, seen_hash, action))
+    return PublicKey(key.public_key).signed("move", move_hash, proof["signature"])
 
 
 def first_unproven(record: Json, bodies: Sequence[Json]) -> BadEntry | None:
@@ -25,6 +28,8 @@ def first_unproven(record: Json, bodies: Sequence[Json]) -> BadEntry | None:
     for seq, body in enumerate(bodies):
         try:
             _check(record, key_to_sign(keys, body), body, body["action"], last_seen=seq - 1)
+            for event in body["events"] if keys else ():
+                _check_told(keys, body, event)
             keys = keys_after(keys, body)
         except BadValue as error:
             return BadEntry(seq, error.with_fields)
@@ -38,12 +43,30 @@ def check_refusals_proof(record: Json, keys: SeatKeys, body: Json) -> Proof | No
     return _check(record, key_of(keys, body.get("seat")), body, action, last_seen=body["seq"])
 
 
+def _check_told(keys: SeatKeys, body: Json, event: Any) -> None:
+    """Until a game ends there is no replay, and its events could tell of another move than the one that was signed."""
+    action = body["action"]
+    match event:
+        case {"type": "played", "seat": seat, "card": card}:
+            fits = (action["type"], action.get("card")) == ("play", card)
+        case {"type": "said_carte", "seat": seat}:
+            fits = action["type"] == "carte" or action.get("carte") is True
+        case {"type": "caught", "by": seat, "seat": target}:
+            fits = (action["type"], action.get("target")) == ("contre_carte", target)
+        case {"type": "drew" | "passed" | "resigned" as kind, "seat": seat} if "reason" not in event:
+            fits = action["type"] == _ACTION_OF[kind]
+        case _:
+            return
+    if key_of(keys, seat) and not (fits and body.get("seat") == seat):
+        raise BadValue(message("its events tell of a move by seat {seat} that is not its action", seat=seat))
+
+
 def _check(record: Json, key: SeatKey | None, body: Json, action: Mapping[str, Any], last_seen: int) -> Proof | None:
     proof = proof_in(body, key)
     if key is None or proof is None:
         return None
     if proof["seen"] > last_seen:
-        raise BadValue(message("its proof is for an entry that came later"))
+        raise BadValue(message("its proof is not for an earlier entry"))
     if not is_signed(key, record["game"], record["entries"][proof["seen"]]["hash"], action, proof):
         raise BadValue(
             message(

@@ -21,6 +21,8 @@ class SigningSeat(TypedDict):
     seat: int
     public_key: str
     signed: int  # how many entries
+    last_seen: int | None  # the entry up to which its signatures cover the log
+    last_deal: int | None  # the deal of that entry, from 1
     throughout: bool
     pinned: bool
 
@@ -36,14 +38,13 @@ class _Moment(NamedTuple):
     body: Json
     before: SeatKeys
     after: SeatKeys
-    is_last: bool  # of its deal
 
 
 def signers_of(records: Sequence[Json], pins: Pins) -> list[SigningSeat]:
-    """Each key that a seat was given. It signed throughout if the seat was played under no other, and kept it."""
+    """Each key that a seat was given. It signed throughout if it signed, and the seat was played under no other."""
     signed: Counter[tuple[int, str]] = Counter()
     played_under: dict[int, set[str | None]] = {}
-    kept: set[tuple[int, str]] = set()
+    last: dict[tuple[int, str], tuple[int | None, int | None]] = {}
     for moment in _moments(records):
         body, seat = moment.body, moment.body.get("seat")
         signed.update(dict.fromkeys(keys_given(body).items(), 0))
@@ -52,14 +53,15 @@ def signers_of(records: Sequence[Json], pins: Pins) -> list[SigningSeat]:
             played_under.setdefault(seat, set()).update((key, _public_key(moment.after, seat)))
             if key and "proof" in body:
                 signed[seat, key] += 1
-        if moment.is_last:
-            kept.update((held.seat, held.public_key) for held in moment.after)
+                last[seat, key] = (body["proof"]["seen"], moment.deal + 1)
     return [
         {
             "seat": seat,
             "public_key": key,
             "signed": count,
-            "throughout": (seat, key) in kept and played_under.get(seat, set()) <= {key},
+            "last_seen": last.get((seat, key), (None, None))[0],
+            "last_deal": last.get((seat, key), (None, None))[1],
+            "throughout": count > 0 and played_under[seat] == {key},
             "pinned": key in pins.get(seat, ()),
         }
         for (seat, key), count in sorted(signed.items(), key=lambda signer: signer[0][0])
@@ -72,24 +74,30 @@ def first_unvouched(records: Sequence[Json], pins: Pins) -> Unvouched | None:
 
 
 def _unvouched(records: Sequence[Json], seat: int, pinned: Collection[str]) -> Unvouched | None:
-    """A key vouches for what it signs, for all before that, and for whoever it hands the seat to."""
-    seated, stranger = (0, 0), None  # where the seat's holder was seated, and where the first who is not vouched for
+    """Those who held the seat before the key came are vouched for once it signs. Later ones, only by its handover."""
+    seated = (0, 0)  # the deal and the entry at which the seat's present holder was seated
+    forerunner = intruder = None  # the same, for the first who acted without the key: before it came, and after
     has_had_key = was_handed_over = False
-    for deal, body, before, after, _ in _moments(records):
+    for deal, body, before, after in _moments(records):
         is_its_own, kind = body.get("seat") == seat, body["action"]["type"]
         has_key_now = _public_key(after, seat) in pinned
-        has_had_key |= has_key_now
         if is_its_own and kind in _PLAYING and body.get("actor") == "player":
             if _public_key(before, seat) in pinned:
-                stranger, was_handed_over = None, not has_key_now
+                forerunner, was_handed_over = None, not has_key_now
+            elif not has_had_key:
+                forerunner = forerunner or seated
             elif not was_handed_over:
-                stranger = stranger or seated
+                intruder = intruder or seated
+        has_had_key |= has_key_now
         if kind == "create" or seat in keys_given(body) or (is_its_own and kind in ("join", "substitute")):
             seated = (deal, body["seq"])
     if not has_had_key:
-        return Unvouched(*(stranger or seated), message("seat {seat} never had the key that you pinned", seat=seat))
+        return Unvouched(*(forerunner or seated), message("seat {seat} never had the key that you pinned", seat=seat))
+    if forerunner:
+        why = message("seat {seat} was played before it had the key that you pinned, which signed no entry", seat=seat)
+        return Unvouched(*forerunner, why)
     why = message("from here on, somebody acts for seat {seat} without the key that you pinned", seat=seat)
-    return Unvouched(*stranger, why) if stranger else None
+    return Unvouched(*intruder, why) if intruder else None
 
 
 def _moments(records: Sequence[Json]) -> Iterator[_Moment]:
@@ -97,7 +105,7 @@ def _moments(records: Sequence[Json]) -> Iterator[_Moment]:
         keys: SeatKeys = ()
         for entry in record["entries"]:
             before, keys = keys, keys_after(keys, entry["body"])
-            yield _Moment(deal, entry["body"], before, keys, entry is record["entries"][-1])
+            yield _Moment(deal, entry["body"], before, keys)
 
 
 def _public_key(keys: SeatKeys, seat: int) -> str | None:

@@ -6,7 +6,8 @@ import orjson
 
 from huit.record.bodies import Proof
 from huit.record.game import Game
-from huit.record.proofs import is_signed, move_hash
+from huit.record.proofs import is_signed, move_text
+from huit.record.seal import digest
 from huit.record.seat_keys import key_of
 from huit.referee.problems import Problem, game_not_found, invalid
 from huit.referee.referee import Referee
@@ -31,10 +32,11 @@ def require_signature(
         raise Problem("bad_signature", why)
     seen_hash = _hash_of_entry(referee, game, proof["seen"])
     if not is_signed(key, game.id, seen_hash, action, proof):
+        text = move_text(game.id, seat, seen_hash, action)
         why = message(
-            "This seat's key did not sign the text huit/move/{hash}, which stands for this action after entry {seen}.",
-            hash=move_hash(game.id, seat, seen_hash, action),
-            seen=proof["seen"],
+            "This seat's key did not sign huit/move/{hash}, whose hash is that of {text}",
+            hash=digest(text),
+            text=text.decode(),
         )
         raise Problem("bad_signature", why)
 

@@ -14,7 +14,7 @@ class Refusal(Enum):
     NOT_STARTED = ("game_not_started", "I", message("The game is waiting for players."))
     OVER = ("game_over", "I", message("The game has ended."))
     VACANT = ("seat_vacant", "I", message("This seat is vacant: it is not dealt into this game."))
-    SIGNED_SINCE = ("stale", "I", message("The proof is older than this seat's last signed entry, or than its key."))
+    SIGNED_SINCE = ("stale", "I", message("The proof is older than this seat's last signed entry or handover."))
     PLY_SINCE = ("stale", "I", message("Somebody has played, drawn or passed since the entry that the proof saw."))
     STALE = ("stale", "I", message("The action was meant for ply {asked_ply}, but the game is at ply {ply}."))
     RESIGNED = ("seat_resigned", "I", message("This seat has resigned."))

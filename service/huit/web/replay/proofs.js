@@ -34,6 +34,9 @@ export class Proofs {
     const isThePlayers = isMove(action) ? actor !== "clock" : action.type === "substitute" && actor === "player";
     const key = isThePlayers ? keys.get(seat) : undefined;
     await this.#check(key, body, action, seq - 1);
+    if (body.events.some((event) => tellsOfAnotherMove(event, body, keys))) {
+      throw new Fault(later("its events tell of a signing seat's move that is not its action"));
+    }
     if (key) {
       if (proof.seen < key.lastSigned || (PLIES.includes(action.type) && proof.seen < this.#lastPly)) {
         throw new Fault(later("its player signed it for an earlier moment, so it was repeated or moved"));
@@ -67,6 +70,19 @@ export class Proofs {
       throw new Fault(later("its player's key did not sign this action after this log"));
     }
   }
+}
+
+function tellsOfAnotherMove(event, { seat, action }, keys) {
+  const fits = {
+    played: action.type === "play" && action.card === event.card,
+    said_carte: action.type === "carte" || action.carte === true,
+    caught: action.type === "contre_carte" && action.target === event.seat,
+    drew: "reason" in event ? undefined : action.type === "draw",
+    passed: action.type === "pass",
+    resigned: action.type === "resign",
+  }[event.type];
+  const doer = event.type === "caught" ? event.by : event.seat;
+  return fits !== undefined && keys.has(doer) && !(fits && doer === seat);
 }
 
 function isProof(proof, lastSeen) {
