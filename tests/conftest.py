@@ -1,9 +1,13 @@
-"""Fixtures. Whatever uses `server`, `pair` or `database_url` runs once on SQLite and once on PostgreSQL."""
+"""Fixtures. Whatever uses `server`, `pair` or `database_url` runs once on SQLite and once on PostgreSQL.
+
+With CITUS_BIN set, the API and fault tests run on Citus too.
+"""
 
 from contextlib import closing
 
 import pytest
 
+from tests.harness.citus import SHARDED, Citus
 from tests.harness.postgres import Cluster
 from tests.harness.server import Server
 
@@ -15,6 +19,14 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.parent.name in QUICK)
 
 
+def pytest_generate_tests(metafunc):
+    """Unless a test names its own databases."""
+    is_named = any("database" in mark.args[0] for mark in metafunc.definition.iter_markers("parametrize"))
+    if "database" in metafunc.fixturenames and not is_named:
+        sharded = SHARDED if metafunc.definition.path.parent.name in ("api", "faults") else []
+        metafunc.parametrize("database", ["sqlite", "postgres", *sharded])
+
+
 @pytest.fixture(scope="session")
 def cluster():
     with Cluster() as scratch:
@@ -22,7 +34,20 @@ def cluster():
 
 
 @pytest.fixture(scope="session")
-def shared_servers(request, tmp_path_factory):
+def citus():
+    with Citus() as scratch:
+        yield scratch.create()
+
+
+@pytest.fixture(scope="session")
+def new_database(request):
+    """Gives the URL of an empty one of that kind, or None for SQLite."""
+    clusters = {"postgres": "cluster", "citus": "citus"}
+    return lambda kind: request.getfixturevalue(clusters[kind]).new_database() if kind in clusters else None
+
+
+@pytest.fixture(scope="session")
+def shared_servers(new_database, tmp_path_factory):
     """Start each on first use, and keep it: starting one takes seconds."""
     running = {}
 
@@ -33,7 +58,7 @@ def shared_servers(request, tmp_path_factory):
                 folder, url = first.folder, first.database_url
             else:
                 folder = tmp_path_factory.mktemp(database)
-                url = request.getfixturevalue("cluster").new_database() if database == "postgres" else None
+                url = new_database(database)
             running[database, number] = Server(folder, url, HUIT_HEARTBEAT_SECONDS=0.5).start()
         return running[database, number]
 
@@ -42,17 +67,10 @@ def shared_servers(request, tmp_path_factory):
         server.kill()
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
-def database(request):
-    return request.param
-
-
 @pytest.fixture
-def database_url(request, database, tmp_path):
+def database_url(new_database, database, tmp_path):
     """An empty database."""
-    return (
-        request.getfixturevalue("cluster").new_database() if database == "postgres" else f"sqlite:///{tmp_path}/huit.db"
-    )
+    return new_database(database) or f"sqlite:///{tmp_path}/huit.db"
 
 
 @pytest.fixture

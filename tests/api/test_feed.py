@@ -11,6 +11,7 @@ import pytest
 from huit.record import times
 from huit.referee.feed.reading import KEPT_MS
 from huit.storage.feeds import BATCH
+from tests.harness.citus import SHARDED
 from tests.harness.client import ENDLESS
 from tests.harness.feed import Feed, logs_in
 from tests.harness.server import Server
@@ -104,7 +105,7 @@ def test_a_backlog_of_several_batches_comes_whole_and_in_order(client, app):
     assert logs_in(Feed.through(client, app).rest("limit=1000")) == {table.id: table.log() for table in tables}
 
 
-@pytest.mark.parametrize("database", ["postgres"])
+@pytest.mark.parametrize("database", ["postgres", *SHARDED])
 def test_a_move_whose_commit_is_overtaken_is_not_passed_over(server, client, pair, app):
     slow, quick, feed = client.create(2, app), client.create(2, app), Feed.through(client, app)
     feed.rest()
@@ -121,7 +122,7 @@ def test_a_move_whose_commit_is_overtaken_is_not_passed_over(server, client, pai
     assert [event["game"] for event in feed.rest()] == [slow.id]
 
 
-@pytest.mark.parametrize("database", ["postgres"])
+@pytest.mark.parametrize("database", ["postgres", *SHARDED])
 def test_no_move_waits_for_the_publishers_lock(server, client, app):
     with psycopg.connect(server.database_url) as publisher:
         publisher.execute("SELECT 1 FROM feeds FOR UPDATE")

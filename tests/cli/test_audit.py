@@ -201,7 +201,7 @@ def test_no_other_failure_of_the_command_passes_for_a_verdict(monkeypatch):
     unloadable = "import sys; sys.modules['orjson'] = None; import huit.__main__"
     assert subprocess.run([sys.executable, "-c", unloadable, "verify", GOLDEN], capture_output=True).returncode == 4
     for failure in (KeyboardInterrupt, ZeroDivisionError):
-        monkeypatch.setattr("huit.cli.audit.read_and_check", Mock(side_effect=failure))
+        monkeypatch.setattr("huit.cli.audit.conclude", Mock(side_effect=failure))
         assert run("verify", GOLDEN)[0] == 4
 
 

@@ -27,7 +27,7 @@ def test_games_go_on_under_a_new_key_once_their_tokens_are_replaced(tmp_path, da
     done = server.run("keys", "reset", input="y\n")
     assert dict(line.split(": ") for line in done.stdout.strip().splitlines()) == {
         table.id: f"new tokens for seats 0, 2 (app {app.split('_')[1]})",
-        waiting.id: "its invite is void; abort it, and create another",
+        waiting.id: f"a new invite and tokens, from `huit tokens {waiting.id}`",
     }
     for command in (("db", "upgrade"), ("keys", "reset", "--yes")):
         assert "retired" in server.run(*command, HUIT_SECRET_KEY=old_secret, HUIT_DATA_DIR="elsewhere").stderr

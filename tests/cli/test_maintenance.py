@@ -183,3 +183,11 @@ def test_erase_removes_a_name_and_the_record_still_verifies(server, client):
 def test_a_command_in_the_wrong_folder_makes_no_database(tmp_path):
     refused = Server(tmp_path).run("purge", "--older-than", "1d")
     assert (refused.returncode, "there is no database" in refused.stderr, list(tmp_path.iterdir())) == (1, True, [])
+
+
+def test_a_database_that_cannot_be_distributed_gets_the_cause(tmp_path, database, database_url):
+    server = Server(tmp_path, database_url)
+    assert server.run("db", "upgrade").returncode == 0
+    done = server.run("db", "distribute")
+    cause = "only PostgreSQL with Citus" if database == "sqlite" else "does not have Citus: run CREATE EXTENSION"
+    assert (done.returncode, cause in done.stderr) == (1, True)

@@ -6,9 +6,12 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.faults import LONG
 from tests.faults.onlookers import Onlookers
 from tests.faults.site import Site
+from tests.harness.citus import SHARDED
 from tests.harness.server import HUIT, QUICK_START
 
 KILLS = int(os.environ.get("HUIT_FAULTS_KILLS") or (1000 if LONG else 5))
@@ -16,8 +19,9 @@ KILLS = int(os.environ.get("HUIT_FAULTS_KILLS") or (1000 if LONG else 5))
 FULL_START_EVERY = 5
 
 
-def test_no_move_is_lost_or_doubled_when_instances_on_postgres_are_killed(tmp_path, cluster):
-    with Site(tmp_path, cluster.new_database(), instances=5 if LONG else 3) as site, Onlookers(site) as onlookers:
+@pytest.mark.parametrize("database", ["postgres", *SHARDED])
+def test_no_move_is_lost_or_doubled_when_instances_on_postgres_are_killed(tmp_path, database_url):
+    with Site(tmp_path, database_url, instances=5 if LONG else 3) as site, Onlookers(site) as onlookers:
         kill_under_load(site, KILLS, down_at_once=3 if LONG else 2)
         onlookers.audit()
 

@@ -14,6 +14,7 @@ from huit.storage.errors import Unavailable
 from tests.faults.onlookers import Onlookers
 from tests.faults.player import assert_unavailable
 from tests.faults.site import Site
+from tests.harness.citus import SHARDED, Citus
 from tests.harness.client import new_key
 from tests.harness.postgres import Cluster
 from tests.harness.waiting import until
@@ -22,10 +23,14 @@ TURN_MS = 1000
 RESIGN = {"type": "resign"}
 
 
-@pytest.fixture(scope="module")
-def postgres():
-    with Cluster() as own:
-        yield own.create()
+@pytest.fixture(scope="module", params=["postgres", *SHARDED])
+def postgres(request):
+    """On Citus, the coordinator."""
+    with Citus() if request.param == "citus" else Cluster() as own:
+        own.create()
+        if request.param == "citus":
+            own.joined()
+        yield own
 
 
 @pytest.fixture(scope="module")

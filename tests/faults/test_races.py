@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.faults.site import Site
+from tests.harness.citus import SHARDED
 from tests.harness.client import new_key
 
 TRIES = 50
@@ -16,9 +17,9 @@ NAMED, OPEN = {"name": "Ana"}, {"open": True}
 TWO_CHOICES = {"hands": [["3H", "4H", "9S", "9C"], ["3S", "4S", "6D"]], "discard": ["5H"], "stock": ["KS", "KD", "KC"]}
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgres"])
+@pytest.fixture(scope="module", params=["sqlite", "postgres", *SHARDED])
 def site(request, tmp_path_factory):
-    url = request.getfixturevalue("cluster").new_database() if request.param == "postgres" else None
+    url = request.getfixturevalue("new_database")(request.param)
     with Site(tmp_path_factory.mktemp("races"), url) as running:
         yield running
 

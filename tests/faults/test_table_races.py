@@ -9,6 +9,7 @@ import pytest
 
 from huit.record.verify import verify
 from huit.record.verify_match import verify_match
+from tests.harness.citus import SHARDED
 from tests.harness.client import NETWORK_ERRORS, Table, new_key
 from tests.harness.server import Server
 from tests.harness.waiting import until
@@ -77,7 +78,7 @@ def test_everyone_who_asks_at_once_gets_the_same_next_game(server, client, race,
         assert verify_match(first.get("/match/record").ok()).overall.verdict == "valid"
 
 
-@pytest.mark.parametrize("database", ["postgres"])
+@pytest.mark.parametrize("database", ["postgres", *SHARDED])
 def test_a_next_that_is_killed_halfway_is_finished_by_another_instance(server, client):
     first, key = client.create(match={"deals": 2}).won_by(0), new_key()
     waiting = "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND strpos(query, 'SET next_id') > 0"

@@ -39,8 +39,10 @@ def scratch_folder():
 
 
 class Cluster:
+    settings = ()
+
     def __init__(self):
-        postgres_program("initdb")
+        self.program("initdb")
         self.folder = scratch_folder()
         self.data = self.folder / "data"
         self.port = free_port()
@@ -53,8 +55,11 @@ class Cluster:
             self.run("pg_ctl", "-D", self.data, "stop", "-m", "immediate", check=False)
         shutil.rmtree(self.folder, ignore_errors=True)
 
+    def program(self, name):
+        return postgres_program(name)
+
     def run(self, program, *arguments, check=True):
-        command = [postgres_program(program), *map(str, arguments)]
+        command = [self.program(program), *map(str, arguments)]
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=120, **unprivileged())
         assert not (check and done.returncode), done.stdout + done.stderr
         return done
@@ -66,6 +71,7 @@ class Cluster:
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"
         options += " -c dynamic_shared_memory_type=mmap"  # a killed cluster would leave files in /dev/shm
+        options += "".join(f" -c {setting}" for setting in self.settings)
         self.run("pg_ctl", "-D", self.data, "-l", self.folder / "log", "-o", options, "-w", "start")
         return self
 
@@ -73,7 +79,7 @@ class Cluster:
         self.run("pg_ctl", "-D", self.data, "-m", mode, "-w", "stop")
 
     def kill(self):
-        """kill -9, for all its processes at once, and for good."""
+        """kill -9, for all its processes at once."""
         pid_file = self.data / "postmaster.pid"
         shared_memory = pid_file.read_text().splitlines()[6].split()[1]
         _signal(self._freeze(), signal.SIGKILL)

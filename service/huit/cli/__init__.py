@@ -12,10 +12,29 @@ from huit.cli.maintenance import db, erase, purge
 from huit.cli.openapi import openapi
 from huit.cli.seed import seed
 from huit.cli.serve import prepare, serve
+from huit.cli.travel import export, import_, tokens
 from huit.cli.webhooks import webhooks
 
 
-@click.group(commands=[serve, prepare, seed, verify, replay, arena, keys, webhooks, db, purge, erase, openapi])
+@click.group(
+    commands=[
+        serve,
+        prepare,
+        seed,
+        verify,
+        replay,
+        arena,
+        keys,
+        webhooks,
+        db,
+        export,
+        import_,
+        tokens,
+        purge,
+        erase,
+        openapi,
+    ]
+)
 @click.version_option(package_name="huit")
 def main() -> None:
     """A referee for 8 Américain. Settings come from HUIT_* environment variables."""

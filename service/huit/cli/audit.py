@@ -12,19 +12,17 @@ from typing import TypeVar
 import click
 import orjson
 
-from huit.cli.common import with_progress
+from huit.cli.common import file_at, games_with_progress, with_progress
 from huit.launcher import NO_VERDICT
-from huit.library.audit import read_and_check
-from huit.library.summaries import Checked, Known, line_of, summary_of
+from huit.library.checking import conclude, read_and_check
+from huit.library.summaries import WORST_FIRST, Known, line_of, summary_of
 from huit.record import files
 from huit.record.narrate import Narrator
 from huit.record.seal import Json
-from huit.record.verify import EXIT_CODES, SOUND, Report, Verdict
+from huit.record.verify import EXIT_CODES, SOUND, Report
 from huit.text import ENGLISH, LANGUAGES, BadValue, Language, about, message, printable
 
 T = TypeVar("T")
-
-_WORST_FIRST: tuple[Verdict, ...] = ("invalid", "not_a_record", "incomplete", "valid")
 
 
 def _system_language() -> str:
@@ -120,21 +118,22 @@ def verify(
     as_json: bool,
     language: Language,
 ) -> None:
-    """Check records of games or matches: hashes, links, signatures, players' proofs, the commitment, and a full replay.
+    """Check games, matches or exports: hashes, links, signatures, players' proofs, the commitment, and a full replay.
 
     FILE may be - for standard input.
 
     Exits with 0 for valid, 1 for invalid, 2 for not a record and 3 for incomplete; for several files, the worst.
     Exits with 4 if it could not finish, as when memory runs out.
     """
-    known, verdicts, games = Known(keys, receipts, seat_keys), set(), set()
+    known, verdicts = Known(keys, receipts, seat_keys), set()
+    games: set[str] = set()
     for path in with_progress(paths, len(paths), "Verifying"):
-        checked = _check(path, known, language)
-        verdicts.add(checked.overall.verdict)
-        games.update(checked.games)
-        summary = summary_of(path, checked, known, language)
-        print(orjson.dumps(summary).decode() if as_json else line_of(summary, checked, language), flush=True)
-    worst = next(verdict for verdict in _WORST_FIRST if verdict in verdicts)
+        with _as_usage_error(language):
+            summary, text, its_games = conclude(path, file_at(path), known, language, games_with_progress)
+        verdicts.add(summary["verdict"])
+        games.update(its_games)
+        print(orjson.dumps(summary).decode() if as_json else text, flush=True)
+    worst = next(verdict for verdict in WORST_FIRST if verdict in verdicts)
     if worst in SOUND and (stray := known.stray_receipt(games)):
         raise click.UsageError(stray.say(language))
     sys.exit(EXIT_CODES[worst])
@@ -152,7 +151,7 @@ def replay(
 ) -> None:
     """Tell a recorded game or match move by move, as far as it verifies. Exits as `verify` does."""
     known = Known(keys, (), seat_keys)
-    checked = _check(path, known, language)
+    checked = read_and_check(file_at(path), known)
     if deal and deal > len(checked.records) > 0:
         too_far = message("the record ends at deal {last}", last=len(checked.records))
         raise click.BadParameter(too_far.say(language), param_hint="--deal")
@@ -184,8 +183,10 @@ def _told(record: Json, report: Report, seq: int | None, language: Language) -> 
     )
 
 
-def _check(path: str, known: Known, language: Language) -> Checked:
+@contextmanager
+def _as_usage_error(language: Language) -> Iterator[None]:
+    """For a receipt that is itself not genuine."""
     try:
-        return read_and_check(Path("/dev/stdin" if path == "-" else path), known)
+        yield
     except BadValue as error:
         raise click.UsageError(error.text.say(language)) from None

@@ -1,12 +1,16 @@
 """What several subcommands share."""
 
+import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from io import BufferedReader
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from huit.record import exports
 from huit.settings import CannotStart, Settings
 
 if TYPE_CHECKING:
@@ -49,14 +53,37 @@ def open_referee(create: bool = False) -> Iterator["Referee"]:
         yield Referee(settings, database)
 
 
+def file_at(typed: str) -> Path:
+    return Path("/dev/stdin" if typed == "-" else typed)
+
+
 def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
-    """A progress bar on standard error, when there are many items and someone is watching."""
-    if total < 10 or not sys.stderr.isatty():
-        yield from items
+    """For many items."""
+    with progress_bar(label, total, worth_it=total >= 10) as show:
+        for done, item in enumerate(items, 1):
+            yield item
+            show(done)
+
+
+def games_with_progress(file: BufferedReader) -> Iterator[exports.Line]:
+    """An export does not begin with its number of games, so the bar goes by its bytes. A pipe has no end in sight."""
+    size = os.fstat(file.fileno()).st_size
+    with progress_bar("Games", None) as show:
+        for done, line in enumerate(exports.read_games(file), 1):
+            yield line
+            show(done, done * size // file.tell() if size else None)
+
+
+@contextmanager
+def progress_bar(label: str, total: int | None, worth_it: bool = True) -> Iterator[Callable[..., None]]:
+    """On standard error, if someone is watching. Its function takes how many are done, and perhaps of how many."""
+    if not (worth_it and sys.stderr.isatty()):
+        yield lambda done, of=None: None
         return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), redirect_stdout=sys.stdout.isatty()) as progress:
-        yield from progress.track(items, total, description=label)
+        task = progress.add_task(label, total=total)
+        yield lambda done, of=None: progress.update(task, completed=done, total=of)

@@ -83,6 +83,14 @@ def find_key(referee: "Referee", typed: str) -> "ApiKey":
     raise click.ClickException(f"no key has the id {quoted(key_id)}: see `huit keys list`")
 
 
+def find_app(referee: "Referee", typed: str) -> str:
+    """Its id, given any of its keys or their ids."""
+    key = find_key(referee, typed)
+    if key.role != "app":
+        raise click.ClickException(f"{key.id} is a key for the role {key.role}, and not an app's")
+    return key.holder_id
+
+
 @keys.command()
 def rotate() -> None:
     """Replace the secret key, and so the signing key. Old records still verify, and tokens still work.
@@ -145,6 +153,6 @@ def _what_it_needs(referee: "Referee", game_id: str) -> str:
     if saved is None:
         return "purged meanwhile"
     if saved.game.open_seats:
-        return "its invite is void; abort it, and create another"
+        return f"a new invite and tokens, from `huit tokens {game_id}`"
     seats = ", ".join(str(seat) for seat in saved.game.dealt_in if saved.game.has_person_at(seat))
     return f"new tokens for seats {seats}" + (f" (app {saved.app_id})" if saved.app_id else "")

@@ -3,12 +3,14 @@
 import re
 import sys
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import click
 
-from huit.cli.common import open_referee, with_progress
+from huit.cli.common import open_referee, open_store, progress_bar, with_progress
 from huit.record import times
+from huit.settings import CannotStart
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400, "y": 365 * 86_400}
 _AGE = re.compile(r"([0-9]{1,6}) *(s|seconds?|min|minutes?|h|hours?|d|days?|w|weeks?|y|years?|)")
@@ -16,7 +18,7 @@ _AGE = re.compile(r"([0-9]{1,6}) *(s|seconds?|min|minutes?|h|hours?|d|days?|w|we
 
 @click.group()
 def db() -> None:
-    """Migrate, check and back up the database."""
+    """Migrate, check, back up, copy and distribute the database."""
 
 
 @db.command()
@@ -63,6 +65,55 @@ def backup(file: Path) -> None:
         except OSError as error:
             raise click.ClickException(f"{file} cannot be written: {error.strerror}") from None
     click.echo(f"Wrote {file}, from {referee.database.label}. Restoring it needs the secret key too.")
+
+
+@db.command()
+@click.argument("url")
+def copy(url: str) -> None:
+    """Copy the whole store into the empty database at URL, and check the copy. Stop every instance first.
+
+    URL is postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///PATH. With the same secret key, every token, key, retry
+    and cursor works there. If it is interrupted, nothing is kept, and it can be run again.
+    """
+    from huit.storage.copying import copy_store
+    from huit.storage.database import Database
+    from huit.storage.errors import Unavailable
+    from huit.storage.migrate import upgrade as migrate
+
+    with open_store() as (_, source):
+        try:
+            target = Database(url.strip(), patient=True)
+        except CannotStart as error:
+            raise click.BadParameter(str(error).replace("HUIT_DATABASE_URL", "it"), param_hint="URL") from None
+        try:
+            with closing(target), progress_bar("Copying and checking", None) as show:
+                if target.label == source.label:
+                    raise click.BadParameter("it is the database that is in use", param_hint="URL")
+                migrate(target)
+                copied = copy_store(source, target, show)
+        except Unavailable as error:
+            raise click.ClickException(f"the copy to {target.label} did not finish: {error}") from None
+    verb = "It was there already: checked" if copied.was_there else "Copied and checked"
+    click.echo(f"{verb} {copied.games} games ({copied.rows} rows), from {source.label} to {target.label}.")
+    if copied.source_moved:
+        click.echo(
+            "Warning: the source was written to meanwhile, and the copy lacks that. To move for good, stop every "
+            "instance, and copy into an empty database again.",
+            err=True,
+        )
+    else:
+        click.echo("To use it, set HUIT_DATABASE_URL to that URL, and keep the same secret key.")
+
+
+@db.command()
+def distribute() -> None:
+    """Shard a Citus database, empty or in use, by game. Writes wait until it is done, and it can be run again."""
+    from huit.storage import distributing
+
+    with open_store() as (_, database):
+        found = distributing.distribute(database)
+    state = "is now" if found.tables else "was already"
+    click.echo(f"{database.label} {state} distributed: {found.shards} shards, on {found.nodes} worker nodes.")
 
 
 def _read_age(context: click.Context, parameter: click.Parameter, typed: str) -> int:

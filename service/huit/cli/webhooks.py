@@ -1,15 +1,10 @@
 """`huit webhooks`. Only the operator sets a URL, so no caller of the API can make the server call anywhere."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from huit.cli.common import open_referee
-from huit.cli.keys import find_key
+from huit.cli.keys import find_app
 from huit.record import times
-
-if TYPE_CHECKING:
-    from huit.referee.referee import Referee
 
 
 @click.group()
@@ -33,7 +28,7 @@ def set_webhook(app_key_id: str, url: str) -> None:
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="URL") from None
     with open_referee() as referee:
-        app_id = _app_of(referee, app_key_id)
+        app_id = find_app(referee, app_key_id)
         secret, replaces = set_webhook(referee, app_id, target.url)
     start = "goes on where the old one was, with a new secret" if replaces else "gets what happens from now on"
     click.echo(f"The webhook of app {app_id} {start}. The secret follows, and is not shown again.", err=True)
@@ -60,14 +55,7 @@ def list_webhooks() -> None:
 def remove(app_key_id: str) -> None:
     """Stop posting an app's events. Its feed stays."""
     with open_referee() as referee:
-        app_id = _app_of(referee, app_key_id)
+        app_id = find_app(referee, app_key_id)
         if not referee.webhooks.remove(app_id):
             raise click.ClickException(f"app {app_id} has no webhook: see `huit webhooks list`")
     click.echo(f"Removed the webhook of app {app_id}.")
-
-
-def _app_of(referee: "Referee", typed: str) -> str:
-    key = find_key(referee, typed)
-    if key.role != "app":
-        raise click.ClickException(f"{key.id} is a key for the role {key.role}, and only an app has a feed")
-    return key.holder_id

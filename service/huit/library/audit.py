@@ -1,22 +1,18 @@
 """`huit.verify`: the command's check, as a function."""
 
-import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from os import PathLike, fspath
-from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from huit.library.summaries import Checked, Known, Summary, check, line_of, summary_of
+from huit.library.checking import Document, bytes_of, conclude, path_in
+from huit.library.summaries import Known, Summary
 from huit.record import files
 from huit.record import verify as records
 from huit.record.seal import Json
 from huit.rules.readers import Choice, read_field
 from huit.text import ENGLISH, LANGUAGES, BadValue, Language, message
-
-# JSON: parsed already, as text or bytes, in an open file, or in the file at this path.
-Document = Mapping[str, Any] | list[Any] | str | bytes | IO[Any] | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -49,7 +45,7 @@ def verify(
     seat_keys: Mapping[int, str | Iterable[str]] | None = None,
     language: Language = ENGLISH,
 ) -> Verdict:
-    """Check the record of a game or of a match. Whatever is wrong with it is in the verdict, and is never raised.
+    """Check a game's record, a match's, or an export. Whatever is wrong with it is in the verdict, and is never raised.
 
     `keys` pins the server's public keys, `seat_keys` those of the players, and `receipts` are the answers that a
     player kept. Raises ValueError if one of those cannot be used.
@@ -60,50 +56,11 @@ def verify(
         () if seat_keys is None else read_field("seat_keys", _seat_keys, seat_keys),
     )
     language = read_field("language", Choice(LANGUAGES), language)
-    checked = read_and_check(record, known)
-    if checked.overall.verdict in records.SOUND and (stray := known.stray_receipt(checked.games)):
+    name = fspath(path) if (path := path_in(record)) else "record"
+    summary, text, games = conclude(name, record, known, language)
+    if summary["verdict"] in records.SOUND and (stray := known.stray_receipt(games)):
         raise BadValue(stray)
-    summary = summary_of(fspath(path) if (path := _path_in(record)) else "record", checked, known, language)
-    return Verdict(
-        summary["verdict"],
-        summary["entry"],
-        summary["reason"],
-        summary["signed_throughout"],
-        summary,
-        line_of(summary, checked, language),
-    )
-
-
-def read_and_check(record: Document, known: Known) -> Checked:
-    """Raises BadValue if a receipt is itself not genuine."""
-    try:
-        parsed = files.parse_record_or_match(bytes_of(record))
-    except BadValue as error:
-        return Checked(records.Report("not_a_record", error.text))
-    return check(parsed, known)
-
-
-def bytes_of(document: Document) -> bytes:
-    """What was parsed is written out again, so that it meets every check that a file does."""
-    if path := _path_in(document):
-        return files.read_bytes(path)
-    if hasattr(document, "read"):
-        document = document.read()
-    if isinstance(document, bytes | bytearray):
-        return files.within_bounds(bytes(document))
-    try:
-        text = document if isinstance(document, str) else json.dumps(document, separators=(",", ":"))
-        data = text.encode()
-    except (TypeError, ValueError, RecursionError):
-        raise BadValue(message("it holds something that JSON cannot")) from None
-    return files.within_bounds(data)
-
-
-def _path_in(document: Document) -> Path | None:
-    if isinstance(document, str):
-        is_json = document.lstrip("\ufeff \t\r\n")[:1] in ("{", "[", "<", "")
-        return Path(document) if document.isprintable() and not is_json else None
-    return Path(document) if isinstance(document, PathLike) else None
+    return Verdict(summary["verdict"], summary["entry"], summary["reason"], summary["signed_throughout"], summary, text)
 
 
 def _receipts(given: Document) -> list[Json]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 from huit.library import reading
-from huit.library.audit import Document, read_and_check
+from huit.library.checking import Document, read_and_check
 from huit.library.opening import Opening
 from huit.library.summaries import Known
 from huit.record import game as logged

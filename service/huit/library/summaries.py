@@ -13,6 +13,8 @@ from huit.record.verify import SOUND, Report, Verdict, verify
 from huit.record.verify_match import verify_match
 from huit.text import Language, Text, about, filled, joined, message, printable
 
+WORST_FIRST: tuple[Verdict, ...] = ("invalid", "not_a_record", "incomplete", "valid")
+
 
 class Checked(NamedTuple):
     """A file, which holds one game or a match's deals."""
@@ -71,9 +73,21 @@ class Summary(TypedDict):
     deals: NotRequired[int]
     deal: NotRequired[int | None]  # the one at fault, counted from 1
     match: NotRequired[ScoreSheet | None]
+    # For an export alone, whose other fields are sums, and tell of its worst game.
+    games: NotRequired[int]
+    unfinished: NotRequired[int]
+    faults: NotRequired[list["Summary"]]
 
 
-def check(parsed: Json, known: Known) -> Checked:
+class Conclusion(NamedTuple):
+    """Of any file."""
+
+    summary: Summary
+    text: str  # what the command prints
+    games: Collection[str]  # at least those for which a receipt was given
+
+
+def check(parsed: Json, known: Known, secret: Json | None = None) -> Checked:
     """Raises BadValue if a receipt is itself not genuine."""
     records = parsed["deals"] if files.is_match(parsed) else [parsed]
     games = [record["game"] for record in records]
@@ -82,7 +96,7 @@ def check(parsed: Json, known: Known) -> Checked:
         match = verify_match(parsed, known.keys, own)
         checked = Checked(match.overall, records, match.deals, own, is_match=True, sheet=match.sheet)
     else:
-        report = verify(parsed, known.keys, own)
+        report = verify(parsed, known.keys, own, secret)
         checked = Checked(report, records, [report], own)
     if checked.overall.verdict in SOUND and (fault := first_unvouched(records, known.pins)):
         report = Report("invalid", fault.why, fault.seq, checked.reports[fault.deal].steps[: fault.seq])

@@ -181,7 +181,7 @@ def _check_ruling(history: list[Game], ruling: Json, finding: Json) -> None:
         if at < (times.from_text(finding["body"].get("at")) or 0):
             raise BadValue(message("its remedy is dated before its finding"))
         if history:  # a record cut short cannot contradict it
-            if history[-1].aborted or at < history[-1].at:
+            if history[-1].status != "finished" or at < history[-1].at:
                 raise BadValue(message("a remedy is only for a game that has finished"))
             check_winners(history[-1], remedy)
     _check_facts(ruling, facts, ("key", "finding", "at", "arbiter"))

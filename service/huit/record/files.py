@@ -1,6 +1,10 @@
 """Reading record files, and the receipts and keys that a verifier is given beside them."""
 
+import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +18,39 @@ PUBLIC_KEY = re.compile("[0-9a-f]{64}")
 
 
 def read_bytes(path: Path) -> bytes:
+    with opened(path) as file:
+        return read_all(file)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BufferedReader]:
     try:
-        with path.open("rb") as file:
-            # A pipe has no size, so the read is bounded too.
-            data = b"" if (size := path.stat().st_size) > MAX_BYTES else file.read(size or MAX_BYTES + 1)
+        file = path.open("rb")
     except OSError as error:
-        raise BadValue(message("it cannot be read: {why}", why=_why_unreadable(error))) from None
-    return within_bounds(data, size)
+        raise unreadable(error) from None
+    with file:
+        yield file
+
+
+def read_all(file: BufferedReader) -> bytes:
+    try:
+        size = os.fstat(file.fileno()).st_size
+        # A pipe has no size, so the read is bounded too.
+        return within_bounds(b"" if size > MAX_BYTES else file.read(size or MAX_BYTES + 1), size)
+    except OSError as error:
+        raise unreadable(error) from None
+
+
+def beginning_of(file: BufferedReader) -> bytes:
+    """Without using it up, since the file may be a pipe."""
+    try:
+        return file.peek()
+    except OSError as error:
+        raise unreadable(error) from None
+
+
+def unreadable(error: OSError) -> BadValue:
+    return BadValue(message("it cannot be read: {why}", why=_why_unreadable(error)))
 
 
 def within_bounds(data: bytes, size: int = 0) -> bytes:
@@ -34,20 +64,20 @@ def within_bounds(data: bytes, size: int = 0) -> bytes:
 
 def parse_record(data: bytes) -> Json:
     """Raises BadValue, with the cause, for anything that is not a record. The entries are not examined."""
-    return _as_record(jsontext.parse(data))
+    return as_record(jsontext.parse(data))
 
 
 def parse_record_or_match(data: bytes) -> Json:
     """As `parse_record`, but it may also be a match's record, which `is_match` tells."""
     parsed = jsontext.parse(data)
     if not is_match(parsed):
-        return _as_record(parsed)
+        return as_record(parsed)
     check_format(parsed)
     if parsed.get("format") != 2 or not isinstance(parsed["deals"], list) or not 0 < len(parsed["deals"]) <= MAX_DEALS:
         raise BadValue(message("a match's record has a format and its deals, and comes from /v1/games/ID/match/record"))
     for number, deal in enumerate(parsed["deals"], 1):
         try:
-            _as_record(deal)
+            as_record(deal)
         except BadValue as error:
             raise BadValue(about(message("deal {number}", number=number), error.text)) from None
     return dict(parsed)
@@ -57,7 +87,7 @@ def is_match(parsed: object) -> bool:
     return isinstance(parsed, dict) and "deals" in parsed and "entries" not in parsed
 
 
-def _as_record(record: Any) -> Json:
+def as_record(record: Any) -> Json:
     if not isinstance(record, dict):
         raise BadValue(message("it is not a JSON object"))
     if "code" in record and "detail" in record:

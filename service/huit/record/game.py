@@ -154,6 +154,10 @@ class Game(NamedTuple):
     def has_person_at(self, seat: int) -> bool:
         return self.kind_of(seat) != "bot" and seat not in self.open_seats and seat not in self.vacant
 
+    def has_a_token(self, seat: int) -> bool:
+        """A person who is knocked out keeps one, with which to follow the match and to come back for a rematch."""
+        return self.has_person_at(seat) or (seat in self.terms.knocked_out and self.kind_of(seat) != "bot")
+
     def public_key_of(self, seat: int) -> str | None:
         return key.public_key if (key := key_of(self.seat_keys, seat)) else None
 

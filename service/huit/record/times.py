@@ -1,9 +1,12 @@
 """Instants: milliseconds since 1970 inside, RFC 3339 in UTC outside."""
 
+import re
 import sys
 import time
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+
+from huit.text import BadValue, message
 
 JUMP_MS = 500
 DOUBT_MS = 10_000
@@ -69,6 +72,21 @@ def from_text(text: object) -> int | None:
         return instant if to_text(instant) == text and text < _TOO_LATE else None
     except (ValueError, TypeError, OverflowError):
         return None
+
+
+def from_typed(typed: str, end_of_day: bool) -> int:
+    """A date or an instant, in UTC unless it says otherwise. Raises BadValue."""
+    # In a URL, an offset's plus sign becomes a space when it is not escaped.
+    text = re.sub(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)", r"\1+", typed.strip().upper())
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise BadValue(
+            message("must be a date such as 2026-12-25, or an instant such as 2026-12-25T10:00:00Z")
+        ) from None
+    if end_of_day and len(text) <= len("2026-12-25"):
+        moment = datetime.combine(moment, datetime.max.time())
+    return from_datetime(moment.replace(tzinfo=moment.tzinfo or UTC))
 
 
 @lru_cache(maxsize=64)

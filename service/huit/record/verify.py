@@ -31,8 +31,13 @@ class Report:
     result: GameResult | None = None  # of a valid record
 
 
-def verify(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = ()) -> Report:
-    """Check what `parse_record` gave. Raises BadValue if a receipt is itself not genuine."""
+def verify(
+    record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = (), secret: Json | None = None
+) -> Report:
+    """Check what `parse_record` gave. Raises BadValue if a receipt is itself not genuine.
+
+    Given the `secret` of a game that has not ended, it replays that game too. The verdict is then still `incomplete`.
+    """
     try:
         check_format(record)
     except BadValue as error:
@@ -49,7 +54,10 @@ def verify(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Jso
     try:
         if ending and bodies:
             _check_commitment(bodies[0], ending)
-            for step in replay(bodies, ending["secret"]):
+        elif secret is not None and bodies and not _is_committed_to(bodies[0], secret):
+            raise BadEntry(0, message("the secret beside the record is not the one that entry 0 committed to"))
+        if (secret := ending["secret"] if ending else secret) is not None:
+            for step in replay(bodies, secret):
                 steps.append(step)
         if fault:
             raise fault
@@ -60,6 +68,8 @@ def verify(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Jso
         _check_own_format(record, is_whole=bool(steps))
     except BadEntry as bad:
         return Report("invalid", bad.why, bad.seq, steps)
+    if steps and not ending:
+        return Report("incomplete", message("every move holds so far, but the game has not ended"), steps=steps)
     if steps:
         return Report(
             "valid", steps=steps, result=result_of(steps[-1].game, standing_remedy(record.get("disputes", [])))
@@ -121,9 +131,16 @@ def _check_link(body: Json, game_id: str, seq: int, previous: str | None) -> Non
 
 
 def _check_commitment(first: Json, ending: Json) -> None:
-    if commitment(ending["secret"]) != first.get("commitment"):
+    if not _is_committed_to(first, ending["secret"]):
         why = message("the secret that it reveals is not the one that entry 0 committed to")
         raise BadEntry(ending["seq"], why)
+
+
+def _is_committed_to(first: Json, secret: Any) -> bool:
+    try:
+        return commitment(secret) == first.get("commitment")
+    except TypeError:  # a number out of range
+        return False
 
 
 def _later_engine(first: Json) -> int | None:

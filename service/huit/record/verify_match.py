@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from huit.record.game import Game
 from huit.record.matches import Deal, ScoreSheet, is_followed_by_a_deal, next_terms, score_sheet
 from huit.record.replay import difference
 from huit.record.results import standing_remedy
@@ -55,6 +56,13 @@ def _check_follows(before: Report | None, creation: Json) -> None:
         raise BadValue(message("the deal before it has not ended"))
     if not is_followed_by_a_deal(game):
         raise BadValue(message("the match was over before it"))
+    check_successor(game, creation)
+
+
+def check_successor(game: Game, creation: Json) -> None:
+    """Raises BadValue unless this entry 0's action is that of the rematch, or the next deal, of that game."""
+    if game.status != "finished":
+        raise BadValue(message("the game before it has not finished"))
     expected = next_terms(game).action()
     if creation.get("previous") != expected["previous"]:
         raise BadValue(message("it does not follow the deal before it, so deals were dropped, added or swapped"))

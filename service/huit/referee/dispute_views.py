@@ -17,7 +17,7 @@ from huit.referee.referee import Referee
 from huit.storage.disputes import Dispute, DisputeStatus
 from huit.text import message
 
-_DISPUTE_ID = re.compile("([0-9])-([1-9][0-9]?)")  # its opener's seat, and which of that seat's it is
+DISPUTE_ID = re.compile("([0-9])-([1-9][0-9]?)")  # its opener's seat, and which of that seat's it is
 
 
 class ShownDispute(TypedDict):
@@ -81,7 +81,7 @@ def list_disputes(
 
 def whole_dispute(referee: Referee, ask: Ask, game: Game, dispute_id: str) -> Dispute:
     """With its notes. Raises unless the caller has the permission that is at stake, for this very dispute."""
-    named = _DISPUTE_ID.fullmatch(dispute_id)
+    named = DISPUTE_ID.fullmatch(dispute_id)
     require(ask.caller, ask.needs, Case(game, int(named[1]) if named else None))  # again, now that the seat is known
     dispute = _stored(referee, game, dispute_id)
     if dispute is None:
@@ -92,7 +92,7 @@ def whole_dispute(referee: Referee, ask: Ask, game: Game, dispute_id: str) -> Di
 
 
 def _stored(referee: Referee, game: Game, dispute_id: str) -> Dispute | None:
-    named = _DISPUTE_ID.fullmatch(dispute_id)
+    named = DISPUTE_ID.fullmatch(dispute_id)
     return referee.disputes.find(game.id, int(named[1]), int(named[2])) if named else None
 
 

@@ -23,7 +23,7 @@ from huit.storage.disputes import Dispute
 from huit.storage.news import News
 from huit.storage.requests import Disputed
 from huit.storage.rows import SavedGame, as_text
-from huit.storage.side_writes import LockedGame
+from huit.storage.side_writes import REMEDIES_TALLY, LockedGame, disputes_tally
 from huit.text import BadValue, message
 
 MAX_DISPUTES = 10  # for each person who holds a seat
@@ -64,7 +64,7 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
 
     def store(locked: LockedGame) -> Result:
         if remedy:
-            facts.update({"remedy": remedy, "remedy_number": locked.count("remedies")})
+            facts.update({"remedy": remedy, "remedy_number": locked.count(REMEDIES_TALLY)})
             locked.set_remedy(remedy)
         ruling = as_text(referee.keyring.signer.seal("ruling", facts, ruling_format(facts)))
         if not referee.disputes.close(locked, dispute.seat, dispute.n, ruling, asked.get("note")):
@@ -94,8 +94,8 @@ def _open(
     facts = finding_facts(referee.history(game, game.seq), seat, subject)
 
     def store(locked: LockedGame) -> Result:
-        n, at = locked.count(f"disputes {seat}"), next_instant(game)
-        their_own = locked.count(f"disputes {seat} since {since}") if (since := game.held_since(seat)) else n
+        n, at = locked.count(disputes_tally(seat)), next_instant(game)
+        their_own = locked.count(disputes_tally(seat, since)) if (since := game.held_since(seat)) else n
         if their_own > MAX_DISPUTES or n > MAX_OF_A_SEAT:
             raise Problem("too_many_disputes", message("A seat may open {most} disputes in a game.", most=MAX_DISPUTES))
         dated: DatedFinding = {**facts, "dispute": f"{seat}-{n}", "at": times.to_text(at)}

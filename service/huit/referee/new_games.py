@@ -126,11 +126,8 @@ def created(
 
 def first_token(referee: Referee, written: Written, seat: int) -> str | None:
     """The token of whoever was first seated there, unless it has died since."""
-    game = written.saved.game
-    # A person who is knocked out keeps a token, with which to follow the match and to come back for a rematch.
-    is_theirs = game.has_person_at(seat) or (seat in game.terms.knocked_out and game.kind_of(seat) != "bot")
-    is_alive = not written.present.generations[seat]
-    return referee.credentials.seat_token(written.saved, seat) if is_theirs and is_alive else None
+    is_alive = written.saved.game.has_a_token(seat) and not written.present.generations[seat]
+    return referee.credentials.seat_token(written.saved, seat) if is_alive else None
 
 
 def _created_before(referee: Referee, caller: Caller, request: Keyed | None) -> Written:

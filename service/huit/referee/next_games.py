@@ -22,6 +22,7 @@ from huit.referee.writing.commit_loop import write
 from huit.referee.writing.decisions import Accept, AlreadyDone, Decision
 from huit.referee.writing.idempotency import Answer, Keyed, keyed
 from huit.rules.refusals import Refusal
+from huit.storage.inserting import successor_key
 from huit.storage.rows import SavedGame
 from huit.text import BadValue, message
 
@@ -50,7 +51,7 @@ def go_on(referee: Referee, ask: Ask, asked: GoingOn) -> Answer[TakenSeat] | Ans
 
 
 def _begin(referee: Referee, saved: SavedGame, caller: Caller) -> str:
-    only_once = Keyed(key=f"next {saved.game.id}", digest="")
+    only_once = Keyed(key=successor_key(saved.game.id), digest="")
     if not referee.games.created_with(only_once.key):
         _make_successor(referee, saved, caller, only_once)
     next_id = referee.games.created_with(only_once.key)

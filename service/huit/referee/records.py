@@ -10,6 +10,7 @@ from huit.referee.access.guard import Ask, seats_open_to
 from huit.referee.dispute_views import ShownDispute, readable_disputes
 from huit.referee.referee import Referee
 from huit.referee.views import ShownEntry, show_entries
+from huit.storage.rows import SavedGame
 
 
 class Record(TypedDict):
@@ -23,6 +24,10 @@ class Record(TypedDict):
 
 
 def record_of(referee: Referee, ask: Ask) -> Record:
+    return saved_and_record(referee, ask)[1]
+
+
+def saved_and_record(referee: Referee, ask: Ask) -> tuple[SavedGame, Record]:
     saved = referee.load(ask)
     # Read first, so that whatever they name is in the entries and refusals read after them.
     disputes = readable_disputes(referee, saved.game, ask.caller)
@@ -30,12 +35,12 @@ def record_of(referee: Referee, ask: Ask) -> Record:
         saved = referee.load(ask)
     game = saved.game
     seats = seats_open_to(ask.caller, permissions.READ_REFUSALS, game)
-    return {
+    return saved, {
         "format": max([game.format, *(ruling_format(one["ruling"]["body"]) for one in disputes if one["ruling"])]),
         "game": game.id,
         "names": saved.names,
         "entries": show_entries(referee.games.log(game.id, 0, game.seq), None),
         "refusals": [orjson.Fragment(sealed) for sealed in referee.games.refusals(game.id, seats, game.seq)],
         "disputes": disputes,
-        "keys": referee.public_keys(),
+        "keys": referee.keys_of(game.id),
     }

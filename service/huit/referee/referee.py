@@ -46,7 +46,7 @@ class Referee:
         self.keys = Keys(database)
         self.keyring = open_keyring(settings, self.keys)
         self.credentials = Credentials(self.keyring, self.keys)
-        self.watcher = Watcher(database)
+        self.watcher = Watcher(database, self.games)
         self.uptime = Uptime()
         self._replays = LongJobs()
 
@@ -98,3 +98,7 @@ class Referee:
 
     def public_keys(self) -> dict[str, str]:
         return {key.id: key.public_key for key in self.keys.signing_keys()}
+
+    def keys_of(self, game_id: str) -> dict[str, str]:
+        """All that a game's record may need: this server's, and those of any server that it was imported from."""
+        return self.games.foreign_keys(game_id) | self.public_keys()

@@ -63,7 +63,7 @@ def _check(referee: Referee, maintenance: Maintenance, row: dict[str, Any], rebu
         "format": highest_format(entries, []),
         "game": row["id"],
         "entries": entries,
-        "keys": referee.public_keys(),
+        "keys": referee.keys_of(row["id"]),
     }
     report = verify(record)
     if report.verdict not in SOUND and report.why:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import orjson
@@ -22,7 +23,7 @@ from sqlalchemy import (
 )
 
 from huit.settings import CannotStart, sqlite_path
-from huit.storage.connection_shares import CONNECTIONS, ConnectionShares
+from huit.storage.connection_shares import ConnectionShares
 from huit.storage.errors import Damaged, Unanswered, Unavailable
 from huit.storage.sqlite import Sqlite
 
@@ -30,6 +31,12 @@ if TYPE_CHECKING:
     from huit.storage.postgres import Postgres
 
 Rows = Sequence[Row[*tuple[Any, ...]]]
+
+# The second can be asked only if the first has a row.
+_SIGNS_OF_SHARDS = (
+    text("SELECT 1 FROM pg_extension WHERE extname = 'citus'"),
+    text("SELECT 1 FROM pg_dist_partition WHERE logicalrelid = to_regclass('games') AND partmethod = 'h'"),
+)
 
 
 class Database:
@@ -45,12 +52,26 @@ class Database:
             isolation_level="AUTOCOMMIT",  # transactions are begun by hand, so that a read costs one round trip
             hide_parameters=True,  # they hold seeds and hands
             poolclass=QueuePool,
-            pool_size=CONNECTIONS,
-            max_overflow=-1,
+            pool_size=0,  # it keeps all that are opened, and the shares bound those
             pool_use_lifo=True,
             pool_reset_on_return=None,
             **{} if self.is_sqlite else {"use_native_hstore": False},
         )
+
+        self._is_sharded: bool | None = False if self.is_sqlite else None
+
+    @property
+    def is_sharded(self) -> bool:
+        """Whether Citus holds the games."""
+        return self.look_for_shards() if self._is_sharded is None else self._is_sharded
+
+    def look_for_shards(self) -> bool:
+        """Again, since a database may be distributed while it is in use."""
+        is_sharded = not self.is_sqlite and all(self.read(query, batch=True) for query in _SIGNS_OF_SHARDS)
+        if is_sharded and self._is_sharded is False:
+            self.engine.dispose()  # its connections were set up for plain PostgreSQL
+        self._is_sharded = is_sharded
+        return is_sharded
 
     def close(self) -> None:
         self.engine.dispose()
@@ -79,7 +100,7 @@ class Database:
     def transaction(self, batch: bool = False, lone: bool = False) -> Iterator[Connection]:
         """`lone` promises that it holds one statement."""
         with (
-            self._shares.to_write(batch, self._writes_are_stuck),
+            self._shares.to_write(batch, partial(self._writes_are_stuck, batch)),
             self._connection() as connection,
             self._store.turn_to_write(),
         ):
@@ -95,6 +116,16 @@ class Database:
                 _roll_back(connection)
                 raise
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """A connection that reads the store as it was at one instant, for as long as it takes."""
+        with self.connect() as connection:
+            try:
+                connection.exec_driver_sql(self._store.begin_snapshot)
+                yield connection
+            finally:
+                _roll_back(connection)
+
     def among(self, column: ColumnElement[Any]) -> ColumnElement[bool]:
         """`column IN :ids`, as one statement whatever their number. Give it `self.ids(...)`."""
         if self.is_sqlite:
@@ -104,9 +135,9 @@ class Database:
     def ids(self, ids: list[str]) -> dict[str, str]:
         return {"ids": orjson.dumps(ids).decode() if self.is_sqlite else ",".join(ids)}
 
-    def _writes_are_stuck(self) -> bool:
+    def _writes_are_stuck(self, batch: bool) -> bool:
         query = self._store.stuck_writes
-        return query is not None and bool(self.read(text(query)))
+        return query is not None and bool(self.read(text(query), batch=batch))
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
@@ -123,6 +154,9 @@ class Database:
                 raise Damaged(f"{self.label} is damaged: {cause}") from None
             if self._store.is_demoted(error.orig):
                 self.engine.dispose()
+            elif self._store.may_come_from_citus(error.orig):
+                if not self.look_for_shards():
+                    raise
             elif not (_is_outage(error) or self._store.is_timed_out(error.orig)):
                 raise
             raise Unavailable(cause) from error

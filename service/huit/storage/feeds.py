@@ -5,11 +5,25 @@ therefore only leave news. Numbers are given afterwards, in batches, by one publ
 """
 
 import secrets
+from collections.abc import Sequence
+from functools import cache
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import BindParameter, Connection, bindparam, delete, exists, func, select, text, update
+from sqlalchemy import (
+    BindParameter,
+    Connection,
+    Executable,
+    Select,
+    bindparam,
+    delete,
+    exists,
+    func,
+    select,
+    text,
+    update,
+)
 
 from huit.storage.batch import Batcher
 from huit.storage.database import Database
@@ -48,14 +62,22 @@ _PUBLISH_ON_POSTGRES = text(f"""
     )
     SELECT count(*) FROM ({_OLDEST}) AS oldest
 """)
-_HEADS = select(feeds.c.app_id, feeds.c.last, feeds.c.gaps, exists().where(news.c.app_id == feeds.c.app_id))
-_SEALED = select(entries.c.sealed).where(entries.c.game_id == events.c.game_id, entries.c.seq == events.c.seq)
-_PAGE = (
-    select(*events.c["number", "stamp", "at", "game_id", "seq", "type", "dispute", "result"], _SEALED.scalar_subquery())
+_FEEDS = select(feeds.c.app_id, feeds.c.last, feeds.c.gaps)
+_HAS_NEWS = exists().where(news.c.app_id == feeds.c.app_id)
+_EVENTS = (
+    select(*events.c["number", "stamp", "at", "game_id", "seq", "type", "dispute", "result"])
     .where(events.c.app_id == _APP, events.c.number >= bindparam("first"))
     .order_by(events.c.number)
     .limit(bindparam("most"))
 )
+_SEALED = select(entries.c.sealed).where(entries.c.game_id == events.c.game_id, entries.c.seq == events.c.seq)
+_PAGE = _EVENTS.add_columns(_SEALED.scalar_subquery())
+# Citus joins no table of its coordinator to a distributed one, so there these are asked apart.
+_SOME_NEWS = select(news.c.at).where(news.c.app_id == _APP).limit(1)
+_NAMED_ENTRIES = text("""
+    SELECT game_id, seq, sealed FROM entries WHERE game_id = ANY (CAST(:games AS text[]))
+    AND (game_id, seq) IN (SELECT * FROM unnest(CAST(:games AS text[]), CAST(:seqs AS integer[])))
+""")
 
 
 class Gap(NamedTuple):
@@ -90,22 +112,27 @@ class Event(NamedTuple):
 class Feeds:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._some_heads = _HEADS.where(database.among(feeds.c.app_id))
+        self._some_feeds = _FEEDS.where(database.among(feeds.c.app_id))
         self._head_reader = Batcher(self.heads)
 
     def head(self, app_id: str) -> Head:
         return self._head_reader.submit(app_id)
 
     def heads(self, app_ids: list[str]) -> list[Head]:
-        rows = self._database.read(self._some_heads, self._database.ids(list(set(app_ids)))) if app_ids else []
-        heads = {app_id: Head(last, _read_gaps(gaps), bool(has_news)) for app_id, last, gaps, has_news in rows}
+        heads = self._heads(self._some_feeds, self._database.ids(list(set(app_ids)))) if app_ids else {}
         return [heads[app_id] for app_id in app_ids]
 
     def apps_with_news(self) -> list[str]:
-        return [app_id for app_id, _, _, has_news in self._database.read(_HEADS) if has_news]
+        return [app_id for app_id, head in self._heads(_FEEDS, {}).items() if head.has_news]
 
     def events(self, app_id: str, first: int, limit: int) -> list[Event]:
-        return [Event(*row) for row in self._database.read(_PAGE, {"app": app_id, "first": first, "most": limit})]
+        read, asked = self._database.read, {"app": app_id, "first": first, "most": limit}
+        if not self._database.is_sharded:
+            return [Event(*row) for row in read(_PAGE, asked)]
+        rows = read(_EVENTS, asked)
+        named = {"games": [row.game_id for row in rows], "seqs": [row.seq for row in rows]}
+        sealed = {(game_id, seq): text for game_id, seq, text in read(_NAMED_ENTRIES, named)} if rows else {}
+        return [Event._make([*row, sealed.get((row.game_id, row.seq))]) for row in rows]
 
     def count_after(self, app_id: str, number: int) -> int:
         """Numbered or not."""
@@ -144,6 +171,20 @@ class Feeds:
                 connection.execute(delete(events).where(events.c.app_id == app_id, events.c.number <= old[-1]))
                 connection.execute(_SET, {"app": app_id, "gaps": _with_gap(gaps, old[-1])})
         return len(old) == BATCH
+
+    def _heads(self, of_feeds: Select[str, int, str], asked: dict[str, str]) -> dict[str, Head]:
+        read = self._database.read
+        rows: Sequence[Sequence[Any]]
+        if self._database.is_sharded:
+            rows = [(*row, read(_SOME_NEWS, {"app": row.app_id})) for row in read(of_feeds, asked)]
+        else:
+            rows = read(_with_news(of_feeds), asked)
+        return {app_id: Head(last, _read_gaps(gaps), bool(has_news)) for app_id, last, gaps, has_news in rows}
+
+
+@cache
+def _with_news(of_feeds: Select[str, int, str]) -> Executable:
+    return of_feeds.add_columns(_HAS_NEWS)
 
 
 def forget_games(connection: Connection, app_id: str, game_ids: list[str]) -> None:

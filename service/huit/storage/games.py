@@ -6,36 +6,33 @@ from functools import partial
 from typing import Any
 
 import orjson
-from sqlalchemy import bindparam, exc, func, insert, select, update
+from sqlalchemy import bindparam, func, select, update
 
 from huit.record.matches import deals_before
-from huit.record.snapshot import write_snapshot
 from huit.storage.batch import Batcher
 from huit.storage.database import Database
-from huit.storage.errors import Damaged
-from huit.storage.group_commit import append, game_columns
-from huit.storage.news import announce, news_of
-from huit.storage.players import store_players
-from huit.storage.requests import FIND_REQUEST, KeptRequest, keep_request, kept_request
+from huit.storage.errors import Damaged, Unavailable
+from huit.storage.group_commit import append
+from huit.storage.inserting import create_game
+from huit.storage.nodes import Nodes
+from huit.storage.requests import FIND_REQUEST, KeptRequest, kept_request
 from huit.storage.rows import (
     SAVED_COLUMNS,
     Change,
     LogEntry,
     Overdue,
     SavedGame,
-    as_text,
-    fixed_columns,
     saved_game,
 )
 from huit.storage.side_writes import LockedGame
 from huit.storage.tables import creations, entries, games, refusals, tallies
 
+_CHUNK = 500
 _LOG = (
     select(*entries.c["seq", "sealed", "private"])
     .where(entries.c.game_id == bindparam("game"), entries.c.seq.between(bindparam("first"), bindparam("last")))
     .order_by(entries.c.seq)
 )
-_INSERT_GAME, _INSERT_ENTRY, _INSERT_TALLIES, _INSERT_CREATION = map(insert, (games, entries, tallies, creations))
 # Locking a row is a write, whose commit waits for the standby like any other.
 _TOUCH = (
     select(tallies.c.game_id)
@@ -48,16 +45,21 @@ class Games:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._by_id = select(*SAVED_COLUMNS).where(database.among(games.c.id))
+        self._heads = select(*games.c["id", "seq"]).where(database.among(games.c.id))
         self._loader = Batcher(self._load_many)
         self._appender = Batcher(partial(append, database))
+        self._nodes = Nodes(database, self._load_many)
 
     def load(self, game_id: str) -> SavedGame | None:
-        row = self._loader.submit(game_id)
+        row = self._nodes.load(game_id) if self._database.is_sharded else self._loader.submit(game_id)
         return None if row is None else saved_game(row)
 
     def ping(self) -> None:
-        """Raises Unavailable unless a game could be loaded now."""
-        self._loader.submit("")
+        """Raises Unavailable unless a game could be loaded now. On Citus, a node that is down stops only its own."""
+        if self._database.is_sharded:
+            self._database.read(select(1), batch=True)
+        else:
+            self._loader.submit("")
 
     def await_turn_to_write(self) -> None:
         """Takes as long as a write would take to begin, and writes nothing."""
@@ -66,41 +68,16 @@ class Games:
 
     def append(self, change: Change) -> bool:
         """True once the change is committed. False if it must be decided again."""
-        return self._appender.submit(change)
+        return self._nodes.append(change) if self._database.is_sharded else self._appender.submit(change)
 
     def create(self, change: Change) -> bool:
         """False if its Idempotency-Key has made a game already."""
-        saved, game = change.saved, change.saved.game
-        row = {
-            "id": game.id,
-            "revision": saved.revision,
-            "app_id": saved.app_id,
-            "created_at": saved.created_at,
-            "secret": as_text(game.secret),
-            "bots": as_text(saved.bots),
-            "names": as_text(saved.names),
-            "bot_ms": saved.bot_ms or None,
-            "metadata": as_text(saved.metadata) if saved.metadata else None,
-            **fixed_columns(game),
-            **game_columns(saved),
-        }
-        try:
-            with self._database.transaction() as connection:
-                if change.request:
-                    connection.execute(_INSERT_CREATION, {"key": change.request.key, "game_id": game.id})
-                    keep_request(connection, game.id, change.request._replace(snapshot=write_snapshot(game)))
-                connection.execute(_INSERT_GAME, row)
-                connection.execute(_INSERT_TALLIES, {"game_id": game.id, "counts": "{}"})
-                connection.execute(_INSERT_ENTRY, [{"game_id": game.id, **entry._asdict()} for entry in change.entries])
-                announce(connection, news_of(change))
-                if saved.seatings:
-                    store_players(connection, saved)
-        except exc.IntegrityError:
-            return False
-        return True
+        return create_game(self._database, change)
 
     def created_with(self, key: str) -> str | None:
         rows = self._database.read(select(creations.c.game_id).where(creations.c.key == key))
+        if rows and self._database.is_sharded and self._nodes.load(rows[0].game_id) is None:
+            raise Unavailable("a game's creation has been committed, and its node has yet to learn of that")
         return rows[0].game_id if rows else None
 
     def link(self, game_id: str, next_id: str) -> None:
@@ -146,6 +123,11 @@ class Games:
         rows = self._database.read(select(tallies.c.counts).where(tallies.c.game_id == game_id))
         return dict(orjson.loads(rows[0].counts)) if rows else {}
 
+    def foreign_keys(self, game_id: str) -> dict[str, str]:
+        """By id, the public keys that signed this game before it was imported."""
+        rows = self._database.read(select(games.c.foreign_keys).where(games.c.id == game_id))
+        return dict(orjson.loads(rows[0].foreign_keys)) if rows and rows[0].foreign_keys else {}
+
     def load_each(self, game_ids: Iterable[str]) -> dict[str, SavedGame]:
         """Less those that are gone or damaged."""
         found = {}
@@ -153,6 +135,18 @@ class Games:
             with suppress(Damaged):
                 found[row.id] = saved_game(row)
         return found
+
+    def heads(self, game_ids: list[str]) -> dict[str, int | None]:
+        """The last seq of each, or None if it is gone. Those on a node of Citus that is down are left out."""
+        is_sharded = self._database.is_sharded
+        heads: dict[str, int | None] = {}
+        for group in self._nodes.by_node(game_ids) if is_sharded else [game_ids]:
+            with suppress(*[Unavailable] if is_sharded else []):
+                for start in range(0, len(group), _CHUNK):
+                    ids = group[start : start + _CHUNK]
+                    rows = self._database.read(self._heads, self._database.ids(ids), batch=True)
+                    heads |= dict.fromkeys(ids) | {row.id: row.seq for row in rows}
+        return heads
 
     def overdue(self, at: int, limit: int) -> list[Overdue]:
         query = select(*games.c["id", "revision", "deadline"]).where(games.c.deadline <= at)

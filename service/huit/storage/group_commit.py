@@ -5,12 +5,11 @@ A change is turned down if its game has moved on, or if its Idempotency-Key is a
 
 from sqlalchemy import Connection, text
 
-from huit.record.snapshot import write_snapshot
 from huit.storage.database import Database
 from huit.storage.news import news_of
 from huit.storage.players import store_players
 from huit.storage.requests import outcome_text
-from huit.storage.rows import Change, SavedGame, as_text
+from huit.storage.rows import Change, as_text, game_columns
 
 _ACCEPT = """
     UPDATE games SET revision = revision + 1, seq = :seq, deadline = :deadline,
@@ -71,22 +70,6 @@ def append(database: Database, changes: list[Change]) -> list[bool]:
     write = _append_on_sqlite if database.is_sqlite else _append_on_postgres
     accepted = write(database, list(first.values()))
     return [change.saved.game.id in accepted and first[change.saved.game.id] is change for change in changes]
-
-
-def game_columns(saved: SavedGame) -> dict[str, object]:
-    """The columns that change as a game is played."""
-    game = saved.game
-    missed_deadline, extended_to = saved.extension or (None, None)
-    return {
-        "seq": game.seq,
-        "status": game.status,
-        "deadline": saved.due_at,
-        "updated_at": game.at,
-        "snapshot": write_snapshot(game),
-        "missed_deadline": missed_deadline,
-        "extended_to": extended_to,
-        "turn": game.position.turn if saved.seatings is not None and game.position and not game.ended else None,
-    }
 
 
 def _parameters(change: Change) -> dict[str, object]:

@@ -8,9 +8,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, func, select, true, update
 
 from huit.storage.database import Database
-from huit.storage.group_commit import game_columns
 from huit.storage.players import store_players
-from huit.storage.rows import SavedGame, as_text, fixed_columns
+from huit.storage.rows import SavedGame, as_text, fixed_columns, game_columns
 from huit.storage.tables import games, players
 
 _PAGE = 200
@@ -24,11 +23,14 @@ class Maintenance:
         return int(self._database.read(select(func.count()).select_from(games))[0][0])
 
     def game_ids(self, condition: ColumnElement[bool] | None = None) -> Iterator[str]:
-        query = select(games.c.id).where(true() if condition is None else condition).order_by(games.c.id).limit(_PAGE)
-        last = ""
-        while rows := self._database.read(query.where(games.c.id > last)):
-            yield from (row.id for row in rows)
-            last = rows[-1].id
+        return self.values_of(games.c.id, true() if condition is None else condition)
+
+    def values_of(self, column: ColumnElement[str], condition: ColumnElement[bool]) -> Iterator[str]:
+        """Each once, in order, and a page at a time."""
+        query, last = select(column).where(condition).order_by(column).limit(_PAGE), ""
+        while rows := self._database.read(query.where(column > last)):
+            yield from dict.fromkeys(row[0] for row in rows)
+            last = rows[-1][0]
 
     def unfinished_ids(self) -> Iterator[str]:
         return self.game_ids(games.c.status.in_(("waiting", "playing")))

@@ -7,11 +7,11 @@ from sqlalchemy import Connection, exc, insert, inspect
 from huit import bundled
 from huit.settings import CannotStart
 from huit.storage.database import Database
+from huit.storage.distributing import distribute_what_is_left
 from huit.storage.errors import Unavailable
-from huit.storage.tables import tallies
+from huit.storage.exclusion import exclude_other_processes
+from huit.storage.tables import creations
 from huit.text import quoted
-
-_LOCK_NUMBER = 0x68756974  # "huit"
 
 
 class _TakenBack(Exception):
@@ -21,6 +21,7 @@ class _TakenBack(Exception):
 def upgrade(database: Database, target: str = "head") -> str | None:
     """Return the revision that the database is then at. Refuses one that a later Huit has migrated."""
     try:
+        is_sharded = database.look_for_shards()
         with database.transaction() as connection:
             exclude_other_processes(connection)
             current, known = _revision(connection), _known_revisions()
@@ -36,6 +37,8 @@ def upgrade(database: Database, target: str = "head") -> str | None:
                 )
             if current != known[-1]:
                 _migrate(connection, target)
+                if is_sharded:
+                    distribute_what_is_left(connection)
             return _revision(connection)
     except exc.DBAPIError as error:
         raise CannotStart(f"the database cannot be migrated: {str(error.orig).splitlines()[0]}") from None
@@ -51,7 +54,7 @@ def require_writable(database: Database) -> None:
     """By a write that is taken back, since SQLite opens a file that it cannot write without complaint."""
     try:
         with suppress(_TakenBack), database.transaction() as connection:
-            connection.execute(insert(tallies), {"game_id": "", "counts": ""})
+            connection.execute(insert(creations), {"key": "", "game_id": ""})
             raise _TakenBack
     except Unavailable as error:
         if "readonly" not in str(error):
@@ -59,13 +62,6 @@ def require_writable(database: Database) -> None:
         raise CannotStart(f"{database.label} cannot be written: the file or its folder is read-only") from None
     except exc.DBAPIError as error:
         raise CannotStart(f"{database.label} cannot be written: {str(error.orig).splitlines()[0]}") from None
-
-
-def exclude_other_processes(connection: Connection) -> None:
-    """Until this transaction ends. On SQLite, beginning it did so already."""
-    if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql("SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK_NUMBER})")
 
 
 def _known_revisions() -> list[str]:

@@ -1,10 +1,12 @@
-"""The entries committed, by any instance, since the last look. It only wakes readers: it decides nothing."""
+"""The entries committed, by any instance, since the last look. It only wakes readers: it decides nothing.
 
-from sqlalchemy import select, text
+It is of no use on Citus, each of whose nodes has its own transaction ids.
+"""
+
+from sqlalchemy import text
 
 from huit.storage.database import Database
 from huit.storage.rows import LogEntry
-from huit.storage.tables import games
 
 _SQLITE_START = text("SELECT coalesce(max(rowid), 0) FROM entries")
 _SQLITE_NEWS = text("SELECT rowid, game_id, seq, sealed, private FROM entries WHERE rowid > :mark ORDER BY rowid")
@@ -20,7 +22,6 @@ _POSTGRES_NEWS = text("""
       OR tx = ANY (CAST(:running AS bigint[]))
     ORDER BY seq
 """)
-_CHUNK = 500
 
 
 class NewEntries:
@@ -38,12 +39,3 @@ class NewEntries:
         if rows:
             self._mark = rows[-1][0]
         return [(game_id, LogEntry(seq, sealed, private)) for _, game_id, seq, sealed, private in rows if game_id]
-
-    def heads(self, game_ids: list[str]) -> dict[str, int]:
-        """The last seq of each of these games that still exists."""
-        query = select(*games.c["id", "seq"]).where(self._database.among(games.c.id))
-        return {
-            game_id: seq
-            for start in range(0, len(game_ids), _CHUNK)
-            for game_id, seq in self._database.read(query, self._database.ids(game_ids[start : start + _CHUNK]), True)
-        }

@@ -34,10 +34,20 @@ _FOR_WRITES = f"""
 _SESSION = f"""
     SET default_transaction_isolation = 'read committed';
     -- Every query is by key. A plan cached while a table was small would go on scanning it as it grew.
-    SET enable_seqscan = off; SET jit = off; SET plan_cache_mode = force_generic_plan;
+    SET enable_seqscan = off; SET jit = off;
+    -- Citus must see a query's values to choose its shards.
+    SELECT set_config('plan_cache_mode', 'force_generic_plan', false)
+    WHERE NOT EXISTS (SELECT 1 FROM pg_extension WHERE extname = 'citus');
     {_FOR_WRITES.format(local="false")}
 """
 _BEGIN_BEHIND_POOLER = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_FOR_WRITES.format(local='true')}"
+
+# Only a warning tells of a commit that no standby has, or that a node of Citus may not have made. Its message may be in
+# any language, so it is known by the source file that it comes from.
+_CITUS_FILES = ("remote_transaction.c", "remote_commands.c", "worker_log_messages.c")
+_DOUBTS = {"syncrep.c": "the wait for the synchronous standby was cancelled"} | dict.fromkeys(
+    _CITUS_FILES, "a node of Citus did not confirm the commit"
+)
 
 T = TypeVar("T")
 
@@ -47,11 +57,11 @@ class NoAnswer(psycopg.OperationalError):
 
 
 class Connection(psycopg.Connection[Any]):
-    """Gives up on a silent server, and takes a commit that no standby has for a failure."""
+    """Gives up on a silent server, and takes a commit that is in doubt for a failure."""
 
     patience: float = PATIENCE_SECONDS
     is_behind_pooler = False
-    _is_unreplicated = False
+    _doubt: str | None = None
 
     def wait(self, gen: Any, *arguments: Any, **options: Any) -> Any:
         try:
@@ -60,18 +70,21 @@ class Connection(psycopg.Connection[Any]):
             # Closed, and never cancelled: that would show a commit that still waits for its standby.
             self.pgconn.finish()
             raise
-        if self._is_unreplicated:
-            self._is_unreplicated = False
-            raise psycopg.OperationalError("the wait for the synchronous standby was cancelled")
+        if doubt := self._doubt:
+            self._doubt = None
+            raise psycopg.OperationalError(doubt)
         return result
 
     def hear(self, notice: psycopg.errors.Diagnostic) -> None:
-        if notice.source_function == "SyncRepWaitForLSN":  # the message itself may be in any language
-            self._is_unreplicated = True
+        if notice.severity_nonlocalized == "WARNING" and notice.source_file in _DOUBTS:
+            self._doubt = _DOUBTS[notice.source_file]
 
 
 class Postgres:
     dialect = "postgresql+psycopg://"
+    begin_snapshot = (
+        "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0"
+    )
     stuck_writes: str | None = """
         SELECT 1 FROM pg_stat_activity
         WHERE datname = current_database() AND wait_event = 'SyncRep' AND query_start < now() - interval '1 second'
@@ -116,6 +129,10 @@ class Postgres:
 
     def is_timed_out(self, error: BaseException | None) -> bool:
         return isinstance(error, psycopg.errors.IdleInTransactionSessionTimeout)
+
+    def may_come_from_citus(self, error: BaseException | None) -> bool:
+        """It could not plan a statement that was meant for plain PostgreSQL, or it lost a node halfway."""
+        return isinstance(error, psycopg.errors.FeatureNotSupported | psycopg.errors.InternalError_)
 
     def is_damage(self, error: BaseException | None) -> bool:
         return isinstance(error, psycopg.errors.DataCorrupted | psycopg.errors.IndexCorrupted)

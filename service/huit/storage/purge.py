@@ -12,7 +12,14 @@ from huit.storage.feeds import forget_games
 from huit.storage.maintenance import Maintenance
 from huit.storage.rows import SAVED_COLUMNS, saved_game
 from huit.storage.side_writes import LockedGame
-from huit.storage.tables import creations, disputes, entries, games, players, refusals, requests, tallies
+from huit.storage.tables import (
+    ENDED,
+    OF_A_GAME,
+    creations,
+    disputes,
+    games,
+    news,
+)
 
 
 class Fate(NamedTuple):
@@ -25,7 +32,7 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
     """The fate of each game that was last written to before that instant."""
     old = games.c.updated_at < before
     if not unfinished:
-        old = and_(old, games.c.status.in_(("finished", "aborted")))
+        old = and_(old, games.c.status.in_(ENDED))
     settled: set[str] = set()  # games still to come, whose match has been dealt with
     for game_id in Maintenance(database).game_ids(old):
         if game_id in settled:
@@ -38,9 +45,8 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
             for one in ids:
                 LockedGame.lock(connection, one)
             # Asked again under both locks: a move, a dispute or a deal may have come since.
-            still_old = connection.execute(
-                select(games.c.app_id).where(games.c.id.in_(ids), old).with_for_update()
-            ).all()
+            lock = select(games.c.app_id).where(old).with_for_update()  # one by one, as Citus demands
+            still_old = [row for one in ids for row in connection.execute(lock.where(games.c.id == one))]
             if len(still_old) < len(ids) or deals != _deals_of_its_match(connection, game_id):
                 continue
             if deals and not unfinished and not _match_is_over(connection, deals):
@@ -50,7 +56,7 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
             if not disputed and not dry_run:
                 if app_id := still_old[0].app_id:
                     forget_games(connection, app_id, ids)
-                for table in (entries, creations, requests, refusals, disputes, tallies, players):
+                for table in (creations, *(table for table in OF_A_GAME if table is not news)):
                     connection.execute(delete(table).where(table.c.game_id.in_(ids)))
                 connection.execute(delete(games).where(games.c.id.in_(ids)))
         yield from (Fate(one, goes=not disputed, is_disputed=one in disputed) for one in ids)
@@ -58,8 +64,10 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
 
 def _deals_of_its_match(connection: Connection, game_id: str) -> list[str]:
     """By id, so that two purges lock them in the same order. Empty for a game that is in no match."""
-    its_match = select(games.c.match_id).where(games.c.id == game_id).scalar_subquery()
-    query = select(games.c.id).where(games.c.match_id == its_match).order_by(games.c.id)
+    its_match = select(games.c.match_id).where(games.c.id == game_id)
+    if (match_id := connection.execute(its_match).scalar()) is None:
+        return []
+    query = select(games.c.id).where(games.c.match_id == match_id).order_by(games.c.id)
     return list(connection.execute(query).scalars())
 
 

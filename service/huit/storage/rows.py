@@ -8,7 +8,7 @@ from huit.record.bodies import Remedy
 from huit.record.game import Game
 from huit.record.matches import match_id
 from huit.record.seal import canonical
-from huit.record.snapshot import read_snapshot
+from huit.record.snapshot import read_snapshot, write_snapshot
 from huit.storage.errors import Damaged
 from huit.storage.requests import KeptRequest
 from huit.storage.tables import games
@@ -42,6 +42,7 @@ class SavedGame(NamedTuple):
     next_id: str | None = None
     seatings: list[Seating] | None = None  # past ones too, for a reader of the feed who is behind
     metadata: dict[str, str] | None = None
+    payer: str | None = None  # whom its bots' moves are charged to, if they can come with no request
 
     @property
     def deadline(self) -> int | None:
@@ -108,13 +109,13 @@ class Overdue(NamedTuple):
 
 
 _FIRST_COLUMNS = ("id", "terms", "secret", "snapshot", "revision", "names", "bots", "app_id", "created_at")
-_LATER_COLUMNS = ("bot_ms", "missed_deadline", "extended_to", "remedy", "next_id", "players", "metadata")
+_LATER_COLUMNS = ("bot_ms", "missed_deadline", "extended_to", "remedy", "next_id", "players", "metadata", "payer")
 SAVED_COLUMNS = games.c[*_FIRST_COLUMNS, *_LATER_COLUMNS]
 
 
 def saved_game(row: Any) -> SavedGame:
     game_id, terms, secret, snapshot, revision, names, bots, app_id, created_at, *later = row
-    bot_ms, missed_deadline, extended_to, remedy, next_id, players, metadata = later
+    bot_ms, missed_deadline, extended_to, remedy, next_id, players, metadata, payer = later
     try:
         return SavedGame(
             read_snapshot(game_id, terms, secret, snapshot),
@@ -129,6 +130,7 @@ def saved_game(row: Any) -> SavedGame:
             next_id,
             seatings_in(players),
             orjson.loads(metadata) if metadata else None,
+            payer,
         )
     except (ValueError, LookupError, TypeError, AttributeError):
         raise Damaged(f"the row of game {game_id} cannot be read") from None
@@ -145,6 +147,22 @@ def seatings_in(players: str | None) -> list[Seating] | None:
 def fixed_columns(game: Game) -> dict[str, object]:
     """Those that follow from entry 0."""
     return {"terms": canonical(game.terms.action()).decode(), "match_id": match_id(game) if game.terms.match else None}
+
+
+def game_columns(saved: SavedGame) -> dict[str, object]:
+    """The columns that change as a game is played."""
+    game = saved.game
+    missed_deadline, extended_to = saved.extension or (None, None)
+    return {
+        "seq": game.seq,
+        "status": game.status,
+        "deadline": saved.due_at,
+        "updated_at": game.at,
+        "snapshot": write_snapshot(game),
+        "missed_deadline": missed_deadline,
+        "extended_to": extended_to,
+        "turn": game.position.turn if saved.seatings is not None and game.position and not game.ended else None,
+    }
 
 
 def as_text(value: object) -> str:

@@ -15,9 +15,16 @@ _COUNT = update(tallies).where(tallies.c.game_id == bindparam("game"))
 _REVISION = select(games.c.revision).where(games.c.id == bindparam("game"))
 _INSERT_REFUSAL = insert(refusals)
 
+REMEDIES_TALLY = "remedies"
+
 
 def refusals_tally(seat: int) -> str:
     return f"refusals {seat}"
+
+
+def disputes_tally(seat: int, since: int = 0) -> str:
+    """Of the seat, or of the person who has held it since that entry."""
+    return f"disputes {seat} since {since}" if since else f"disputes {seat}"
 
 
 class KeyTaken(Exception):

@@ -25,6 +25,7 @@ T = TypeVar("T")
 class Sqlite:
     dialect = "sqlite://"
     stuck_writes: str | None = None  # it has no standby to wait for
+    begin_snapshot = "BEGIN"
 
     def __init__(self, path: Path, patient: bool) -> None:
         self.path = path
@@ -87,6 +88,9 @@ class Sqlite:
         return False
 
     def is_timed_out(self, error: BaseException | None) -> bool:
+        return False
+
+    def may_come_from_citus(self, error: BaseException | None) -> bool:
         return False
 
     def is_damage(self, error: BaseException | None) -> bool:

@@ -9,6 +9,8 @@ from sqlalchemy import BigInteger, Column, Index, Integer, MetaData, Table, Text
 
 metadata = MetaData()
 
+ENDED = ("finished", "aborted")  # of a game's statuses
+
 Id = Text().with_variant(Text(collation="C"), "postgresql")
 
 
@@ -42,6 +44,9 @@ games = Table(
     Column("players", Text),  # the app's id for each person who has held a seat
     Column("metadata", Text),
     Column("turn", Integer),  # only where there are players, to find their games by
+    # An imported game's own, since a file from anywhere must not add to the keys that this server publishes.
+    Column("foreign_keys", Text),
+    Column("payer", Text),  # whom its bots' moves are charged to, if they can come with no request
     Index("games_by_age", "created_at", "id"),
     Index("games_by_status", "status", "created_at", "id"),
     _where_set("games_by_match", "match_id"),
@@ -200,3 +205,6 @@ signing_keys = Table(
     Column("wrapped_token_key", Text),  # opens only with the secret key; erased when the key is retired
     Column("created_at", BigInteger, nullable=False),
 )
+
+# Those whose key holds a game's id, as `game_id`. On Citus they are distributed by it, beside `games`.
+OF_A_GAME = tuple(table for table in metadata.tables.values() if "game_id" in table.primary_key.columns)

@@ -1,7 +1,6 @@
 """What a URL or a header may carry."""
 
-import re
-from datetime import UTC, datetime, time
+from functools import partial
 from typing import Any, TypedDict
 
 from huit.api.schemas.app_data import player
@@ -12,7 +11,7 @@ from huit.api.schemas.log import SEQ
 from huit.record import times
 from huit.rules.readers import Whole
 from huit.rules.sandbox import SEAT
-from huit.text import LANGUAGES, BadValue, Language, message
+from huit.text import LANGUAGES, Language
 
 MAX_LOG_PAGE = 1000
 MAX_WAIT_SECONDS = 60
@@ -43,21 +42,7 @@ class Given(TypedDict):
 
 
 def _moment(doc: str, end_of_day: bool) -> Value:
-    """A date or an instant, in UTC unless it says otherwise. It is read as milliseconds since 1970."""
-
-    def read(typed: str) -> int:
-        # An offset's plus sign becomes a space when it is not escaped.
-        text = re.sub(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)", r"\1+", typed.upper())
-        try:
-            moment = datetime.fromisoformat(text)
-        except ValueError:
-            raise BadValue(
-                message("must be a date such as 2026-12-25, or an instant such as 2026-12-25T10:00:00Z")
-            ) from None
-        if end_of_day and len(text) <= len("2026-12-25"):
-            moment = datetime.combine(moment, time.max)
-        return times.from_datetime(moment.replace(tzinfo=moment.tzinfo or UTC))
-
+    read = partial(times.from_typed, end_of_day=end_of_day)
     return Value(read, {"type": "string", "examples": ["2026-12-25", "2026-12-25T10:00:00Z"]}, doc, required=False)
 
 

@@ -12,6 +12,7 @@ import structlog
 
 from huit.storage.database import Database
 from huit.storage.errors import Unavailable
+from huit.storage.games import Games
 from huit.storage.new_entries import NewEntries
 from huit.storage.rows import LogEntry
 
@@ -72,8 +73,9 @@ class Listener(Wait):
 
 
 class Watcher:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, games: Games) -> None:
         self._database = database
+        self._games = games
         # A game's tuple is replaced and never changed, so it can be walked without the lock.
         self._listeners: dict[str, tuple[Listener, ...]] = {}
         self._lock = threading.Lock()
@@ -139,7 +141,10 @@ class Watcher:
     def _poll(self) -> None:
         while self._is_still_needed():
             try:
-                self._follow(NewEntries(self._database))
+                if self._database.is_sharded or self._database.look_for_shards():
+                    self._sweep_and_rest()
+                else:
+                    self._follow(NewEntries(self._database))
             except Exception as error:
                 if not isinstance(error, Unavailable):
                     log.exception("watcher_failed")
@@ -147,7 +152,7 @@ class Watcher:
 
     def _follow(self, new_entries: NewEntries) -> None:
         """For a while only: its mark is void after a failover, or after a purge of SQLite's newest rows."""
-        self._sweep(new_entries)
+        self._sweep()
         pause, until = BUSY_POLL_SECONDS, time.monotonic() + SWEEP_SECONDS
         while self._listeners and not self._stopped and time.monotonic() < until:
             news = new_entries.news()
@@ -156,12 +161,18 @@ class Watcher:
             pause = BUSY_POLL_SECONDS if news else min(pause * 1.5, IDLE_POLL_SECONDS)
             time.sleep(pause)
 
-    def _sweep(self, new_entries: NewEntries) -> None:
+    def _sweep_and_rest(self) -> None:
+        """The only way on Citus. Its cost grows with the games that are followed, so the pause does too."""
+        began = time.monotonic()
+        self._sweep()
+        time.sleep(min(max(IDLE_POLL_SECONDS, 3 * (time.monotonic() - began)), 1))
+
+    def _sweep(self) -> None:
         """Catch what polling cannot show: entries from before it began, and logs that were purged or restored."""
         places = [(listener, listener.seq) for listener in self.listeners()]
-        heads = new_entries.heads(list({listener.game_id for listener, _ in places}))
+        heads = self._games.heads(list({listener.game_id for listener, _ in places}))
         for listener, seq in places:
-            head = heads.get(listener.game_id)
+            head = heads.get(listener.game_id, seq)
             if head is None or head < seq:
                 listener.close()  # its reader comes back, and is told
             else:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from huit.bots import BOTS
 from huit.record import times
 from huit.record.bodies import Proof
-from huit.record.chain import Move, Received, advance, overdue_move
+from huit.record.chain import Move, Received, Step, advance, overdue_move
 from huit.record.game import Game
 from huit.record.seal import Signer
 from huit.referee.long_jobs import LongJobs
@@ -40,9 +40,7 @@ class Draft:
 
     def add(self, move: Move, proof: Proof | None = None) -> None:
         step = advance(self.game, move, self._at, self._signer.key_id, proof)
-        signature = self._signer.sign("entry", step.hash)
-        sealed = f'{{"body":{step.encoded.decode()},"hash":"{step.hash}","signature":"{signature}"}}'
-        self.entries.append(LogEntry(step.game.seq, sealed, private_text(step.received)))
+        self.entries.append(log_entry(step, self._signer.sign("entry", step.hash)))
         self.game = step.game
         for event in step.body["events"]:
             match event:
@@ -87,6 +85,11 @@ class Draft:
 def _company(saved: SavedGame) -> object:
     """All that decides which player is where."""
     return saved.seatings, saved.game.handovers, saved.game.vacant
+
+
+def log_entry(step: Step, signature: str) -> LogEntry:
+    sealed = f'{{"body":{step.encoded.decode()},"hash":"{step.hash}","signature":"{signature}"}}'
+    return LogEntry(step.game.seq, sealed, private_text(step.received))
 
 
 def private_text(received: Received) -> str | None:

@@ -1,0 +1,194 @@
+"""`huit export`, `huit import` and `huit tokens`."""
+
+import fcntl
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+import orjson
+
+from huit.cli.common import file_at, games_with_progress, open_referee, with_progress
+from huit.cli.keys import find_app
+from huit.record import exports, files, times
+from huit.text import BadValue, printable
+
+if TYPE_CHECKING:
+    from huit.referee.referee import Referee
+    from huit.referee.travel.importing import Importer
+    from huit.storage.rows import SavedGame
+
+
+def _moment(context: click.Context, parameter: click.Parameter, typed: str | None) -> int | None:
+    try:
+        return None if typed is None else times.from_typed(typed, end_of_day=parameter.name == "until")
+    except BadValue as error:
+        raise click.BadParameter(str(error)) from None
+
+
+@click.command()
+@click.argument("ids", metavar="[GAME]...", nargs=-1)
+@click.option("--output", "-o", metavar="FILE", required=True, help="Or - for standard output.")
+@click.option("--app", help="Only this app's games: its id, or any of its keys.")
+@click.option("--since", callback=_moment, help="Only games whose last entry is not before this date or instant.")
+@click.option("--until", callback=_moment, help="Only games whose last entry is not after it.")
+@click.option("--unfinished", is_flag=True, help="Also games that have not ended. The file then holds hidden cards.")
+def export(
+    ids: tuple[str, ...], output: str, app: str | None, since: int | None, until: int | None, unfinished: bool
+) -> None:
+    """Write ended games to a file, for `huit verify` or `huit import`. Safe while serving.
+
+    A deal brings its match's other deals. Exits with 1 if a damaged game had to be left out.
+    """
+    from huit.referee.travel.exporting import export_games
+    from huit.storage.choosing import Choice, count_chosen
+
+    found: Counter[str] = Counter()
+    with open_referee() as referee:
+        named = [_game_named(referee, typed).game for typed in ids]
+        if not unfinished and (game := next((game for game in named if not game.ended), None)):
+            raise click.ClickException(f"game {game.id} has not ended: add --unfinished to export it")
+        choice = Choice(
+            tuple(game.id for game in named),
+            find_app(referee, app) if app is not None else None,
+            since,
+            until,
+            unfinished,
+        )
+        games = with_progress(export_games(referee, choice), count_chosen(referee.database, choice), "Exporting")
+        with _written_whole(output) as file:
+            file.write(orjson.dumps(exports.FIRST_LINE) + b"\n")
+            for game_id, line, has_ended in games:
+                if line is None:
+                    click.echo(f"{printable(game_id)}: left out, since it is damaged. See `huit db check`.", err=True)
+                else:
+                    file.write(line + b"\n")
+                found["damaged" if line is None else "ended" if has_ended else "unfinished"] += 1
+            file.write(orjson.dumps(exports.last_line(found["ended"] + found["unfinished"])) + b"\n")
+    click.echo(f"Exported {found['ended']} ended games and {found['unfinished']} unfinished.", err=output == "-")
+    if unfinished:
+        click.echo(
+            "Warning: with --unfinished the file holds hidden cards. Whoever reads it can see every hand, and every "
+            "card to come, of the games that have not ended.",
+            err=True,
+        )
+    sys.exit(1 if found["damaged"] else 0)
+
+
+@contextmanager
+def _written_whole(output: str) -> Iterator[BinaryIO]:
+    """A file appears whole or not at all, for its owner alone, and takes the place of nothing but an earlier export."""
+    path = Path("/dev/stdout" if output == "-" else output)
+    try:
+        if output == "-" or path.is_fifo() or path.is_char_device():
+            with path.open("ab") as stream:
+                yield stream
+            return
+        if path.exists():
+            with path.open("rb") as earlier:
+                if earlier.peek() and not exports.is_export(earlier.peek()):
+                    raise click.ClickException(f"{printable(output)} exists and is no export, so it is left as it is")
+        unfinished = path.with_name(f"{path.name}.part")
+        with os.fdopen(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600), "wb") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            try:
+                file.truncate()  # an export that was killed leaves this behind
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+                unfinished.replace(path)
+            except BaseException:
+                unfinished.unlink(missing_ok=True)
+                raise
+    except BlockingIOError:
+        raise click.ClickException(f"another export is writing {printable(output)}") from None
+    except OSError as error:
+        raise click.ClickException(f"{printable(output)} cannot be written: {error.strerror}") from None
+
+
+@click.command("import")
+@click.argument("path", metavar="FILE")
+@click.option("--key", "keys", multiple=True, help="Trust only this public key, as for `huit verify`. May be repeated.")
+@click.option("--app", help="Give the games of every app in the file to this one: its id, or any of its keys.")
+def import_(path: str, keys: tuple[str, ...], app: str | None) -> None:
+    """Verify the games that `huit export` wrote to FILE, and store each one that is new. Safe while serving.
+
+    FILE may be - for standard input. Exits with 1 if a game is refused, or if the file is damaged.
+    """
+    from huit.referee.travel.importing import Importer
+
+    try:
+        pinned = [key for typed in keys for key in files.parse_keys(typed)]
+    except BadValue as error:
+        raise click.BadParameter(str(error), param_hint="--key") from None
+    fates: Counter[str] = Counter()
+    try:
+        with files.opened(file_at(path)) as file:
+            if not exports.is_export(beginning := files.beginning_of(file)):
+                raise BadValue(exports.why_not_an_export(beginning))
+            with open_referee(create=True) as referee:
+                importer = Importer(referee, pinned, find_app(referee, app) if app is not None else None)
+                try:
+                    for line in games_with_progress(file):
+                        fates[_take(importer, line)] += 1
+                finally:
+                    _report(fates, importer.new_apps, referee.database.label)
+    except BadValue as error:
+        raise click.ClickException(f"{printable(path)}: {error}") from None
+    sys.exit(1 if fates["refused"] else 0)
+
+
+def _take(importer: "Importer", line: exports.Line) -> str:
+    if line.record is None:
+        print(f"Refused {line.why and line.why.en}.")
+        return "refused"
+    try:
+        return importer.take(line.record)
+    except BadValue as error:
+        print(f"Refused {printable(line.record['game'][:64])}: {str(error).rstrip('.')}.")
+        return "refused"
+
+
+def _report(fates: Counter[str], new_apps: list[str], database: str) -> None:
+    click.echo(f"Using {database}", err=True)  # a mistyped folder would get a new database
+    click.echo(
+        f"Imported {fates['ended']} ended games and {fates['unfinished']} unfinished; "
+        f"{fates['already here']} were here already, and {fates['refused']} refused."
+    )
+    for app_id in new_apps:
+        click.echo(f"App {app_id} is new here. To give it a key: huit keys replace {app_id}", err=True)
+    if fates["unfinished"]:
+        click.echo(
+            "Another server's tokens do not work here. An arbiter or the game's app replaces each one, with "
+            "POST /v1/games/GAME/seats/SEAT/token, or `huit tokens GAME` prints them.",
+            err=True,
+        )
+
+
+@click.command()
+@click.argument("game")
+def tokens(game: str) -> None:
+    """Print a GAME's seat tokens, host token and invite, as JSON, to hand out after an import or a lost secret key."""
+    with open_referee() as referee:
+        saved, issue = _game_named(referee, game), referee.credentials
+        seats = range(len(saved.names))
+        credentials = {
+            "game": saved.game.id,
+            "tokens": [issue.seat_token(saved, seat) if saved.game.has_a_token(seat) else None for seat in seats],
+            "host_token": issue.host_token(saved),
+            "invite": issue.invite(saved) if saved.game.open_seats else None,
+        }
+    click.echo(orjson.dumps(credentials).decode())
+
+
+def _game_named(referee: "Referee", typed: str) -> "SavedGame":
+    from huit.referee.referee import GAME_ID
+
+    game_id = typed.strip().lower()
+    if GAME_ID.fullmatch(game_id) and (saved := referee.games.load(game_id)):
+        return saved
+    raise click.ClickException(f"there is no game {printable(typed[:64])}")

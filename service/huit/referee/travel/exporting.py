@@ -1,0 +1,66 @@
+"""Writing games out: each one's record, with what the server keeps beside it."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import orjson
+
+from huit.record.matches import deals_before
+from huit.referee.access import permissions
+from huit.referee.access.callers import OPERATOR
+from huit.referee.access.guard import Ask
+from huit.referee.problems import Problem
+from huit.referee.records import saved_and_record
+from huit.referee.referee import Referee
+from huit.referee.travel.kept import Kept
+from huit.storage.choosing import Choice, chosen
+from huit.storage.errors import Damaged
+from huit.storage.side_writes import refusals_tally
+
+
+class Exported(NamedTuple):
+    game_id: str
+    line: bytes | None  # None if the game is damaged
+    has_ended: bool = True
+
+
+def export_games(referee: Referee, choice: Choice) -> Iterator[Exported]:
+    """A match's deals come together, and in order."""
+
+    @cache
+    def label_of(app_id: str) -> str | None:
+        return key.label if (key := referee.keys.api_key(app_id)) else None
+
+    def export(game_id: str) -> Exported:
+        saved, record = saved_and_record(referee, Ask(OPERATOR, permissions.SEE_GAME, game_id))
+        game, tallies = saved.game, referee.games.tallies(game_id)
+        kept: Kept = {
+            "secret": None if game.ended else game.secret,
+            "bots": saved.bots,
+            "bot_ms": saved.bot_ms,
+            "next": saved.next_id,
+            "refusal_counts": [tallies.get(refusals_tally(seat), 0) for seat in range(len(saved.names))],
+            "app": saved.app_id,
+            "app_label": label_of(saved.app_id) if saved.app_id else None,
+            "players": [seating._asdict() for seating in saved.seatings or ()],
+            "metadata": saved.metadata or {},
+        }
+        line = orjson.dumps({**record, "kept": kept})
+        if len(orjson.loads(line)["entries"]) <= game.seq:  # the log is passed on unread, so it is read once here
+            raise Damaged("entries are missing")
+        return Exported(game_id, line, game.ended)
+
+    for ids in chosen(referee.database, choice):
+        for game_id in _in_order(referee, ids) if len(ids) > 1 else ids:
+            try:
+                yield export(game_id)
+            except Problem:
+                continue  # purged meanwhile
+            except (Damaged, ValueError, TypeError, LookupError):
+                yield Exported(game_id, None)
+
+
+def _in_order(referee: Referee, deals: list[str]) -> list[str]:
+    found = referee.games.load_each(deals)
+    return sorted(deals, key=lambda deal: deals_before(found[deal].game) if deal in found else -1)
