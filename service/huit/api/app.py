@@ -9,9 +9,10 @@ from flask_cors import CORS
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from huit.api import requests, routes, telemetry  # noqa: F401 (importing the routes registers them)
+from huit.api.gate import Gate
 from huit.api.limits import Limits
 from huit.api.operations import OPERATIONS, Operation, Service
-from huit.api.pages import pages
+from huit.api.pages import FILES_OF_PAGES, pages
 from huit.api.responses import error_response
 from huit.api.transport import Transport
 from huit.referee.access.callers import SPECTATOR
@@ -31,9 +32,11 @@ class _App(Flask):
 def create_app(referee: Referee, max_streams: int, transport: Transport | None = None) -> Flask:
     transport = transport or Transport()
     settings = referee.settings
-    limits = Limits(settings.rate_limits, max_streams, transport)
-    service = Service(referee, limits, transport)
+    limits = Limits(settings.rate_limits, max_streams, transport, referee.owners)
+    # A move that is refused for want of time must not cost its player the turn, so that counts as an outage.
+    service = Service(referee, limits, Gate(on_refusal=referee.uptime.interrupt), transport)
     app = _App("huit", static_folder=None)
+    app.extensions["huit.limits"] = limits
     app.url_map.strict_slashes = False
     app.url_map.merge_slashes = False
     for operation in OPERATIONS:
@@ -44,7 +47,10 @@ def create_app(referee: Referee, max_streams: int, transport: Transport | None =
 
     @app.before_request
     def charge_pages_and_unknown_paths() -> None:
-        if _this_request().endpoint not in operations:
+        endpoint = _this_request().endpoint
+        if endpoint in FILES_OF_PAGES:
+            limits.charge_for_file(request.environ)
+        elif endpoint not in operations:
             limits.charge(request.environ, SPECTATOR, 1)
 
     app.register_error_handler(Exception, error_response)

@@ -10,6 +10,9 @@ from flask import Request, Response
 from marshmallow import fields
 
 from huit.api import requests
+from huit.api.bills import Bill
+from huit.api.event_stream import EVENT_STREAM
+from huit.api.gate import Gate
 from huit.api.limits import Limits
 from huit.api.near_misses import refuse_near_misses
 from huit.api.responses import json_response
@@ -21,6 +24,7 @@ from huit.referee.access.callers import SPECTATOR, Caller
 from huit.referee.access.credentials import api_key_id
 from huit.referee.access.guard import Ask, Case, require
 from huit.referee.access.permissions import PUBLIC, Permission
+from huit.referee.payers import paid_by
 from huit.referee.problems import Problem
 from huit.referee.referee import GAME_ID, Referee
 from huit.referee.writing.idempotency import Answer
@@ -36,6 +40,7 @@ class Service(NamedTuple):
 
     referee: Referee
     limits: Limits
+    gate: Gate
     transport: Transport
 
 
@@ -91,12 +96,27 @@ class Operation:
         return self.method == "POST" or self.writes_an_entry
 
     def serve(self, service: Service, request: Request, in_path: dict[str, str]) -> Response:
-        call = self._read(service, request, in_path)
-        self._check_permission(call)
-        response = self._respond(call)
+        is_gated = self._is_gated(request)
+        if is_gated:
+            service.gate.refuse_if_jammed()
+        call = self._read(service, request, in_path)  # outside the gate, since a body may be slow to come
+        bill = Bill(service.limits, service.gate, request.environ, call.ask.caller)
+        try:
+            if is_gated:
+                service.gate.enter(bill)
+            with paid_by(bill):
+                self._check_permission(call)
+                response = self._respond(call)
+        finally:
+            service.gate.leave(bill)
         if isinstance(response.response, list):  # not a stream
             service.limits.charge_for_size(request.environ, call.ask.caller, sum(map(len, response.response)))
         return response
+
+    def _is_gated(self, request: Request) -> bool:
+        """Streams and long polls are mostly idle, and have limits of their own. A browser gives up on a 503."""
+        waits = self.answer == EVENT_STREAM or ("wait" in self.query and request.args.get("wait", "") not in ("", "0"))
+        return self.cost > 0 and not waits
 
     def _read(self, service: Service, request: Request, in_path: dict[str, str]) -> Call:
         environ = request.environ

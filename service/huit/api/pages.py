@@ -3,7 +3,7 @@
 import hashlib
 import html
 import io
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import flask_swagger_ui
@@ -21,7 +21,12 @@ _POLICY = (
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 
+_FOR_EVER = "public, max-age=31536000, immutable"
+
 pages = Blueprint("pages", __name__)
+
+# The contract and its viewer are far larger, and count as ordinary requests.
+FILES_OF_PAGES = {f"pages.{name}" for name in ("table", "replay", "favicon", "catalogues", "asset")}
 
 
 @pages.before_request
@@ -59,15 +64,15 @@ def favicon() -> Response:
 
 
 @pages.get("/static/catalogues.js")
-def catalogues() -> Response:
-    from huit.locales.for_pages import catalogues_script  # Babel is slow to load
-
-    return _made_here(catalogues_script(), "text/javascript")
+@pages.get("/static.<edition>/catalogues.js")
+def catalogues(edition: str = "") -> Response:
+    return _kept(edition, _made_here(_catalogues_script(), "text/javascript"))
 
 
 @pages.get("/static/<path:name>")
-def asset(name: str) -> Response:
-    return send_from_directory(bundled.WEB, name)
+@pages.get("/static.<edition>/<path:name>")
+def asset(name: str, edition: str = "") -> Response:
+    return _kept(edition, send_from_directory(bundled.WEB, name))
 
 
 @pages.get("/docs/<name>")
@@ -87,10 +92,31 @@ def openapi_yaml() -> Response:
 
 def _page(name: str) -> Response:
     """With each of its links moved under the prefix. Its scripts find the root from their own address."""
-    page = (bundled.WEB / name).read_text("utf-8").replace('="/', f'="{requests.root(request)}/')
+    page = (bundled.WEB / name).read_text("utf-8").replace('="/static/', f'="/static.{_edition()}/')
+    page = page.replace('="/', f'="{requests.root(request)}/')
     why = message("This page needs JavaScript.")
     notice = " ".join(f'<span lang="{language}">{html.escape(why.say(language))}</span>' for language in LANGUAGES)
     return _made_here(page.replace("<!-- the server says why, in every language -->", notice), "text/html")
+
+
+def _kept(edition: str, response: Response) -> Response:
+    """During an upgrade, another instance's page may ask for another edition. That answer must not be kept."""
+    if edition and edition == _edition():
+        response.headers["Cache-Control"] = _FOR_EVER
+    return response
+
+
+@cache
+def _edition() -> str:
+    """It is part of each file's address and changes with any of them, so that a browser need ask only once."""
+    files = [path.read_bytes() for path in sorted(bundled.WEB.rglob("*")) if path.is_file()]
+    return hashlib.sha256(b"\0".join([*files, _catalogues_script().encode()])).hexdigest()[:12]
+
+
+def _catalogues_script() -> str:
+    from huit.locales.for_pages import catalogues_script  # Babel is slow to load
+
+    return catalogues_script()
 
 
 def _made_here(text: str, media_type: str) -> Response:

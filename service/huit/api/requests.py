@@ -2,7 +2,6 @@
 
 import ipaddress
 import re
-from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 from wsgiref.types import WSGIEnvironment
@@ -139,11 +138,16 @@ def ip_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | Non
     return (address.ipv4_mapped or address) if isinstance(address, ipaddress.IPv6Address) else address
 
 
-@lru_cache(maxsize=4096)
 def network_of(address: str) -> str:
     """An IPv6 customer has a whole /64, which counts as one address."""
-    parsed = ip_address(address)
-    return parsed.packed[:8].hex() if parsed else address[:64]
+    parsed = ip_address(address) if ":" in address else None  # parsing is slow, and IPv4 has one spelling
+    if isinstance(parsed, ipaddress.IPv6Address):
+        return parsed.packed[:8].hex()
+    return str(parsed or address[:64])
+
+
+def network_of_caller(environ: WSGIEnvironment) -> str:
+    return network_of(environ.get("REMOTE_ADDR", ""))
 
 
 def _too_large() -> Problem:

@@ -8,10 +8,10 @@ from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestedRangeNotSatisfiable
 
 from huit.api import requests
-from huit.api.limits import SlowDown
 from huit.api.statuses import STATUS_OF, title_of
 from huit.record.bodies import RefusalFacts, Sealed
 from huit.referee.problems import Invalid, Problem, RefusedAction
+from huit.referee.rate_windows import SlowDown
 from huit.storage.errors import Damaged, Unavailable
 from huit.text import Language, message
 

@@ -13,6 +13,7 @@ from huit.referee.access import permissions
 from huit.referee.access.callers import Caller
 from huit.referee.access.guard import Ask
 from huit.referee.app_data import require_app, require_one_seat_each
+from huit.referee.payers import current_payer
 from huit.referee.problems import game_not_found, invalid_fields
 from huit.referee.referee import GAME_ID_LENGTH, Referee
 from huit.referee.views import ShownEntry, show_entries, show_game
@@ -62,6 +63,7 @@ class Company(NamedTuple):
     bot_ms: int
     seatings: list[Seating] | None
     metadata: dict[str, str] | None
+    payer: str | None
 
 
 class CreatedGame(TypedDict):
@@ -80,7 +82,7 @@ def create(referee: Referee, caller: Caller, asked: NewGame, key: str | None) ->
         raise invalid_fields(error) from None
     check_key_that_recovers_tokens(caller, key)
     request = keyed(referee, caller, key, "create", asked)
-    if change := store_new_game(referee, terms, secret, _company(caller, asked), request):
+    if change := store_new_game(referee, terms, secret, _company(referee, caller, asked), request):
         written = Written(change.saved, change.entries, change.saved.game)
     else:
         written = _created_before(referee, caller, request)
@@ -99,6 +101,7 @@ def store_new_game(
     referee: Referee, terms: Terms, secret: Secret, company: Company, request: Keyed | None
 ) -> Change | None:
     """None if this request has made a game already."""
+    referee.bot_allowance.check_may_create(company.payer)
     game = Game.before_creation(secrets.token_hex(GAME_ID_LENGTH // 2), terms, secret)
     at = next_instant(game)
     draft = Draft(SavedGame(game, revision=0, created_at=at, **company._asdict()), referee.keyring.signer, at)
@@ -160,7 +163,7 @@ def _terms_and_secret(referee: Referee, caller: Caller, asked: NewGame) -> tuple
     return terms, secret
 
 
-def _company(caller: Caller, asked: NewGame) -> Company:
+def _company(referee: Referee, caller: Caller, asked: NewGame) -> Company:
     seats = asked["seats"]
     players = [seat.get("player") for seat in seats]
     require_app(caller, "metadata", asked.get("metadata"))
@@ -174,6 +177,7 @@ def _company(caller: Caller, asked: NewGame) -> Company:
         bot_ms=round(asked.get("bot_seconds", 0) * 1000),
         seatings=first_seatings(players),
         metadata=asked.get("metadata"),
+        payer=caller.app_id or referee.keyring.mac("payer", current_payer().name),  # an address is not stored
     )
 
 

@@ -74,7 +74,7 @@ def _make_successor(referee: Referee, saved: SavedGame, caller: Caller, only_onc
         raise Problem("cannot_deal", message("These rules allow no deal: {why}.", why=error.text)) from None
     bots = [saved.bot_at(seat) for seat in range(len(terms.seats))]
     seatings = new_games.first_seatings(saved.players)
-    company = Company(saved.names, bots, saved.app_id, saved.bot_ms, seatings, saved.metadata)
+    company = Company(saved.names, bots, saved.app_id, saved.bot_ms, seatings, saved.metadata, saved.payer)
     new_games.store_new_game(referee, terms, secret, company, only_once)
 
 

@@ -11,9 +11,11 @@ from huit.record.snapshot import as_it_was
 from huit.referee.access.credentials import Credentials
 from huit.referee.access.guard import Ask, admit
 from huit.referee.access.keyring import open_keyring
+from huit.referee.live.bot_allowance import BotAllowance
 from huit.referee.live.uptime import Uptime
 from huit.referee.live.watcher import Watcher
 from huit.referee.long_jobs import SLICE, LongJobs
+from huit.referee.owners import Owners
 from huit.referee.problems import game_not_found
 from huit.settings import CannotStart, Settings
 from huit.storage.database import Database
@@ -48,6 +50,8 @@ class Referee:
         self.credentials = Credentials(self.keyring, self.keys)
         self.watcher = Watcher(database, self.games)
         self.uptime = Uptime()
+        self.owners = Owners()
+        self.bot_allowance = BotAllowance(settings.rate_limits)
         self._replays = LongJobs()
 
     def load(self, ask: Ask) -> SavedGame:
@@ -55,6 +59,7 @@ class Referee:
         saved = self.games.load(ask.game_id) if GAME_ID.fullmatch(ask.game_id) else None
         if saved is None:
             raise game_not_found()
+        self.owners.note(saved)
         saved = self.with_turn_given_back(saved)
         admit(ask, saved)
         return saved

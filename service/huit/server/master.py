@@ -3,6 +3,7 @@
 import gc
 import logging
 import resource
+from collections.abc import Iterable
 from typing import Any
 
 import structlog
@@ -28,6 +29,7 @@ class _Logger(Logger):  # type: ignore[misc]
 class Master(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, host: str, port: int, workers: int) -> None:
         self.settings = settings
+        self._newest_number = 0
         self._options = {
             "bind": f"[{host.strip('[]')}]:{port}" if ":" in host else f"{host}:{port}",
             "workers": workers,
@@ -39,7 +41,8 @@ class Master(BaseApplication):  # type: ignore[misc]
             "control_socket_disable": True,
             "proc_name": "huit",
             "logger_class": _Logger,
-            "child_exit": lambda arbiter, worker: metric_files.forget_gauges(worker.pid),
+            "pre_fork": lambda arbiter, worker: self._number(worker, arbiter.WORKERS.values()),
+            "child_exit": lambda arbiter, worker: metric_files.forget_gauges(worker.number),
             "on_exit": lambda arbiter: self._tidy_up(),
         }
         super().__init__()
@@ -56,7 +59,7 @@ class Master(BaseApplication):  # type: ignore[misc]
     def load(self) -> Any:
         """Runs in each worker, after gevent's patch."""
         configure_logs()
-        if not metric_files.reserve():
+        if not metric_files.reserve(self._newest_number):
             structlog.get_logger().warning("metrics_not_shared", cause="no room in the temporary folder")
         from huit.server.application import Application
 
@@ -64,6 +67,10 @@ class Master(BaseApplication):  # type: ignore[misc]
         gc.freeze()  # what start-up built is never garbage, and walking it would pause every request
         gc.set_threshold(10_000)  # one batch of requests holds more objects than the default
         return self.application
+
+    def _number(self, worker: Any, others: Iterable[Any]) -> None:
+        """Runs just before the fork, so the worker finds its own number as the newest."""
+        self._newest_number = worker.number = metric_files.free_number({other.number for other in others})
 
     def _tidy_up(self) -> None:
         """After the last worker, however it ended."""

@@ -1,6 +1,5 @@
 """gunicorn's gevent worker, made fair between callers, quick to stop, and fluent in problem+json."""
 
-import math
 import socket
 from collections import Counter
 from collections.abc import Iterator
@@ -15,7 +14,6 @@ from gunicorn.workers.ggevent import GeventWorker
 
 from huit.text import ENGLISH, Text
 
-CONNECTIONS_PER_ADDRESS = 2500
 SEND_SECONDS = 60
 LAST_CALL_SECONDS = 0.5
 
@@ -27,9 +25,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self._connections: Counter[str] = Counter()
         settings = self.app.settings
         # Behind a proxy, every connection comes from the same address.
-        limited = settings.rate_limits and not settings.trusted_proxies
-        share = min(CONNECTIONS_PER_ADDRESS * settings.rate_limits, self.worker_connections // 2)
-        self._share = share if limited else math.inf
+        self._limits_addresses = settings.rate_limits and not settings.trusted_proxies
 
     def run(self) -> None:
         # gunicorn looks a dozen settings up for each request, through a slow __getattr__.
@@ -43,7 +39,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self._connections[network] += 1
         try:
             client.settimeout(SEND_SECONDS)
-            if self._connections[network] > self._share:
+            if self._limits_addresses and self._connections[network] > self._share_of(network):
                 _send_problem(client, "rate_limited", Text("Too many connections from your address."))
                 client.close()
             else:
@@ -79,6 +75,10 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def handle_exit(self, signal_number: int, frame: Any) -> None:
         super().handle_exit(signal_number, frame)
         gevent.spawn(self._drain)
+
+    def _share_of(self, network: str) -> float:
+        share: float = min(self.app.application.limits.connections_allowed(network), self.worker_connections // 2)
+        return share
 
     def _drain(self) -> None:
         """Leave only the requests under way for gunicorn to wait for."""

@@ -1,6 +1,6 @@
 """Saving and loading games and their logs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -148,9 +148,13 @@ class Games:
                     heads |= dict.fromkeys(ids) | {row.id: row.seq for row in rows}
         return heads
 
-    def overdue(self, at: int, limit: int) -> list[Overdue]:
+    def overdue(self, at: int, limit: int, but_of: Sequence[str] = (), latest_first: bool = False) -> list[Overdue]:
+        """`but_of` names the payers whose games are left out."""
         query = select(*games.c["id", "revision", "deadline"]).where(games.c.deadline <= at)
-        return [Overdue(*row) for row in self._database.read(query.order_by(games.c.deadline).limit(limit))]
+        if but_of:
+            query = query.where(func.coalesce(games.c.payer, "").not_in(but_of))
+        order = games.c.deadline.desc() if latest_first else games.c.deadline
+        return [Overdue(*row) for row in self._database.read(query.order_by(order).limit(limit))]
 
     def _load_many(self, ids: list[str]) -> list[Any]:
         found = {row[0]: row for row in self._database.read(self._by_id, self._database.ids(ids), batch=True)}

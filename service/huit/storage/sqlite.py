@@ -15,7 +15,9 @@ from sqlalchemy import exc
 from huit.settings import CannotStart
 from huit.storage.errors import PATIENCE_SECONDS, Unavailable
 
-_PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "secure_delete = ON")
+# The log grows for as long as a reader, such as a backup, is at work. It is cut back to this size afterwards.
+_LOG_BYTES = 16 * 1024 * 1024
+_PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "secure_delete = ON", f"journal_size_limit = {_LOG_BYTES}")
 _LONG_PATIENCE_SECONDS = 60
 _HEADER_WITHOUT_LOG = (b"SQLite format 3\0", b"\x01\x01")  # bytes 0 to 15, and 18 to 19
 

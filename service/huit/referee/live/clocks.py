@@ -9,6 +9,7 @@ import structlog
 from huit.record import times
 from huit.referee.live.rounds import AT_ONCE, Rounds
 from huit.referee.live.uptime import SILENCE_MS
+from huit.referee.payers import paid_by
 from huit.referee.referee import Referee
 from huit.referee.writing.commit_loop import commit
 from huit.referee.writing.drafts import Draft, next_instant
@@ -17,13 +18,16 @@ from huit.storage.rows import Overdue
 from huit.text import printable
 
 SET_ASIDE_SECONDS = 60
+PAUSE_SECONDS = 0.2
+HURRIED_PAUSE_SECONDS = 0.04
+GAMES_A_ROUND = 64  # more at once would hold up requests
 
 log = structlog.get_logger()
 
 
 class Clocks(Rounds):
     name = "clock"
-    pause_seconds = 0.2
+    pause_seconds = PAUSE_SECONDS
 
     def __init__(self, referee: Referee) -> None:
         super().__init__(referee)
@@ -35,35 +39,50 @@ class Clocks(Rounds):
         super().start()
 
     def round(self) -> None:
-        games = self._overdue()
-        random.shuffle(games)  # so that workers do not all try the same game first
-        for overdue in games:
-            if overdue not in self._set_aside:
-                self.apart(overdue.game_id, partial(self._enforce, overdue))
+        self.pause_seconds = PAUSE_SECONDS
+        held_back = self._referee.bot_allowance.held_back()
+        games = self._overdue(held_back)
+        random.shuffle(games)  # so that workers do not all try the same games
+        if len(games) > GAMES_A_ROUND:
+            # Half of the round goes to the latest deadlines, which a backlog must not make late too.
+            self.pause_seconds = HURRIED_PAUSE_SECONDS
+            latest = self._referee.games.overdue(times.now(), GAMES_A_ROUND // 2, held_back, latest_first=True)
+            games = self._to_be_tried(latest) + games
+        for overdue in games[:GAMES_A_ROUND]:
+            self.apart(overdue.game_id, partial(self._enforce, overdue))
 
     def on_outage(self) -> None:
         self._referee.uptime.interrupt()
 
-    def _overdue(self) -> list[Overdue]:
+    def _overdue(self, held_back: list[str]) -> list[Overdue]:
         now = time.monotonic()
         for overdue, until in self._set_aside.copy().items():
             if until <= now:
                 del self._set_aside[overdue]
         games = self._referee.games
-        due_soon = games.overdue(times.now() + SILENCE_MS, AT_ONCE + len(self._set_aside))
+        due_soon = games.overdue(times.now() + SILENCE_MS, AT_ONCE + len(self._set_aside), held_back)
         if due_soon:
             games.await_turn_to_write()  # a database that can only be read is down too
         self._referee.uptime.tick()
-        return [overdue for overdue in due_soon if overdue.deadline <= times.now()]
+        return self._to_be_tried(due_soon)
+
+    def _to_be_tried(self, games: list[Overdue]) -> list[Overdue]:
+        now = times.now()
+        return [
+            one for one in games if one.deadline <= now and one not in self._set_aside and not self.is_at(one.game_id)
+        ]
 
     def _enforce(self, overdue: Overdue) -> None:
         try:
             if not self.stopped.is_set() and (stored := self._referee.games.load(overdue.game_id)):
+                if stored.payer in self._referee.bot_allowance.held_back():
+                    return
                 saved = self._referee.with_turn_given_back(stored)
                 at = next_instant(saved.game)
                 draft = Draft(saved, self._referee.keyring.signer, at)
                 draft.run_out_clock()
-                draft.let_bots_move()
+                with paid_by(self._referee.bot_allowance.payer_of(saved)):
+                    draft.let_bots_move()
                 if draft.entries:
                     commit(self._referee, draft, None)
                 elif saved == stored and saved.revision == overdue.revision and at >= overdue.deadline:

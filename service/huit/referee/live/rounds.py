@@ -55,6 +55,9 @@ class Rounds(ABC):
             self._under_way.add(subject)
             threading.Thread(target=work_and_leave, daemon=True).start()
 
+    def is_at(self, subject: str) -> bool:
+        return subject in self._under_way
+
     def on_outage(self) -> None:  # noqa: B027 (most rounds have nothing to do about it)
         """The database has failed. Whatever was to be done is still there for the next round."""
 

@@ -1,6 +1,7 @@
 """Following a game's log: a page of it, a long poll, or a stream."""
 
 import re
+import threading
 import time
 from collections.abc import Generator
 from contextlib import closing
@@ -20,6 +21,10 @@ from huit.storage.rows import LogEntry
 Ending = Literal["ended", "token_died"]
 
 _ENDING_EVENT = re.compile('"type":"(ended|token_replaced|left|substituted)"')
+
+# Readers who lack many pages take turns, a page each, so that moves go on however many they are.
+_FAR_BEHIND = threading.Lock()
+_FAR_BEHIND_PAUSE_SECONDS = 0.004
 
 
 class LogPage(TypedDict):
@@ -76,7 +81,7 @@ def follow(referee: Referee, follower: Follower, patience: float) -> Generator[l
     try:
         quiet_until = time.monotonic() + patience
         while not listener.closed:
-            entries = _next_entries(referee, listener, quiet_until)
+            entries = _next_entries(referee, follower, quiet_until)
             if caller.key_id and not _key_holds(referee, caller.key_id):
                 raise bad_token()
             entries, ending = _up_to_ending(follower, entries)
@@ -92,10 +97,16 @@ def follow(referee: Referee, follower: Follower, patience: float) -> Generator[l
         referee.watcher.forget(listener)
 
 
-def _next_entries(referee: Referee, listener: Listener, until: float) -> list[LogEntry]:
+def _next_entries(referee: Referee, follower: Follower, until: float) -> list[LogEntry]:
+    listener = follower.listener
     listener.woken.clear()
     if listener.behind and not listener.inbox:
-        _catch_up(referee, listener)
+        if follower.admitted_at - listener.seq > MAX_INBOX:
+            with _FAR_BEHIND:
+                time.sleep(_FAR_BEHIND_PAUSE_SECONDS)
+                _catch_up(referee, listener)
+        else:
+            _catch_up(referee, listener)
     if not listener.inbox and not listener.closed:
         pause = until - time.monotonic()
         listener.woken.wait(max(0, min(pause, 0.5) if listener.behind else pause))

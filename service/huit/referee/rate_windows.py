@@ -1,9 +1,13 @@
 """Counting requests in fixed windows, by a clock that no change of the system's time can move."""
 
+import math
 import threading
 import time
 from collections import OrderedDict
 from dataclasses import dataclass
+
+from huit.referee.problems import Problem
+from huit.text import Text, message
 
 WINDOW_SECONDS = 10
 
@@ -36,3 +40,9 @@ class Windows:
     def find(self, account: str) -> Window | None:
         window = self._open.get(account)
         return window if window and window.seconds_left > 0 else None
+
+
+class SlowDown(Problem):
+    def __init__(self, window: Window, why: Text | None = None) -> None:
+        super().__init__("rate_limited", why or message("Too many requests: slow down."))
+        self.retry_after = max(1, math.ceil(window.seconds_left))
