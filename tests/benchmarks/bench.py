@@ -13,10 +13,14 @@ DATABASES = ("sqlite", "postgres")
 
 
 @contextmanager
-def instance(cluster, database, workers=2):
-    """`huit serve` with its default settings, rate limits aside, on an empty database."""
+def instance(cluster, database, workers=2, limits=False):
+    """`huit serve` with its default settings, on an empty database. Only with `limits` does it limit rates."""
     url = cluster.new_database() if database == "postgres" else None
-    with tempfile.TemporaryDirectory(prefix="huit-bench-") as folder, Server(folder, url, workers) as server:
+    settings = {"HUIT_RATE_LIMITS": None} if limits else {}
+    with (
+        tempfile.TemporaryDirectory(prefix="huit-bench-") as folder,
+        Server(folder, url, workers, **settings) as server,
+    ):
         yield server
     if url:
         cluster.sql(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")

@@ -1,7 +1,8 @@
 """The work that the peer's benchmark does, for Huit: 32 two-player games of plain Crazy Eights at once.
 
-Each move is a request with an Idempotency-Key, and the next waits until the answer has come and both seats have heard
-the entry on their streams. The client shares the server's cores, so it speaks just enough HTTP to stay cheap.
+Each table has an address of its own. Each move is a request with an Idempotency-Key, and the next waits until the
+answer has come and both seats have heard the entry on their streams. The client shares the server's cores, so it
+speaks just enough HTTP to stay cheap.
 """
 
 import selectors
@@ -18,11 +19,16 @@ NEW_GAME = {"seats": [{"name": "0"}, {"name": "1"}], "rules": RULES}
 SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 
+def address(number):
+    """One of the many that are loopback on Linux."""
+    return f"127.1.{number // 250}.{number % 250 + 1}"
+
+
 class Line:
     """A kept-alive connection that hands what it has received to `reader`, which returns what it could not use yet."""
 
-    def __init__(self, port, selector, reader):
-        self.socket = socket.create_connection(("127.0.0.1", port))
+    def __init__(self, port, selector, reader, source):
+        self.socket = socket.create_connection(("127.0.0.1", port), source_address=(source, 0))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.reader, self.unread = reader, b""
         selector.register(self.socket, selectors.EVENT_READ, self)
@@ -56,8 +62,8 @@ def whole_answer(data):
 class Seat:
     def __init__(self, table, number):
         self.table, self.number = table, number
-        self.moves = Line(table.run.port, table.run.selector, self.read_answer)
-        self.stream = Line(table.run.port, table.run.selector, self.read_stream)
+        self.moves = Line(table.run.port, table.run.selector, self.read_answer, table.address)
+        self.stream = Line(table.run.port, table.run.selector, self.read_stream, table.address)
 
     def sit(self, path, token):
         self.token, self.hand, self.heard, self.listening = token, [], -1, True
@@ -98,8 +104,8 @@ class Seat:
 
 
 class Table:
-    def __init__(self, run):
-        self.run, self.view, self.sent_at = run, None, None
+    def __init__(self, run, address):
+        self.run, self.address, self.view, self.sent_at = run, address, None, None
         self.seats = [Seat(self, number) for number in (0, 1)]
         self.next_game()
 
@@ -137,9 +143,11 @@ class Run:
     def __init__(self, server, ready_games=300, new_game=NEW_GAME, key=None):
         self.new_game, self.key = new_game, key
         self.port, self.selector, self.latencies = server.port, selectors.DefaultSelector(), []
-        with closing(server.client(checked=False)) as client:
-            self.games = [client.post("/v1/games", new_game, key).ok() for _ in range(ready_games)]
-        self.tables = [Table(self) for _ in range(TABLES)]
+        self.games = []
+        for number in range(ready_games):
+            with closing(server.client(checked=False, source=address(number))) as client:
+                self.games.append(client.post("/v1/games", new_game, key).ok())
+        self.tables = [Table(self, address(number)) for number in range(TABLES)]
 
     def play(self, seconds):
         self.latencies, end = [], time.perf_counter() + seconds

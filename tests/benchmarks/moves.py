@@ -56,7 +56,7 @@ def memory(cluster, runs):
 
 
 def _huit(cluster, database):
-    with instance(cluster, database) as server, closing(Run(server)) as run:
+    with instance(cluster, database, limits=True) as server, closing(Run(server)) as run:
         run.play(WARM_SECONDS)
         return run.play(RUN_SECONDS)
 
