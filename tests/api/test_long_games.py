@@ -1,10 +1,12 @@
 """Games of many entries."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 from huit.record.verify import verify
 from huit.referee.long_jobs import SLICE, LongJobs
+from huit.referee.payers import Payer, paid_by
 
 # Every card is wild and none may be the last, so nobody goes out.
 UNWINNABLE = {"effects": {rank: {"wild": True, "last": "forbidden"} for rank in "23456789TJQKA"}}
@@ -45,3 +47,25 @@ def test_long_jobs_take_turns_and_short_ones_do_not_wait():
         release.set()
     assert order == ["first", "first", "second", "second"]
     assert jobs[0].result() == jobs[1].result() == list(range(SLICE + 1))
+
+
+def test_a_payer_with_many_long_jobs_delays_another_by_one_of_them():
+    pacer, release, order = LongJobs(), threading.Event(), []
+
+    def job(name):
+        yield from range(SLICE)
+        order.append(name)
+        release.wait(10)
+
+    def run_for(name):
+        payer = Payer()
+        payer.name = name
+        with paid_by(payer):
+            pacer.run(job(name))
+
+    with ThreadPoolExecutor(5) as pool:
+        for name in [*["greedy"] * 4, "honest"]:
+            pool.submit(run_for, name)
+            time.sleep(0.1)
+        release.set()
+    assert order == ["greedy", "honest", "greedy", "greedy", "greedy"]

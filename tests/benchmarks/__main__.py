@@ -3,7 +3,7 @@ import sys
 import click
 import pytest
 
-from tests.benchmarks import feeds, growth, library, moves, streams, verifying
+from tests.benchmarks import crowds, feeds, growth, library, moves, streams, verifying
 from tests.harness.postgres import Cluster
 
 BENCHMARKS = {
@@ -11,6 +11,8 @@ BENCHMARKS = {
     for benchmark in (
         moves.moves,
         moves.memory,
+        crowds.limits,
+        crowds.overload,
         growth.depth,
         growth.retries,
         growth.size,
@@ -21,18 +23,19 @@ BENCHMARKS = {
         library.library,
     )
 }
+USUAL = ["moves", "limits", "overload", "feed", "pages", "library"]
 
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice([*BENCHMARKS, "all"]))
 @click.option("--runs", default=7, show_default=True, type=click.IntRange(1, 20))
 def main(names, runs):
-    """Run the named benchmarks: by default `moves`, `feed`, `pages` and `library`. `size` needs 8 GB of disk."""
+    """Run the named benchmarks: by default those that have a target. `size` needs 8 GB of disk."""
     sys.stdout.reconfigure(line_buffering=True)
     try:
         with Cluster() as cluster:
             cluster.create()
-            for name in BENCHMARKS if "all" in names else names or ["moves", "feed", "pages", "library"]:
+            for name in BENCHMARKS if "all" in names else names or USUAL:
                 print(f"{name}:")
                 BENCHMARKS[name](cluster, runs)
     except pytest.skip.Exception as missing:

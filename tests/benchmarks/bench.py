@@ -52,3 +52,8 @@ def resume_and_move(table):
 def ratio_of_medians(label, costs, base_costs):
     cost, base = median(costs), median(base_costs)
     print(f"  {label}: {cost / base:.2f}x ({cost:.2f} ms against {base:.2f} ms)")
+
+
+def spread(values, unit="x", digits=2):
+    """The median and the range."""
+    return f"{median(values):.{digits}f}{unit} ({min(values):.{digits}f} to {max(values):.{digits}f})"

@@ -9,7 +9,7 @@ from statistics import mean, median
 from sqlalchemy import text
 
 from huit.storage.database import Database
-from tests.benchmarks.bench import DATABASES, instance, ratio_of_medians, timed
+from tests.benchmarks.bench import DATABASES, instance, ratio_of_medians, spread, timed
 from tests.benchmarks.growth import SIZES, copy_game
 from tests.benchmarks.load import NEW_GAME, Line, Run, percentile, whole_answer
 from tests.benchmarks.moves import WARM_SECONDS
@@ -44,10 +44,7 @@ def feed(cluster, runs):
         rates = [_rates(cluster, database) for _ in range(runs)]
         ratios = [with_feed / without for with_feed, without in rates]
         with_feed, without = map(median, zip(*rates, strict=True))
-        spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-        print(
-            f"  {database}: moves/s with a feed {median(ratios):.2f}x ({spread}; {with_feed:.0f} against {without:.0f})"
-        )
+        print(f"  {database}: moves/s with a feed {spread(ratios)}; {with_feed:.0f} against {without:.0f}")
         for is_loaded in (False, True):
             delays = _delays(cluster, database, is_loaded)
             where = "beside that load" if is_loaded else "on quiet instances"

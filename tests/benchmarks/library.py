@@ -31,10 +31,7 @@ def library(cluster, runs):
         rates = [_rates(sides, random.Random(run)) for run in range(runs)]
         ratios = [ours / spiel for ours, spiel in rates]
         ours, spiel = map(median, zip(*rates, strict=True))
-        print(
-            f"  {label}: {median(ratios):.2f}x ({min(ratios):.2f} to {max(ratios):.2f}), "
-            f"{ours:,.0f} against {spiel:,.0f} decisions a second"
-        )
+        print(f"  {label}: {spread(ratios)}, {ours:,.0f} against {spiel:,.0f} decisions a second")
 
 
 def _rates(sides, chance):

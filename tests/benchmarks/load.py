@@ -49,14 +49,18 @@ class Line:
         self.unread = self.reader(self.unread + data)
 
 
-def whole_answer(data):
-    """Its JSON, or None until all of it has come."""
+def any_answer(data):
+    """Its status and its JSON, or None until all of it has come."""
     head, _, body = data.partition(b"\r\n\r\n")
     length = head.partition(b"Content-Length: ")[2].partition(b"\r")[0]
-    if not body or len(body) < int(length):
-        return None
-    assert head[9:11] == b"20", data
-    return orjson.loads(body)
+    return (int(head[9:12]), orjson.loads(body)) if body and len(body) >= int(length) else None
+
+
+def whole_answer(data):
+    """The JSON of one that must be a success."""
+    answer = any_answer(data)
+    assert not answer or answer[0] < 300, data
+    return answer and answer[1]
 
 
 class Seat:

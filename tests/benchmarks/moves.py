@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks.bench import DATABASES, instance, resident_kb
+from tests.benchmarks.bench import DATABASES, instance, resident_kb, spread
 from tests.benchmarks.load import Run
 
 PEER = Path(__file__).parent / "peer"
@@ -39,10 +39,7 @@ def moves(cluster, runs):
             [result["huit", database][name] / result["peer", store][name] for result in results]
             for name in ("moves_per_s", "p99_ms")
         )
-        spread = f"{min(rates):.2f} to {max(rates):.2f}"
-        print(
-            f"  huit on {database} / peer on {store}: moves/s {median(rates):.2f}x ({spread}), p99 {median(p99s):.2f}x"
-        )
+        print(f"  huit on {database} / peer on {store}: moves/s {spread(rates)}, p99 {median(p99s):.2f}x")
 
 
 def memory(cluster, runs):

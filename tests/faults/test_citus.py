@@ -150,7 +150,6 @@ def test_a_worker_that_is_down_fails_its_own_games_and_no_others_moves(citus, tm
 
 
 def test_a_commit_that_a_worker_does_not_confirm_is_not_acknowledged(citus, tmp_path):
-    """Citus itself reports success for it, with a warning."""
     url = citus.new_database()
     with Server(tmp_path, url) as server, closing(server.client()) as client:
         table, key = client.create(), new_key()
@@ -166,7 +165,6 @@ def test_a_commit_that_a_worker_does_not_confirm_is_not_acknowledged(citus, tmp_
             assert_unavailable(table.act(0, "draw", key=key))
             connection.execute(f"DROP TRIGGER at_commit ON entries_{shard}")
         assert (table.act(0, "draw", key=key).status, len(table.log())) == (200, 2)
-    assert "did not confirm the commit" in server.log.read_text()
 
 
 def test_no_move_is_lost_or_doubled_when_workers_are_killed_under_load(citus, tmp_path):

@@ -169,10 +169,10 @@ class Table:
 class Stream:
     """Server-Sent Events, read one at a time."""
 
-    def __init__(self, port, path, token=None, last_event_id=None, headers=None, timeout=20):
+    def __init__(self, port, path, token=None, last_event_id=None, headers=None, timeout=20, source="127.0.0.1"):
         sent = {"Authorization": f"Bearer {token}"} if token else {}
         sent |= {} if last_event_id is None else {"Last-Event-ID": str(last_event_id)}
-        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=timeout)
+        self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=timeout, source_address=(source, 0))
         self.connection.request("GET", path, headers=sent | (headers or {}))
         self.response = self.connection.getresponse()
         self.status = self.response.status

@@ -124,3 +124,20 @@ def test_a_server_writes_nothing_during_another_processs_turn_and_goes_on_readin
         assert (table.view()["seq"], any(write.done() for write in writes)) == (0, False)
         os.close(handle)
         assert [write.result().status for write in writes] == [200, 409, 201]
+
+
+def test_the_write_ahead_log_shrinks_once_a_long_reader_has_gone(tmp_path):
+    with closing(Database(f"sqlite:///{tmp_path}/huit.db")) as database:
+
+        def write(megabytes):
+            with database.transaction() as connection:
+                connection.exec_driver_sql("CREATE TABLE IF NOT EXISTS filler (data)")
+                connection.exec_driver_sql(f"INSERT INTO filler VALUES (zeroblob({megabytes * 2**20}))")
+            return (tmp_path / "huit.db-wal").stat().st_size / 2**20
+
+        write(1)
+        with database.snapshot() as backup:
+            backup.exec_driver_sql("SELECT count(*) FROM filler")
+            assert write(40) > 40
+        write(1)
+        assert write(1) <= 16

@@ -37,6 +37,7 @@ def unpack(record: Json, steps: list[Step], kept: Kept, app_id: str | None, keys
         next_id=kept["next"] if game.status == "finished" else None,
         seatings=[Seating(**seating) for seating in kept["players"]] if app_id and kept["players"] else None,
         metadata=kept["metadata"] if app_id else None,
+        payer=app_id,
     )
     is_bots = [kind == "bot" for kind in game.terms.seats]
     if list(map(bool, saved.bots)) != is_bots or any(one.bot not in (None, *BOTS) for one in game.handovers):

@@ -1,0 +1,163 @@
+"""Honest crowds are served, costly work is charged to its caller, and what cannot be served is refused."""
+
+import random
+import re
+import signal
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
+
+import pytest
+
+from huit import bundled
+from huit.api import gate
+from huit.referee.problems import Problem
+from huit.storage.database import Database
+from tests.api.test_long_games import BOTS_POSITION, ONE_PERSON, UNWINNABLE
+from tests.benchmarks.growth import copy_game
+from tests.harness.client import Stream, new_key
+from tests.harness.server import Server
+from tests.harness.waiting import until
+
+
+@pytest.fixture(scope="module")
+def strict(tmp_path_factory):
+    """A fiftieth of the default limits. An address has 100 requests, 40 streams, 50 connections and 200 files."""
+    with Server(tmp_path_factory.mktemp("strict"), HUIT_RATE_LIMITS=0.02) as server:
+        yield server
+
+
+def long_game(client):
+    table = client.create(ONE_PERSON, rules=UNWINNABLE, position=BOTS_POSITION)
+    table.act(0, "resign").ok()
+    return table
+
+
+def test_the_files_of_pages_have_an_allowance_of_their_own(strict):
+    client = strict.client(source="127.0.0.2")
+    statuses = [client.get("/static/icon.svg").status for _ in range(220)]
+    assert (set(statuses[:200]), statuses[-1]) == ({200}, 429)
+    assert client.create().act(0, "draw").status == 200
+
+
+def test_a_browser_keeps_the_files_of_this_edition_and_of_no_other(sqlite_server):
+    client = sqlite_server.client()
+    page = client.get("/")
+    [folder] = set(re.findall(r'="(/static[^/]*)/', page.raw.decode()))
+    names = [path.relative_to(bundled.WEB) for path in bundled.WEB.rglob("*.js")]
+    for name in [*names, "catalogues.js"]:
+        assert "immutable" in client.get(f"{folder}/{name}").headers["Cache-Control"]
+    for path in ("/", "/static/icon.svg", "/static.older/icon.svg", f"{folder}/none.js"):
+        assert "immutable" not in client.get(path).headers["Cache-Control"]
+
+
+@pytest.mark.parametrize(("is_an_apps", "source"), [(True, "127.0.0.3"), (False, "127.0.0.4")])
+def test_an_app_relays_its_tables_from_one_address_under_its_own_allowance(strict, is_an_apps, source):
+    key = strict.api_key("app") if is_an_apps else None
+    relay, statuses = strict.client(source=source), set()
+    tables = [strict.client(source=f"127.0.{1 + is_an_apps}.{n + 1}").create(2, key).through(relay) for n in range(30)]
+    with ExitStack() as held:
+        for table in tables:
+            for seat, token in enumerate(table.tokens):
+                statuses |= {table.get("", seat).status for _ in range(2)}
+                statuses.add(
+                    held.enter_context(
+                        closing(Stream(strict.port, f"{table.path}/stream", token, source=source))
+                    ).status
+                )
+    assert statuses == ({200} if is_an_apps else {200, 429})
+
+
+def test_a_replay_is_charged_by_its_length(strict):
+    table = long_game(strict.client(source="127.0.0.5"))
+    near, far = (table.through(strict.client(source=source)) for source in ("127.0.0.6", "127.0.0.7"))
+    assert [near.get("/states/2").status for _ in range(2)] == [200, 200]
+    assert [far.get("/states/500").status for _ in range(2)] == [200, 429]
+
+
+def test_bots_in_abandoned_games_are_charged_to_the_creator_and_other_clocks_go_on(strict):
+    def seq_of(table):
+        return strict.sql("SELECT seq FROM games WHERE id = :id", id=table.id)[0][0]
+
+    careless, honest = strict.client(source="127.0.0.8"), strict.client(source="127.0.0.9")
+    abandoned = careless.create(ONE_PERSON, rules=UNWINNABLE, position=BOTS_POSITION, turn_seconds=1)
+    until(lambda: seq_of(abandoned) > 500, what="the bots")
+    refused = careless.post("/v1/games", {"seats": ONE_PERSON})
+    assert (refused.problem, "Bots are making" in refused.json["detail"]) == ((429, "rate_limited"), True)
+    timed = honest.create(turn_seconds=1)
+    until(lambda: seq_of(timed), what="the honest clock")
+
+
+def test_a_fresh_deadline_does_not_wait_behind_a_backlog(tmp_path):
+    with Server(tmp_path) as server, closing(Database(server.database_url)) as database:
+        client = server.client()
+        copy_game(database, client.create(turn_seconds=5).id, [random.randbytes(12).hex() for _ in range(4000)])
+        fresh = client.create(turn_seconds=5)
+        assert fresh.get("/log?after=0&wait=30").ok()["entries"]
+        assert server.sql("SELECT count(*) FROM games WHERE seq = 0")[0][0] > 1000
+
+
+def test_readers_who_are_far_behind_each_get_the_whole_log(sqlite_server):
+    table = long_game(sqlite_server.client())
+    streams = [Stream(sqlite_server.port, f"{table.path}/stream") for _ in range(10)]
+    assert [stream.rest() for stream in streams] == [table.get("/log?limit=1000").ok()["entries"]] * 10
+
+
+def test_what_cannot_be_served_is_refused_and_its_retry_counts_once(tmp_path):
+    with Server(tmp_path) as server, closing(Database(server.database_url)) as database:
+        client = server.client()
+        tables = [client.create() for _ in range(4 * gate.PLACES)]
+        keys = {table: new_key() for table in tables}
+
+        def draw(table):
+            with closing(server.client(checked=False)) as own:
+                return table.through(own).act(0, "draw", key=keys[table])
+
+        with ThreadPoolExecutor(len(tables)) as pool:
+            with database.transaction():  # no move can be committed meanwhile
+                moves = [pool.submit(draw, table) for table in tables]
+                first = next(as_completed(moves)).result()
+                assert client.get("/healthz").status == 200
+            assert {move.result().status for move in moves} == {200, 503}
+        assert (first.problem, first.headers["Retry-After"]) == ((503, "unavailable"), "1")
+        assert "more requests than it can serve" in first.json["detail"]
+        assert [draw(table).replayed for table in tables] == [move.result().status == 200 for move in moves]
+        assert server.sql("SELECT DISTINCT seq FROM games") == [(1,)]
+
+
+def test_the_gate_lets_in_by_order_of_coming_and_nobody_joins_a_jam(monkeypatch):
+    for name, value in {"PLACES": 1, "PLACE_SECONDS": 60, "QUEUE_SECONDS": 60}.items():
+        monkeypatch.setattr(gate, name, value)
+    refused, order = threading.Event(), []
+    door = gate.Gate(on_refusal=refused.set)
+
+    def go_through(name):
+        door.enter(name)
+        order.append(name)
+        door.leave(name)
+
+    door.enter("inside")
+    with ThreadPoolExecutor(3) as pool:
+        for name in "abc":
+            pool.submit(go_through, name)
+            time.sleep(gate.JAM_SECONDS)
+        with pytest.raises(Problem, match="unavailable"):
+            door.refuse_if_jammed()
+        door.leave("inside")
+    door.refuse_if_jammed()
+    assert (order, refused.is_set()) == (["a", "b", "c"], True)
+
+
+def test_reloads_keep_the_counts_and_leave_no_more_metric_files(tmp_path):
+    with Server(tmp_path) as server:
+        files = []
+        for _ in range(3):
+            server.client().get("/v1/keys").ok()
+            [old] = server.worker_pids()
+            server.process.send_signal(signal.SIGHUP)
+            until(lambda old=old: old not in server.worker_pids(), 60, "the reload")
+            metrics = server.client().get("/metrics").raw.decode()
+            files.append(len(list(tmp_path.glob("huit-metrics-*/*"))))
+    assert files[-1] == files[0]
+    assert 'huit_requests_total{operation="getKeys",status="200"} 3.0' in metrics

@@ -1,0 +1,163 @@
+"""Thousands of tables: what the rate limits cost them, and what is served when they ask for more than there is."""
+
+import resource
+import selectors
+import time
+from collections import Counter, deque
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from statistics import mean, median
+
+from tests.benchmarks.bench import DATABASES, instance, spread
+from tests.benchmarks.load import NEW_GAME, Line, address, any_answer, percentile
+
+TABLES = 5000
+AT_ONCE = 64
+TURNS = 12
+OVERLOAD = 3
+OVERLOAD_SECONDS = 20
+PROBE_SECONDS = 0.1
+
+
+class Table:
+    """Each player has an address and a connection, and only ever draws."""
+
+    def __init__(self, crowd, number):
+        self.crowd, self.tokens, self.turn = crowd, None, 0
+        self.lines = [Line(crowd.port, crowd.selector, self.read, address(2 * number + seat)) for seat in (0, 1)]
+
+    def ask(self):
+        self.sent_at = time.perf_counter()
+        if self.tokens:
+            self.lines[self.turn].send("POST", f"{self.path}/actions", self.tokens[self.turn], {"type": "draw"})
+        else:
+            self.lines[0].send("POST", "/v1/games", None, NEW_GAME)
+
+    def read(self, data):
+        if not (answer := any_answer(data)):
+            return data
+        status, body = answer
+        assert status in (200, 201, 503), body
+        if status == 201:
+            self.path, self.tokens = f"/v1/games/{body['game']['id']}", body["tokens"]
+        if status != 503:
+            self.turn = body["game"]["turn"]
+        self.crowd.answers.append((status, time.perf_counter() - self.sent_at))
+        self.crowd.idle.append(self)
+        return b""
+
+
+class Probe:
+    """Asks for /healthz on a new connection, as a load balancer does."""
+
+    def __init__(self, crowd):
+        self.crowd, self.sent_at = crowd, time.perf_counter()
+        self.line = Line(crowd.port, crowd.selector, self.read, "127.0.0.1")
+        self.line.send("GET", "/healthz")
+
+    def read(self, data):
+        if not (answer := any_answer(data)):
+            return data
+        assert answer[0] == 200
+        self.crowd.probes.append(time.perf_counter() - self.sent_at)
+        self.crowd.selector.unregister(self.line.socket).fileobj.close()
+        return b""
+
+
+class Crowd:
+    def __init__(self, port):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (2 * TABLES + 500, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+        self.port, self.selector = port, selectors.DefaultSelector()
+        self.answers, self.probes = [], []
+        self.idle = deque(Table(self, number) for number in range(TABLES))
+        while not all(table.tokens for table in self.idle):
+            self.play(1)
+
+    def play(self, seconds):
+        """The moves a second that the server makes when the tables take turns, a few at a time."""
+        self.answers, began = [], time.perf_counter()
+        while time.perf_counter() < began + seconds:
+            while TABLES - len(self.idle) < AT_ONCE:
+                self.idle.popleft().ask()
+            self._receive(0.1)
+        self._settle()
+        return sum(status != 503 for status, _ in self.answers) / (time.perf_counter() - began)
+
+    def offer(self, rate, seconds):
+        """Send that many moves a second, whether or not the earlier ones have been answered."""
+        self.answers, self.probes, sent, probed, began = [], [], 0, 0, time.perf_counter()
+        while (passed := time.perf_counter() - began) < seconds:
+            while sent < passed * rate and self.idle:
+                self.idle.popleft().ask()
+                sent += 1
+            if passed > probed * PROBE_SECONDS:
+                Probe(self)
+                probed += 1
+            self._receive(0.002)
+        self._settle()
+        return {
+            "offered": sent / seconds,
+            "served": Counter(status for status, _ in self.answers)[200] / (time.perf_counter() - began),
+            "p99": percentile([wait for status, wait in self.answers if status == 200], 0.99),
+            "healthz": percentile(self.probes, 0.99),
+        }
+
+    def close(self):
+        for key in list(self.selector.get_map().values()):
+            key.fileobj.close()
+        self.selector.close()
+
+    def _receive(self, seconds):
+        for key, _ in self.selector.select(seconds):
+            key.data.receive()
+
+    def _settle(self):
+        give_up = time.perf_counter() + 60
+        while len(self.idle) < TABLES:
+            assert time.perf_counter() < give_up, "some moves were never answered"
+            self._receive(0.1)
+
+
+def limits(cluster, runs):
+    for database in DATABASES:
+        rates = [_with_and_without_limits(cluster, database) for _ in range(runs)]
+        on, off = map(median, zip(*rates, strict=True))
+        ratios = spread([on / off for on, off in rates])
+        print(f"  {database}: {TABLES:,} tables, limits on against off: {ratios}; {on:.0f} against {off:.0f} moves/s")
+
+
+def overload(cluster, runs):
+    for database in DATABASES:
+        results = [_overloaded(cluster, database) for _ in range(runs)]
+        offered, served = (spread([one[name] / one["capacity"] for one in results]) for name in ("offered", "served"))
+        p99, healthz = (spread([one[name] * 1000 for one in results], " ms", 0) for name in ("p99", "healthz"))
+        print(f"  {database}: offered {offered} its capacity, served {served}; p99 {p99}, and of /healthz {healthz}")
+
+
+def _overloaded(cluster, database):
+    """The capacity is measured before and after, since a shared machine's speed drifts."""
+    with instance(cluster, database, limits=True) as server, closing(Crowd(server.port)) as crowd:
+        before = crowd.play(4)
+        result = crowd.offer(OVERLOAD * before, OVERLOAD_SECONDS)
+        return result | {"capacity": mean([before, crowd.play(4)])}
+
+
+def _with_and_without_limits(cluster, database):
+    """The two take turns. Each crowd has a process, since one process may not have the connections of both."""
+    with (
+        instance(cluster, database, limits=True) as on,
+        instance(cluster, database) as off,
+        ProcessPoolExecutor(1, initializer=_gather, initargs=[on.port]) as first,
+        ProcessPoolExecutor(1, initializer=_gather, initargs=[off.port]) as second,
+    ):
+        turns = [[side.submit(_play).result() for side in (first, second)] for _ in range(1 + TURNS)]
+    return tuple(map(mean, zip(*turns[1:], strict=True)))
+
+
+def _gather(port):
+    global _crowd
+    _crowd = Crowd(port)
+
+
+def _play():
+    return _crowd.play(1)
