@@ -13,10 +13,10 @@ DATABASES = ("sqlite", "postgres")
 
 
 @contextmanager
-def instance(cluster, database, workers=2, limits=False):
+def instance(cluster, database, workers=2, limits=False, **settings):
     """`huit serve` with its default settings, on an empty database. Only with `limits` does it limit rates."""
     url = cluster.new_database() if database == "postgres" else None
-    settings = {"HUIT_RATE_LIMITS": None} if limits else {}
+    settings |= {"HUIT_RATE_LIMITS": None} if limits else {}
     with (
         tempfile.TemporaryDirectory(prefix="huit-bench-") as folder,
         Server(folder, url, workers, **settings) as server,

@@ -17,6 +17,7 @@ TURNS = 12
 OVERLOAD = 3
 OVERLOAD_SECONDS = 20
 PROBE_SECONDS = 0.1
+PATIENT = {"HUIT_KEEPALIVE_SECONDS": 600}  # a player's turn comes seldom, and this client does not reconnect
 
 
 class Table:
@@ -136,7 +137,7 @@ def overload(cluster, runs):
 
 def _overloaded(cluster, database):
     """The capacity is measured before and after, since a shared machine's speed drifts."""
-    with instance(cluster, database, limits=True) as server, closing(Crowd(server.port)) as crowd:
+    with instance(cluster, database, limits=True, **PATIENT) as server, closing(Crowd(server.port)) as crowd:
         before = crowd.play(4)
         result = crowd.offer(OVERLOAD * before, OVERLOAD_SECONDS)
         return result | {"capacity": mean([before, crowd.play(4)])}
@@ -145,8 +146,8 @@ def _overloaded(cluster, database):
 def _with_and_without_limits(cluster, database):
     """The two take turns. Each crowd has a process, since one process may not have the connections of both."""
     with (
-        instance(cluster, database, limits=True) as on,
-        instance(cluster, database) as off,
+        instance(cluster, database, limits=True, **PATIENT) as on,
+        instance(cluster, database, **PATIENT) as off,
         ProcessPoolExecutor(1, initializer=_gather, initargs=[on.port]) as first,
         ProcessPoolExecutor(1, initializer=_gather, initargs=[off.port]) as second,
     ):

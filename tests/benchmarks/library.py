@@ -11,6 +11,7 @@ from statistics import median
 import pyspiel
 
 import huit
+from tests.benchmarks.bench import spread
 from tests.rules.lockstep import same_table
 
 TURN_SECONDS = 0.25

@@ -36,7 +36,7 @@ def create_app(referee: Referee, max_streams: int, transport: Transport | None =
     # A move that is refused for want of time must not cost its player the turn, so that counts as an outage.
     service = Service(referee, limits, Gate(on_refusal=referee.uptime.interrupt), transport)
     app = _App("huit", static_folder=None)
-    app.extensions["huit.limits"] = limits
+    app.extensions["huit.service"] = service
     app.url_map.strict_slashes = False
     app.url_map.merge_slashes = False
     for operation in OPERATIONS:

@@ -96,13 +96,10 @@ class Operation:
         return self.method == "POST" or self.writes_an_entry
 
     def serve(self, service: Service, request: Request, in_path: dict[str, str]) -> Response:
-        is_gated = self._is_gated(request)
-        if is_gated:
-            service.gate.refuse_if_jammed()
         call = self._read(service, request, in_path)  # outside the gate, since a body may be slow to come
         bill = Bill(service.limits, service.gate, request.environ, call.ask.caller)
         try:
-            if is_gated:
+            if self._is_gated(request):
                 service.gate.enter(bill)
             with paid_by(bill):
                 self._check_permission(call)

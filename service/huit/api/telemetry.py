@@ -50,6 +50,11 @@ def finish(environ: WSGIEnvironment, operation: str, response: Response) -> None
     )
 
 
+def count_turned_away() -> None:
+    """There is no time for a log line, nor to find which operation it was."""
+    _series("unknown", 503)[0].inc()
+
+
 def metrics_text() -> bytes:
     """Summed over this instance's workers."""
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:

@@ -8,7 +8,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import structlog
 
 from huit.api.app import create_app
-from huit.api.limits import Limits
+from huit.api.operations import Service
 from huit.referee.feed.deliveries import Deliveries
 from huit.referee.feed.upkeep import FeedUpkeep
 from huit.referee.live.clocks import Clocks
@@ -33,7 +33,7 @@ class Application:
         self.referee = when_reachable(lambda: Referee(settings, database))
         # A fifth of the connections is kept from streams, so that moves are answered whatever the audience.
         self._app = create_app(self.referee, max_streams=connections * 4 // 5, transport=Sockets())
-        self.limits: Limits = self._app.extensions["huit.limits"]
+        self.service: Service = self._app.extensions["huit.service"]
         self._beside = [Clocks(self.referee), FeedUpkeep(self.referee), Deliveries(self.referee, post)]
         for rounds in self._beside:
             rounds.start()

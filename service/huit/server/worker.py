@@ -3,16 +3,15 @@
 import socket
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import gevent
-import orjson
 from gunicorn.http import errors
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
-from huit.text import ENGLISH, Text
+from huit.text import Text
 
 SEND_SECONDS = 60
 LAST_CALL_SECONDS = 0.5
@@ -23,11 +22,16 @@ class Worker(GeventWorker):  # type: ignore[misc]
         super().__init__(*arguments, **options)
         self._waiting: set[Any] = set()  # greenlets between two requests, or in a stream
         self._connections: Counter[str] = Counter()
+        self._on_their_way = 0  # requests that have been read, and that wait for their turn to run
         settings = self.app.settings
         # Behind a proxy, every connection comes from the same address.
         self._limits_addresses = settings.rate_limits and not settings.trusted_proxies
 
     def run(self) -> None:
+        from huit.server import early_answers  # not in the master, since it imports storage
+
+        self._early_answers = early_answers
+        self._service = self.app.application.service
         # gunicorn looks a dozen settings up for each request, through a slow __getattr__.
         self.cfg.__dict__.update({name: setting.get() for name, setting in self.cfg.settings.items()})
         super().run()
@@ -40,7 +44,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
         try:
             client.settimeout(SEND_SECONDS)
             if self._limits_addresses and self._connections[network] > self._share_of(network):
-                _send_problem(client, "rate_limited", Text("Too many connections from your address."))
+                why = Text("Too many connections from your address.")
+                self._early_answers.refuse_connection(client, "rate_limited", why)
                 client.close()
             else:
                 AsyncWorker.handle(self, listener, client, address)
@@ -56,9 +61,11 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_request(self, listener_name: Any, request: Any, client: socket.socket, address: Any) -> None:
         """As gunicorn has it, StopIteration closes the connection."""
-        # Without this, a caller whose next request is always there would never let another in.
-        gevent.sleep(0)
         try:
+            if _can_be_sent_again(request) and self._service.gate.turns_away(self._on_their_way):
+                self._turn_away(request, client)
+                return
+            self._let_others_run()
             with self._dismissable() if request.path.endswith("/stream") else nullcontext():
                 AsyncWorker.handle_request(self, listener_name, request, client, address)
         except OSError:
@@ -67,17 +74,30 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: BaseException) -> None:
         """gunicorn's own would answer in HTML, and log the request line with any ticket in it."""
         if isinstance(error, errors.ParseException):
-            _send_problem(client, *_why_unparsed(error))
+            self._early_answers.refuse_unparsed(client, error)
         elif isinstance(error, Exception):
             self.log.error("connection_failed", exc_info=error)
-            _send_problem(client, "internal_error", Text("The server failed."))
+            self._early_answers.refuse_connection(client, "internal_error", Text("The server failed."))
 
     def handle_exit(self, signal_number: int, frame: Any) -> None:
         super().handle_exit(signal_number, frame)
         gevent.spawn(self._drain)
 
+    def _turn_away(self, request: Any, client: socket.socket) -> None:
+        if not self._early_answers.refuse_for_overload(client, request, bool(self.app.settings.cors_origins)):
+            raise StopIteration
+        gevent.sleep(0)
+
+    def _let_others_run(self) -> None:
+        """Without this, a caller whose next request is always there would never let another in."""
+        self._on_their_way += 1
+        try:
+            gevent.sleep(0)
+        finally:
+            self._on_their_way -= 1
+
     def _share_of(self, network: str) -> float:
-        share: float = min(self.app.application.limits.connections_allowed(network), self.worker_connections // 2)
+        share: float = min(self._service.limits.connections_allowed(network), self.worker_connections // 2)
         return share
 
     def _drain(self) -> None:
@@ -98,33 +118,6 @@ class Worker(GeventWorker):  # type: ignore[misc]
             self._waiting.discard(greenlet)
 
 
-def _why_unparsed(error: Exception) -> tuple[str, Text]:
-    from huit.api.requests import UNKNOWN_ENCODING
-
-    known = {
-        errors.LimitRequestLine: ("url_too_long", Text("The URL is too long.")),
-        errors.LimitRequestHeaders: ("headers_too_large", Text("The headers are too long, or too many.")),
-        errors.ExpectationFailed: ("expectation_failed", Text("The only Expect header that is known is 100-continue.")),
-        errors.UnsupportedTransferCoding: ("not_implemented", UNKNOWN_ENCODING),
-    }
-    return known.get(type(error), ("bad_request", Text(f"This is not valid HTTP ({type(error).__name__}).")))
-
-
-def _send_problem(client: socket.socket, code: str, detail: Text) -> None:
-    """For a request that never reached the application, and whose language is therefore unknown."""
-    from huit.api.responses import PROBLEM_JSON, problem_body
-    from huit.referee.problems import Problem
-
-    fields = problem_body(Problem(code, detail), ENGLISH)
-    body = orjson.dumps(fields)
-    retry = "Retry-After: 1\r\n" if fields["status"] == 429 else ""
-    head = (
-        f"HTTP/1.1 {fields['status']} {fields['title']}\r\nConnection: close\r\n{retry}"
-        f"Content-Type: {PROBLEM_JSON}\r\nContent-Length: {len(body)}\r\n\r\n"
-    )
-    # Closing on unread input would reset the connection, and lose the answer.
-    with suppress(OSError), gevent.Timeout(0.2, TimeoutError):
-        client.sendall(head.encode() + body)
-        client.shutdown(socket.SHUT_WR)
-        while client.recv(65536):
-            pass
+def _can_be_sent_again(request: Any) -> bool:
+    """A browser gives up on a stream, a page or a preflight that gets a 503, and a probe must be answered."""
+    return "/v1/" in request.path and not request.path.endswith("/stream") and request.method != "OPTIONS"
