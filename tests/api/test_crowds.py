@@ -3,8 +3,8 @@
 import random
 import re
 import signal
+import socket
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 
@@ -12,7 +12,6 @@ import pytest
 
 from huit import bundled
 from huit.api import gate
-from huit.referee.problems import Problem
 from huit.storage.database import Database
 from tests.api.test_long_games import BOTS_POSITION, ONE_PERSON, UNWINNABLE
 from tests.benchmarks.growth import copy_game
@@ -126,27 +125,45 @@ def test_what_cannot_be_served_is_refused_and_its_retry_counts_once(tmp_path):
         assert server.sql("SELECT DISTINCT seq FROM games") == [(1,)]
 
 
-def test_the_gate_lets_in_by_order_of_coming_and_nobody_joins_a_jam(monkeypatch):
-    for name, value in {"PLACES": 1, "PLACE_SECONDS": 60, "QUEUE_SECONDS": 60}.items():
-        monkeypatch.setattr(gate, name, value)
-    refused, order = threading.Event(), []
+def test_a_full_worker_turns_requests_away_unread_and_keeps_their_connections(tmp_path):
+    with (
+        Server(tmp_path, HUIT_CORS_ORIGINS="https://app.example") as server,
+        closing(Database(server.database_url)) as database,
+        ExitStack() as held,
+    ):
+        client = server.client()
+        table = client.create()
+        move = f"POST {table.path}/actions HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {table.tokens[0]}\r\n"
+
+        def draw_in_a_crowd():
+            for _ in range(gate.BURST):
+                other = held.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+                other.sendall(f'{move}Content-Length: 15\r\n\r\n{{"type":"draw"}}'.encode())
+            reply = table.act(0, "draw", headers={"Accept-Language": "fr"})
+            return "X-Request-Id" not in reply.headers and reply
+
+        with database.transaction():  # no move can be committed meanwhile
+            refused, connection = until(draw_in_a_crowd, 4), client.connection.sock
+            assert client.get("/healthz").status == client.get("/").status == 200
+            assert client.connection.sock is connection
+        assert (refused.problem, "serveur" in refused.json["detail"]) == ((503, "unavailable"), True)
+        assert (refused.headers["Retry-After"], refused.headers["Access-Control-Allow-Origin"]) == ("1", "*")
+        assert 'huit_requests_total{operation="unknown",status="503"}' in client.get("/metrics").raw.decode()
+        until(lambda: table.get().status == 200)
+        assert server.log.read_text().count('"event":"overloaded"') == 1
+
+
+def test_the_gate_takes_a_burst_and_after_a_refusal_only_what_it_serves_quickly(monkeypatch):
+    monkeypatch.setattr(gate, "TARGET_SECONDS", 60)
+    monkeypatch.setattr(gate, "WARY_SECONDS", 60)
+    refused = threading.Event()
     door = gate.Gate(on_refusal=refused.set)
-
-    def go_through(name):
-        door.enter(name)
-        order.append(name)
-        door.leave(name)
-
-    door.enter("inside")
-    with ThreadPoolExecutor(3) as pool:
-        for name in "abc":
-            pool.submit(go_through, name)
-            time.sleep(gate.JAM_SECONDS)
-        with pytest.raises(Problem, match="unavailable"):
-            door.refuse_if_jammed()
-        door.leave("inside")
-    door.refuse_if_jammed()
-    assert (order, refused.is_set()) == (["a", "b", "c"], True)
+    assert (door.turns_away(gate.BURST - 1), refused.is_set()) == (False, False)
+    assert (door.turns_away(gate.BURST), refused.is_set(), door.turns_away(100)) == (True, True, True)
+    for request in range(101):
+        door.enter(request)
+        door.leave(request)
+    assert (door.turns_away(100), door.turns_away(101)) == (False, True)
 
 
 def test_reloads_keep_the_counts_and_leave_no_more_metric_files(tmp_path):

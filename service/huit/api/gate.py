@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable
 
 import structlog
@@ -14,9 +14,10 @@ PLACES = 64
 # A request that takes longer is waiting for something, such as a lost node, and must not stop those that are not.
 PLACE_SECONDS = 0.5
 QUEUE_SECONDS = 0.6
-# A burst may queue whole. Once the queue has stood for longer than a burst, it is kept to this length.
-BURST_SECONDS = 0.2
-STANDING_QUEUE = 128
+# A burst may wait whole. For a moment after any refusal, only as many are taken as were served in TARGET_SECONDS.
+BURST = 256
+WARY_SECONDS = 1
+TARGET_SECONDS = 0.3
 WARNING_SECONDS = 10
 
 OVERLOADED = message("This server has more requests than it can serve. Try again in a moment.")
@@ -29,27 +30,25 @@ class Gate:
         self._on_refusal = on_refusal
         self._inside: OrderedDict[object, float] = OrderedDict()  # each with the instant that it came in
         self._queue: OrderedDict[object, threading.Event] = OrderedDict()
-        self._was_empty = self._next_warning = 0.0
+        self._let_in_at: deque[float] = deque(maxlen=BURST)
+        self._wary_until = self._next_warning = 0.0
         self._lock = threading.Lock()
 
     def turns_away(self, on_their_way: int = 0) -> bool:
         """Asked before any work is spent on a request. The server counts those that it has read and not passed on."""
         with self._lock:
             now = self._move_up()
-            waiting = len(self._queue) + on_their_way
-            if not waiting:
-                self._was_empty = now
-        is_jammed = waiting >= STANDING_QUEUE and now - self._was_empty > BURST_SECONDS
-        if is_jammed:
+            is_full = on_their_way + len(self._queue) + len(self._inside) >= self._most_at(now)
+        if is_full:
             self._note_refusal()
-        return is_jammed
+        return is_full
 
     def enter(self, request: object) -> None:
         """Wait for a place, or raise a Problem."""
         with self._lock:
             now = self._move_up()
             if len(self._inside) < PLACES:
-                self._inside[request] = now
+                self._let_in(request, now)
                 return
             self._queue[request] = let_in = threading.Event()
         if let_in.wait(QUEUE_SECONDS):
@@ -71,16 +70,29 @@ class Gate:
 
     def _move_up(self) -> float:
         now = time.monotonic()
-        while len(self._inside) >= PLACES and now - next(iter(self._inside.values())) > PLACE_SECONDS:
+        while self._inside and now - next(iter(self._inside.values())) > PLACE_SECONDS:
             self._inside.popitem(last=False)
         while self._queue and len(self._inside) < PLACES:
             request, let_in = self._queue.popitem(last=False)
-            self._inside[request] = now
+            self._let_in(request, now)
             let_in.set()
         return now
 
+    def _let_in(self, request: object, now: float) -> None:
+        self._inside[request] = now
+        self._let_in_at.append(now)
+
+    def _most_at(self, now: float) -> int:
+        if now > self._wary_until:
+            return BURST
+        while self._let_in_at and now - self._let_in_at[0] > TARGET_SECONDS:
+            self._let_in_at.popleft()
+        return max(PLACES // 2, len(self._let_in_at))
+
     def _note_refusal(self) -> None:
         self._on_refusal()
-        if time.monotonic() > self._next_warning:
-            self._next_warning = time.monotonic() + WARNING_SECONDS
+        now = time.monotonic()
+        self._wary_until = now + WARY_SECONDS
+        if now > self._next_warning:
+            self._next_warning = now + WARNING_SECONDS
             log.warning("overloaded")

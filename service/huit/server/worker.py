@@ -15,6 +15,7 @@ from huit.text import Text
 
 SEND_SECONDS = 60
 LAST_CALL_SECONDS = 0.5
+REFUSALS_A_TURN = 16  # for a connection whose next request is always there
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -65,7 +66,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
             if _can_be_sent_again(request) and self._service.gate.turns_away(self._on_their_way):
                 self._turn_away(request, client)
                 return
-            self._let_others_run()
+            if request.req_number > 1:
+                self._let_others_run()
             with self._dismissable() if request.path.endswith("/stream") else nullcontext():
                 AsyncWorker.handle_request(self, listener_name, request, client, address)
         except OSError:
@@ -86,7 +88,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def _turn_away(self, request: Any, client: socket.socket) -> None:
         if not self._early_answers.refuse_for_overload(client, request, bool(self.app.settings.cors_origins)):
             raise StopIteration
-        gevent.sleep(0)
+        if request.req_number % REFUSALS_A_TURN == 0:
+            gevent.sleep(0)
 
     def _let_others_run(self) -> None:
         """Without this, a caller whose next request is always there would never let another in."""
