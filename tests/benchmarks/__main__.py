@@ -3,7 +3,7 @@ import sys
 import click
 import pytest
 
-from tests.benchmarks import crowds, feeds, growth, library, moves, streams, verifying
+from tests.benchmarks import crowds, feeds, growth, library, moves, neighbours, streams, travel, verifying
 from tests.harness.postgres import Cluster
 
 BENCHMARKS = {
@@ -13,6 +13,7 @@ BENCHMARKS = {
         moves.memory,
         crowds.limits,
         crowds.overload,
+        neighbours.neighbours,
         growth.depth,
         growth.retries,
         growth.size,
@@ -20,6 +21,7 @@ BENCHMARKS = {
         feeds.pages,
         streams.streams,
         verifying.verify,
+        travel.travel,
         library.library,
     )
 }
