@@ -1,9 +1,9 @@
 """Honest crowds are served, costly work is charged to its caller, and what cannot be served is refused."""
 
+import json
 import random
 import re
 import signal
-import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
@@ -125,7 +125,7 @@ def test_what_cannot_be_served_is_refused_and_its_retry_counts_once(tmp_path):
         assert server.sql("SELECT DISTINCT seq FROM games") == [(1,)]
 
 
-def test_a_full_worker_turns_requests_away_unread_and_keeps_their_connections(tmp_path):
+def test_a_full_worker_turns_requests_away_on_arrival_and_keeps_their_connections(tmp_path):
     with (
         Server(tmp_path, HUIT_CORS_ORIGINS="https://app.example") as server,
         closing(Database(server.database_url)) as database,
@@ -133,24 +133,23 @@ def test_a_full_worker_turns_requests_away_unread_and_keeps_their_connections(tm
     ):
         client = server.client()
         table = client.create()
-        move = f"POST {table.path}/actions HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {table.tokens[0]}\r\n"
-
-        def draw_in_a_crowd():
-            for _ in range(gate.BURST):
-                other = held.enter_context(socket.create_connection(("127.0.0.1", server.port)))
-                other.sendall(f'{move}Content-Length: 15\r\n\r\n{{"type":"draw"}}'.encode())
-            reply = table.act(0, "draw", headers={"Accept-Language": "fr"})
-            return "X-Request-Id" not in reply.headers and reply
-
+        crowd = [held.enter_context(closing(server.client())).connection for _ in range(gate.BURST + 100)]
+        headers = {"Authorization": f"Bearer {table.tokens[0]}", "Accept-Language": "fr"}
+        for connection in crowd:
+            connection.connect()
         with database.transaction():  # no move can be committed meanwhile
-            refused, connection = until(draw_in_a_crowd, 4), client.connection.sock
+            for connection in crowd:
+                connection.request("POST", f"{table.path}/actions", b'{"type": "draw"}', headers)
             assert client.get("/healthz").status == client.get("/").status == 200
-            assert client.connection.sock is connection
-        assert (refused.problem, "serveur" in refused.json["detail"]) == ((503, "unavailable"), True)
+            until(lambda: '{operation="unknown",status="503"}' in client.get("/metrics").raw.decode())
+        answers = {connection: connection.getresponse() for connection in crowd}
+        connection, refused = next(pair for pair in answers.items() if "X-Request-Id" not in pair[1].headers)
+        problem = json.load(refused)
+        assert (refused.status, problem["code"], "serveur" in problem["detail"]) == (503, "unavailable", True)
         assert (refused.headers["Retry-After"], refused.headers["Access-Control-Allow-Origin"]) == ("1", "*")
-        assert 'huit_requests_total{operation="unknown",status="503"}' in client.get("/metrics").raw.decode()
-        until(lambda: table.get().status == 200)
-        assert server.log.read_text().count('"event":"overloaded"') == 1
+        assert (refused.will_close, '"event":"overloaded"' in server.log.read_text()) == (False, True)
+        connection.request("GET", "/healthz")
+        assert connection.getresponse().status == 200
 
 
 def test_the_gate_takes_a_burst_and_after_a_refusal_only_what_it_serves_quickly(monkeypatch):

@@ -105,4 +105,5 @@ def test_a_sound_clock_fires_behind_more_damaged_games_than_are_tried_at_once(ow
     )
     table = client.create(position=POSITION, turn_seconds=1)
     until(lambda: table.view()["seq"] >= 4, 40, "two timeouts")
+    until(lambda: own.log.read_text().count("clock_failed") >= 1100, what="every damaged game")
     assert own.log.read_text().count("clock_failed") == 1100

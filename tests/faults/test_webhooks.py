@@ -110,7 +110,7 @@ def test_only_an_app_and_a_web_address_make_a_webhook(sqlite_server):
     app, arbiter = sqlite_server.api_key("app"), sqlite_server.api_key("arbiter")
     with Receiver() as receiver:
         for key, url, why in [
-            (arbiter, receiver.url, "only an app"),
+            (arbiter, receiver.url, "not an app's"),
             ("nobody", receiver.url, "no key has"),
             (app, "file:///hook", "http://"),
             (app, receiver.url.removeprefix("http://"), "http://"),

@@ -7,10 +7,11 @@ import time
 
 def until(condition, seconds=20, what="the condition"):
     """Return the first true result of `condition`."""
-    give_up = time.monotonic() + seconds
+    give_up, pause = time.monotonic() + seconds, 0.02
     while not (result := condition()):
         assert time.monotonic() < give_up, f"waited {seconds} s for {what}"
-        time.sleep(0.02)
+        time.sleep(pause)
+        pause = min(pause * 1.2, 0.1)  # asking takes CPU from what is being waited for
     return result
 
 

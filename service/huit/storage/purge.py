@@ -12,14 +12,7 @@ from huit.storage.feeds import forget_games
 from huit.storage.maintenance import Maintenance
 from huit.storage.rows import SAVED_COLUMNS, saved_game
 from huit.storage.side_writes import LockedGame
-from huit.storage.tables import (
-    ENDED,
-    OF_A_GAME,
-    creations,
-    disputes,
-    games,
-    news,
-)
+from huit.storage.tables import ENDED, OF_A_GAME, creations, disputes, games, news
 
 
 class Fate(NamedTuple):

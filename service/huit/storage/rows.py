@@ -42,7 +42,7 @@ class SavedGame(NamedTuple):
     next_id: str | None = None
     seatings: list[Seating] | None = None  # past ones too, for a reader of the feed who is behind
     metadata: dict[str, str] | None = None
-    payer: str | None = None  # whom its bots' moves are charged to, if they can come with no request
+    payer: str | None = None  # whom its bots' moves are charged to, when no request asks for them
 
     @property
     def deadline(self) -> int | None:

@@ -46,7 +46,7 @@ games = Table(
     Column("turn", Integer),  # only where there are players, to find their games by
     # An imported game's own, since a file from anywhere must not add to the keys that this server publishes.
     Column("foreign_keys", Text),
-    Column("payer", Text),  # whom its bots' moves are charged to, if they can come with no request
+    Column("payer", Text),  # whom its bots' moves are charged to, when no request asks for them
     Index("games_by_age", "created_at", "id"),
     Index("games_by_status", "status", "created_at", "id"),
     _where_set("games_by_match", "match_id"),
