@@ -11,7 +11,7 @@ import pytest
 from huit.record import times
 from huit.referee.feed.reading import KEPT_MS
 from huit.storage.feeds import BATCH
-from tests.harness.citus import SHARDED
+from tests.harness.citus import SHARDED, lock_waits
 from tests.harness.client import ENDLESS
 from tests.harness.feed import Feed, logs_in
 from tests.harness.server import Server
@@ -106,10 +106,10 @@ def test_a_backlog_of_several_batches_comes_whole_and_in_order(client, app):
 
 
 @pytest.mark.parametrize("database", ["postgres", *SHARDED])
-def test_a_move_whose_commit_is_overtaken_is_not_passed_over(server, client, pair, app):
+def test_a_move_whose_commit_is_overtaken_is_not_passed_over(server, client, pair, app, database):
     slow, quick, feed = client.create(2, app), client.create(2, app), Feed.through(client, app)
     feed.rest()
-    waiting = "SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
+    waiting = lock_waits(database == "citus")
     with ThreadPoolExecutor(1) as pool, psycopg.connect(server.database_url) as blocker:
         # An uncommitted row with the same key holds the slow move's transaction open.
         blocker.execute("INSERT INTO entries (game_id, seq, sealed) VALUES (%s, 1, '')", [slow.id])

@@ -93,13 +93,13 @@ def test_a_sound_clock_fires_behind_more_damaged_games_than_are_tried_at_once(ow
     client = own.client()
     model = client.create(turn_seconds=3600)
     # Half cannot be read. The others can, but their snapshot's deadline is still far off.
+    numbers = ", ".join(f"({n})" for n in range(1, 1101))
     own.sql(
-        """
-        WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 1100)
+        f"""
         INSERT INTO games
             (id, revision, seq, status, deadline, created_at, updated_at, terms, secret, bots, names, snapshot)
         SELECT 'a' || n, 0, 0, status, n, 0, 0, terms, secret, bots, names, CASE n % 2 WHEN 0 THEN '' ELSE snapshot END
-        FROM copies, games WHERE id = :game
+        FROM (SELECT column1 AS n FROM (VALUES {numbers}) AS numbers) AS copies, games WHERE id = :game
         """,
         game=model.id,
     )

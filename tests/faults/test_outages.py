@@ -14,7 +14,7 @@ from huit.storage.errors import Unavailable
 from tests.faults.onlookers import Onlookers
 from tests.faults.player import assert_unavailable
 from tests.faults.site import Site
-from tests.harness.citus import SHARDED, Citus
+from tests.harness.citus import SHARDED, Citus, lock_waits
 from tests.harness.client import new_key
 from tests.harness.postgres import Cluster
 from tests.harness.waiting import until
@@ -144,13 +144,14 @@ def test_slow_queries_overlap_in_one_worker_and_do_not_block_it(site, postgres):
     """If psycopg is imported before gevent's patch, the first of them holds the whole worker."""
     server = site.servers[0]
     games = [site.player().create() for _ in range(10)]
-    waiting = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'huit' AND wait_event_type = 'Lock'"
+    waiting = lock_waits(isinstance(postgres, Citus))
     with site.load() as load, ThreadPoolExecutor(len(games)) as pool:
         with psycopg.connect(postgres.url()) as blocker:
-            blocker.execute("SELECT 1 FROM tallies WHERE game_id = ANY (%s) FOR UPDATE", [games])
+            for game in games:
+                blocker.execute("SELECT 1 FROM tallies WHERE game_id = %s FOR UPDATE", [game])
             # A refusal is stored under the lock on its game's tallies.
             refusals = [pool.submit(site.player(server).act, game, 1, {"type": "draw"}) for game in games]
-            until(lambda: postgres.sql(waiting)[0][0] >= 4, 60, "several queries to wait at once")
+            until(lambda: len(postgres.sql(waiting)) >= 4, 60, "several queries to wait at once")
             assert site.client(server).get("/healthz").status == 200
             assert site.client(server).get("/readyz").status == 200
             site.player(server).move(site.player(site.servers[1]).create())

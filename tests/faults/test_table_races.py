@@ -9,7 +9,7 @@ import pytest
 
 from huit.record.verify import verify
 from huit.record.verify_match import verify_match
-from tests.harness.citus import SHARDED
+from tests.harness.citus import SHARDED, lock_waits
 from tests.harness.client import NETWORK_ERRORS, Table, new_key
 from tests.harness.server import Server
 from tests.harness.waiting import until
@@ -79,9 +79,9 @@ def test_everyone_who_asks_at_once_gets_the_same_next_game(server, client, race,
 
 
 @pytest.mark.parametrize("database", ["postgres", *SHARDED])
-def test_a_next_that_is_killed_halfway_is_finished_by_another_instance(server, client):
+def test_a_next_that_is_killed_halfway_is_finished_by_another_instance(server, client, database):
     first, key = client.create(match={"deals": 2}).won_by(0), new_key()
-    waiting = "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND strpos(query, 'SET next_id') > 0"
+    waiting = lock_waits(database == "citus") + " AND strpos(query, 'SET next_id') > 0"
     with Server(server.folder, server.database_url) as doomed, ThreadPoolExecutor(1) as pool:
         # The lock holds the request between making the successor and linking to it.
         with psycopg.connect(server.database_url) as blocker:

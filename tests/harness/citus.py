@@ -14,6 +14,12 @@ WITHOUT_CITUS = "the tests on Citus are left out: set CITUS_BIN to the bin folde
 SHARDED = ["citus"] if CITUS_BIN else []
 
 
+def lock_waits(is_citus):
+    """A query for the backends that wait for a lock, on whichever node."""
+    source = "global_pid FROM citus_stat_activity" if is_citus else "pid FROM pg_stat_activity"
+    return f"SELECT {source} WHERE wait_event_type = 'Lock' AND datname = current_database()"
+
+
 class Node(Cluster):
     settings = (
         "shared_preload_libraries=citus",

@@ -60,7 +60,8 @@ _PUBLISH_ON_POSTGRES = text(f"""
         UPDATE feeds SET last = newest.number FROM (SELECT max(number) AS number FROM numbered) AS newest
         WHERE app_id = :app AND newest.number IS NOT NULL
     )
-    SELECT count(*) FROM ({_OLDEST}) AS oldest
+    -- Another publisher may have taken the batch first. And Citus reads what is oldest only after the deletion.
+    SELECT greatest((SELECT count(*) FROM ({_OLDEST}) AS oldest), (SELECT count(*) FROM numbered))
 """)
 _FEEDS = select(feeds.c.app_id, feeds.c.last, feeds.c.gaps)
 _HAS_NEWS = exists().where(news.c.app_id == feeds.c.app_id)
