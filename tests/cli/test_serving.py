@@ -82,6 +82,7 @@ def test_an_instance_with_the_wrong_key_refuses_to_start(tmp_path, database_url)
         ({"HUIT_DATABASE_URL": "postgresql://huit:hunter2@127.0.0.1:{port}/x"}, "Connection refused"),
         ({"HUIT_DATABASE_URL": "sqlite:///:memory:"}, "would be lost"),
         ({"HUIT_DATABASE_URL": "postgresql://huit:p@hunter2@127.0.0.1:{port}/x"}, "%40"),
+        ({"HUIT_DATABASE_URL": "postgresql://huit:p/hunter2@127.0.0.1:{port}/x"}, "%2F"),
         ({"HUIT_CORS_ORIGINS": "https://*.games.example"}, "HUIT_CORS_ORIGINS takes"),
         ({"HUIT_DATA_DIR": "~nobody-at-all/data"}, "home folder"),
         ({"HUIT_SECRET_KEY": "short"}, "at least 16"),

@@ -47,7 +47,8 @@ def test_only_ended_games_are_written_unless_asked_and_then_with_a_warning(club)
     done = club.server.run("export", "--output", "-")
     assert (sorted(games_in(done.stdout)), done.stderr) == (
         sorted(table.id for table in club.ended),
-        "Exported 3 ended games and 0 unfinished.\n",
+        "Exported 3 ended games and 0 unfinished.\n"
+        "Matches that go on, of which only the deals that have ended are in the file: 1.\n",
     )
     assert "hidden cards" in club.exported.stderr
     assert (len(club.games), stat.S_IMODE(club.file.stat().st_mode)) == (6, 0o600)
@@ -74,6 +75,8 @@ def test_an_export_that_cannot_be_made_gets_its_cause_and_spoils_nothing(club, t
         (["-o", tmp_path / "no" / "folder"], "cannot be written: No such file"),
         (["-o", tmp_path], "cannot be written: Is a directory"),
         (["-o", "-", club.waiting.id], "has not ended: add --unfinished"),
+        (["-o", "-", "--app", club.app, club.lone.id], "does not fit --app"),
+        (["-o", "-", "--since", "2027-01-01", "--until", "2026-01-01"], "--since is later than --until"),
         (["-o", "-", "0" * 24], "there is no game"),
         (["-o", "-", "--app", club.arbiter], "not an app's"),
         (["-o", "-", "--since", "25/12/2026"], "must be a date such as"),
@@ -81,11 +84,20 @@ def test_an_export_that_cannot_be_made_gets_its_cause_and_spoils_nothing(club, t
         done = club.server.run("export", *options)
         assert (done.returncode > 0, cause in done.stderr, done.stdout) == (True, True, ""), done.stderr
     assert notes.read_text() == "mine"
-    (tmp_path / "out.part").write_text("what a killed export left" * 10**5)
+    (tmp_path / "out.huit-part").write_text("what a killed export left" * 10**5)
     for _ in range(2):
         assert club.server.run("export", "-o", tmp_path / "out").returncode == 0
         assert huit.verify(tmp_path / "out").details["games"] == 3
     assert sorted(path.name for path in tmp_path.iterdir()) == ["notes.txt", "out"]
+
+
+def test_an_export_does_not_replace_the_only_copy_of_a_game(club, tmp_path):
+    there, archive = Server(tmp_path), tmp_path / "archive"
+    assert there.run("import", club.file).returncode == there.run("export", "-o", archive).returncode == 0
+    before = archive.read_bytes()
+    assert there.run("purge", "--older-than", "0s").returncode == 0
+    done = there.run("export", "-o", archive)
+    assert (done.returncode, "which this store does not have" in done.stderr, archive.read_bytes()) == (1, True, before)
 
 
 def test_verify_replays_every_game_and_names_those_at_fault(club, tmp_path):

@@ -72,8 +72,8 @@ def backup(file: Path) -> None:
 def copy(url: str) -> None:
     """Copy the whole store into the empty database at URL, and check the copy. Stop every instance first.
 
-    URL is postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///PATH. With the same secret key, every token, key, retry
-    and cursor works there. If it is interrupted, nothing is kept, and it can be run again.
+    URL is postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:////ABSOLUTE/PATH. With the same secret key, every token,
+    key, retry and cursor works there. If it is interrupted, nothing is kept, and it can be run again.
     """
     from huit.storage.copying import copy_store
     from huit.storage.database import Database

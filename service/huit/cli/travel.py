@@ -1,25 +1,24 @@
 """`huit export`, `huit import` and `huit tokens`."""
 
-import fcntl
-import os
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 import orjson
 
 from huit.cli.common import file_at, games_with_progress, open_referee, with_progress
+from huit.cli.export_file import written_whole
 from huit.cli.keys import find_app
 from huit.record import exports, files, times
 from huit.text import BadValue, printable
 
 if TYPE_CHECKING:
+    from huit.record.game import Game
     from huit.referee.referee import Referee
     from huit.referee.travel.importing import Importer
+    from huit.storage.choosing import Choice
     from huit.storage.rows import SavedGame
 
 
@@ -47,11 +46,11 @@ def export(
     from huit.referee.travel.exporting import export_games
     from huit.storage.choosing import Choice, count_chosen
 
+    if since is not None and until is not None and since > until:
+        raise click.UsageError("--since is later than --until")
     found: Counter[str] = Counter()
     with open_referee() as referee:
         named = [_game_named(referee, typed).game for typed in ids]
-        if not unfinished and (game := next((game for game in named if not game.ended), None)):
-            raise click.ClickException(f"game {game.id} has not ended: add --unfinished to export it")
         choice = Choice(
             tuple(game.id for game in named),
             find_app(referee, app) if app is not None else None,
@@ -59,17 +58,24 @@ def export(
             until,
             unfinished,
         )
+        for game in named:
+            _check_fits(referee, game, choice)
         games = with_progress(export_games(referee, choice), count_chosen(referee.database, choice), "Exporting")
-        with _written_whole(output) as file:
+        with written_whole(output, partial(_is_stored, referee)) as file:
             file.write(orjson.dumps(exports.FIRST_LINE) + b"\n")
-            for game_id, line, has_ended in games:
+            for game_id, line, has_ended, awaits_a_deal in games:
                 if line is None:
                     click.echo(f"{printable(game_id)}: left out, since it is damaged. See `huit db check`.", err=True)
                 else:
                     file.write(line + b"\n")
                 found["damaged" if line is None else "ended" if has_ended else "unfinished"] += 1
+                found["matches that go on"] += awaits_a_deal
             file.write(orjson.dumps(exports.last_line(found["ended"] + found["unfinished"])) + b"\n")
     click.echo(f"Exported {found['ended']} ended games and {found['unfinished']} unfinished.", err=output == "-")
+    if going_on := found["matches that go on"]:
+        click.echo(
+            f"Matches that go on, of which only the deals that have ended are in the file: {going_on}.", err=True
+        )
     if unfinished:
         click.echo(
             "Warning: with --unfinished the file holds hidden cards. Whoever reads it can see every hand, and every "
@@ -79,35 +85,20 @@ def export(
     sys.exit(1 if found["damaged"] else 0)
 
 
-@contextmanager
-def _written_whole(output: str) -> Iterator[BinaryIO]:
-    """A file appears whole or not at all, for its owner alone, and takes the place of nothing but an earlier export."""
-    path = Path("/dev/stdout" if output == "-" else output)
-    try:
-        if output == "-" or path.is_fifo() or path.is_char_device():
-            with path.open("ab") as stream:
-                yield stream
-            return
-        if path.exists():
-            with path.open("rb") as earlier:
-                if earlier.peek() and not exports.is_export(earlier.peek()):
-                    raise click.ClickException(f"{printable(output)} exists and is no export, so it is left as it is")
-        unfinished = path.with_name(f"{path.name}.part")
-        with os.fdopen(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600), "wb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            try:
-                file.truncate()  # an export that was killed leaves this behind
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-                unfinished.replace(path)
-            except BaseException:
-                unfinished.unlink(missing_ok=True)
-                raise
-    except BlockingIOError:
-        raise click.ClickException(f"another export is writing {printable(output)}") from None
-    except OSError as error:
-        raise click.ClickException(f"{printable(output)} cannot be written: {error.strerror}") from None
+def _check_fits(referee: "Referee", game: "Game", choice: "Choice") -> None:
+    """A game that is asked for by its id is never left out in silence."""
+    from huit.storage.choosing import count_chosen
+
+    if not (game.ended or choice.unfinished):
+        raise click.ClickException(f"game {game.id} has not ended: add --unfinished to export it")
+    if not count_chosen(referee.database, choice._replace(ids=(game.id,))):
+        raise click.ClickException(f"game {game.id} does not fit --app, --since or --until")
+
+
+def _is_stored(referee: "Referee", game_id: str) -> bool:
+    from huit.referee.referee import GAME_ID
+
+    return bool(GAME_ID.fullmatch(game_id)) and referee.games.heads([game_id]).get(game_id) is not None
 
 
 @click.command("import")

@@ -157,6 +157,8 @@ def _within(seconds: float, steps: Generator[Any, Any, T]) -> Generator[Any, Any
 def _read_url(url: str) -> dict[str, Any]:
     if url.partition("?")[0].count("@") > 1:  # libpq would take half of the password for a host, and print it
         raise CannotStart("in HUIT_DATABASE_URL, write an @ in the user or the password as %40")
+    if re.match(r"[^/]*//[^/@:]*:(?!\d+/)[^/@]*/[^?]*@", url):  # likewise
+        raise CannotStart("in HUIT_DATABASE_URL, write a / in the password as %2F")
     try:
         if len(re.findall(r"[?&]host=", url)) > 1:  # SQLAlchemy's way to name several hosts
             parsed = make_url(url).set(drivername="postgresql+psycopg")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import orjson
 
-from huit.record.matches import deals_before
+from huit.record.matches import deals_before, is_followed_by_a_deal
 from huit.referee.access import permissions
 from huit.referee.access.callers import OPERATOR
 from huit.referee.access.guard import Ask
@@ -23,6 +23,7 @@ class Exported(NamedTuple):
     game_id: str
     line: bytes | None  # None if the game is damaged
     has_ended: bool = True
+    awaits_a_deal: bool = False  # its match goes on, in a deal that is not in the export
 
 
 def export_games(referee: Referee, choice: Choice) -> Iterator[Exported]:
@@ -32,7 +33,7 @@ def export_games(referee: Referee, choice: Choice) -> Iterator[Exported]:
     def label_of(app_id: str) -> str | None:
         return key.label if (key := referee.keys.api_key(app_id)) else None
 
-    def export(game_id: str) -> Exported:
+    def export(game_id: str, with_ids: list[str]) -> Exported:
         saved, record = saved_and_record(referee, Ask(OPERATOR, permissions.SEE_GAME, game_id))
         game, tallies = saved.game, referee.games.tallies(game_id)
         kept: Kept = {
@@ -49,12 +50,13 @@ def export_games(referee: Referee, choice: Choice) -> Iterator[Exported]:
         line = orjson.dumps({**record, "kept": kept})
         if len(orjson.loads(line)["entries"]) <= game.seq:  # the log is passed on unread, so it is read once here
             raise Damaged("entries are missing")
-        return Exported(game_id, line, game.ended)
+        awaits_a_deal = game.ended and is_followed_by_a_deal(game) and saved.next_id not in with_ids
+        return Exported(game_id, line, game.ended, awaits_a_deal)
 
     for ids in chosen(referee.database, choice):
         for game_id in _in_order(referee, ids) if len(ids) > 1 else ids:
             try:
-                yield export(game_id)
+                yield export(game_id, ids)
             except Problem:
                 continue  # purged meanwhile
             except (Damaged, ValueError, TypeError, LookupError):
