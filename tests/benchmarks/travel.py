@@ -1,9 +1,10 @@
 """The memory and the time that copying, exporting, verifying and importing take, as the store grows tenfold."""
 
-import os
+import re
 import selectors
 import subprocess
 import time
+from pathlib import Path
 
 from tests.benchmarks.bench import instance
 from tests.benchmarks.growth import SIZES
@@ -29,11 +30,15 @@ def travel(cluster, runs):
 
 
 def _measured(server, arguments, settings):
-    began = time.perf_counter()
+    """The peak is read from /proc, since the one that `wait4` gives starts at the size of this process."""
+    began, peak = time.perf_counter(), 0
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen([*HUIT, *arguments], env=server.environment | settings, cwd=server.folder, **options) as run:
-        output, usage = run.stdout.read(), os.wait4(run.pid, 0)[2]
-    return output, time.perf_counter() - began, usage.ru_maxrss / 1024
+        while run.poll() is None:
+            if found := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{run.pid}/status").read_text()):
+                peak = int(found[1])
+            time.sleep(0.05)
+        return run.stdout.read(), time.perf_counter() - began, peak / 1024
 
 
 def _create(server, count):
