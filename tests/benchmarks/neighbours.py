@@ -20,7 +20,7 @@ LONG_GAME = 5000
 NINE_BOTS = {
     "seats": [{"name": "North"}, *[{"bot": "random"}] * 9],
     "turn_seconds": 1,
-    "rules": UNWINNABLE | {"hand_size": 3},
+    "rules": {"max_players": 10, "packs": 3},
 }
 
 

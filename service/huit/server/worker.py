@@ -43,7 +43,6 @@ class Worker(GeventWorker):  # type: ignore[misc]
         network = network_of(address[0])
         self._connections[network] += 1
         try:
-            client.settimeout(SEND_SECONDS)
             if self._limits_addresses and self._connections[network] > self._share_of(network):
                 why = Text("Too many connections from your address.")
                 self._early_answers.refuse_connection(client, "rate_limited", why)
@@ -62,6 +61,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_request(self, listener_name: Any, request: Any, client: socket.socket, address: Any) -> None:
         """As gunicorn has it, StopIteration closes the connection."""
+        client.settimeout(SEND_SECONDS)
         try:
             if _can_be_sent_again(request) and self._service.gate.turns_away(self._on_their_way):
                 self._turn_away(request, client)
@@ -72,6 +72,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
                 AsyncWorker.handle_request(self, listener_name, request, client, address)
         except OSError:
             raise StopIteration from None  # the caller left, or stopped reading
+        finally:
+            client.settimeout(None)  # between requests, the keep-alive setting alone is the limit
 
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: BaseException) -> None:
         """gunicorn's own would answer in HTML, and log the request line with any ticket in it."""
