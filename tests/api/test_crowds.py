@@ -4,6 +4,7 @@ import json
 import random
 import re
 import signal
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
@@ -177,3 +178,16 @@ def test_reloads_keep_the_counts_and_leave_no_more_metric_files(tmp_path):
             files.append(len(list(tmp_path.glob("huit-metrics-*/*"))))
     assert files[-1] == files[0]
     assert 'huit_requests_total{operation="getKeys",status="200"} 3.0' in metrics
+
+
+def test_one_addresss_flood_has_nobody_else_turned_away(tmp_path):
+    with Server(tmp_path, HUIT_RATE_LIMITS=0.2) as server, ExitStack() as held:
+        honest, flooder = server.client(source="127.0.0.2"), ("127.0.0.3", 0)
+        flood = [
+            held.enter_context(socket.create_connection(("127.0.0.1", server.port), source_address=flooder))
+            for _ in range(gate.BURST + 50)
+        ]
+        for connection in flood:
+            connection.sendall(b"GET /v1/nowhere HTTP/1.1\r\nHost: x\r\n\r\n" * 10)
+        assert {honest.get("/v1/keys").status for _ in range(4)} == {200}
+        assert '"event":"overloaded"' not in server.log.read_text()

@@ -23,36 +23,31 @@ class Worker(GeventWorker):  # type: ignore[misc]
         super().__init__(*arguments, **options)
         self._waiting: set[Any] = set()  # greenlets between two requests, or in a stream
         self._connections: Counter[str] = Counter()
-        self._on_their_way = 0  # requests that have been read, and that wait for their turn to run
+        self._on_their_way: Counter[object] = Counter()  # by sender, requests that are read and have yet to run
         settings = self.app.settings
         # Behind a proxy, every connection comes from the same address.
         self._limits_addresses = settings.rate_limits and not settings.trusted_proxies
 
     def run(self) -> None:
-        from huit.server import early_answers  # not in the master, since it imports storage
+        # Not in the master, since these import storage.
+        from huit.api.requests import network_of
+        from huit.server import early_answers
 
-        self._early_answers = early_answers
+        self._network_of, self._early_answers = network_of, early_answers
         self._service = self.app.application.service
         # gunicorn looks a dozen settings up for each request, through a slow __getattr__.
         self.cfg.__dict__.update({name: setting.get() for name, setting in self.cfg.settings.items()})
         super().run()
 
     def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
-        from huit.api.requests import network_of
-
-        network = network_of(address[0])
-        self._connections[network] += 1
-        try:
+        network = self._network_of(address[0])
+        with _counted(self._connections, network):
             if self._limits_addresses and self._connections[network] > self._share_of(network):
                 why = Text("Too many connections from your address.")
                 self._early_answers.refuse_connection(client, "rate_limited", why)
                 client.close()
             else:
                 AsyncWorker.handle(self, listener, client, address)
-        finally:
-            self._connections[network] -= 1
-            if not self._connections[network]:
-                del self._connections[network]
 
     @contextmanager
     def timeout_ctx(self) -> Iterator[None]:
@@ -63,11 +58,12 @@ class Worker(GeventWorker):  # type: ignore[misc]
         """As gunicorn has it, StopIteration closes the connection."""
         client.settimeout(SEND_SECONDS)
         try:
-            if _can_be_sent_again(request) and self._service.gate.turns_away(self._on_their_way):
+            if _can_be_sent_again(request) and self._service.gate.turns_away(len(self._on_their_way)):
                 self._turn_away(request, client)
                 return
             if request.req_number > 1:
-                self._let_others_run()
+                # An address counts once where it can be told, or its flood would have others turned away.
+                self._let_others_run(self._network_of(address[0]) if self._limits_addresses else request)
             with self._dismissable() if request.path.endswith("/stream") else nullcontext():
                 AsyncWorker.handle_request(self, listener_name, request, client, address)
         except OSError:
@@ -93,13 +89,10 @@ class Worker(GeventWorker):  # type: ignore[misc]
         if request.req_number % REFUSALS_A_TURN == 0:
             gevent.sleep(0)
 
-    def _let_others_run(self) -> None:
+    def _let_others_run(self, sender: object) -> None:
         """Without this, a caller whose next request is always there would never let another in."""
-        self._on_their_way += 1
-        try:
+        with _counted(self._on_their_way, sender):
             gevent.sleep(0)
-        finally:
-            self._on_their_way -= 1
 
     def _share_of(self, network: str) -> float:
         share: float = min(self._service.limits.connections_allowed(network), self.worker_connections // 2)
@@ -121,6 +114,17 @@ class Worker(GeventWorker):  # type: ignore[misc]
             yield
         finally:
             self._waiting.discard(greenlet)
+
+
+@contextmanager
+def _counted(counts: Counter[Any], key: object) -> Iterator[None]:
+    counts[key] += 1
+    try:
+        yield
+    finally:
+        counts[key] -= 1
+        if not counts[key]:
+            del counts[key]
 
 
 def _can_be_sent_again(request: Any) -> bool:
