@@ -180,7 +180,7 @@ def test_reloads_keep_the_counts_and_leave_no_more_metric_files(tmp_path):
     assert 'huit_requests_total{operation="getKeys",status="200"} 3.0' in metrics
 
 
-def test_one_addresss_flood_has_nobody_else_turned_away(tmp_path):
+def test_a_flood_from_one_address_has_nobody_else_turned_away(tmp_path):
     with Server(tmp_path, HUIT_RATE_LIMITS=0.2) as server, ExitStack() as held:
         honest, flooder = server.client(source="127.0.0.2"), ("127.0.0.3", 0)
         flood = [
