@@ -36,7 +36,7 @@ def refuse_connection(client: socket.socket, code: str, detail: Text) -> None:
 
 
 def refuse_for_overload(client: socket.socket, request: Request, has_cors: bool) -> bool:
-    """Through Flask a refusal costs half as much as a move, which would leave no time for moves.
+    """Through Flask, the refusals of an overload would take most of the time that is left for moves.
 
     Returns whether the connection can be used again.
     """
