@@ -47,23 +47,29 @@ def new_database(request):
 
 
 @pytest.fixture(scope="session")
-def shared_servers(new_database, tmp_path_factory):
-    """Start each on first use, and keep it: starting one takes seconds."""
-    running = {}
+def known_servers():
+    """By database and number. Each keeps its port, its games and its keys for the whole session."""
+    return {}
+
+
+@pytest.fixture(scope="module")
+def shared_servers(known_servers, new_database, tmp_path_factory):
+    """Each runs from its first use to the end of that file. Left idle, its clocks would cost more than a new start."""
 
     def get(database, number):
-        if (database, number) not in running:
+        if (database, number) not in known_servers:
             if number:
                 first = get(database, 0)
                 folder, url = first.folder, first.database_url
             else:
                 folder = tmp_path_factory.mktemp(database)
                 url = new_database(database)
-            running[database, number] = Server(folder, url, HUIT_HEARTBEAT_SECONDS=0.5).start()
-        return running[database, number]
+            known_servers[database, number] = Server(folder, url, HUIT_HEARTBEAT_SECONDS=0.5)
+        server = known_servers[database, number]
+        return server if server.process else server.start()
 
     yield get
-    for server in running.values():
+    for server in known_servers.values():
         server.kill()
 
 

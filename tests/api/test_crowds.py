@@ -167,7 +167,7 @@ def test_the_gate_takes_a_burst_and_after_a_refusal_only_what_it_serves_quickly(
 
 
 def test_reloads_keep_the_counts_and_leave_no_more_metric_files(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, as_typed=True) as server:
         files = []
         for _ in range(3):
             server.client().get("/v1/keys").ok()

@@ -19,7 +19,7 @@ def instance(cluster, database, workers=2, limits=False, **settings):
     settings |= {"HUIT_RATE_LIMITS": None} if limits else {}
     with (
         tempfile.TemporaryDirectory(prefix="huit-bench-") as folder,
-        Server(folder, url, workers, **settings) as server,
+        Server(folder, url, workers, as_typed=True, **settings) as server,
     ):
         yield server
     if url:

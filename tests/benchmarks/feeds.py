@@ -72,7 +72,7 @@ def _delays(cluster, database, is_loaded):
     """From a move's answer on one instance to its event on another. Any load is the same app's, on the first."""
     with (
         instance(cluster, database) as server,
-        Server(server.folder, server.database_url) as other,
+        Server(server.folder, server.database_url, as_typed=True) as other,
         ThreadPoolExecutor(2) as pool,
     ):
         key = server.api_key("app")

@@ -20,7 +20,7 @@ def streams(cluster, runs):
     resource.setrlimit(resource.RLIMIT_NOFILE, (STREAMS + 500, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
     for database in DATABASES:
         with instance(cluster, database) as server, ExitStack() as held:
-            other = held.enter_context(Server(server.folder, server.database_url))
+            other = held.enter_context(Server(server.folder, server.database_url, as_typed=True))
             client = server.client(checked=False)
             tables = [client.create(rules=ENDLESS) for _ in range(STREAMS // 2)]
             alone = _move_costs(tables[0])

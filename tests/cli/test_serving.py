@@ -16,7 +16,7 @@ from tests.harness.waiting import until
 
 
 def test_a_game_killed_halfway_resumes_and_a_repeated_request_is_applied_once(tmp_path, database_url):
-    with Server(tmp_path, database_url, workers=2) as server:
+    with Server(tmp_path, database_url, workers=2, as_typed=True) as server:
         table = server.client().create().play(6)
         seat, action = table.next_move()
         first = table.act(seat, action, key="before the kill").ok()
@@ -30,7 +30,7 @@ def test_a_game_killed_halfway_resumes_and_a_repeated_request_is_applied_once(tm
 
 
 def test_shutdown_finishes_a_request_under_way_and_waits_for_no_reader(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, as_typed=True) as server:
         table = server.client().create()
         stream = Stream(server.port, f"{table.path}/stream", last_event_id=0)
         poll, slow = (socket.create_connection(("127.0.0.1", server.port), 20) for _ in range(2))
@@ -53,7 +53,7 @@ def test_shutdown_finishes_a_request_under_way_and_waits_for_no_reader(tmp_path)
 
 
 def test_control_c_stops_it_cleanly(tmp_path):
-    with Server(tmp_path) as server:
+    with Server(tmp_path, as_typed=True) as server:
         stream = Stream(server.port, f"{server.client().create().path}/stream")
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(12) == 0

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from tests.harness.client import ENDLESS
-from tests.harness.server import clean_environment
+from tests.harness.environment import clean_environment
 from tests.harness.waiting import until
 
 BOT = Path(__file__).parents[2] / "docs" / "examples" / "club_bot.py"

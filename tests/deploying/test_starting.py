@@ -43,7 +43,7 @@ def test_the_database_in_use_is_named_and_a_platforms_own_variable_is_not_taken_
 
 def test_a_key_that_only_a_disk_holds_is_warned_of_on_postgresql(tmp_path, cluster):
     url = cluster.new_database().replace("huit@", "huit:hunter2@")
-    with Server(tmp_path, url) as server:
+    with Server(tmp_path, url, as_typed=True) as server:
         [warning] = logged(server, "check_the_settings")
         assert str(tmp_path / "data" / "secret.key") in warning["cause"]
         assert f"port={cluster.port}" in logged(server, "database_in_use")[0]["database"]
@@ -54,7 +54,7 @@ def test_a_key_that_only_a_disk_holds_is_warned_of_on_postgresql(tmp_path, clust
 
 
 def test_a_new_database_that_cannot_hold_every_name_is_refused_and_one_in_use_still_opens(tmp_path, cluster):
-    server = Server(tmp_path, encoded_as(cluster, "latin1"), HUIT_SECRET_KEY=KEY)
+    server = Server(tmp_path, encoded_as(cluster, "latin1"), as_typed=True, HUIT_SECRET_KEY=KEY)
     assert "encoding is LATIN1" in refusal(server)
     assert cluster.sql("SELECT count(*) FROM pg_tables WHERE schemaname = 'public'", "latin1") == [(0,)]
     with closing(Database(server.database_url)) as database, pytest.MonkeyPatch.context() as patch:
@@ -66,7 +66,7 @@ def test_a_new_database_that_cannot_hold_every_name_is_refused_and_one_in_use_st
 
 
 def test_a_database_with_no_encoding_holds_any_name(tmp_path, cluster):
-    with Server(tmp_path, encoded_as(cluster, "sql_ascii"), HUIT_SECRET_KEY=KEY) as server:
+    with Server(tmp_path, encoded_as(cluster, "sql_ascii"), as_typed=True, HUIT_SECRET_KEY=KEY) as server:
         table = server.client().create([{"name": "cœur 🂡"}, {"bot": "random"}]).play(1)
         assert (table.view()["seats"][0]["name"], logged(server, "check_the_settings")) == ("cœur 🂡", [])
 

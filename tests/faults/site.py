@@ -1,6 +1,7 @@
 """Instances that share a database, with the ledger of all that they have answered."""
 
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 from tests.faults.audit import examine
@@ -26,9 +27,8 @@ class Site:
         with ExitStack() as started:
             for server in self.servers:
                 started.callback(server.kill)
-                server.launch()
-            for server in self.servers:
-                server.wait_until_ready()
+            with ThreadPoolExecutor(len(self.servers)) as pool:
+                list(pool.map(Server.start, self.servers))
             self._held.enter_context(started.pop_all())
         return self
 

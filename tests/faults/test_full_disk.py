@@ -53,7 +53,7 @@ def key_of_a_failed_creation(site, client):
 
 def test_moves_go_on_when_only_the_log_and_the_metrics_are_on_the_full_disk(tmp_path):
     with small_disk(tmp_path / "disk") as full:
-        site = Site(tmp_path / "disk", instances=1, HUIT_DATA_DIR=tmp_path / "data")
+        site = Site(tmp_path / "disk", instances=1, as_typed=True, HUIT_DATA_DIR=tmp_path / "data")
         server = site.servers[0]
         if full is not filled:
             server.log = Path("/dev/full")

@@ -12,7 +12,6 @@ from tests.faults import LONG
 from tests.faults.onlookers import Onlookers
 from tests.faults.site import Site
 from tests.harness.citus import SHARDED
-from tests.harness.server import HUIT, QUICK_START
 
 KILLS = int(os.environ.get("HUIT_FAULTS_KILLS") or (1000 if LONG else 5))
 
@@ -32,7 +31,7 @@ def test_no_move_is_lost_or_doubled_when_instances_on_sqlite_are_killed(tmp_path
         for server in site.servers:
             server.kill()
         # With nobody left holding the file, what was acknowledged must come back from its write-ahead log.
-        site.servers[0].command = HUIT
+        site.servers[0].as_typed = True
         site.ports[:] = [site.servers[0].start().port]
         site.audit()
         onlookers.audit()
@@ -56,7 +55,7 @@ def kill_under_load(site, kills, down_at_once):
             server = caught_writing(site, load)
             server.kill()
             site.ports.remove(server.port)
-            server.command = QUICK_START if (killed - 1) % FULL_START_EVERY else HUIT
+            server.as_typed = (killed - 1) % FULL_START_EVERY == 0
             restarting.append(restarts.submit(restart, server))
             if killed % 25 == 0:
                 print(f"{killed} of {kills} kills, {figures['moves']} moves, {time.monotonic() - began:.0f} s")

@@ -35,7 +35,9 @@ def postgres(request):
 
 @pytest.fixture(scope="module")
 def site(postgres, tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("outages"), postgres.url()) as running, Onlookers(running) as onlookers:
+    running = Site(tmp_path_factory.mktemp("outages"), postgres.url())
+    running.servers[0].as_typed = True  # whether a hung database blocks a worker depends on the order of its imports
+    with running, Onlookers(running) as onlookers:
         workers = [server.worker_pids() for server in running.servers]
         yield running
         onlookers.audit()

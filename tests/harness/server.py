@@ -11,18 +11,11 @@ from sqlalchemy import text
 
 from huit.storage.database import Database
 from tests.harness.client import Client
-from tests.harness.forking import run_forked
+from tests.harness.environment import clean_environment
+from tests.harness.forking import Forked, run_forked
 from tests.harness.waiting import free_port, until
 
 HUIT = [sys.executable, "-m", "huit"]
-QUICK_START = [sys.executable, "-P", str(Path(__file__).with_name("migrated.py"))]
-
-
-def clean_environment(**settings):
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("HUIT_")}
-    inherited.pop("DATABASE_URL", None)
-    inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # compiling the source again would slow each of many starts
-    return inherited | {"LC_ALL": "C.UTF-8"} | {name: str(value) for name, value in settings.items() if value}
 
 
 def huit(*arguments, environment=None, command=HUIT, **options):
@@ -32,15 +25,21 @@ def huit(*arguments, environment=None, command=HUIT, **options):
 
 
 class Server:
-    """An instance. Two with the same `folder` share its secret key and, by default, its SQLite database."""
+    """An instance. Two with the same `folder` share its secret key and, by default, its SQLite database.
 
-    def __init__(self, folder, database_url=None, workers=1, **settings):
+    It is forked with its imports done, so its master has gevent's patch too. A test of starting, stopping or signals
+    asks for it `as_typed`, which takes seconds more.
+    """
+
+    def __init__(self, folder, database_url=None, workers=1, as_typed=False, **settings):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.workers = workers
         self.command = HUIT
+        # Python and the libraries read their own variables as they load, which a fork is too late for.
+        self.as_typed = as_typed or not all(name.startswith("HUIT_") for name in settings)
         self.process = None
         self.log = self.folder / f"server-{self.port}.log"
         defaults = {"HUIT_DATA_DIR": self.folder / "data", "HUIT_DATABASE_URL": database_url, "HUIT_RATE_LIMITS": "off"}
@@ -56,10 +55,11 @@ class Server:
     def serving(self):
         return [*self.command, "serve", "--port", str(self.port), "--workers", str(self.workers)]
 
-    def launch(self, command=None):
+    def launch(self):
+        """Always as it is typed, and without waiting for it."""
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                command or self.serving(),
+                self.serving(),
                 env=self.environment,
                 cwd=self.folder,
                 stdout=log,
@@ -69,15 +69,12 @@ class Server:
         return self
 
     def start(self):
-        """`launch` is `huit serve` just as it is typed. This takes its two steps apart, so that the first is forked."""
         command = self.serving()
-        if command[: len(HUIT)] == HUIT:
-            prepared = self.run("prepare")
-            assert prepared.returncode == 0, prepared.stderr
-            with self.log.open("a", encoding="utf-8") as log:
-                log.write(prepared.stderr)
-            command = QUICK_START + command[len(HUIT) :]
-        return self.launch(command).wait_until_ready()
+        if self.as_typed or command[: len(HUIT)] != HUIT:
+            self.launch()
+        else:
+            self._fork(command[len(HUIT) :])
+        return self.wait_until_ready()
 
     def wait_until_ready(self):
         try:
@@ -129,6 +126,14 @@ class Server:
     def worker_pids(self):
         listed = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True)
         return [int(pid) for pid in listed.stdout.split()]
+
+    def _fork(self, arguments):
+        """The two steps of `huit serve`, each in its own process as there."""
+        prepared = self.run("prepare")
+        assert prepared.returncode == 0, prepared.stderr
+        with self.log.open("ab", buffering=0) as log, Path(os.devnull).open("rb") as nothing:
+            log.write(prepared.stderr.encode())
+            self.process = Forked(arguments, self.environment, self.folder, nothing, log, log)
 
     def _is_ready(self):
         assert self.process.poll() is None, f"the server exited:\n{self.log.read_text()[-3000:]}"

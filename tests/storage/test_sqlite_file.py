@@ -25,7 +25,7 @@ def entries_in_a_copy_of(path, folder):
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT], ids=["SIGTERM", "SIGINT"])
 def test_a_stopped_store_is_one_file_with_every_move(tmp_path, how):
-    with Server(tmp_path, workers=2) as server:
+    with Server(tmp_path, workers=2, as_typed=True) as server:
         server.client().create(rules=ENDLESS).stall(40)
         server.process.send_signal(how)
         assert server.process.wait(30) == 0
