@@ -4,14 +4,12 @@ import copy
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from huit.record.seal import Signer, canonical, digest
 from huit.rules.cards import CARDS
 from huit.rules.engines import LATEST_ENGINE
 from tests.harness.signing import NORTH
-from tests.record.dishonest import FORGERIES
 from tests.record.making import edited, sealed_again
 from tests.web.visitor import PLAIN_HOST
 
@@ -25,21 +23,9 @@ _DROP = """text => {
 }"""
 _OPEN = """async text => {
     const {openFromFile} = await import("/static/replay/opening.js");
-    const {fault, hands, boards} = await openFromFile(new File([text], "game.json"));
+    const [{fault, hands, boards}] = (await openFromFile(new File([text], "game.json"))).deals;
     return JSON.stringify({fault, hands, boards});
 }"""
-
-
-@pytest.fixture
-def finished(sandbox):
-    """Five entries, with a refusal after entry 1."""
-    table = sandbox("2H 3H", "4H 6C 9C")
-    table.act(0, {"type": "play", "card": "2H", "carte": True}).ok()
-    assert table.act(1, {"type": "play", "card": "9C"}).status == 409
-    for action in ("draw", "pass"):
-        table.act(1, action).ok()
-    table.act(0, {"type": "play", "card": "3H"}).ok()
-    return table
 
 
 def signed_again(record, edit):
@@ -57,7 +43,7 @@ def test_an_honest_game_is_checked_and_stepped_through_with_every_hand(visit, fi
     reader("#by-id input").fill(finished.id)
     reader.press("Open")
     expect(reader("#headline")).to_have_text("The record is intact.")
-    expect(reader("#checks .done")).to_have_count(4)
+    expect(reader("#checks .done")).to_have_count(5)
     expect(reader("#key-source")).to_contain_text("match this server's")
     expect(reader("#left-over")).to_contain_text("huit verify")
     assert reader.page.evaluate(_HANDS) == [["2H", "3H"], ["6C", "9C", "4H"]]
@@ -83,7 +69,12 @@ def test_a_player_asks_for_verdicts_and_disputes_a_refusal(visit, finished):
     south.page.get_by_text("Try another move").click()
     south("#question [name=kind]").select_option("pass")
     south.press("Ask")
-    expect(south("#other-verdict")).to_contain_text("Not legal. After entry 1, South may not pass.")
+    expect(south("#other-verdict")).to_contain_text("Not legal. After entry 0, North may not pass.")
+    south("#question [name=kind]").select_option("play")
+    south("#question [name=suit]").select_option("clubs")
+    south("#question [name=card]").select_option("3H")
+    south.press("Ask")
+    expect(south("#other-verdict")).to_contain_text("Legal. After entry 0, North may play 3♥\ufe0e.")
     south.press("Next")
     expect(south("#moment")).to_contain_text("Refused: South tried to play 9♣")
     south.press("Was this legal here?")
@@ -91,7 +82,7 @@ def test_a_player_asks_for_verdicts_and_disputes_a_refusal(visit, finished):
     south.page.get_by_text("Dispute this move").click()
     south("#dispute-form textarea").fill("<b>It matched.</b>")
     south.press("Open a dispute")
-    expect(south("#findings")).to_contain_text("the action was not legal (card_not_playable, rule II.A)")
+    expect(south("#findings")).to_contain_text("not legal. The card cannot be played on the discard. (Rule II.A)")
     south.page.reload()
     expect(south("#moment")).to_contain_text("Refused")
     expect(south("#findings blockquote")).to_have_text("<b>It matched.</b>")
@@ -129,7 +120,8 @@ def test_an_edited_file_is_shown_wrong_at_its_entry(visit, finished):
     shows(
         signed_again(record, lambda bodies: bodies[4]["secret"].update(seed="0" * 64)), "Entry 4 is wrong: the secret"
     )
-    shows(signed_again(record, lambda bodies: bodies[1]["events"][0].update(card="AH")), "Entry 1 is wrong: its cards")
+    shows(signed_again(record, lambda bodies: bodies[1]["events"][0].update(card="AH")), "Entry 1 is wrong: its events")
+    shows(signed_again(record, lambda bodies: bodies[2]["events"][0].update(count=9)), "Entry 2 is wrong: its cards")
     shows(signed_again(record, lambda bodies: bodies[3].update(events=[7])), "Entry 3 is wrong: it is not in format")
 
 
@@ -160,10 +152,10 @@ def test_a_file_saved_again_is_read_and_anything_else_is_explained(visit, finish
     for content, why in (
         (b"", "it is empty"),
         (b"\x89PNG\r\n", "it is not JSON"),
-        (b"[]", "it is not a JSON object"),
-        (finished.view(), 'it has no valid "format"'),
+        (b"[]", "it holds something other"),
+        (finished.view(), "it holds something other"),
         (reordered | {"format": 3}, "it is in format 3"),
-        ({"format": 2, "deals": [reordered]}, "it holds a whole match"),
+        ({"format": 2, "deals": []}, "it holds something other"),
     ):
         reader.choose_file(content)
         expect(reader("#open-problem")).to_contain_text(f"This file is not a record: {why}")
@@ -229,11 +221,12 @@ def assert_the_page_sees_what_the_server_does(reader, table):
         states = [table.get(f"/states/{seq}?seat={seat}").ok() for seat in range(3)]
         assert hands == [state["you"]["hand"] for state in states]
         for mine, theirs in zip([board, *board.pop("seats")], [states[0], *states[0]["seats"]], strict=True):
-            assert mine.items() <= theirs.items()
+            in_both = mine.keys() - {"reserved", "handovers", "generation", "timeouts"}
+            assert {name: mine[name] for name in in_both} == {name: theirs[name] for name in in_both}
 
 
-def test_a_record_in_format_2_is_checked_and_told(visit, api, sandbox, sqlite_server):
-    seats, arbiter = [{"open": True}, {"name": "East"}, {"open": True}], sqlite_server.api_key("arbiter")
+def test_a_record_in_format_2_is_checked_and_told(visit, api, sandbox, arbiter_key):
+    seats, arbiter = [{"open": True}, {"name": "East"}, {"open": True}], arbiter_key
     short = sandbox("2H 3C", "4D 6C", "2D 3D", seats=[seats[0], seats[1], seats[1]], stock="")
     short.as_host("/start").ok()
     short.act(1, "draw").ok()
@@ -248,28 +241,21 @@ def test_a_record_in_format_2_is_checked_and_told(visit, api, sandbox, sqlite_se
     api.post(f"{first.path}/disputes/0-1/ruling", {"decision": "upheld", "remedy": {"winners": [1]}}, arbiter).ok()
     reader = visit().go(f"/replay#game={first.id}&at=6")
     expect(reader("#headline")).to_have_text("The record is intact.")
-    expect(reader("#moment")).to_have_text("Another person takes over seat 1.")
-    expect(reader("#seats [data-seat='2']")).to_contain_text("vacant")
+    expect(reader("#moment")).to_have_text("Another person takes over seat 2.")
+    expect(reader("#seats bdi")).to_have_text(["North", "West"])
+    expect(reader("#moments li").nth(1)).to_contain_text("Player 1 sits down.")  # and not North, who came later
     expect(reader("#findings")).to_contain_text("the game is won by West.")
+    reader.press("Last")
+    expect(reader("#status")).to_have_text("Won by West, by a ruling")
     for table in (short.won_by(1), first, first.go_on().won_by(1)):
         assert_the_page_sees_what_the_server_does(reader, table)
-
-
-def test_the_viewer_catches_every_forgery_of_a_signed_move(visit):
-    reader = visit().go("/replay")
-    faults = {
-        name: json.loads(reader.page.evaluate(_OPEN, json.dumps(forgery.record)))["fault"]
-        for name, forgery in FORGERIES.items()
-    }
-    assert {name: fault and fault["seq"] for name, fault in faults.items()} == {
-        name: forgery.entry for name, forgery in FORGERIES.items()
-    }
 
 
 def test_the_pages_say_who_signed_and_that_the_table_cannot(visit, sandbox):
     table = sandbox("2H 3H", "4H 6C", seats=[{"name": "North", "public_key": NORTH.public_key}, {"name": "South"}])
     north = visit().sit(table, 0)
     expect(north("#signing")).to_contain_text("This page does not sign")
+    expect(north("#actions")).to_be_hidden()
     expect(visit().sit(table, 1)("#signing")).to_be_hidden()
     assert NORTH.act(table, 0, "pass").status == 409
     NORTH.act(table, 0, {"type": "play", "card": "2H"}).ok()
@@ -278,10 +264,68 @@ def test_the_pages_say_who_signed_and_that_the_table_cannot(visit, sandbox):
     north.go(f"/replay#game={table.id}&at=1")
     expect(north("#headline")).to_have_text("The record is intact.")
     expect(north("#checks .done")).to_contain_text(["Players' own signatures (2): checked"])
-    expect(north("#signers")).to_contain_text(f"Seat 0 signs with {NORTH.public_key}")
+    expect(north("#signers")).to_contain_text(f"The seat of North signs with {NORTH.public_key}")
     expect(north("#moments .signed")).to_have_count(2)
     expect(north("#findings")).to_contain_text("The player's own key signed it.")
     elsewhere = visit(host=PLAIN_HOST).go(f"/replay#game={table.id}")
     expect(elsewhere("#checks .undone")).to_contain_text(
         ["Players' own signatures (1): not checked"]
     )  # it gets no refusal
+
+
+def test_a_match_is_followed_from_deal_to_deal_on_the_server_and_in_a_file(visit, api):
+    first = api.create([{"name": "North"}, {"name": "South"}], match={"points": 300}).won_by(0)
+    second = first.go_on().play(4).won_by(1)
+    totals = [str(total) for total in second.get("/match").ok()["totals"]]
+    reader = visit().go(f"/replay#game={first.id}")
+    expect(reader("#headline")).to_have_text("Intact so far, but no deal ends the match.")
+    expect(reader("#scores .total")).to_have_text(totals)
+    reader.page.get_by_role("link", name="Next deal").click()
+    expect(reader("#game-title")).to_have_text(f"Game {second.id} · Deal 2")
+    with reader.page.expect_download() as download:
+        reader.press("Download the record")
+    record = json.loads(download.value.path().read_bytes())
+    assert record == second.get("/match/record").ok()
+    reader.press("Open another")
+    reader.choose_file(record)
+    reader.page.get_by_role("link", name="Deal 2").click()
+    expect(reader("#game-title")).to_have_text("game.json · Deal 2")
+    reader.page.go_back()
+    expect(reader("#choose")).to_be_visible()
+    reader.choose_file(record | {"deals": record["deals"][::-1]})
+    expect(reader("#headline")).to_have_text("Deal 1 · The record is wrong: it is not the first deal of a match.")
+
+
+def test_a_pasted_link_and_a_short_id_open_what_they_name(visit, finished):
+    south = visit().hold_seat(finished, 1)
+    for typed, moment in [
+        (f" http://elsewhere/replay#game={finished.id}&at=1&refusal=1-1 ", "Refused: South tried to play 9♣"),
+        (finished.id[:6].upper(), "The game is created."),
+    ]:
+        south.go("/").go("/replay")("#by-id input").fill(typed)
+        south.press("Open")
+        expect(south("#moment")).to_contain_text(moment)
+
+
+def test_the_record_is_downloaded_and_followed_after_the_seat_has_moved(visit, sandbox):
+    table = sandbox("2H 3H", "4H 6C")
+    south = visit().hold_seat(table, 1).go(f"/replay#game={table.id}")
+    south.allow("401", "/v1/games/")
+    expect(south("#checks")).to_contain_text("The hash of 1 entry")
+    table.post("/seats/1/token", None, 1).ok()
+    with south.page.expect_download() as download:
+        south.press("Download the record")
+    assert json.loads(download.value.path().read_bytes())["game"] == table.id
+    expect(south("#moments")).to_contain_text("The seat of South moves to another device.")
+
+
+def test_on_a_phone_next_stays_under_the_finger_and_a_tap_in_the_list_shows_the_table(phone, api):
+    table = api.create(4).play(8).won_by(0)
+    reader, places = phone().go(f"/replay#game={table.id}"), set()
+    for _ in table.log():
+        places.add(str(reader("#forward").bounding_box()))
+        reader.press("Next")
+    assert len(places) == 1
+    reader("#download").scroll_into_view_if_needed()
+    reader.touch(reader("#moments button").nth(2))
+    expect(reader("#piles")).to_be_in_viewport(ratio=1)

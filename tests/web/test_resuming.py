@@ -2,14 +2,14 @@
 
 import re
 from contextlib import closing
-from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
-from huit.rules.cards import make_pack
 from tests.harness.server import Server
 from tests.harness.waiting import until
+
+NO_SERVER = "net::ERR_(CONNECTION_|INCOMPLETE_CHUNKED|EMPTY_RESPONSE|CONTENT_LENGTH_MISMATCH)"
 
 
 @pytest.fixture(scope="module")
@@ -28,19 +28,16 @@ def lose_the_answer(visitor, path, go):
 
 
 def test_two_browsers_play_a_game_through_a_reload_and_a_restart(visit, own_server):
-    north, south = visit(own_server).go("/"), visit(own_server)
-    # This deck gives a game of about 30 moves. A shuffled one may take hundreds, and minutes.
-    deck = {"deck": Random(1).sample(make_pack(1, "2", 0), 52)}
-    north.page.route("**/v1/games", lambda route: route.continue_(post_data=route.request.post_data_json | deck))
-    north("#lobby [name=player]").fill("North")
-    north.press("Invite friends")
-    south.go(north("#invite-link input").input_value())
+    north, south = visit(own_server), visit(own_server)
+    # These cards give a game of about a dozen moves. Shuffled ones may take hundreds, and minutes.
+    north.deal_these("2H 3C 6C 4D 9D", "3H 6H 4C 9C 2D", stock="KS QS 9S 6S 4S 3S 2S KD QD")
+    south.go(north.invite("North", clock=0))
     expect(south("#join-about")).to_contain_text("with North")
     assert "invite" not in south.page.url
     south.page.reload()
     south("#join [name=player]").fill("South")
     south.press("Take a seat")
-    expect(north("#others")).to_contain_text("South7 cards")
+    expect(north("#others")).to_contain_text("South5 cards")
 
     def play_until(done):
         def step():
@@ -65,16 +62,11 @@ def test_two_browsers_play_a_game_through_a_reload_and_a_restart(visit, own_serv
                 "data-seq", str(client.get(f"/v1/games/{north.game_id()}").ok()["seq"])
             )
 
-    # Chromium logs every refused connection, whatever the page does. So requests wait here, as they would at a proxy.
-    waiting, back = [], False
     for visitor in (north, south):
-        visitor.page.route("**/v1/**", lambda route: route.continue_() if back else waiting.append(route))
+        visitor.allow(NO_SERVER, "/v1/games/")
     assert own_server.stop() == 0
     expect(north("#offline")).to_be_visible()
     own_server.start()
-    back = True
-    for route in waiting:
-        route.continue_()
     play_until(lambda: north.has_finished() and south.has_finished())
 
     expect(north("#offline")).to_be_hidden()
@@ -86,15 +78,19 @@ def test_two_browsers_play_a_game_through_a_reload_and_a_restart(visit, own_serv
     assert re.fullmatch("[0-9a-f]{64}", entries[1]["body"]["action"]["entropy"])
 
 
-def test_a_move_made_while_the_server_is_dead_is_played_once_it_is_back(visit, own_server):
+def test_a_move_made_while_the_server_is_dead_counts_even_if_the_clock_has_run_out(visit, own_server):
     position = {"hands": [["2H", "3C", "4C"], ["4H", "6C", "9C"]], "discard": ["5H"], "stock": ["KS"]}
     with closing(own_server.client()) as client:
         table = client.create(2, position=position)
-        north = visit(own_server).sit(table)
-        north.allow("net::ERR_(CONNECTION_|INCOMPLETE_CHUNKED|EMPTY_RESPONSE|CONTENT_LENGTH_MISMATCH)", "/v1/games/")
+        north, arbiter = visit(own_server).sit(table), own_server.api_key("arbiter")
+        north.wait_until_steady()
+        client.post(f"{table.path}/clock", {"turn_seconds": 8}, arbiter).ok()
+        expect(north("#clock")).to_be_visible()
+        north.allow(NO_SERVER, "/v1/games/")
         own_server.kill()
         north.card("2H").click()
         expect(north("#offline")).to_be_visible()
+        expect(north("#clock")).to_have_text("0:00")
         own_server.start()
         expect(north(".discard .card")).to_have_attribute("data-card", "2H")
         table.act(1, {"type": "play", "card": "4H"}).ok()
@@ -120,16 +116,16 @@ def test_a_creation_a_join_and_a_move_survive_a_reload_and_happen_once(visit):
         assert first.headers["idempotency-key"] == second.headers["idempotency-key"]
 
 
-def test_a_503_is_retried_and_a_refused_stream_gets_a_fresh_ticket(visit, sandbox):
+def test_a_503_is_retried_and_a_refused_wait_is_begun_again(visit, sandbox):
     table, north = sandbox("2H 3C 4C", "4H 6C 9C"), visit()
-    north.allow("503", "/actions|/stream")
-    for path in ("/actions", r"/stream\?"):
+    north.allow("503", "/actions|/log")
+    for path in ("/actions", "/log.*wait="):
         north.page.route(re.compile(path), lambda route: route.fulfill(status=503, json={}), times=1)
     north.sit(table).card("2H").click()
     expect(north("#status")).to_have_text("South to play")
     table.act(1, {"type": "play", "card": "4H"}).ok()
     expect(north("#status")).to_have_text("Your turn")
-    assert len(north.posts("/stream-tickets")) == 2
+    until(lambda: north.page.wait_for_timeout(20) or any("after=2&wait=" in sent.url for sent in north.requests))
 
 
 def test_a_seat_moves_to_another_device_by_a_link_that_works_once(visit, sandbox):
@@ -150,13 +146,13 @@ def test_a_seat_moves_to_another_device_by_a_link_that_works_once(visit, sandbox
     expect(laptop.go(link)("#failure")).to_contain_text("used already")
 
 
-def test_without_storage_a_seat_outlives_a_reload_and_the_page_warns(visit):
-    north = visit()
+def test_without_storage_a_seat_outlives_a_reload_and_the_page_warns(phone):
+    north = phone()
     north.context.add_init_script(
         "Object.defineProperty(window, 'localStorage', {get() { throw new DOMException('', 'SecurityError'); }})"
     )
     north.go("/").press("Play against bots")
-    expect(north("#unsaved")).to_be_visible()
+    expect(north("#unsaved")).to_be_in_viewport()
     hand = north.hand()
     north.page.reload()
     expect(north("#hand button")).to_have_count(7)

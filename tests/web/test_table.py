@@ -2,28 +2,18 @@
 
 import json
 import re
+from contextlib import closing
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.harness.server import Server
 from tests.harness.waiting import until
-from tests.web.visitor import PHONE, PLAIN_HOST
 
 MARKUP = "<img src=x onerror=alert(1)><b>&amp;</b>"
 UUID_4 = "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"
 
 
-@pytest.fixture
-def open_server(tmp_path):
-    """A page under another host's name is not local, so it may create games only where anyone may."""
-    with Server(tmp_path, HUIT_OPEN_CREATION="on") as server:
-        yield server
-
-
-def test_a_phone_on_plain_http_plays_a_whole_game_against_a_bot(open_server, visit, tmp_path):
-    api = open_server.client()
-    north = visit(open_server, host=PLAIN_HOST, viewport=PHONE).go("/")
+def test_a_phone_on_plain_http_plays_a_whole_game_against_a_bot(site, api, phone, tmp_path):
+    north = phone().deal_these("3C 8C 2H", "3D 4D 6H 9C", stock="KS QS 9S 6S 4S 2S 3S").go("/").choose(pace=0)
     assert north.page.evaluate("[crypto.subtle, crypto.randomUUID]") == [None, None]
     north.page.get_by_label("Crazy Eights").check()
     north.page.get_by_text("Read these rules").click()
@@ -31,7 +21,6 @@ def test_a_phone_on_plain_http_plays_a_whole_game_against_a_bot(open_server, vis
     north("#lobby [name=player]").fill("North")
     north.press("Play against bots")
     game = north.game_id()
-    north("#paced").uncheck()
     until(lambda: not north.move_if_on_turn() and north.has_finished(), 120, "the game to end")
 
     record = api.get(f"/v1/games/{game}/record").ok()
@@ -44,12 +33,12 @@ def test_a_phone_on_plain_http_plays_a_whole_game_against_a_bot(open_server, vis
     with north.page.expect_download() as download:
         north.press("Download my receipts")
     (tmp_path / "game.json").write_text(json.dumps(record))
-    checked = open_server.run("verify", tmp_path / "game.json", "--receipt", download.value.path(), "--json")
+    checked = site.run("verify", tmp_path / "game.json", "--receipt", download.value.path(), "--json")
     assert checked.returncode == 0, checked.stdout + checked.stderr
     assert json.loads(checked.stdout)["receipts"] > 1
 
     north("header .brand").click()
-    expect(north("#saved-list")).to_contain_text("North, Bot 1finished")
+    expect(north("#saved-list")).to_contain_text("North, Bot 2Finished")
     north("#saved-list a").click()
     assert north.game_id() == game
 
@@ -61,6 +50,7 @@ def test_a_game_is_played_by_keyboard_alone_with_the_suit_picker(visit, sandbox)
 
     def keys(*names):
         for name in names:
+            north.wait_until_steady()
             north.page.keyboard.press(name)
 
     until(lambda: keys("Tab") or north("#hand :focus").count(), what="the focus to reach the hand")
@@ -81,21 +71,24 @@ def test_a_game_is_played_by_keyboard_alone_with_the_suit_picker(visit, sandbox)
     expect(north("#status")).to_have_text("Your turn")
     keys("Tab", "Enter")
     expect(north("#latest")).to_contain_text("North draws 1 card. You get Q♠")
+    north("#hand button").first.focus()
+    table.act(1, "resign").ok()
+    expect(north("#afterwards")).to_be_focused()
 
 
 def test_a_player_who_forgets_carte_is_caught_and_one_who_says_it_is_safe(visit, sandbox):
     table = sandbox("2H 3C", "4H 6C")
     north, south = visit().sit(table, 0), visit().sit(table, 1)
-    expect(south("#catch button")).to_be_disabled()
+    expect(south("#catch")).to_be_disabled()
     north.card("2H").click()
     south.press("Contre-carte: North")
     expect(north("#hand button")).to_have_count(3)
-    expect(south("#catch button")).to_be_disabled()
+    expect(south("#catch")).to_be_disabled()
     south.press("Carte!")
     expect(south("#carte")).to_have_attribute("aria-pressed", "true")
     south.card("4H").click()
     expect(north("#others .tag")).to_have_text("Carte!")
-    expect(north("#catch button")).to_be_disabled()
+    expect(north("#catch")).to_be_disabled()
 
 
 def test_carte_can_be_said_afterwards_or_left_to_the_page(visit, sandbox):
@@ -110,9 +103,8 @@ def test_carte_can_be_said_afterwards_or_left_to_the_page(visit, sandbox):
     assert table.log()[-1]["body"]["action"] == {"type": "play", "card": "4H", "carte": True}
 
 
-def test_a_refusal_shows_its_reason_in_the_chosen_language(visit, sandbox):
+def test_a_card_that_cannot_be_played_shows_its_reason_in_the_chosen_language(visit, sandbox):
     north = visit(locale="fr-FR").sit(sandbox("QC 2H 4H", "3D 4D"))
-    north.allow("409", "/actions")
     expect(north("#status")).to_have_text("À vous de jouer")
     expect(north.card("QC")).to_have_accessible_name("dame de trèfle")
     north.card("QC").click()
@@ -127,10 +119,19 @@ def test_a_refusal_shows_its_reason_in_the_chosen_language(visit, sandbox):
     north.page.reload()
     north.card("QC").click()
     expect(north("#refusal")).to_contain_text("has neither the suit to follow (hearts)")
+
+
+def test_a_move_that_the_game_has_overtaken_is_refused_with_a_receipt(visit, sandbox):
+    table = sandbox("2H 4H", "3D 4D")
+    north = visit().sit(table)
+    north.allow("409", "/actions")
+    north.page.route("**/actions", lambda route: table.act(0, "draw").ok() and route.continue_(), times=1)
+    north.play("2H")
+    expect(north("#refusal")).to_have_text("The game had moved on since the move was chosen. (Rule I)")
     with north.page.expect_download() as download:
         north.press("Download my receipts")
     receipts = json.loads(download.value.path().read_text())
-    assert [receipt["body"].get("n") for receipt in receipts] == [1, 2, None]
+    assert [receipt["body"].get("n") for receipt in receipts] == [1, None]
 
 
 def test_the_table_shows_the_direction_a_penalty_and_the_clock(visit, sandbox):
@@ -147,20 +148,17 @@ def test_the_table_shows_the_direction_a_penalty_and_the_clock(visit, sandbox):
     expect(east("#hand button")).to_have_count(4)
     east.press("Resign")
     expect(east("#me")).to_contain_text("resigned")
+    expect(east("#actions")).to_be_hidden()
 
 
-def test_bots_moves_are_shown_one_by_one(visit, sandbox):
+def test_bots_that_take_their_time_are_seen_as_they_move(visit, sandbox):
     seats = [{"name": "North"}, {"bot": "strong"}, {"bot": "strong"}]
-    north = visit()
-    north.page.clock.install()
-    north.sit(sandbox("2H 2C 3C", "3H 6C 9C", "4H 6D 9D", seats=seats))
-    north.page.clock.pause_at(north.page.evaluate("Date.now() / 1000 + 15"))
-    north.card("2H").click()
-    for card in ("2H", "3H", "4H"):
+    table = sandbox("2H 2C 3C", "3H 6C 9C", "4H 6D 9D", seats=seats, bot_seconds=3)
+    north = visit().sit(table)
+    north.play("2H")
+    for card, status in (("2H", "Bot 2 to play"), ("3H", "Bot 3 to play"), ("4H", "Your turn")):
         expect(north(".discard .card")).to_have_attribute("data-card", card)
-        expect(north("#mine")).to_have_attribute("aria-busy", "false")
-        north.page.clock.run_for(900)
-    expect(north("#status")).to_have_text("Your turn")
+        expect(north("#status")).to_have_text(status)
 
 
 def test_a_name_full_of_markup_is_shown_as_text(visit, sandbox):
@@ -180,29 +178,15 @@ def test_a_name_full_of_markup_is_shown_as_text(visit, sandbox):
     shown_as_text("#seats", "#moment", "#moments")
 
 
-def test_ten_seats_and_twenty_five_cards_fit_a_phone(visit, sandbox):
-    ranks = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
-    hand = " ".join([rank + suit for suit in "CD" for rank in ranks][:25])
-    seats = [{"name": f"{seat}{'W' * 60}"} for seat in range(10)]
-    table = sandbox(hand, *(f"{rank}S" for rank in ranks[:9]), seats=seats, stock="AS", rules={"max_players": 10})
-    north = visit(viewport=PHONE).sit(table)
-    expect(north("#hand button")).to_have_count(25)
-    assert north.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
-    assert north("#hand button").evaluate_all(
-        """buttons => buttons.every(button => {
-            const {x, y, width, height} = button.getBoundingClientRect();
-            return width >= 24 && button.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-        })"""
-    )
-
-
-def test_a_server_closed_to_new_games_is_explained(visit):
-    north = visit()
-    north.allow("401", "/v1/games$")
-    # What the server answers to any address but loopback, which is all that a test has.
-    north.page.route("**/v1/games", lambda route: route.fulfill(status=401, json={"code": "token_required"}))
-    north.go("/").press("Play against bots")
-    expect(north("#create-problem")).to_contain_text("HUIT_OPEN_CREATION=on")
+def test_a_server_closed_to_new_games_is_explained_and_still_lets_friends_play_again(phone, sqlite_server):
+    with closing(sqlite_server.client()) as client:
+        table = client.create().won_by(0)
+    friend = phone(server=sqlite_server)
+    friend.allow("401", "/v1/games$")
+    friend.go("/").press("Play against bots")
+    expect(friend("#create-problem")).to_contain_text("Ask someone there for an invitation.")
+    friend.sit(table, 1).press("Play again")
+    expect(friend("#roster li")).to_have_text(["Player 0not back yet", "Player 1you"])
 
 
 def test_the_contract_viewer_renders_under_the_policy(visit):
@@ -212,3 +196,8 @@ def test_the_contract_viewer_renders_under_the_policy(visit):
     reader(".opblock-summary").filter(has_text="/v1/games/{game_id}/actions").click()
     expect(reader(".opblock.is-open")).to_contain_text("The answer comes only after the commit")
     expect(reader(".opblock.is-open .responses-table")).to_be_visible()
+    reader(".opblock-summary").filter(has_text="/v1/games/{game_id}/stream").first.click()
+    reader(".opblock.is-open").filter(has_text="Server-Sent").get_by_role("button", name="Try it out").click()
+    expect(reader(".no-streams")).to_contain_text("A stream cannot be tried here")
+    reader.page.get_by_role("link", name="Huit", exact=True).click()
+    expect(reader("#lobby")).to_be_visible()

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -11,6 +12,7 @@ PLAIN_HOST = "huit.test"
 
 # One call for each move, since a game can take hundreds. It presses what a person would.
 _PRESS_SOMETHING = """() => {
+    if (document.body.matches(".shifting")) return false;
     const control = document.querySelector("#suits[open] #suit-choices button")
         ?? document.querySelector("#mine[aria-busy=false] #hand .playable")
         ?? document.querySelector("#mine[aria-busy=false] :is(#draw, #pass).offered");
@@ -20,18 +22,21 @@ _PRESS_SOMETHING = """() => {
 
 
 class Visitor:
-    def __init__(self, context, url):
+    def __init__(self, context, url, has_touch):
         self.context = context
+        self.has_touch = has_touch
         self.url = url
         self.page = context.new_page()
         self.may_ask = ["data:"]  # beside `url`
         self.errors = []
         self.requests = []
+        self.questions = []
+        self.answer = True  # to each question: yes, no, or the text that it asks for
         self._allowed = []
         context.on("console", lambda message: message.type == "error" and self.errors.append(message))
         context.on("weberror", lambda error: self.errors.append(error.error))
         context.on("request", lambda request: self.requests.append(request))
-        context.on("dialog", lambda dialog: dialog.accept())
+        context.on("dialog", self._reply)
 
     def __call__(self, selector):
         return self.page.locator(selector)
@@ -52,18 +57,70 @@ class Visitor:
         return self
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self.touch(self.page.get_by_role("button", name=name, exact=True))
 
-    def hold_seat(self, table, seat):
+    def touch(self, control):
+        """It waits, as a person does, until the table is steady."""
+        control.tap() if self.has_touch else control.click()
+
+    def play(self, card):
+        self.touch(self.card(card))
+
+    def wait_until_steady(self):
+        expect(self("body.shifting, #mine[aria-busy=true]")).to_have_count(0)
+
+    def tap_twice(self, control, seconds_apart):
+        """Each touch says when it happened, so a slow machine does not lengthen the gap."""
+        control.tap(trial=True)
+        box, devtools, first = control.bounding_box(), self.context.new_cdp_session(self.page), time.time()
+        finger = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        for at in (first, first + seconds_apart):
+            time.sleep(max(0, at - time.time()))
+            for kind, fingers in (("touchStart", [finger]), ("touchEnd", [])):
+                devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers, "timestamp": at})
+
+    def choose(self, **choices):
+        """In the form for a new game."""
+        for name, value in choices.items():
+            self(f"#new-game [name={name}]").select_option(str(value))
+        return self
+
+    def invite(self, name, **choices):
+        self.go("/").choose(**choices)("#new-game [name=player]").fill(name)
+        self.touch(self("#new-game [value=friends]"))
+        return self("#invite-link input").input_value()
+
+    def join(self, link, name):
+        self.go(link)("#join [name=player]").fill(name)
+        self.touch(self("#join-form button"))
+        expect(self("#game")).to_be_visible()
+        return self
+
+    def deal_these(self, *hands, stock="KS QS 9S 6S 4S"):
+        """The games that this device creates get known cards, with the 5 of hearts on top."""
+        position = {"hands": [hand.split() for hand in hands], "discard": ["5H"], "stock": stock.split()}
+        self.page.route(
+            "**/v1/games",
+            lambda route: route.continue_(post_data=route.request.post_data_json | {"position": position}),
+        )
+        return self
+
+    def open_desk(self, key):
+        self.go("/desk")("#unlock input").fill(key)
+        self.touch(self("#unlock button"))
+        expect(self("#desk")).to_be_visible()
+        return self
+
+    def hold_seat(self, table, seat, **more):
         """As if this device had joined the game."""
-        saved = json.dumps({"game": table.id, "seat": seat, "token": table.tokens[seat], "at": 0})
+        saved = json.dumps({"game": table.id, "seat": seat, "token": table.tokens[seat], "at": 0} | more)
         self.go("/static/icon.svg").page.evaluate(
             "([key, saved]) => localStorage.setItem(key, saved)", [f"huit.seat.{table.id}.{seat}", saved]
         )
         return self
 
-    def sit(self, table, seat=0):
-        self.hold_seat(table, seat).go(f"/#game={table.id}&seat={seat}")
+    def sit(self, table, seat=0, **more):
+        self.hold_seat(table, seat, **more).go(f"/#game={table.id}&seat={seat}")
         expect(self("#game")).to_be_visible()
         return self
 
@@ -89,3 +146,10 @@ class Visitor:
 
     def posts(self, ending):
         return [request for request in self.requests if request.method == "POST" and request.url.endswith(ending)]
+
+    def _reply(self, dialog):
+        self.questions.append(dialog.message)
+        if self.answer is False:
+            dialog.dismiss()
+        else:
+            dialog.accept(None if self.answer is True else self.answer)

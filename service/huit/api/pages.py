@@ -1,4 +1,4 @@
-"""The static pages: the table, the replay viewer, and the contract with its viewer."""
+"""The static pages: the table, the replay viewer, the arbiter's desk, and the contract with its viewer."""
 
 import hashlib
 import html
@@ -11,6 +11,7 @@ from flask import Blueprint, Response, request, send_file, send_from_directory
 
 from huit import bundled
 from huit.api import requests
+from huit.api.network import network_origin
 from huit.api.openapi import contract_under, contract_yaml
 from huit.api.responses import json_response
 from huit.text import LANGUAGES, message
@@ -26,7 +27,7 @@ _FOR_EVER = "public, max-age=31536000, immutable"
 pages = Blueprint("pages", __name__)
 
 # The contract and its viewer are far larger, and count as ordinary requests.
-FILES_OF_PAGES = {f"pages.{name}" for name in ("table", "replay", "favicon", "catalogues", "asset")}
+FILES_OF_PAGES = {f"pages.{name}" for name in ("table", "replay", "desk", "favicon", "catalogues", "asset")}
 
 
 @pages.before_request
@@ -51,6 +52,11 @@ def table() -> Response:
 @pages.get("/replay")
 def replay() -> Response:
     return _page("replay.html")
+
+
+@pages.get("/desk")
+def desk() -> Response:
+    return _page("desk.html")
 
 
 @pages.get("/docs", strict_slashes=False)
@@ -94,9 +100,15 @@ def _page(name: str) -> Response:
     """With each of its links moved under the prefix. Its scripts find the root from their own address."""
     page = (bundled.WEB / name).read_text("utf-8").replace('="/static/', f'="/static.{_edition()}/')
     page = page.replace('="/', f'="{requests.root(request)}/')
+    page = page.replace('"network-origin" content=""', f'"network-origin" content="{html.escape(_network_origin())}"')
     why = message("This page needs JavaScript.")
     notice = " ".join(f'<span lang="{language}">{html.escape(why.say(language))}</span>' for language in LANGUAGES)
     return _made_here(page.replace("<!-- the server says why, in every language -->", notice), "text/html")
+
+
+def _network_origin() -> str:
+    """Only the machine's own browser needs it, and nobody else is told."""
+    return (requests.is_local(request.environ, ()) and network_origin(request.environ)) or ""
 
 
 def _kept(edition: str, response: Response) -> Response:

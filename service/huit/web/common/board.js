@@ -2,12 +2,19 @@
 
 import { inPackOrder } from "./cards.js";
 
+export const PLIES = ["play", "draw", "pass"];
+
 const EFFECTS = {
-  joined: (board, event, seat) => (seat.open = false),
-  left: (board, event, seat) => Object.assign(seat, { kind: "open", open: true }),
-  vacated: (board, event, seat) => Object.assign(seat, { open: false, vacant: true }),
-  bot_seated: (board, event, seat) => Object.assign(seat, { kind: "bot", open: false }),
-  substituted: (board, event, seat) => (seat.kind = event.bot ? "bot" : "named"),
+  joined: (board, event, seat) => Object.assign(seat, { open: false, reserved: false }),
+  left: (board, event, seat) => handOver(seat, "open"),
+  vacated: (board, event, seat) => Object.assign(seat, { open: false, reserved: false, vacant: true }),
+  bot_seated: (board, event, seat) => handOver(seat, "bot"),
+  substituted: (board, event, seat) => handOver(seat, event.bot ? "bot" : "named"),
+  token_replaced: (board, event, seat) => (seat.generation += 1),
+  clock_set(board, event) {
+    board.turn_seconds = event.turn_seconds;
+    for (const seat of board.seats) seat.timeouts = 0;
+  },
   dealt(board, { counts, top_card, suit, direction, stock, discard }) {
     Object.assign(board, { status: "playing", top_card, suit, direction, stock, discard });
     board.seats.forEach((seat, place) => (seat.cards = counts[place]));
@@ -41,8 +48,14 @@ const EFFECTS = {
 export function boardAfter(before, { body }) {
   const board = before ? structuredClone(before) : emptyBoard(body.action);
   for (const event of body.events) EFFECTS[event.type]?.(board, event, board.seats[event.seat]);
+  const mover = board.seats[body.seat];
+  if (PLIES.includes(body.action.type)) board.ply += 1;
+  if (mover && body.actor === "clock" && beginsTurn(body)) mover.timeouts += 1;
+  if (mover && body.actor === "player" && PLIES.includes(body.action.type)) mover.timeouts = 0;
   return board;
 }
+
+export const beginsTurn = ({ events }) => events.at(-1)?.type === "turn_began";
 
 /** One seat's hand after an entry that was read with that seat's `private` cards. */
 export function handAfter(before, entry, seat) {
@@ -56,20 +69,37 @@ export function handAfter(before, entry, seat) {
 
 export const hasEnded = (board) => board.status === "finished" || board.status === "aborted";
 
-function emptyBoard({ seats, sandbox = false, previous, vacant = [], knocked_out = [] }) {
-  const notDealtIn = [...vacant, ...knocked_out];
-  return {
-    status: "waiting",
-    sandbox,
-    seats: seats.map((kind, seat) => ({
+function handOver(seat, kind) {
+  const counts = { handovers: seat.handovers + 1, generation: seat.generation + 1, timeouts: 0 };
+  Object.assign(seat, { kind, open: kind === "open", reserved: false }, counts);
+}
+
+/** As entry 0's action sets it up. */
+export function emptyBoard({ seats, sandbox = false, turn_seconds = null, previous, vacant = [], knocked_out = [] }) {
+  const emptySeat = (kind, seat) => {
+    const isOut = [...vacant, ...knocked_out].includes(seat);
+    const reserved = Boolean(previous) && kind !== "bot" && !isOut;
+    return {
       seat,
       kind,
-      open: (previous ? kind !== "bot" : kind === "open") && !notDealtIn.includes(seat),
-      vacant: notDealtIn.includes(seat),
+      open: reserved || (kind === "open" && !isOut),
+      vacant: isOut,
       cards: 0,
       said_carte: false,
       resigned: false,
-    })),
+      // The view has none of these.
+      reserved, // kept for whoever held it in the previous game
+      handovers: 0,
+      generation: 0, // of its token
+      timeouts: 0, // in a row
+    };
+  };
+  return {
+    status: "waiting",
+    sandbox,
+    turn_seconds,
+    ply: 0,
+    seats: seats.map(emptySeat),
     turn: null,
     direction: "clockwise",
     top_card: null,

@@ -2,6 +2,7 @@
 
 import { el } from "./dom.js";
 import { say } from "./language.js";
+import { forOthers, worksOnlyHere } from "./links.js";
 
 export function download(name, value) {
   const href = URL.createObjectURL(new Blob([JSON.stringify(value)], { type: "application/json" }));
@@ -9,8 +10,9 @@ export function download(name, value) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** A link in a field, with a button that copies it. */
-export function linkToCopy(label, url) {
+/** One of the pages' links, whole and in a field, with a button that copies it. */
+export function linkToCopy(label, link) {
+  const url = forOthers(link);
   const field = el("input", { readonly: true, value: url, "aria-label": label, onfocus: () => field.select() });
   const button = el("button", { type: "button", "aria-live": "polite", onclick: copy }, say("Copy"));
 
@@ -24,5 +26,6 @@ export function linkToCopy(label, url) {
     if (copied || document.execCommand("copy")) button.textContent = say("Copied");
   }
 
-  return el("div", { class: "copy" }, field, button);
+  const caveat = say("This link works only on this computer, until Huit is started with --host 0.0.0.0.");
+  return [el("div", { class: "copy" }, field, button), worksOnlyHere && el("small", { class: "only-here" }, caveat)];
 }

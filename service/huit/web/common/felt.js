@@ -4,7 +4,7 @@ import { suitName } from "./cards.js";
 import { el, range, svg, update } from "./dom.js";
 import { cardBack, cardFace, suitIcon } from "./faces.js";
 import { cardCount, counted, inContext, say } from "./language.js";
-import { who } from "./story.js";
+import { plateName } from "./names.js";
 
 const MOST_BACKS = 8;
 
@@ -15,17 +15,17 @@ export function seatPlate(board, seat, names, hand) {
   const tags = [
     said_carte && el("span", { class: "tag call" }, say("Carte!")),
     resigned && el("span", { class: "tag" }, inContext("a tag on a seat", "resigned")),
-    board.winners.includes(seat) && el("span", { class: "tag call" }, say("wins")),
-    board.points && el("span", { class: "tag" }, counted("{count} pt", "{count} pts", board.points[seat])),
+    (board.result ?? board).winners.includes(seat) && el("span", { class: "tag call" }, say("wins")),
+    board.points && !vacant && el("span", { class: "tag" }, counted("{count} pt", "{count} pts", board.points[seat])),
   ];
   const held = hand
     ? el("div", { class: "shown" }, hand.map(cardFace))
     : el("div", { class: "backs", "aria-hidden": "true" }, range(Math.min(cards, MOST_BACKS)).map(cardBack));
-  const count = vacant ? say("vacant") : board.top_card ? cardCount(cards) : open ? say("free") : say("seated");
+  const count = vacant ? say("out") : board.top_card ? cardCount(cards) : open ? say("free") : say("seated");
   return el(
     "li",
     { class: "seat", "data-seat": seat, "aria-current": onTurn && "true" },
-    el("div", { class: "plate" }, who(names, seat), el("span", { class: "count" }, count), tags),
+    el("div", { class: "plate" }, plateName(names, seat), el("span", { class: "count" }, count), tags),
     held,
   );
 }

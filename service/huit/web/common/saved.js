@@ -2,6 +2,11 @@
 
 import { namesUnder, read, remove, write } from "./storage.js";
 
+/**
+ * Beside its `game` and `seat`, it may have: the seat's `token`; the game's `host_token` and `invite`; the `seats`,
+ * `status` and `seq` that were last seen; `carte`, if that is to be said with the next play; `disputed`; and
+ * `superseded`, once the match's next deal is saved too.
+ */
 export const savedSeat = (game, seat) => read(`seat.${game}.${seat}`);
 
 /** Newest first: those of one game, or all. */
@@ -14,8 +19,26 @@ export function saveSeat(game, seat, facts) {
   store(`seat.${game}.${seat}`, { ...savedSeat(game, seat), ...facts, game, seat, at: Date.now() });
 }
 
+/** The seat that was asked for if this device can play it, and otherwise any of that game's that it can. */
+export function heldSeat(game, seat) {
+  const held = savedSeats(game).filter(({ token }) => token);
+  return held.find((saved) => saved.seat === seat) ?? held[0];
+}
+
+/** The server has refused this token. Another tab may have stored a new one already. */
+export function loseSeat({ game, seat, token }) {
+  if (savedSeat(game, seat)?.token !== token) return;
+  saveSeat(game, seat, { token: null });
+  dropPending(game, seat);
+}
+
 export function forgetSeat(game, seat) {
-  for (const kind of ["seat", "receipts", "pending.move"]) remove(`${kind}.${game}.${seat}`);
+  for (const kind of ["seat", "receipts"]) remove(`${kind}.${game}.${seat}`);
+  dropPending(game, seat);
+}
+
+function dropPending(game, seat) {
+  for (const name of namesUnder("pending.").filter((found) => found.endsWith(`.${game}.${seat}`))) remove(name);
 }
 
 export const receiptsOf = (game, seat) => read(`receipts.${game}.${seat}`) ?? [];

@@ -1,8 +1,9 @@
 // Entries, actions and seats in words. `names` holds each seat's name, from `seatNames`.
 
-import { cardChip, suitName, withChips } from "./cards.js";
-import { el } from "./dom.js";
+import { cardChip, suitName } from "./cards.js";
 import { cardCount, joined, later, phrase, say } from "./language.js";
+import { who, whoAll } from "./names.js";
+import { duration } from "./terms.js";
 
 const LINES = {
   joined: later("{who} sits down."),
@@ -21,13 +22,13 @@ const LINES = {
   penalty_pending: later("{who} must answer or draw {cards}."),
   penalty_cancelled: later("The penalty of {cards} is dropped."),
   resigned: later("{who} resigns."),
-  token_replaced: later("The seat of {who} gets a new token."),
+  token_replaced: later("The seat of {who} moves to another device."),
   left: later("Seat {seat} is free again."),
   vacated: later("Seat {seat} is left vacant."),
   bot_seated: later("A bot takes seat {seat}."),
   substituted: later("Another person takes over seat {seat}."),
   "substituted bot": later("A bot takes over seat {seat}."),
-  clock_set: later("The clock is set to {seconds} s a turn."),
+  clock_set: later("The clock is set to {time} a turn."),
   "clock_set stopped": later("The clock is stopped."),
   ended: later("The game is won by {winners}."),
   "ended blocked": later("The game is blocked. Fewest cards: {winners}."),
@@ -49,21 +50,11 @@ const ACTIONS = {
 
 export const isMove = (action) => Object.hasOwn(ACTIONS, action.type);
 
-/** Names may be missing or repeated, and then the seat's number tells them apart. */
-export function seatNames(seats) {
-  return seats.map(({ name, kind }, seat) => {
-    if (!name) return `${kind === "bot" ? say("Bot") : say("Seat")} ${seat}`;
-    return seats.filter((other) => other.name === name).length > 1 ? `${name} (${seat})` : name;
-  });
-}
-
-/** <bdi> keeps a right-to-left name from reordering the sentence around it. */
-export const who = (names, seat) => el("bdi", {}, names[seat] ?? `${say("Seat")} ${seat}`);
-
 export function tellEntry({ action, actor, events }, names) {
   const lines = events.filter((event) => event.type in LINES).map((event) => tellEvent(event, action, names));
   if (action.type === "create") lines.unshift(say("The game is created."));
-  if (actor === "clock") lines.unshift(say("Time is up."));
+  if (actor === "clock")
+    lines.unshift(action.type === "resign" ? say("Time is up once too often.") : say("Time is up."));
   if (actor === "arbiter") lines.unshift(say("An arbiter steps in."));
   return joined(lines, " ");
 }
@@ -81,16 +72,16 @@ export function tellRefusal({ seat, action }, names) {
   return phrase("Refused: {who} tried to {action}.", parts);
 }
 
-export const tellReason = (detail, rule) => [withChips(detail), rule && say(" (Rule {rule})", { rule })];
-
 /** Whose turn it is, or how the game ended. `me` is the reader's seat, if they have one. */
-export function tellStatus({ status, turn, winners }, names, me) {
+export function tellStatus({ status, turn, winners, result }, names, me) {
   if (status === "waiting") return say("Waiting for players");
   if (status === "aborted") return say("The game was cancelled");
   if (status === "playing") {
     return turn === me ? say("Your turn") : phrase("{who} to play", { who: who(names, turn) });
   }
-  const parts = { who: joined(winners.map((seat) => who(names, seat))) };
+  if (result?.void) return say("The game is void, by a ruling");
+  if (result?.ruled) return phrase("Won by {who}, by a ruling", { who: whoAll(names, result.winners) });
+  const parts = { who: whoAll(names, winners) };
   if (winners.length > 1) return phrase("{who} share the win", parts);
   return winners[0] === me ? say("You win!") : phrase("{who} wins", parts);
 }
@@ -100,13 +91,13 @@ function tellEvent(event, action, names) {
   const card = event.card ?? event.top_card;
   return phrase((event.points && LINES[`${variant}, points`]) || (LINES[variant] ?? LINES[event.type]), {
     who: who(names, event.seat),
-    seat: event.seat,
-    seconds: event.turn_seconds,
+    seat: event.seat + 1,
+    time: event.turn_seconds && duration(event.turn_seconds),
     by: who(names, event.by),
     card: card && cardChip(card),
     suit: event.suit && suitName(event.suit),
     cards: cardCount(event.count),
-    winners: joined((event.winners ?? []).map((seat) => who(names, seat))),
+    winners: whoAll(names, event.winners ?? []),
   });
 }
 

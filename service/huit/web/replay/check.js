@@ -1,87 +1,125 @@
-// What a browser can check without the rules: hashes, links, signatures, players' proofs and the commitment.
+// What a browser can check of one game's record without the rules. It follows `huit.record.verify`.
 
+import { boardAfter, hasEnded } from "../common/board.js";
 import { later } from "../common/language.js";
-import { Fault } from "./files.js";
+import { checkDispute, checkRefusal, remediesOf } from "./beside.js";
+import { Conduct } from "./conduct.js";
+import { demand, Fault } from "./files.js";
+import { handsFromSecret } from "./hands.js";
 import { Proofs } from "./proofs.js";
-import { canHash, hashOf, Trust } from "./seals.js";
-import { isDispute, isEntry, isRefusal, playersOf } from "./shapes.js";
+import { canHash, hashOf, MALFORMED, Trust } from "./seals.js";
+import { isEntry, playersOf } from "./shapes.js";
 
-/** The record's sound part, and its first `fault` if any: `{kind, seq, why}`. */
-export async function checkRecord(record) {
+const LATEST_ENGINE = 2;
+
+/**
+ * The record's sound part, with a board and the known hands after each entry, and its first `fault` if any:
+ * `{kind, seq, name, why}`. Throws a Fault for a record from a later Huit.
+ */
+export async function checkGame(record) {
   const trust = await Trust.of(Object.values(record.keys));
-  const proofs = new Proofs(record.game, trust);
-  const checked = { trust, proofs, entries: [], refusals: [], disputes: [], secret: null, fault: null };
+  const lists = { entries: [], boards: [], hands: [], refusals: [], disputes: [] };
+  const game = {
+    id: record.game,
+    record,
+    trust,
+    proofs: new Proofs(record.game, trust),
+    ...lists,
+    secret: null,
+    fault: null,
+  };
 
-  async function passes(kind, seq, check) {
+  async function passes(blamed, check) {
     try {
       await check();
       return true;
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
-      checked.fault ??= { kind, seq: Number.isInteger(seq) ? seq : null, why: error.why };
+      game.fault ??= { ...blamed, why: error.why };
       return false;
     }
   }
 
-  for (const [seq, entry] of record.entries.entries()) {
-    if (!(await passes("entry", seq, () => checkEntry(record, entry, checked)))) break;
-    checked.entries.push(entry);
+  const { engine } = record.entries[0]?.body?.action ?? {};
+  const isLater = Number.isInteger(engine) && engine > LATEST_ENGINE;
+  if (isLater && (await passes({}, () => trust.open("entry", record.entries[0])))) {
+    throw new Fault(later("it needs engine {engine}: upgrade Huit"), { engine });
   }
-  if (!checked.entries.length) return checked;
-  // The commitment vouches for the secret even in a broken chain, so the hands before the break can be shown.
-  const secret = record.entries.findLast((entry) => entry?.body?.secret)?.body.secret;
-  if (secret && canHash && (await hashOf(secret).catch(() => null)) === checked.entries[0].body.commitment)
-    checked.secret = secret;
-  const number = (refusal) => (Number.isInteger(refusal?.body?.n) ? refusal.body.n : 0);
-  for (const refusal of record.refusals.toSorted((one, other) => number(one) - number(other))) {
-    if (await passes("refusal", refusal?.body?.seq, () => checkRefusal(record, refusal, checked)))
-      checked.refusals.push(refusal);
-  }
-  for (const dispute of record.disputes) {
-    if (await passes("dispute", null, () => checkDispute(record, dispute, checked))) checked.disputes.push(dispute);
-  }
-  return checked;
+  game.fault = null;
+  await checkChain(game, passes);
+  if (game.entries.length) await checkWhatStandsBeside(game, passes);
+  return game;
 }
 
-async function checkEntry(record, entry, { trust, proofs, entries }) {
+export const isWhole = ({ boards }) => boards.length > 0 && hasEnded(boards.at(-1));
+
+async function checkChain(game, passes) {
+  const { record, entries, boards } = game;
+  const secret = record.entries.find((entry) => entry?.body?.secret)?.body.secret;
+  // As in `huit verify`, conduct is judged only once the game has ended.
+  const conduct = secret && new Conduct(secret);
+  for (const [seq, entry] of record.entries.entries()) {
+    if (!(await passes({ kind: "entry", seq }, () => addEntry(game, entry, conduct)))) break;
+  }
+  // The commitment vouches for the secret even in a broken chain, so the hands before the break can be shown.
+  const commitment = secret && canHash && (await hashOf(secret).catch(() => null));
+  if (commitment && commitment === entries[0]?.body.commitment) game.secret = secret;
+  game.hands = game.secret ? await handsFromSecret(entries, secret) : entries.map(() => []);
+  if (game.hands.length === entries.length) return;
+  entries.length = boards.length = game.hands.length;
+  game.fault = {
+    kind: "entry",
+    seq: entries.length,
+    why: new Fault(later("its cards do not follow from the secret")).why,
+  };
+}
+
+async function addEntry({ record, trust, proofs, entries, boards }, entry, conduct) {
   const body = await trust.open("entry", entry);
   const first = entries[0]?.body ?? body;
   const last = entries.at(-1);
-  if (body.game !== record.game) throw new Fault(later("it belongs to another game"));
-  if (body.seq !== entries.length) {
-    throw new Fault(later("another entry stands in its place, so entries were dropped, added or swapped"));
-  }
-  if (body.prev !== (last?.hash ?? null)) throw new Fault(later("it does not link to the entry before it"));
-  if (last?.body.secret) throw new Fault(later("it comes after the end of the game"));
-  if (!isEntry(body, playersOf(first))) throw malformed();
-  if (body.events.some(({ type }) => type === "ended") !== Boolean(body.secret)) {
-    throw new Fault(later("the secret must come with the end of the game, and only then"));
-  }
-  if (body.secret && canHash && (await hashOf(body.secret)) !== first.commitment) {
-    throw new Fault(later("the secret that it reveals is not the one that entry 0 committed to"));
-  }
+  demand(body.game === record.game, later("it belongs to another game"));
+  demand(
+    body.seq === entries.length,
+    later("another entry stands in its place, so entries were dropped, added or swapped"),
+  );
+  demand(body.prev === (last?.hash ?? null), later("it does not link to the entry before it"));
+  demand(!last?.body.secret, later("it comes after the end of the game"));
+  demand(isEntry(body, playersOf(first)), MALFORMED);
+  const ends = body.events.some(({ type }) => type === "ended");
+  demand(
+    ends ? body.secret : !("secret" in body),
+    later("the secret must come with the end of the game, and only then"),
+  );
+  const isCommitted = !ends || !canHash || (await hashOf(body.secret)) === first.commitment;
+  demand(isCommitted, later("the secret that it reveals is not the one that entry 0 committed to"));
   await proofs.checkEntry(entry);
+  const board = boardAfter(boards.at(-1), entry);
+  if (conduct) conduct.check(body, boards.at(-1), board);
+  entries.push(entry);
+  boards.push(board);
 }
 
-async function checkRefusal(record, refusal, { trust, proofs, entries, refusals }) {
-  const body = await trust.open("refusal", refusal);
-  if (!Number.isInteger(body.seq) || !isRefusal(body, playersOf(entries[0].body))) throw malformed();
-  const cutShort = body.seq >= entries.length && !entries.at(-1).body.secret;
-  if (!cutShort && (body.game !== record.game || body.entry !== entries[body.seq]?.hash)) {
-    throw new Fault(later("it was judged against an entry that is not in this chain"));
+async function checkWhatStandsBeside(game, passes) {
+  const { refusals = [], disputes = [] } = game.record;
+  const number = (sealed, name) => (Number.isInteger(sealed?.body?.[name]) ? Math.max(0, sealed.body[name]) : 0);
+  const seqOf = (sealed) => Math.min(number(sealed, "seq"), game.record.entries.length);
+  const whole = isWhole(game);
+  for (const refusal of refusals.toSorted((one, other) => number(one, "n") - number(other, "n"))) {
+    const blamed = { kind: "refusal", seq: seqOf(refusal) };
+    if (await passes(blamed, () => checkRefusal(game, refusal, whole))) game.refusals.push(refusal);
   }
-  if (!cutShort) await proofs.checkRefusal(body);
-  if (body.n !== refusals.filter((other) => other.body.seat === body.seat).length + 1) {
-    throw new Fault(later("its number shows that another was dropped or added"));
+  for (const [place, dispute] of disputes.entries()) {
+    const name = typeof dispute?.id === "string" ? dispute.id.slice(0, 12) : place + 1;
+    const blamed = { kind: "dispute", seq: seqOf(dispute?.finding), name };
+    if (await passes(blamed, () => checkDispute(game, dispute, whole))) game.disputes.push(dispute);
   }
+  const isInOrder = remediesOf(game.disputes).every(({ remedy_number }, place) => remedy_number === place + 1);
+  await passes({ kind: "file", seq: game.entries.length - 1 }, () =>
+    demand(isInOrder, later("a remedy was dropped or added")),
+  );
+  const statements = [...game.entries, ...game.disputes.map(({ ruling }) => ruling).filter(Boolean)];
+  const held = statements.some(({ body }) => body.format === 2) ? 2 : 1;
+  const fits = whole ? game.record.format === held : game.record.format >= held;
+  await passes({ kind: "file", seq: 0 }, () => demand(fits, later("its format is not that of what it holds")));
 }
-
-async function checkDispute(record, dispute, { trust, entries }) {
-  const finding = await trust.open("finding", dispute?.finding);
-  if (finding.game !== record.game || !isDispute(dispute, playersOf(entries[0].body))) throw malformed();
-  if (dispute.ruling && (await trust.open("ruling", dispute.ruling)).finding !== dispute.finding.hash) {
-    throw new Fault(later("its ruling is about another finding"));
-  }
-}
-
-const malformed = () => new Fault(later("it is not in format 1 or 2"));

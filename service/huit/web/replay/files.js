@@ -4,6 +4,7 @@ import { later, say } from "../common/language.js";
 
 const MAX_BYTES = 32 * 1024 * 1024;
 export const FORMATS = [1, 2];
+export const MOST_DEALS = 200;
 
 /** `why` is a function, so that the cause can be said again in another language. */
 export class Fault extends Error {
@@ -13,6 +14,12 @@ export class Fault extends Error {
   }
 }
 
+export function demand(condition, english, facts) {
+  if (!condition) throw new Fault(english, facts);
+}
+
+export const isMatch = (record) => "deals" in record && !("entries" in record);
+
 export const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
 export async function readRecord(file) {
@@ -21,27 +28,32 @@ export async function readRecord(file) {
     throw new Fault(later("it cannot be read"));
   });
   const record = parse(new Uint8Array(bytes));
-  if (!isObject(record)) throw new Fault(later("it is not a JSON object"));
-  if ("code" in record && "detail" in record) throw new Fault(later("it is an error from the server"));
-  if (Number.isInteger(record.format) && !FORMATS.includes(record.format)) {
-    throw new Fault(later("it is in format {format}, and this page reads formats 1 and 2"), { format: record.format });
+  checkHeading(record);
+  if (isMatch(record)) {
+    const { format, deals } = record;
+    demand(format === 2 && Array.isArray(deals) && deals.length > 0 && deals.length <= MOST_DEALS, SOMETHING_ELSE);
   }
-  if ("deals" in record) throw new Fault(later("it holds a whole match, and this page reads one deal at a time"));
-  const shapes = {
-    format: Number.isInteger,
-    game: (id) => typeof id === "string",
-    entries: Array.isArray,
-    keys: isObject,
-  };
-  for (const name of ["names", "refusals", "disputes"]) {
-    record[name] ??= [];
-    shapes[name] = Array.isArray;
-  }
-  for (const [name, fits] of Object.entries(shapes)) {
-    if (!fits(record[name])) throw new Fault(later('it has no valid "{name}"'), { name });
-  }
-  if (!record.entries.length) throw new Fault(later("it has no entries"));
+  for (const game of isMatch(record) ? record.deals : [record]) checkParts(game);
   return record;
+}
+
+const SOMETHING_ELSE = later("it holds something other than a game's or a match's record");
+
+/** First, since a later format may have other parts. */
+function checkHeading(record) {
+  demand(isObject(record), SOMETHING_ELSE);
+  demand(!("code" in record && "detail" in record), later("it is an error from the server"));
+  const { format } = record;
+  const isUnknown = Number.isInteger(format) && !FORMATS.includes(format);
+  demand(!isUnknown, later("it is in format {format}, and this page reads formats 1 and 2"), { format });
+}
+
+function checkParts(record) {
+  checkHeading(record);
+  const { format, game, keys, entries, names = [], refusals = [], disputes = [] } = record;
+  const hasLists = [entries, names, refusals, disputes].every(Array.isArray);
+  demand(Number.isInteger(format) && typeof game === "string" && isObject(keys) && hasLists, SOMETHING_ELSE);
+  demand(entries.length > 0, later("it has no entries"));
 }
 
 function parse(bytes) {

@@ -1,20 +1,35 @@
-// The viewer's entry point: it opens the game that the address names, or a file.
+// The viewer's entry point: it opens the game that the address names, or a file, and keeps a game up to date.
 
 import { Problem } from "../common/api.js";
-import { $, el, put } from "../common/dom.js";
-import { joined, offerLanguages, say } from "../common/language.js";
-import { savedSeats } from "../common/saved.js";
-import { seatNames, who } from "../common/story.js";
+import { $, put } from "../common/dom.js";
+import { offerLanguages, say } from "../common/language.js";
+import { pauseAfterQuiet } from "../common/pauses.js";
+import { tellProblem } from "../common/reasons.js";
+import { arbiterKey } from "../desk/key.js";
+import { drawSavedGames, fieldsTyped } from "./choosing.js";
 import { Fault } from "./files.js";
-import { openFromFile, openFromServer } from "./opening.js";
+import { isOutdated, openFromFile, openFromServer } from "./opening.js";
 import { Viewer } from "./viewer.js";
 
+const OF_A_FILE = "#file";
 let viewer = null;
 let failure = null;
+let lastFile = null;
 let leaving = new AbortController();
 
-/** `load` is left out to show only the choices. */
-async function open(load, seq = null, refusal = null) {
+function route() {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const number = (name) => (/^\d+$/.test(fragment.get(name)) ? Number(fragment.get(name)) : null);
+  const id = fragment.get("game")?.trim().toLowerCase();
+  const moment = { seq: number("at"), refusal: fragment.get("refusal"), dispute: fragment.get("dispute") };
+  // The key is used only when the desk asks, since an arbiter may also be a player.
+  const as = { seat: number("seat"), arbiterKey: fragment.has("desk") ? arbiterKey() : null };
+  if (id) open((signal) => openFromServer(id, as, signal), moment);
+  else open(location.hash === OF_A_FILE && lastFile && (() => openFromFile(lastFile)), moment);
+}
+
+/** With no `load`, it shows only the choices. */
+async function open(load, moment) {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
@@ -22,16 +37,30 @@ async function open(load, seq = null, refusal = null) {
   viewer = failure = null;
   drawChoices(Boolean(load));
   if (!load) return;
+
+  async function refresh() {
+    const fresh = await load(signal);
+    signal.throwIfAborted();
+    viewer.update(fresh);
+  }
+
   try {
-    const game = await load(signal);
-    if (signal.aborted) return;
-    viewer = new Viewer(game);
+    const opened = await load(signal);
+    signal.throwIfAborted();
+    viewer = new Viewer(opened, refresh);
     drawChoices();
-    viewer.show(seq, refusal);
+    viewer.show(moment);
+    for (let quietSince = Date.now(); opened.view;) {
+      await pauseAfterQuiet(quietSince, signal);
+      signal.throwIfAborted();
+      if (document.hidden || !(await isOutdated(viewer.opened, signal))) continue;
+      await refresh();
+      quietSince = Date.now();
+    }
   } catch (error) {
     if (signal.aborted) return;
-    viewer = null;
-    failure = error;
+    viewer?.close();
+    [viewer, failure] = [null, error];
     drawChoices();
     if (!(error instanceof Fault || error instanceof Problem)) throw error;
   }
@@ -42,52 +71,28 @@ function drawChoices(busy = false) {
   $("choose").hidden = Boolean(viewer);
   put($("opening"), busy && say("Checking the record…"));
   put($("open-problem"), failure && tellFailure(failure));
-  const games = new Map(savedSeats().map((saved) => [saved.game, seatNames(saved.seats ?? [])]));
-  const link = ([game, names]) =>
-    el(
-      "a",
-      { href: `#${new URLSearchParams({ game })}`, class: "one-line" },
-      el("code", {}, game.slice(0, 6)),
-      " ",
-      joined(names.map((_, seat) => who(names, seat))),
-    );
-  put(
-    $("recent"),
-    [...games].slice(0, 8).map((game) => el("li", {}, link(game))),
-  );
-  $("yours").hidden = games.size === 0;
+  drawSavedGames();
 }
 
 function tellFailure(error) {
   if (error instanceof Fault) return say("This file is not a record: {why}.", { why: error.why() });
-  return error instanceof Problem ? error.message : say("This record cannot be shown. Try huit verify.");
-}
-
-function route() {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  const number = (name) => (/^\d+$/.test(fragment.get(name)) ? Number(fragment.get(name)) : null);
-  const id = fragment.get("game")?.trim().toLowerCase();
-  open(id && ((signal) => openFromServer(id, number("seat"), signal)), number("at"), fragment.get("refusal"));
+  return error instanceof Problem ? tellProblem(error) : say("This record cannot be shown. Try huit verify.");
 }
 
 function openFile(file) {
   if (!file) return;
-  history.replaceState(history.state, "", location.pathname);
-  open(() => openFromFile(file));
+  lastFile = file;
+  goTo(OF_A_FILE);
 }
 
 function goTo(fragment) {
-  history.pushState(history.state, "", location.pathname + fragment);
+  if (fragment !== location.hash) history.pushState(history.state, "", location.pathname + fragment);
   route();
 }
 
 $("by-id").onsubmit = (event) => {
   event.preventDefault();
-  // People paste a whole link as often as an id.
-  const typed = event.target.game.value.trim();
-  const game = typed.match(/(?:game=|\/games\/)(\w+)/)?.[1] ?? typed;
-  const at = typed.match(/&at=(\d+)/)?.[1];
-  goTo(`#${new URLSearchParams(at ? { game, at } : { game })}`);
+  goTo(`#${fieldsTyped(event.target.game.value)}`);
 };
 $("file").onchange = ({ target }) => {
   openFile(target.files[0]);
@@ -100,6 +105,7 @@ addEventListener("drop", (event) => {
   event.preventDefault();
   openFile(event.dataTransfer.files[0]);
 });
+addEventListener("unhandledrejection", (event) => event.reason?.name === "AbortError" && event.preventDefault());
 addEventListener("hashchange", route);
 offerLanguages(() => (viewer ? viewer.draw() : drawChoices()));
 route();

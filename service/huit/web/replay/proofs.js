@@ -1,11 +1,11 @@
 // Players' own signatures: which seats have a key, and whether each of their actions has a proof that holds.
 
+import { PLIES } from "../common/board.js";
 import { later } from "../common/language.js";
 import { isMove } from "../common/story.js";
 import { Fault, isObject } from "./files.js";
 import { hashOf, isHex } from "./seals.js";
 
-const PLIES = ["play", "draw", "pass"];
 const PRIME = 2n ** 255n - 19n;
 
 export class Proofs {
@@ -34,7 +34,7 @@ export class Proofs {
     const isThePlayers = isMove(action) ? actor !== "clock" : action.type === "substitute" && actor === "player";
     const key = isThePlayers ? keys.get(seat) : undefined;
     await this.#check(key, body, action, seq - 1);
-    if (body.events.some((event) => tellsOfAnotherMove(event, body, keys))) {
+    if (body.events.some((event) => keys.has(doerOf(event)) && tellsOfAnotherMove(event, body))) {
       throw new Fault(later("its events tell of a signing seat's move that is not its action"));
     }
     if (key) {
@@ -51,6 +51,11 @@ export class Proofs {
     }
     this.#keys.push(keys);
     this.#hashes.push(hash);
+  }
+
+  /** The key with which a seat signed after this entry, if it had one. */
+  keyOf(seat, seq) {
+    return this.#keys[seq].get(seat)?.publicKey;
   }
 
   /** For one that follows an entry which has been checked. */
@@ -72,7 +77,9 @@ export class Proofs {
   }
 }
 
-function tellsOfAnotherMove(event, { seat, action }, keys) {
+const doerOf = (event) => (event.type === "caught" ? event.by : event.seat);
+
+export function tellsOfAnotherMove(event, { seat, action }) {
   const fits = {
     played: action.type === "play" && action.card === event.card,
     said_carte: action.type === "carte" || action.carte === true,
@@ -81,8 +88,7 @@ function tellsOfAnotherMove(event, { seat, action }, keys) {
     passed: action.type === "pass",
     resigned: action.type === "resign",
   }[event.type];
-  const doer = event.type === "caught" ? event.by : event.seat;
-  return fits !== undefined && keys.has(doer) && !(fits && doer === seat);
+  return fits !== undefined && !(fits && doerOf(event) === seat);
 }
 
 function isProof(proof, lastSeen) {

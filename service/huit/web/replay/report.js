@@ -1,79 +1,89 @@
 // Saying what was checked, what was not, and what is left to `huit verify`.
 
-import { hasEnded } from "../common/board.js";
-import { $, el, put } from "../common/dom.js";
-import { phrase, say } from "../common/language.js";
+import { $, el, put, update } from "../common/dom.js";
+import { counted, phrase, say } from "../common/language.js";
+import { who } from "../common/names.js";
+import { isWhole } from "./check.js";
+import { canHash } from "./seals.js";
 
-export function drawReport(game) {
-  const [outcome, headline] = conclusion(game);
-  $("viewer").dataset.outcome = outcome;
-  for (const id of ["headline", "headline-above"]) put($(id), headline);
-  put(
-    $("checks"),
-    game.fault ? [] : checks(game).map(([done, ...text]) => el("li", { class: done ? "done" : "undone" }, text)),
-  );
-  put($("key-source"), keySource(game));
-  put($("signers"), game.fault ? null : signers(game));
+export function drawReport(opened, names) {
+  const [outcome, headline] = conclusion(opened);
+  const line = ([done, ...text]) => el("li", { class: done ? "done" : "undone" }, text);
+  Object.assign($("viewer").dataset, { outcome, verdict: opened.verdict });
+  for (const id of ["headline", "headline-above"]) update($(id), headline);
+  put($("checks"), !opened.fault && checks(opened).map(line));
+  put($("key-source"), keySource(opened));
+  put($("signers"), !opened.fault && signers(opened.deals[opened.place], names));
   put(
     $("left-over"),
     phrase(
-      "This page knows no rules. Whether each move, refusal, finding and timeout was right, and whether your receipts agree, is left to {command}. Names are not signed.",
+      "This page knows no rules. Whether each move was legal, and whether your receipts agree, is left to {command}. Names and notes are not signed.",
       { command: el("code", {}, say("huit verify FILE")) },
     ),
   );
 }
 
-export function tellFault({ kind, seq, why }) {
-  const facts = { seq: seq ?? "?", why: why() };
+export function tellFault({ kind, seq, name, why }) {
+  const facts = { seq, name, why: why() };
   if (kind === "entry") return say("Entry {seq} is wrong: {why}.", facts);
-  if (kind === "dispute") return say("A dispute is wrong: {why}.", facts);
-  return say("A refusal after entry {seq} is wrong: {why}.", facts);
+  if (kind === "dispute") return say("Dispute {name} is wrong: {why}.", facts);
+  if (kind === "refusal") return say("A refusal after entry {seq} is wrong: {why}.", facts);
+  return say("The record is wrong: {why}.", facts);
 }
 
-function conclusion(game) {
-  const { fault, canHash, trust, boards } = game;
-  if (fault) return ["bad", tellFault(fault)];
+const canVerify = ({ deals }) => deals.every(({ trust }) => trust.canVerify);
+const keysUsed = ({ deals }) => [...new Set(deals.flatMap(({ trust }) => [...trust.used]))];
+const keysAreOurs = (opened) => keysUsed(opened).every((key) => opened.serverKeys?.includes(key));
+
+function conclusion(opened) {
+  const { fault, deals, sheet, verdict } = opened;
+  if (fault)
+    return ["bad", [deals.length > 1 && `${say("Deal {number}", { number: fault.deal + 1 })} · `, tellFault(fault)]];
   if (!canHash) return ["partial", say("Not verified: this browser offers no cryptography on plain HTTP.")];
-  if (!trust.canVerify) return ["partial", say("Not fully verified: this browser cannot check Ed25519 signatures.")];
-  if (!keysAreOurs(game)) return ["partial", say("Consistent, but signed with a key known only from the file.")];
-  if (!hasEnded(boards.at(-1))) return ["partial", say("Intact so far, but no entry ends the game.")];
-  return ["good", say("The record is intact.")];
+  if (!canVerify(opened)) return ["partial", say("Not fully verified: this browser cannot check Ed25519 signatures.")];
+  if (!keysAreOurs(opened)) return ["partial", say("Consistent, but signed with a key known only from the file.")];
+  if (verdict === "valid") return ["good", say("The record is intact.")];
+  return [
+    "partial",
+    sheet ? say("Intact so far, but no deal ends the match.") : say("Intact so far, but no entry ends the game."),
+  ];
 }
 
-function checks({ canHash, trust, proofs, entries, secret }) {
+function checks(opened) {
+  const { deals, sheet } = opened;
+  const total = (countIn) => deals.reduce((sum, deal) => sum + countIn(deal), 0);
+  const [entries, proofs] = [total((deal) => deal.entries.length), total((deal) => deal.proofs.count)];
   const line = (done, what) => [done, done ? say("{what}: checked", { what }) : say("{what}: not checked", { what })];
   return [
-    line(canHash, say("Hashes of {count} entries", { count: entries.length })),
+    line(canHash, counted("The hash of {count} entry", "Hashes of {count} entries", entries)),
     line(true, say("Links between entries")),
-    line(trust.canVerify, say("Signatures")),
-    ...(proofs.count ? [line(trust.canVerify, say("Players' own signatures ({count})", { count: proofs.count }))] : []),
-    line(Boolean(secret), say("The commitment to the deal")),
-  ];
-}
-
-function signers({ proofs }) {
-  const { signers } = proofs;
-  if (!signers.length) return null;
-  return [
-    el("p", {}, say("These keys came from the record, so ask each player whether the key is theirs.")),
-    signers.map(([seat, key]) =>
-      el("p", {}, phrase("Seat {seat} signs with {key}", { seat, key: el("code", {}, key) })),
+    sheet && line(true, say("Links between deals")),
+    line(canVerify(opened), say("Signatures")),
+    proofs > 0 && line(canVerify(opened), say("Players' own signatures ({count})", { count: proofs })),
+    line(deals.every(isWhole), say("Who may do what, and when")),
+    line(
+      deals.every(({ secret }) => secret),
+      say("The commitment to the deal"),
     ),
-  ];
+  ].filter(Boolean);
 }
 
-const keysAreOurs = ({ trust, serverKeys }) => [...trust.used].every((key) => serverKeys?.includes(key));
+function signers({ proofs }, names) {
+  const line = ([seat, key]) =>
+    el("p", {}, phrase("The seat of {who} signs with {key}", { who: who(names, seat), key: el("code", {}, key) }));
+  const caveat = say("These keys came from the record, so ask each player whether the key is theirs.");
+  return proofs.signers.length > 0 && [el("p", {}, caveat), proofs.signers.map(line)];
+}
 
-function keySource(game) {
-  if (!game.canHash)
-    return say("Open this page by HTTPS or on localhost to check the rest, and to see a file's hands.");
-  if (!game.trust.used.size) return null;
-  if (keysAreOurs(game)) return say("The signing keys match this server's (/v1/keys).");
+function keySource(opened) {
+  if (!canHash) return say("Open this page by HTTPS or on localhost to check the rest, and to see a file's hands.");
+  if (!keysUsed(opened).length) return null;
+  if (keysAreOurs(opened)) return say("The signing keys match this server's.");
   return [
-    game.serverKeys
+    opened.serverKeys
       ? say("The keys came from the file, and are not all this server's.")
       : say("The keys came from the file: this server's could not be read."),
     say(" Anyone can sign a file, so compare them with those of the game's server: "),
-    el("code", {}, [...game.trust.used].join(" ")),
+    el("code", {}, keysUsed(opened).join(" ")),
   ];
 }

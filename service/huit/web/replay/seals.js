@@ -2,9 +2,10 @@
 
 import { toHex } from "../common/api.js";
 import { later } from "../common/language.js";
-import { Fault, isObject } from "./files.js";
+import { demand, Fault, FORMATS, isObject } from "./files.js";
 
 const MAX_NESTING = 16;
+export const MALFORMED = later("it is not in format 1 or 2");
 
 export const canHash = Boolean(crypto.subtle);
 export const ascii = (text) => new TextEncoder().encode(text);
@@ -19,10 +20,13 @@ export function canonical(value, depth = 0) {
   if (Array.isArray(value)) return `[${value.map((item) => canonical(item, depth + 1))}]`;
   if (!isObject(value)) return JSON.stringify(value);
   const members = Object.keys(value)
+    .filter((name) => value[name] !== undefined)
     .sort()
     .map((name) => `${JSON.stringify(name)}:${canonical(value[name], depth + 1)}`);
   return `{${members}}`;
 }
+
+export const same = (one, other) => canonical(one) === canonical(other);
 
 export class Trust {
   canVerify = canHash;
@@ -49,6 +53,7 @@ export class Trust {
     if (!isObject(body) || typeof hash !== "string" || typeof signature !== "string") {
       throw new Fault(later("it lacks a body, a hash or a signature"));
     }
+    demand(FORMATS.includes(body.format) && /^[\0-\x7f]*$/.test(canonical(body)), MALFORMED);
     if (!canHash) return body;
     if ((await hashOf(body)) !== hash) {
       throw new Fault(later("its hash does not match its body, so one of them was edited"));

@@ -2,12 +2,12 @@
 
 import { CARDS, SUITS } from "../common/cards.js";
 import { isMove } from "../common/story.js";
-import { FORMATS, isObject } from "./files.js";
+import { isObject } from "./files.js";
 
-const upTo = (most) => (value) => Number.isInteger(value) && value >= 0 && value <= most;
+export const upTo = (most) => (value) => Number.isInteger(value) && value >= 0 && value <= most;
 const oneOf = (values) => (value) => values.includes(value);
-const listOf = (fits) => (value) => Array.isArray(value) && value.every(fits);
-const isText = (value) => typeof value === "string";
+export const listOf = (fits) => (value) => Array.isArray(value) && value.every(fits);
+export const isText = (value) => typeof value === "string";
 const isCount = upTo(100_000);
 export const isCard = oneOf(CARDS);
 
@@ -21,6 +21,8 @@ const NEEDED = {
   vacated: ["seat"],
   bot_seated: ["seat"],
   substituted: ["seat"],
+  token_replaced: ["seat"],
+  clock_set: ["turn_seconds"],
   said_carte: ["seat"],
   turn_began: ["seat"],
   ended: ["winners"],
@@ -33,25 +35,26 @@ export function playersOf({ action }) {
   return fits && upTo(8)(action.seats.length - 2) ? action.seats.length : 0;
 }
 
-export function isEntry({ format, action, events, at, seat, actor }, players) {
+export function isEntry({ action, events, at, seat, actor }, players) {
   const fits = (facts) => hasFittingFields(facts, players);
   const bySeat = seat === null || upTo(players - 1)(seat);
-  const isKnown = FORMATS.includes(format) && players > 0;
-  return isKnown && bySeat && isText(actor) && isTime(at) && fits(action) && listOf(fits)(events);
+  return players > 0 && bySeat && isText(actor) && isTime(at) && fits(action) && listOf(fits)(events);
 }
 
 export function isRefusal({ action, at, seat, code }, players) {
   return upTo(players - 1)(seat) && isTime(at) && isText(code) && hasFittingFields(action, players) && isMove(action);
 }
 
-export function isDispute({ note, ruling_note, finding, ruling }, players) {
-  const { about, acted, seat, rule, dispute } = finding.body;
-  const texts = [note ?? "", ruling_note ?? "", rule, dispute, acted?.credential].every(isText);
-  const winners = ruling?.body?.remedy?.winners ?? [];
-  return texts && listOf(upTo(players - 1))(winners) && isObject(about) && isTime(acted.at) && upTo(players - 1)(seat);
+export function isFinding({ about, acted, action, seat, rule, dispute }, players) {
+  const isSeat = upTo(players - 1);
+  const isDeed = isText(acted?.credential) && isTime(acted.at) && (acted.seat === null || isSeat(acted.seat));
+  const isAbout = isObject(about) && (isCount(about.seq) || (isCount(about.refusal) && isMove(action ?? {})));
+  return isDeed && isAbout && hasFittingFields(action, players) && isSeat(seat) && [rule, dispute].every(isText);
 }
 
-const isTime = (value) => isText(value) && !Number.isNaN(Date.parse(value));
+/** Just as the server writes one. After the year 9998 a deadline could not be written. */
+export const isTime = (value) =>
+  isText(value) && /^\d{4}-/.test(value) && value < "9999" && new Date(value).toJSON() === value;
 
 function hasFittingFields(facts, players) {
   if (!isObject(facts) || !isText(facts.type) || facts.type in Object.prototype) return false;

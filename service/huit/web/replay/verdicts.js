@@ -1,14 +1,18 @@
 // "Was this legal here?" The server answers, from its own copy of the game.
 
-import { gamePath, post, Problem } from "../common/api.js";
+import { gamePath, post } from "../common/api.js";
 import { cardName, CARDS, suitName, SUITS } from "../common/cards.js";
 import { $, el, put, setChoices } from "../common/dom.js";
 import { phrase, say } from "../common/language.js";
-import { isMove, tellAction, tellReason, who } from "../common/story.js";
+import { who } from "../common/names.js";
+import { tellProblem, tellReason } from "../common/reasons.js";
+import { isMove, tellAction } from "../common/story.js";
+import { isWhole } from "./check.js";
+import { judgedAfter, namesIn } from "./moments.js";
 
 const latest = new WeakMap();
 
-export function drawQuestions(game, moment, names) {
+export function drawQuestions(game, moment) {
   const { body } = moment.sealed ?? {};
   for (const output of [$("verdict"), $("other-verdict")]) {
     latest.delete(output);
@@ -18,30 +22,29 @@ export function drawQuestions(game, moment, names) {
   const isClocksOwn = body?.actor === "clock" && body.action.type === "pass" && game.entries[0].body.action.engine > 1;
   $("ask").hidden = !body || !isMove(body.action) || isClocksOwn;
   if (isClocksOwn) put($("verdict"), say("The clock may pass after one card, even where a player must draw again."));
-  // An entry was judged on the position before it, and a refusal on the one that it names.
-  $("ask").onclick = () =>
-    ask(game, names, $("verdict"), {
-      at: moment.refused ? body.seq : body.seq - 1,
-      seat: body.seat,
-      action: body.action,
-    });
+  $("ask").onclick = () => ask(game, $("verdict"), { at: judgedAfter(moment), seat: body.seat, action: body.action });
   $("other-move").hidden = !body;
-  if (body) drawForm(game, moment, names);
+  if (body) drawForm(game, moment);
 }
 
-export function tellProblem(error) {
-  if (!(error instanceof Problem)) throw error;
-  if (error.code !== "game_not_found") return error.message;
-  return say("This server does not have this game. huit verify judges every move of a file.");
-}
-
-function drawForm(game, { seq, board, hands }, names) {
+/** The other move is judged in place of this moment's. */
+function drawForm(game, moment) {
   const form = $("question");
-  const seats = names.map((name, seat) => [seat, name]);
+  const [at, { body }] = [judgedAfter(moment), moment.sealed];
+  const hands = game.hands[at];
+  const seats = namesIn(game, game.boards[at]).map((name, seat) => [seat, name]);
+  const mover = isMove(body.action) ? body.seat : game.boards[at].turn;
+  const mayAskForAnyone = isWhole(game) || game.reader.isArbiter;
   setChoices(form.seat, seats);
   setChoices(form.target_seat, seats);
   setChoices(form.suit, [["", say("none")], ...SUITS.map((suit) => [suit, suitName(suit)])]);
-  form.seat.value = (game.entries.at(-1).body.secret ? board.turn : game.mine?.seat) ?? 0;
+  form.seat.value = (mayAskForAnyone ? mover : game.reader.seat) ?? 0;
+
+  /** What went with another card does not go with this one. */
+  function forgetTheRest() {
+    form.suit.value = "";
+    form.carte.checked = false;
+  }
 
   function listCards() {
     const held = [...new Set(hands[form.seat.value] ?? [])];
@@ -60,6 +63,7 @@ function drawForm(game, { seq, board, hands }, names) {
         CARDS.filter((card) => !held.includes(card)),
       ),
     );
+    forgetTheRest();
   }
 
   function showFields() {
@@ -69,6 +73,7 @@ function drawForm(game, { seq, board, hands }, names) {
   listCards();
   showFields();
   form.seat.onchange = listCards;
+  form.card.onchange = forgetTheRest;
   form.kind.onchange = showFields;
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -77,14 +82,15 @@ function drawForm(game, { seq, board, hands }, names) {
       contre_carte: { target: Number(form.target_seat.value) },
     };
     const action = { type: form.kind.value, ...fields[form.kind.value] };
-    ask(game, names, $("other-verdict"), { at: seq, seat: Number(form.seat.value), action });
+    ask(game, $("other-verdict"), { at, seat: Number(form.seat.value), action });
   };
 }
 
-async function ask(game, names, output, question) {
+async function ask(game, output, question) {
+  const names = namesIn(game, game.boards[question.at]);
   latest.set(output, question);
-  const told = await post(`${gamePath(game.id)}/verdicts`, question, { token: game.mine?.token }).then(
-    ({ legal, detail, rule, seat, action, at }) => [
+  const told = await post(`${gamePath(game.id)}/verdicts`, question, { token: game.reader.token }).then(
+    ({ legal, code, detail, rule, seat, action, at }) => [
       el("strong", { class: legal ? "legal" : "illegal" }, legal ? say("Legal. ") : say("Not legal. ")),
       phrase("After entry {at}, {who} {may} {action}. ", {
         at,
@@ -92,13 +98,17 @@ async function ask(game, names, output, question) {
         may: legal ? say("may") : say("may not"),
         action: tellAction(action, names),
       }),
-      tellReason(legal ? "" : detail, rule),
+      tellReason({ code, detail: legal ? "" : detail, rule }),
       game.fileName && say(" Judged on the server's copy of the game."),
     ],
-    (error) =>
-      ["token_required", "forbidden"].includes(error.code)
-        ? say("While the game goes on, only that seat may ask, since the answer can betray its hand.")
-        : tellProblem(error),
+    tellWhyNoVerdict,
   );
   if (latest.get(output) === question) put(output, told);
+}
+
+function tellWhyNoVerdict(error) {
+  if (error.code === "game_not_found")
+    return say("This server does not have this game. huit verify judges every move of a file.");
+  if (!["token_required", "forbidden"].includes(error.code)) return tellProblem(error);
+  return say("While the game goes on, only that seat may ask, since the answer can betray its hand.");
 }

@@ -1,14 +1,19 @@
-// Stepping through a game. A moment is an entry, a refusal in its place, or the entry at which a file goes wrong.
+// Stepping through a game.
 
-import { gamePath, get } from "../common/api.js";
 import { $, el, put, update } from "../common/dom.js";
 import { download, linkToCopy } from "../common/export.js";
 import { drawPiles, seatPlate } from "../common/felt.js";
 import { dateAndTime, say } from "../common/language.js";
-import { ROOT } from "../common/root.js";
-import { seatNames, tellEntry, tellRefusal, tellStatus } from "../common/story.js";
-import { drawDisputeForm, drawDisputes } from "./disputes.js";
-import { drawReport, tellFault } from "./report.js";
+import { viewerLink } from "../common/links.js";
+import { marksOn } from "../common/rulings.js";
+import { heldSeat } from "../common/saved.js";
+import { tellStatus } from "../common/story.js";
+import { drawOfficiating } from "../desk/officiating.js";
+import { drawAround } from "./around.js";
+import { drawDisputeForm } from "./disputing.js";
+import { drawFindings } from "./findings.js";
+import { momentsOf, namesIn, tellMoment } from "./moments.js";
+import { drawReport } from "./report.js";
 import { drawQuestions } from "./verdicts.js";
 
 const BEAT_MS = 1100;
@@ -17,29 +22,29 @@ export class Viewer {
   #at = 0;
   #playing = null;
 
-  constructor(game) {
-    this.game = game;
-    this.moments = momentsOf(game);
-    const last = this.moments.length - 1;
-    const steps = { first: () => 0, back: () => this.#at - 1, forward: () => this.#at + 1, last: () => last };
+  /** `refresh` reads the game from the server again. */
+  constructor(opened, refresh) {
+    this.refresh = refresh;
+    this.#take(opened);
+    const steps = { first: () => 0, back: () => this.#at - 1, forward: () => this.#at + 1, last: () => this.#last };
     for (const [id, place] of Object.entries(steps)) $(id).onclick = () => this.#step(place());
-    $("scrub").max = last;
     $("scrub").oninput = () => this.#step(Number($("scrub").value));
     $("play").onclick = () => (this.#playing ? this.stop() : this.#play());
-    $("download").hidden = Boolean(game.fileName);
-    // Fetched again, to hold any dispute opened since.
-    $("download").onclick = async () =>
-      download(`huit-${game.id}.json`, await get(`${gamePath(game.id)}/record`, { token: game.mine?.token }));
+    // Whoever turns to a form means the move that is on screen now.
+    for (const id of ["this-move", "disputes"]) $(id).onpointerdown = $(id).onkeydown = () => this.stop();
+    $("download").onclick = () => download(`huit-${this.game.id}.json`, this.opened.record);
     document.onkeydown = (event) => {
       const step = { ArrowLeft: steps.back, ArrowRight: steps.forward }[event.key];
-      if (step && !event.altKey && !event.metaKey && !event.target.matches("input, select, textarea"))
-        this.#step(step());
+      const isTheirs = event.altKey || event.metaKey || event.target.matches("input, select, textarea, .sheet");
+      if (step && !isTheirs) this.#step(step());
     };
   }
 
   /** Show the moment that a link names, or else the one that is wrong, or else the deal. */
-  show(seq, refusal) {
+  show({ seq = null, refusal, dispute } = {}) {
+    const disputed = this.game.disputes.find(({ id }) => id === dispute)?.finding.body.subject;
     const found = [
+      (moment) => disputed && moment.sealed?.hash === disputed,
       (moment) => refusal && moment.refused === refusal,
       (moment) => seq !== null && moment.seq === Math.min(seq, this.moments.at(-1).seq),
       (moment) => moment.wrong,
@@ -49,27 +54,20 @@ export class Viewer {
     this.draw();
   }
 
+  /** With newer news of the same game. The moment, and what is being typed about it, stay as they are. */
+  update(opened) {
+    const { sealed } = this.moments[this.#at];
+    const hadReader = this.game.reader.token;
+    this.#take(opened);
+    const place = this.moments.findIndex((moment) => moment.sealed?.hash === sealed?.hash);
+    this.#at = place < 0 ? this.#last : place;
+    this.#drawGame();
+    if (place < 0 || hadReader !== this.game.reader.token) this.#drawForms();
+  }
+
   draw() {
-    const { game } = this;
-    const named = (name) => (typeof name === "string" ? name.slice(0, 128) : null);
-    this.names = seatNames(
-      game.boards[0]?.seats.map(({ kind, seat }) => ({ kind, name: named(game.record.names[seat]) })) ?? [],
-    );
-    put(
-      $("game-title"),
-      game.fileName ?? `${say("Game")} ${game.id}`,
-      game.boards[0]?.sandbox && say(" · sandbox: chosen cards"),
-    );
-    $("to-table").hidden = Boolean(game.fileName || game.fault || game.entries.at(-1).body.secret);
-    $("no-refusals").hidden = Boolean(game.fileName || game.mine);
-    $("to-table").href = `${ROOT}/#${new URLSearchParams({ game: game.id, seat: game.mine?.seat ?? "none" })}`;
-    put(
-      $("moments"),
-      this.moments.map((moment, place) => this.#line(moment, place)),
-    );
-    drawReport(game);
-    this.#drawDisputes();
-    this.#drawMoment();
+    this.#drawGame();
+    this.#drawForms();
   }
 
   stop() {
@@ -83,11 +81,21 @@ export class Viewer {
     document.onkeydown = null;
   }
 
+  get #last() {
+    return this.moments.length - 1;
+  }
+
+  #take(opened) {
+    const deal = opened.deals[opened.place];
+    this.opened = opened;
+    this.game = { ...deal, reader: opened.reader ?? heldSeat(deal.id) ?? {}, fileName: opened.fileName };
+    this.moments = momentsOf(deal);
+  }
+
   #play() {
-    const last = this.moments.length - 1;
-    this.#go(this.#at === last ? 0 : this.#at + 1);
+    this.#go(this.#at === this.#last ? 0 : this.#at + 1);
     $("play").setAttribute("aria-pressed", true);
-    this.#playing = setInterval(() => (this.#at === last ? this.stop() : this.#go(this.#at + 1)), BEAT_MS);
+    this.#playing = setInterval(() => (this.#at === this.#last ? this.stop() : this.#go(this.#at + 1)), BEAT_MS);
   }
 
   #step(place) {
@@ -95,13 +103,21 @@ export class Viewer {
     this.#go(place);
   }
 
+  /** From a list, which on a phone is far below the table. */
+  #jump(place) {
+    this.#step(place);
+    $("felt").scrollIntoView({ block: "nearest" });
+  }
+
   #go(place) {
     if (!this.moments[place]) return;
     this.#at = place;
     this.#drawMoment();
+    this.#drawForms();
     if (this.game.fileName) return;
     try {
-      history.replaceState(history.state, "", this.#link(this.game.mine && { seat: this.game.mine.seat }));
+      const { seat, isArbiter } = this.game.reader;
+      history.replaceState(history.state, "", this.#link({ seat, desk: isArbiter && 1 }));
     } catch {
       // Safari limits how often the address may change, and scrubbing is fast.
     }
@@ -109,56 +125,72 @@ export class Viewer {
 
   #link(more) {
     const { seq, refused } = this.moments[this.#at];
-    return `${location.origin}${ROOT}/replay#${new URLSearchParams({ game: this.game.id, ...more, at: seq, ...(refused && { refusal: refused }) })}`;
+    return viewerLink({ game: this.game.id, ...more, at: seq, refusal: refused });
   }
 
-  #tell({ sealed, refused, wrong }) {
-    if (wrong) return [tellFault(this.game.fault), say(" The replay stops here.")];
-    const { body } = sealed;
-    return [
-      refused ? [tellRefusal(body, this.names), " ", el("code", {}, body.code)] : tellEntry(body, this.names),
-      body.proof && [" ", el("span", { class: "signed" }, say("signed"))],
-    ];
+  #drawGame() {
+    const { game, opened, moments } = this;
+    const { scrollTop } = $("moments");
+    put(
+      $("moments"),
+      moments.map((moment, place) => this.#line(moment, place)),
+    );
+    $("moments").scrollTop = scrollTop;
+    $("scrub").max = this.#last;
+    $("download").hidden = Boolean(game.fileName);
+    $("no-refusals").hidden = Boolean(game.fileName || game.reader.token);
+    drawReport(opened, namesIn(game));
+    drawAround(opened, game, (place) => {
+      this.stop();
+      this.#take({ ...opened, place });
+      this.show();
+    });
+    drawFindings(
+      game,
+      (hash) => this.#jump(this.moments.findIndex(({ sealed }) => sealed?.hash === hash)),
+      this.refresh,
+    );
+    drawOfficiating(opened, this.refresh);
+    this.#drawMoment();
   }
 
   #line(moment, place) {
     const mark = el("small", {}, moment.refused ? "✕" : moment.seq);
-    const button = el(
-      "button",
-      { type: "button", tabindex: -1, onclick: () => this.#step(place) },
-      mark,
-      el("span", {}, this.#tell(moment)),
+    const told = el(
+      "span",
+      {},
+      tellMoment(this.game, moment),
+      moment.sealed && marksOn(moment.sealed, this.game.disputes),
     );
+    const button = el("button", { type: "button", tabindex: -1, onclick: () => this.#jump(place) }, mark, told);
     return el("li", { class: moment.wrong ? "wrong" : moment.refused && "refused" }, button);
-  }
-
-  #drawDisputes() {
-    drawDisputes(this.game, this.names, (hash) => {
-      this.#step(this.moments.findIndex(({ sealed }) => sealed?.hash === hash));
-      $("moment").scrollIntoView({ block: "nearest" });
-    });
   }
 
   #drawMoment() {
     const moment = this.moments[this.#at];
     const { board, hands, seq, sealed } = moment;
+    const names = namesIn(this.game, board);
     const where = say("Entry {seq} of {length}", { seq, length: this.game.record.entries.length - 1 });
     update(
       $("seats"),
-      board?.seats.map(({ seat }) => seatPlate(board, seat, this.names, hands[seat])),
+      board?.seats.filter(({ vacant }) => !vacant).map(({ seat }) => seatPlate(board, seat, names, hands[seat])),
     );
     drawPiles($("piles"), board ?? {});
-    update($("status"), board && tellStatus(board, this.names));
+    update($("status"), board && tellStatus(board, names));
     $("scrub").value = this.#at;
     $("scrub").setAttribute("aria-valuetext", where);
     $("moment").className = moment.wrong || moment.refused ? "problem" : "";
-    update($("moment"), this.#tell(moment));
+    update($("moment"), tellMoment(this.game, moment));
     put($("where"), where, sealed && ` · ${dateAndTime(sealed.body.at)}`);
+    this.#markLine();
+  }
+
+  #drawForms() {
+    const moment = this.moments[this.#at];
     put($("move-link"), linkToCopy(say("Link to this move"), this.#link()));
     $("link-caveat").hidden = !this.game.fileName;
-    this.#markLine();
-    drawQuestions(this.game, moment, this.names);
-    drawDisputeForm(this.game, moment, () => this.#drawDisputes());
+    drawQuestions(this.game, moment);
+    drawDisputeForm(this.game, moment, this.refresh);
   }
 
   #markLine() {
@@ -170,18 +202,4 @@ export class Viewer {
     const top = line.offsetTop - list.scrollTop;
     if (top < 0 || top + line.offsetHeight > list.clientHeight) list.scrollTop = line.offsetTop - list.clientHeight / 2;
   }
-}
-
-function momentsOf({ entries, refusals, boards, hands, fault }) {
-  const inOrder = refusals.toSorted((one, other) => Date.parse(one.body.at) - Date.parse(other.body.at));
-  const moments = entries.flatMap((entry, seq) => {
-    const table = { seq, board: boards[seq], hands: hands[seq] };
-    const refused = inOrder.filter(({ body }) => body.seq === seq);
-    return [
-      { ...table, sealed: entry },
-      ...refused.map((sealed) => ({ ...table, sealed, refused: `${sealed.body.seat}-${sealed.body.n}` })),
-    ];
-  });
-  if (fault?.kind === "entry") moments.push({ seq: fault.seq, board: boards.at(-1), hands: hands.at(-1), wrong: true });
-  return moments;
 }

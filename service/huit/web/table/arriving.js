@@ -1,92 +1,104 @@
 // Getting a seat from a link: an invitation, or a seat that comes from another device.
 
-import { gamePath, get, Problem, randomHex } from "../common/api.js";
+import { gamePath, get, nullIf, randomHex } from "../common/api.js";
 import { hasEnded } from "../common/board.js";
-import { $, el, put } from "../common/dom.js";
-import { joined, phrase, say } from "../common/language.js";
+import { $, put } from "../common/dom.js";
+import { later, phrase, say } from "../common/language.js";
+import { tableLink } from "../common/links.js";
+import { company, seatNames, typedName, who } from "../common/names.js";
+import { tellProblem } from "../common/reasons.js";
 import { rulesText } from "../common/rules.js";
-import { keepReceipts, savedSeats, saveSeat } from "../common/saved.js";
+import { heldSeat, keepReceipts, loseSeat, saveSeat } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
-import { seatNames, who } from "../common/story.js";
-import { deliver, isPending, queue } from "./outbox.js";
-import { goToSeat, linkTo, showFailure, showScreen } from "./screens.js";
+import { tellTerms } from "../common/terms.js";
+import { deliver, pending, queue } from "./outbox.js";
+import { goToSeat, reroute, showFailure, showScreen } from "./screens.js";
 
-export const isJoining = (id) => isPending(`join.${id}`);
+const TOO_LATE = {
+  waiting: later("Every seat is taken"),
+  playing: later("This game has begun without you"),
+  finished: later("This game is over"),
+  aborted: later("This game was cancelled"),
+};
+
+export const isJoining = (id) => Boolean(pending(`join.${id}`));
 
 export async function showJoin(id, invite, signal) {
-  if (isJoining(id)) return join(id, invite, signal);
+  if (isJoining(id)) return join(id, pending(`join.${id}`), signal);
+  const mine = await workingSeat(id, undefined, signal);
+  if (mine) return goToSeat(id, mine.seat, true);
   const [game, rules] = await Promise.all(["", "/rules"].map((part) => get(gamePath(id) + part, { signal })));
   const form = $("join-form");
-  const names = seatNames(game.seats);
-  const seated = joined(game.seats.filter(({ open }) => !open).map(({ seat }) => who(names, seat)));
-  const mine = savedSeats(id).find(({ token }) => token);
-  form.hidden = game.status !== "waiting";
-  if (mine && form.hidden) return goToSeat(id, mine.seat, true);
-  put($("join-about"), phrase("{title}, with {seated}.", { title: rules.title, seated }));
+  // An open seat that has a name is kept for a player of the previous game.
+  form.hidden = game.status !== "waiting" || !game.seats.some(({ open, name }) => open && !name);
+  put($("join-title"), form.hidden ? say(TOO_LATE[game.status]) : say("You are invited"));
+  put($("join-about"), phrase("{title}, with {seated}.", { title: rules.title, seated: company(game.seats) }));
+  put($("join-terms"), !form.hidden && tellTerms(game));
   put($("join-rules"), rulesText(rules));
-  put($("join-problem"), form.hidden && say("No seat is free any more."));
-  put(
-    $("join-instead"),
-    mine
-      ? el("a", { href: linkTo({ game: id, seat: mine.seat }) }, say("You already have a seat: go back to it"))
-      : el("a", { href: linkTo({ game: id, seat: "none" }) }, say("Only watch")),
-  );
-  form.player.value ||= (!mine && read("name")) || "";
+  put($("join-problem"));
+  $("join-watch").href = tableLink({ game: id });
+  $("join-watch").hidden = game.status === "aborted";
+  form.player.value ||= read("name") ?? "";
   form.onsubmit = (event) => {
     event.preventDefault();
     if (isJoining(id)) return;
-    const name = form.player.value.trim();
+    if (heldSeat(id)) return reroute(); // another tab has taken a seat meanwhile
+    const name = typedName(form.player);
     write("name", name);
     // The server is already committed to its seed, so this keeps it from choosing the deal.
-    queue(`join.${id}`, `${gamePath(id)}/seats`, { invite, name, entropy: randomHex(32) });
-    join(id, invite, signal);
+    join(id, queue(`join.${id}`, `${gamePath(id)}/seats`, { invite, name, entropy: randomHex(32) }), signal);
   };
   showScreen("join");
 }
 
-async function join(id, invite, signal) {
+async function join(id, request, signal) {
   try {
-    const { seat, token, entries } = await deliver(`join.${id}`, { signal });
-    saveSeat(id, seat, { token, invite });
+    const { seat, token, entries } = await deliver(`join.${id}`, request, { signal });
+    saveSeat(id, seat, { token, invite: request.body.invite });
     keepReceipts(id, seat, entries);
     goToSeat(id, seat, true);
   } catch (error) {
-    if (!(error instanceof Problem) || $("join").hidden) throw error;
-    put($("join-problem"), error.message);
+    if (["game_full", "game_over"].includes(error.code)) return reroute();
+    if ($("join").hidden) throw error;
+    put($("join-problem"), tellProblem(error));
   }
 }
 
 /** Taking the seat replaces its token, so that the link and the other device both stop working. */
-export async function showClaim(id, seat, token, signal) {
+export async function showClaim({ game: id, seat, token, host, invite }, signal) {
   const slot = `claim.${id}.${seat}`;
 
-  async function claim() {
-    const answer = await deliver(slot, { token, signal });
-    saveSeat(id, seat, { token: answer.token });
-    keepReceipts(id, seat, answer.entries);
+  function sitDown(newToken) {
+    saveSeat(id, seat, { token: newToken, ...(host && { host_token: host }), ...(invite && { invite }) });
     goToSeat(id, seat, true);
   }
 
-  if (isPending(slot)) return claim();
-  let game;
-  try {
-    game = await get(gamePath(id), { token, signal });
-  } catch (error) {
-    if (error.status !== 401) throw error;
-    return showFailure(say("This link has been used already, or is incomplete."));
+  async function claim(request) {
+    // An ended game's log is closed, so its token can no longer be replaced. It still opens disputes and plays on.
+    const answer = await deliver(slot, request, { token, signal }).catch((error) =>
+      error.code === "game_over" ? { token, entries: [] } : Promise.reject(error),
+    );
+    keepReceipts(id, seat, answer.entries);
+    sitDown(answer.token);
   }
+
+  if (pending(slot)) return claim(pending(slot));
+  if ((await workingSeat(id, seat, signal))?.seat === seat) return goToSeat(id, seat, true);
+  const game = await get(gamePath(id), { token, signal }).catch(nullIf(401));
+  if (!game) return showFailure(say("This link has been used already, or is incomplete."));
   if (game.you?.seat !== seat) return showFailure(say("This link is incomplete."));
-  const parts = { who: who(seatNames(game.seats), seat) };
-  put($("claim-about"), phrase("This link holds the seat of {who}.", parts));
+  put($("claim-about"), phrase("This link holds the seat of {who}.", { who: who(seatNames(game.seats), seat) }));
   $("claim-seat").onclick = () => {
-    if (isPending(slot)) return;
-    if (hasEnded(game)) {
-      // The log is closed, so the token can no longer be replaced. It still opens disputes.
-      saveSeat(id, seat, { token });
-      return goToSeat(id, seat, true);
-    }
-    queue(slot, `${gamePath(id)}/seats/${seat}/token`);
-    claim();
+    if (hasEnded(game)) sitDown(token);
+    else if (!pending(slot)) claim(queue(slot, `${gamePath(id)}/seats/${seat}/token`));
   };
   showScreen("claim");
+}
+
+/** A seat of this game that the device holds, once the server has said that its token still works. */
+async function workingSeat(id, seat, signal) {
+  const saved = heldSeat(id, seat);
+  if (!saved || (await get(gamePath(id), { token: saved.token, signal }).catch(nullIf(401)))) return saved;
+  loseSeat(saved);
+  return workingSeat(id, seat, signal);
 }

@@ -1,90 +1,135 @@
-// Turning taps into actions. What is offered comes from `legal_actions` alone.
+// Turning taps into actions. Only what `legal_actions` lists is sent. For the rest, the server is asked why not.
 
+import { get, post } from "../common/api.js";
 import { suitName } from "../common/cards.js";
 import { $, el, put, update } from "../common/dom.js";
 import { suitIcon } from "../common/faces.js";
 import { phrase, say } from "../common/language.js";
-import { who } from "../common/story.js";
+import { who } from "../common/names.js";
+import { tellReason } from "../common/reasons.js";
+import { savedSeat, saveSeat } from "../common/saved.js";
+import { shifted } from "../common/steady.js";
+import { tellAction } from "../common/story.js";
 import { drawHand, listenToHand } from "./hand.js";
+import { remarkOnPosition } from "./remarks.js";
 
 export class Controls {
-  #legal = [];
-  #armed = false;
+  #names = [];
+  #plays = "";
 
-  /** `ready()` is asked before a move: it is false while the table on screen is not yet the real one. */
-  constructor(send, ready) {
-    this.send = send;
-    const whenReady = (act) => (given) => ready() && act(given);
-    listenToHand(whenReady((card) => this.#play(card)));
-    // These are sent even when they are not listed, since the refusal says why.
-    $("draw").onclick = whenReady(() => send({ type: "draw" }));
-    $("pass").onclick = whenReady(() => send({ type: "pass" }));
-    $("piles").onclick = ({ target }) => target.closest(".stock") && $("draw").click();
-    $("carte").onclick = whenReady(() => this.#carte());
-    $("catch").onclick = ({ target }) => {
-      const seat = target.closest("button")?.value;
-      if (seat) send({ type: "contre_carte", target: Number(seat) });
-    };
+  constructor(session, attempt) {
+    this.session = session;
+    this.attempt = attempt;
+    listenToHand((card) => this.#choose({ type: "play", card }));
+    $("draw").onclick = () => this.#choose({ type: "draw" });
+    $("pass").onclick = () => this.#choose({ type: "pass" });
+    $("piles").onclick = ({ target }) => target.closest(".stock") && this.#choose({ type: "draw" });
+    $("catch").onclick = () => this.#listed("contre_carte").length && this.#choose({ type: "contre_carte" });
+    $("carte").onclick = () => this.#wishCarte();
+    $("hint").onclick = () => attempt(this.#hint());
+    $("suits").onkeydown = ({ key }) => key === "Escape" && $("suits").close();
   }
 
-  draw(hand, legal, board, names) {
-    if (JSON.stringify(this.#listed("play")) !== JSON.stringify(legal.filter(({ type }) => type === "play"))) {
-      $("suits").close(); // its choices are out of date
-    }
-    this.#legal = legal;
-    drawHand(hand, new Set(this.#listed("play").map(({ card }) => card)));
-    $("hand").classList.toggle(
-      "choosing",
-      ["play", "draw", "pass"].some((type) => this.#listed(type).length),
-    );
+  draw(names) {
+    const { now, view, canAct } = this.session;
+    this.#names = names;
+    const plays = JSON.stringify(this.#listed("play"));
+    if (plays !== this.#plays) $("suits").close(); // its choices are out of date
+    this.#plays = plays;
+    drawHand(now.hand, new Set(this.#listed("play").map(({ card }) => card)), canAct);
+    $("hand").classList.toggle("choosing", canAct && view.turn === this.session.seat);
+    $("actions").hidden = !canAct;
     for (const type of ["draw", "pass"]) $(type).classList.toggle("offered", this.#listed(type).length > 0);
-    const owed = this.#listed("draw").length && board.pending_draw;
+    const owed = this.#listed("draw").length && view.pending_draw;
     update($("draw"), say("Draw"), owed > 0 && ` ${owed}`);
+    this.#drawCatch();
     this.#drawCarte();
-    const catches = this.#listed("contre_carte").map(({ target }) => {
-      const label = phrase("Contre-carte: {who}", { who: who(names, target) });
-      return el("button", { type: "button", class: "urgent", value: target }, el("span", {}, label));
-    });
-    const hadFocus = $("catch").contains(document.activeElement);
-    update($("catch"), catches.length ? catches : el("button", { type: "button", disabled: true }, "Contre-carte"));
-    if (hadFocus && !$("catch").contains(document.activeElement)) $("draw").focus();
   }
 
   #listed(type) {
-    return this.#legal.filter((action) => action.type === type);
+    const { canAct, view } = this.session;
+    return canAct ? view.you.legal_actions.filter((action) => action.type === type) : [];
   }
 
-  #drawCarte() {
-    const withPlay = this.#listed("play").some(({ carte }) => carte);
-    const now = this.#listed("carte").length > 0;
-    if (this.#legal.length && !withPlay) this.#armed = false;
-    $("carte").className = now ? "urgent" : withPlay ? "offered" : "";
-    $("carte").setAttribute("aria-disabled", !now && !withPlay);
-    if (withPlay && !now) $("carte").setAttribute("aria-pressed", this.#armed || $("auto-carte").checked);
-    else $("carte").removeAttribute("aria-pressed");
+  /** Every move comes through here, and none is taken while the last one is on its way. */
+  #choose(wish) {
+    if (!this.session.canAct || this.session.isSending) return;
+    $("suits").close();
+    const ways = this.#listed(wish.type).filter(({ card }) => card === wish.card);
+    if (!ways.length) this.attempt(this.#explain(wish));
+    else if (ways.some(({ suit }) => suit)) this.#askForSuit(ways);
+    else this.#send(ways[0]);
   }
 
-  #carte() {
-    if (this.#listed("carte").length) return this.send({ type: "carte" });
-    this.#armed = !this.#armed && this.#listed("play").some(({ carte }) => carte);
-    this.#drawCarte();
+  #send({ carte, ...action }) {
+    shifted();
+    const saysCarte = carte && (this.#wishesCarte || $("auto-carte").checked);
+    this.attempt(this.session.act(saysCarte ? { ...action, carte } : action));
   }
 
-  #play(card) {
-    const ways = this.#listed("play").filter((action) => action.card === card);
-    if (!ways.some(({ suit }) => suit)) return this.#sendPlay(ways[0] ?? { type: "play", card });
+  #askForSuit(ways) {
     const choose = (way) => () => {
       $("suits").close();
-      this.#sendPlay(way);
+      this.#send(way);
     };
     const button = (way) =>
       el("button", { type: "button", value: way.suit, onclick: choose(way) }, suitIcon(way.suit), suitName(way.suit));
     put($("suit-choices"), ways.map(button));
-    $("suits").showModal();
+    $("suits").show();
+    shifted();
   }
 
-  #sendPlay({ carte, ...play }) {
-    this.send(carte && (this.#armed || $("auto-carte").checked) ? { ...play, carte } : play);
-    this.#armed = false;
+  /** Advice and verdicts change nothing, so a slip of the finger leaves no refusal on record. */
+  async #explain(action) {
+    const { path, options, view } = this.session;
+    const reason = action.card
+      ? (await get(`${path}/advice`, options)).unplayable.find(({ card }) => card === action.card)
+      : await post(`${path}/verdicts`, { action }, options);
+    if (reason?.code && this.session.view.seq === view.seq) remarkOnPosition(tellReason(reason), view.seq, "problem");
+  }
+
+  async #hint() {
+    const { path, options, view } = this.session;
+    const { hint } = await get(`${path}/advice`, options);
+    const told = hint
+      ? phrase("Hint: {action}.", { action: tellAction(hint, this.#names) })
+      : say("Ask for a hint when it is your turn.");
+    if (this.session.view.seq === view.seq) remarkOnPosition(told, view.seq, "notice");
+  }
+
+  #drawCatch() {
+    const [first] = this.#listed("contre_carte");
+    $("catch").classList.toggle("urgent", Boolean(first));
+    $("catch").setAttribute("aria-disabled", !first);
+    update($("caught"), first && [el("span", { class: "unseen" }, ": "), who(this.#names, first.target)]);
+  }
+
+  /** Saved with the seat, so that it outlasts a reload or a change of language. */
+  get #wishesCarte() {
+    return Boolean(savedSeat(this.session.id, this.session.seat)?.carte);
+  }
+
+  set #wishesCarte(carte) {
+    if (carte !== this.#wishesCarte) saveSeat(this.session.id, this.session.seat, { carte });
+  }
+
+  /** It may be pressed before the play, while the play is on its way, or after it. It is said as soon as it can be. */
+  #wishCarte() {
+    this.#wishesCarte = true;
+    this.#drawCarte();
+    if (this.#wishesCarte || this.session.isSending || this.session.view.seats[this.session.seat].said_carte) return;
+    remarkOnPosition(say("Say Carte as you play your last card but one."), this.session.view.seq, "notice");
+  }
+
+  #drawCarte() {
+    const withPlay = this.#listed("play").some(({ carte }) => carte);
+    const [now] = this.#listed("carte");
+    const isDue = now && this.#wishesCarte;
+    if (now || !withPlay) this.#wishesCarte = false;
+    $("carte").classList.toggle("urgent", Boolean(now));
+    $("carte").classList.toggle("offered", withPlay && !now);
+    if (withPlay && !now) $("carte").setAttribute("aria-pressed", this.#wishesCarte || $("auto-carte").checked);
+    else $("carte").removeAttribute("aria-pressed");
+    if (isDue) this.attempt(this.session.act(now));
   }
 }

@@ -1,130 +1,124 @@
 // The game's screen, for a player or a spectator.
 
-import { gamePath, get, serverNow } from "../common/api.js";
+import { gamePath, get } from "../common/api.js";
 import { hasEnded } from "../common/board.js";
-import { cardChip } from "../common/cards.js";
-import { $, el, put, range, update } from "../common/dom.js";
+import { $, put, range, update } from "../common/dom.js";
 import { drawPiles, seatPlate } from "../common/felt.js";
-import { joined, phrase, say } from "../common/language.js";
-import { savedSeat, saveSeat } from "../common/saved.js";
-import { seatNames, tellEntry, tellReason, tellStatus } from "../common/story.js";
+import { say } from "../common/language.js";
+import { seatNames } from "../common/names.js";
+import { loseSeat } from "../common/saved.js";
+import { shiftedIfChanged } from "../common/steady.js";
+import { tellStatus } from "../common/story.js";
+import { drawAfterwards, setUpAfterwards } from "./afterwards.js";
+import { drawClock } from "./clock.js";
 import { Controls } from "./controls.js";
+import { clearLines, drawLines } from "./lines.js";
 import { drawMenu, setUpMenu } from "./menu.js";
-import { Pacer } from "./pacing.js";
-import { showScreen } from "./screens.js";
+import { drawNotices } from "./notices.js";
+import { clearRemark, remarkOnProblem, withdrawOutdatedRemark } from "./remarks.js";
+import { reroute, showScreen } from "./screens.js";
 import { Session } from "./session.js";
+import { drawWaitingRoom, setUpWaitingRoom } from "./waiting_room.js";
 
 export async function showGame(id, saved, signal) {
   const session = new Session(id, saved, signal);
+  const hasLostSeat = (error) => error.status === 401 && Boolean(saved?.token);
 
-  function unlessMoved(error) {
-    if (error.status !== 401 || !saved?.token) throw error;
-    // Another tab of this browser may have stored the new token.
-    if (savedSeat(id, saved.seat)?.token === saved.token) saveSeat(id, saved.seat, { token: null });
-    if (!signal.aborted) dispatchEvent(new Event("hashchange"));
+  function watchInstead() {
+    loseSeat(saved);
+    if (!signal.aborted) reroute();
+  }
+
+  /** Whatever the player asks of the server goes through this, so that no refusal passes in silence. */
+  async function attempt(request) {
+    const { seq } = session.view;
+    clearRemark();
+    try {
+      await request;
+    } catch (error) {
+      if (hasLostSeat(error)) watchInstead();
+      else remarkOnProblem(error, session, seq);
+    }
   }
 
   try {
-    const [rules] = await Promise.all([get(`${gamePath(id)}/rules`, { signal }), session.load()]);
-    mount(session, saved, rules, (action) => session.send(action).catch(unlessMoved));
-    await session.run();
+    const [rules] = await Promise.all([get(`${gamePath(id)}/rules`, { signal }), session.catchUp()]);
+    mount(session, rules, attempt);
+    await session.follow();
   } catch (error) {
-    unlessMoved(error);
+    if (!hasLostSeat(error)) throw error;
+    watchInstead();
   }
 }
 
-function mount(session, saved, rules, send) {
-  const pacer = new Pacer(
-    session,
-    () => $("paced").checked,
-    () => draw(session, pacer, controls),
-  );
-
-  function ready() {
-    if (!pacer.behind) return session.view.seq === pacer.shown;
-    pacer.skip();
-    return false;
-  }
-
-  const controls = new Controls((action) => {
-    put($("refusal"));
-    send(action);
-  }, ready);
-  session.onChange = () => pacer.advance();
-  session.onRefusal = (problem) => {
-    put($("refusal"), tellReason(problem.message, problem.rule));
-    $("refusal").dataset.seq = problem.receipt?.body.seq ?? pacer.shown;
-  };
+function mount(session, rules, attempt) {
+  const controls = new Controls(session, attempt);
   const ticking = setInterval(() => drawClock(session.view), 250);
-  session.options.signal.addEventListener("abort", () => {
-    clearInterval(ticking);
-    pacer.stop();
-  });
-  for (const id of ["lines", "latest", "refusal"]) put($(id));
-  $("moved").hidden = !saved || Boolean(saved.token);
-  setUpMenu(session, saved, rules, session.onChange);
+  session.options.signal.addEventListener("abort", () => clearInterval(ticking));
+  session.onChange = () => draw(session, rules, controls);
+  clearLines();
+  clearRemark();
+  setUpMenu(session, rules, attempt);
+  setUpWaitingRoom(session, attempt);
+  setUpAfterwards(session, attempt);
   showScreen("game");
-  pacer.advance();
+  scrollTo(0, 0); // where the notices are
+  session.resume().forEach(attempt);
+  session.onChange();
 }
 
-function draw(session, pacer, controls) {
-  const { view, seat, steps } = session;
-  const { board, hand } = steps[pacer.shown];
+function draw(session, rules, controls) {
+  const { view, seat, now } = session;
   const names = seatNames(view.seats);
-  const seated = seat !== undefined;
-  // Clockwise from the reader's left.
-  const others = range(names.length - seated, seated ? seat + 1 : 0).map((place) => place % names.length);
-  const myTurn = board.turn === seat;
-  $("game").dataset.status = board.status;
-  $("game").dataset.seq = pacer.shown;
+  const isDealtIn = seat !== undefined && !view.seats[seat].vacant;
+  const myTurn = view.turn === seat;
+  const hadFocus = $("game").contains(document.activeElement);
+  Object.assign($("game").dataset, { status: view.status, seq: view.seq });
   $("game").classList.toggle("my-turn", myTurn);
-  $("mine").setAttribute("aria-busy", session.sending);
+  $("mine").setAttribute("aria-busy", session.isSending);
+  $("mine").hidden = !isDealtIn || !view.top_card;
   document.title = myTurn ? say("Your turn · Huit") : "Huit";
+  drawTitle(session, rules);
   update(
     $("others"),
-    others.map((other) => seatPlate(board, other, names)),
+    othersOf(view, seat).map((other) => seatPlate(view, other, names)),
   );
-  update($("me"), seated && seatPlate(board, seat, names, []));
-  drawPiles($("piles"), board);
-  if (pacer.shown > $("refusal").dataset.seq) put($("refusal"));
-  update($("status"), tellStatus(board, names, seat));
-  $("signing").hidden = !view.seats[seat]?.public_key || hasEnded(board);
-  $("waiting").hidden = board.status !== "waiting";
-  $("mine").hidden = !seated || !board.top_card;
-  $("actions").hidden = hasEnded(board);
-  $("afterwards").hidden = !hasEnded(board);
-  if (seated) controls.draw(hand, view.seq === pacer.shown ? view.you.legal_actions : [], board, names);
-  drawLines(steps.slice(0, pacer.shown + 1), names);
+  update($("me"), isDealtIn && seatPlate(view, seat, names, []));
+  drawPiles($("piles"), view);
+  update($("status"), tellStatus(view, names, seat));
   drawClock(view);
-  drawMenu(session);
+  drawLines(session);
+  drawNotices(session, names);
+  drawWaitingRoom(session, names);
+  drawAfterwards(session, names);
+  drawMenu(session, names);
+  withdrawOutdatedRemark(view.seq);
+  controls.draw(names);
+  const seating = view.status === "waiting" && view.seats;
+  shiftedIfChanged($("game"), [view.id, view.status, seating, now.hand, $("hand").offsetTop, $("actions").offsetTop]);
+  if (hadFocus) keepFocusInView(view);
 }
 
-function drawLines(steps, names) {
-  const lines = $("lines");
-  const told = lines.children.length;
-  for (const { entry } of steps.slice(told)) {
-    lines.append(el("li", {}, tellMine(entry, names)));
-    // This one is the live region: it gets only the last lines, so that a reload does not read out the whole game.
-    $("latest").append(el("p", {}, tellMine(entry, names)));
-  }
-  if (lines.children.length === told) return;
-  while ($("latest").children.length > Math.max(2, told && lines.children.length - told))
-    $("latest").firstChild.remove();
-  lines.scrollTop = lines.scrollHeight;
+function drawTitle({ view, steps }, rules) {
+  const number = (steps[0].entry.body.action.so_far?.deals ?? 0) + 1;
+  put(
+    $("preset-title"),
+    rules.title,
+    view.match && ` · ${say("Deal {number}", { number })}`,
+    view.sandbox && say(" · sandbox: chosen cards"),
+  );
 }
 
-/** Naming the cards just drawn saves a search through the hand, by eye or by ear. */
-function tellMine({ body, private: mine }, names) {
-  const drawn = mine && !body.events.some(({ type }) => type === "dealt") && joined(mine.cards.map(cardChip), " ");
-  return [tellEntry(body, names), drawn && phrase(" You get {drawn}.", { drawn })];
+/** Clockwise from the reader's left. Before the deal, the waiting room lists them instead. */
+function othersOf({ seats, top_card }, me) {
+  const around = range(seats.length, (me ?? -1) + 1).map((place) => place % seats.length);
+  return top_card ? around.filter((seat) => seat !== me && !seats[seat].vacant) : [];
 }
 
-function drawClock({ deadline, turn_seconds }) {
-  $("clock").hidden = !deadline;
-  if (!deadline) return;
-  const left = Math.min(turn_seconds, Math.max(0, Math.ceil((Date.parse(deadline) - serverNow()) / 1000)));
-  const [hours, minutes, seconds] = [left / 3600, (left / 60) % 60, left % 60].map(Math.floor);
-  const two = (number) => String(number).padStart(2, "0");
-  update($("clock"), hours ? `${hours} h ${two(minutes)}` : `${minutes}:${two(seconds)}`);
-  $("clock").classList.toggle("short", left <= 10);
+/** The control that had the focus may have gone, or have no use any more. */
+function keepFocusInView(view) {
+  const focused = document.activeElement;
+  const isGone = !$("game").contains(focused) || focused.offsetParent === null;
+  if (hasEnded(view) && (isGone || $("mine").contains(focused))) $("afterwards").focus({ preventScroll: true });
+  else if (isGone) $("game").focus({ preventScroll: true });
 }

@@ -6,7 +6,7 @@ import { cardFace } from "../common/faces.js";
 import { say } from "../common/language.js";
 
 /** Cards that stay keep their buttons, and so the focus. Only new ones are animated. */
-export function drawHand(cards, playable) {
+export function drawHand(cards, playable, isInPlay) {
   const hand = $("hand");
   const old = [...hand.children];
   const focusedAt = old.indexOf(document.activeElement);
@@ -19,6 +19,7 @@ export function drawHand(cards, playable) {
     if (hand.children[place] !== button) hand.insertBefore(button, hand.children[place] ?? null);
     const marked = playable.has(button.value);
     button.classList.toggle("playable", marked);
+    button.setAttribute("aria-disabled", !isInPlay);
     button.setAttribute("aria-label", cardName(button.value) + (marked ? say(", playable") : ""));
   });
   if (focusedAt >= 0 && !hand.contains(document.activeElement)) {

@@ -3,11 +3,13 @@
 import { Problem } from "../common/api.js";
 import { $ } from "../common/dom.js";
 import { offerLanguages, say } from "../common/language.js";
-import { savedSeat, savedSeats } from "../common/saved.js";
+import { tellProblem } from "../common/reasons.js";
+import { heldSeat, savedSeat, savedSeats } from "../common/saved.js";
 import { isJoining, showClaim, showJoin } from "./arriving.js";
 import { showGame } from "./game.js";
-import { showLobby } from "./lobby.js";
-import { readAddress, showFailure } from "./screens.js";
+import { showNewGame } from "./new_game.js";
+import { goToSeat, readAddress, showFailure } from "./screens.js";
+import { showYourGames } from "./your_games.js";
 
 let leaving = new AbortController();
 
@@ -15,21 +17,29 @@ async function route() {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
-  const { game, seat, invite, token } = readAddress();
+  const address = readAddress();
+  const { game, seat, invite, token } = address;
   try {
-    if (!game) await showLobby(signal);
-    else if (token) await showClaim(game, seat, token, signal);
+    if (!game) await Promise.all([showYourGames(signal), showNewGame(signal)]);
+    else if (token) await showClaim(address, signal);
     else if (invite || (seat === null && isJoining(game))) await showJoin(game, invite, signal);
-    else await showGame(game, seat === null ? savedSeats(game)[0] : savedSeat(game, seat), signal);
+    else await showOwnSide(game, seat, signal);
   } catch (error) {
     report(error);
   }
 }
 
+/** The address may be another player's, copied from their browser. */
+function showOwnSide(game, seat, signal) {
+  const held = heldSeat(game, seat);
+  if (held && held.seat !== seat) return goToSeat(game, held.seat, true);
+  return showGame(game, held ?? savedSeat(game, seat) ?? savedSeats(game)[0], signal);
+}
+
 function report(error) {
   if (error.name === "AbortError") return; // its screen was left
   leaving.abort();
-  showFailure(error instanceof Problem ? error.message : say("Something went wrong. Reload the page."));
+  showFailure(error instanceof Problem ? tellProblem(error) : say("Something went wrong. Reload the page."));
   if (!(error instanceof Problem)) console.error(error);
 }
 

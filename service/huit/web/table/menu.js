@@ -1,43 +1,37 @@
 // Beside the table: the rules, the settings, and what else a player can do with their seat.
 
-import { gamePath, post, Problem } from "../common/api.js";
-import { hasEnded } from "../common/board.js";
-import { $, put } from "../common/dom.js";
+import { $, el, put, update } from "../common/dom.js";
 import { download, linkToCopy } from "../common/export.js";
-import { say } from "../common/language.js";
-import { ROOT } from "../common/root.js";
+import { phrase, say } from "../common/language.js";
+import { tableLink, viewerLink } from "../common/links.js";
+import { who } from "../common/names.js";
 import { rulesText } from "../common/rules.js";
-import { keepReceipts, receiptsOf } from "../common/saved.js";
-import { isDurable, read, write } from "../common/storage.js";
-import { linkTo } from "./screens.js";
+import { keepReceipts, receiptsOf, savedSeats } from "../common/saved.js";
+import { read, write } from "../common/storage.js";
+import { tellTerms } from "../common/terms.js";
+import { showDialog } from "./screens.js";
 
-export function setUpMenu(session, saved, rules, onSetting) {
-  const { id, seat, options } = session;
+export function setUpMenu(session, rules, attempt) {
+  const { id, seat, saved } = session;
   put($("rules-title"), rules.title);
-  put($("rules-text"), rulesText(rules));
-  put($("preset-title"), rules.title, session.view.sandbox && say(" · sandbox: chosen cards"));
-  $("show-rules").onclick = () => $("rules").showModal();
-  for (const link of document.querySelectorAll(".to-replay")) {
-    link.href = `${ROOT}/replay#${new URLSearchParams(seat === undefined ? { game: id } : { game: id, seat })}`;
-  }
-  for (const box of [$("auto-carte"), $("paced")]) {
-    box.checked = read(box.id) ?? box.defaultChecked;
-    box.onchange = () => {
-      write(box.id, box.checked);
-      onSetting();
-    };
-  }
-  for (const element of document.querySelectorAll(".with-carte")) element.hidden = rules.options.carte === "off";
-  put(
-    $("invite-link"),
-    saved?.invite && linkToCopy(say("Invitation link"), linkTo({ game: id, invite: saved.invite })),
-  );
-  $("invitation").hidden = !saved?.invite;
-  const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-  for (const note of document.querySelectorAll(".local-only")) note.hidden = !local;
+  $("show-rules").onclick = () => {
+    put($("rules-text"), el("p", {}, tellTerms(session.view)), rulesText(rules));
+    showDialog("rules");
+  };
+  $("auto-carte").checked = read("auto-carte") ?? false;
+  $("auto-carte").onchange = ({ target }) => {
+    write("auto-carte", target.checked);
+    session.onChange();
+  };
+  $("game").classList.toggle("no-carte", rules.options.carte === "off");
+  $("share").onclick = () => {
+    put($("watch-link"), linkToCopy(say("Link for watching"), tableLink({ game: id })));
+    showDialog("sharing");
+  };
   $("move-seat").onclick = () => {
-    put($("move-link"), linkToCopy(say("Link to your seat"), linkTo({ game: id, seat, token: options.token })));
-    $("moving").showModal();
+    const link = tableLink({ game: id, seat, token: saved.token, host: saved.host_token, invite: saved.invite });
+    put($("move-link"), linkToCopy(say("Link to your seat"), link));
+    showDialog("moving");
   };
   $("receipts").hidden = !saved;
   $("receipts").onclick = () => {
@@ -45,17 +39,26 @@ export function setUpMenu(session, saved, rules, onSetting) {
     keepReceipts(id, saved.seat, [session.steps.at(-1).entry]);
     download(`huit-${id}-receipts.json`, receiptsOf(id, saved.seat));
   };
-  $("resign").onclick = () => confirm(say("Resign this game?")) && session.send({ type: "resign" });
-  $("cancel-game").hidden = !saved?.host_token;
-  $("cancel-game").onclick = () =>
-    post(`${gamePath(id)}/abort`, undefined, { ...options, token: saved.host_token }).catch((error) => {
-      if (!(error instanceof Problem)) throw error;
-      session.onRefusal(error);
-    });
+  $("hand-over").onclick = () =>
+    confirm(say("Leave, and let a bot play your cards? You cannot take them back.")) && attempt(session.handOver());
+  $("resign").onclick = () => confirm(say("Resign this game?")) && attempt(session.act({ type: "resign" }));
 }
 
-export function drawMenu({ view, seat }) {
+export function drawMenu({ id, view, seat, canAct, refusal, steps }, names) {
   $("move-seat").hidden = seat === undefined;
-  $("resign").hidden = seat === undefined || view.status !== "playing" || view.seats[seat].resigned;
-  $("unsaved").hidden = seat === undefined || hasEnded(view) || isDurable();
+  $("resign").hidden = $("hand-over").hidden = $("carte-setting").hidden = !canAct;
+  $("to-replay").href = viewerLink({ game: id, seat, ...momentInMind(view, refusal, steps) });
+  const otherSeats = savedSeats(id).filter((saved) => saved.token && saved.seat !== seat);
+  const link = (other) => {
+    const label = el("span", {}, phrase("Play as {who}", { who: who(names, other.seat) }));
+    return el("a", { class: "button", href: tableLink({ game: id, seat: other.seat }) }, label);
+  };
+  update($("other-seats"), otherSeats.map(link));
+}
+
+/** The player's last refusal, unless they have moved since. Otherwise the last entry. */
+function momentInMind(view, refusal, steps) {
+  const { seq, seat, n } = refusal?.body ?? {};
+  const isTheirs = ({ entry: { body } }) => body.actor === "player" && body.seat === seat;
+  return refusal && !steps.slice(seq + 1).some(isTheirs) ? { at: seq, refusal: `${seat}-${n}` } : { at: view.seq };
 }

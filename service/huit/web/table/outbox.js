@@ -3,20 +3,24 @@
 import { newKey, post, Problem } from "../common/api.js";
 import { read, remove, write } from "../common/storage.js";
 
-export const isPending = (slot) => read(`pending.${slot}`) !== null;
+/** The request that waits in this slot, or null. */
+export const pending = (slot) => read(`pending.${slot}`);
 
 export function queue(slot, path, body) {
-  if (!isPending(slot)) write(`pending.${slot}`, { path, body, key: newKey() });
+  const request = { path, body, key: newKey() };
+  write(`pending.${slot}`, request);
+  return request;
 }
 
-export async function deliver(slot, options) {
-  const { path, body, key } = read(`pending.${slot}`);
+export async function deliver(slot, { path, body, key }, options) {
+  // Another tab may have put a later request in the slot.
+  const clear = () => pending(slot)?.key === key && remove(`pending.${slot}`);
   try {
     const answer = await post(path, body, { ...options, key });
-    remove(`pending.${slot}`);
+    clear();
     return answer;
   } catch (error) {
-    if (error instanceof Problem) remove(`pending.${slot}`);
+    if (error instanceof Problem) clear();
     throw error;
   }
 }

@@ -1,40 +1,58 @@
-// Moving between screens. All that the address says is in its fragment, which no server receives.
+// Moving between screens.
 
 import { $, put } from "../common/dom.js";
-import { ROOT } from "../common/root.js";
+import { tableLink } from "../common/links.js";
+import { shifted } from "../common/steady.js";
 
-/** An invite or a token moves from the address bar to the tab's history state, where a reload still finds it. */
+const SECRETS = ["invite", "token", "host"];
+
+/** Its secrets move from the address bar to the tab's history state, where a reload still finds them. */
 export function readAddress() {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  for (const name of ["invite", "token"].filter((secret) => fragment.has(secret))) {
-    const state = { spare: history.state?.spare, [name]: fragment.get(name).replace(/[^\w.-]/g, "") };
-    fragment.delete(name);
-    history.replaceState(state, "", `#${fragment}`);
+  const given = SECRETS.filter((name) => fragment.has(name));
+  if (given.length) {
+    const secrets = Object.fromEntries(given.map((name) => [name, fragment.get(name).replace(/[^\w.-]/g, "")]));
+    for (const name of given) fragment.delete(name);
+    history.replaceState({ spare: history.state?.spare, ...secrets }, "", `#${fragment}`);
   }
+  const { invite, token, host } = history.state ?? {};
   const seat = /^\d$/.test(fragment.get("seat")) ? Number(fragment.get("seat")) : null;
-  return { game: fragment.get("game")?.trim(), seat, invite: history.state?.invite, token: history.state?.token };
+  return { game: fragment.get("game")?.trim(), seat, invite, token, host };
 }
 
-export const linkTo = (fields) => `${location.origin}${ROOT}/#${new URLSearchParams(fields)}`;
+/** Show whatever the address now names. */
+export const reroute = () => dispatchEvent(new Event("hashchange"));
 
-/** `replace` drops the present screen from the history, and its invite or token with it. */
+/** `replace` drops the present screen from the history, and its secrets with it. */
 export function goToSeat(game, seat, replace) {
-  history[replace ? "replaceState" : "pushState"]({ spare: history.state?.spare }, "", linkTo({ game, seat }));
-  dispatchEvent(new Event("hashchange"));
+  history[replace ? "replaceState" : "pushState"]({ spare: history.state?.spare }, "", tableLink({ game, seat }));
+  reroute();
 }
 
 export function showScreen(id) {
+  closeDialogs();
   if (!$(id).hidden) return;
   const first = !document.querySelector(".screen:not([hidden])");
-  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
   for (const screen of document.querySelectorAll(".screen")) screen.hidden = screen.id !== id;
   document.title = "Huit";
   scrollTo(0, 0);
-  // The focus was on the screen that has just been hidden.
-  if (!first) $(id).focus({ preventScroll: true });
+  if (first) return;
+  shifted();
+  $(id).focus({ preventScroll: true }); // it was on the screen that has just been hidden
 }
 
 export function showFailure(message) {
   put($("failure-text"), message);
   showScreen("failure");
 }
+
+export function showDialog(id) {
+  $(id).showModal();
+  shifted();
+}
+
+function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+}
+
+for (const dialog of document.querySelectorAll("dialog")) dialog.addEventListener("submit", shifted);

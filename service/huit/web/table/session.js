@@ -1,99 +1,161 @@
-// One reader's link to a game: its log, its latest view, and the moves that they send.
+// One reader's link to a game: its log, its latest view, and the requests that they send.
 
-import { gamePath, get, Problem, readLog } from "../common/api.js";
-import { boardAfter, handAfter, hasEnded } from "../common/board.js";
-import { keepReceipts, saveSeat } from "../common/saved.js";
-import { deliver, isPending, queue } from "./outbox.js";
-import { follow } from "./stream.js";
+import { gamePath, get, readLog } from "../common/api.js";
+import { boardAfter, handAfter, hasEnded, PLIES } from "../common/board.js";
+import { isOpen } from "../common/rulings.js";
+import { keepReceipts, savedSeat, saveSeat } from "../common/saved.js";
+import { Follower } from "./following.js";
+import { deliver, pending, queue } from "./outbox.js";
 
-// The rest are good whatever was played meanwhile, so they go without `ply`.
-const TIED_TO_A_PLY = ["play", "draw", "pass"];
+// A seat has a slot in the outbox for each, so that a resignation can wait behind a move.
+const KINDS = ["move", "carte", "contre_carte", "resign", "handover"];
 
 export class Session {
-  /** For each entry: `{entry, board, hand}`. */
+  /** For each entry: `{entry, board, hand}`. It may run ahead of the view, and never lags behind. */
   steps = [];
   view = null;
+  /** The score sheet, in a match. */
+  sheet = null;
+  disputes = [];
+  /** The receipt of this seat's last refusal. */
+  refusal = null;
   onChange = () => {};
-  onRefusal = () => {};
-  #refreshing = false;
+  #sending = new Set();
+  #lastSent = Promise.resolve();
+  #sheetIsFor = null;
 
   /** Without a token, the reader is a spectator. */
   constructor(id, saved, signal) {
     this.id = id;
+    this.saved = saved;
     this.seat = saved?.token ? saved.seat : undefined;
     this.options = { token: saved?.token, signal };
-    this.slot = `move.${id}.${this.seat}`;
   }
 
-  /** The last entry that can be shown: the view brings the names and legal actions that go with it. */
-  get last() {
-    return Math.min(this.steps.length - 1, this.view.seq);
+  get path() {
+    return gamePath(this.id);
   }
 
-  get sending() {
-    return isPending(this.slot);
+  /** The step that the view shows. */
+  get now() {
+    return this.steps[this.view.seq];
   }
 
-  async load() {
-    const entries = await readLog(this.id, this.options);
-    this.#take(entries, await get(gamePath(this.id), this.options));
+  get isSending() {
+    return this.#sending.size > 0;
   }
 
-  /** Send the move that a reload interrupted, and follow the game to its end. */
-  async run() {
-    const { token, signal } = this.options;
-    const onEntry = (entry) => this.#take([entry]);
-    const following =
-      !hasEnded(this.steps.at(-1).board) && follow(this.id, token, () => this.steps.length - 1, onEntry, signal);
-    await Promise.all([following, this.sending && this.#deliver()]);
+  /** Whether the reader has a hand that this page can play. */
+  get canAct() {
+    const mine = this.view.seats[this.seat];
+    return Boolean(mine) && this.view.status === "playing" && !mine.resigned && !mine.vacant && !mine.public_key;
   }
 
-  async send(action) {
-    if (this.sending) return;
-    const ply = TIED_TO_A_PLY.includes(action.type) ? this.view.ply : undefined;
-    queue(this.slot, `${gamePath(this.id)}/actions`, { ...action, ply });
-    this.onChange();
-    await this.#deliver();
-  }
-
-  async #deliver() {
-    try {
-      const { entries, game } = await deliver(this.slot, this.options);
-      keepReceipts(this.id, this.seat, entries);
-      this.#take(entries, game);
-    } catch (error) {
-      if (!(error instanceof Problem) || error.status === 401) throw error;
-      if (error.receipt) keepReceipts(this.id, this.seat, [error.receipt]);
-      this.onRefusal(error);
-      this.onChange();
+  async follow() {
+    const follower = new Follower(this.id, this.options);
+    while (!this.options.signal.aborted) {
+      this.#take(await follower.wait(this.view.seq, hasEnded(this.view)));
+      await this.catchUp();
     }
   }
 
-  /** Answers and the stream overlap, and come in any order. An entry that comes early comes again on the stream. */
-  #take(entries, view) {
+  async catchUp() {
+    const known = this.steps.length - 1;
+    const view = await get(this.path, this.options);
+    if (view.seq < known) return location.reload(); // a backup was restored
+    await this.#see(view);
+  }
+
+  act(action) {
+    const isPly = PLIES.includes(action.type);
+    // The rest are good whatever was played meanwhile, so they go without `ply`.
+    return this.#send(isPly ? "move" : action.type, "/actions", isPly ? { ...action, ply: this.view.ply } : action);
+  }
+
+  handOver() {
+    return this.#send("handover", `/seats/${this.seat}/substitute`, { bot: "strong" });
+  }
+
+  /** Send again what a reload interrupted. It gives a promise for each request. */
+  resume() {
+    const interrupted = KINDS.filter((kind) => pending(this.#slot(kind)));
+    return interrupted.map((kind) => this.#inTurn(kind, pending(this.#slot(kind))));
+  }
+
+  #slot(kind) {
+    return `${kind}.${this.id}.${this.seat}`;
+  }
+
+  async #send(kind, path, body) {
+    if (!this.#sending.has(kind)) await this.#inTurn(kind, queue(this.#slot(kind), this.path + path, body));
+  }
+
+  /** Requests go in the order in which they were made. */
+  async #inTurn(kind, request) {
+    this.#sending.add(kind);
+    const sent = this.#lastSent.then(() => this.#deliver(kind, request));
+    this.#lastSent = sent.catch(() => {});
+    this.onChange();
+    try {
+      await sent;
+    } finally {
+      this.#sending.delete(kind);
+      if (!this.options.signal.aborted) this.onChange();
+    }
+  }
+
+  async #deliver(kind, request) {
+    try {
+      const { entries, game } = await deliver(this.#slot(kind), request, this.options);
+      keepReceipts(this.id, this.seat, entries);
+      this.#take(entries);
+      await (game.you ? this.#see(game) : this.catchUp());
+    } catch (error) {
+      if (error.receipt) {
+        this.refusal = error.receipt;
+        keepReceipts(this.id, this.seat, [error.receipt]);
+        await this.catchUp();
+      }
+      throw error;
+    }
+  }
+
+  /** Answers and the log overlap, and come in any order. An entry that comes early is read again later. */
+  #take(entries) {
     for (const entry of entries) {
       if (entry.body.seq !== this.steps.length) continue;
       const last = this.steps.at(-1);
       if (last && entry.body.prev !== last.entry.hash) return location.reload(); // a backup was restored
       this.steps.push({ entry, board: boardAfter(last?.board, entry), hand: handAfter(last?.hand, entry, this.seat) });
     }
-    if (view && view.seq > (this.view?.seq ?? -1)) {
-      this.view = view;
-      const seats = view.seats.map(({ name, kind }) => ({ name, kind }));
-      if (view.you) saveSeat(this.id, this.seat, { seats, status: view.status });
-    }
-    this.onChange();
-    this.#refresh();
   }
 
-  async #refresh() {
-    if (this.#refreshing || this.view.seq >= this.steps.length - 1) return;
-    this.#refreshing = true;
-    // A 401 means that the seat has moved, which the stream reports.
-    const view = await get(gamePath(this.id), this.options).catch((error) =>
-      error.status === 401 ? null : Promise.reject(error),
-    );
-    this.#refreshing = false;
-    if (view) this.#take([], view);
+  async #see(view) {
+    const after = this.steps.length - 1;
+    if (view.seq > after) this.#take(await readLog(this.id, { ...this.options, after }));
+    await Promise.all([this.#readSheet(view), this.#readDisputes()]);
+    if (view.seq < this.view?.seq || view.seq >= this.steps.length) return;
+    if (view.you && view.seq !== this.view?.seq) {
+      const seats = view.seats.map(({ name, kind, open, vacant }) => ({ name, kind, open, vacant }));
+      saveSeat(this.id, this.seat, { seats, status: view.status, seq: view.seq });
+    }
+    this.view = view;
+    this.onChange();
+  }
+
+  async #readSheet({ match, result, next }) {
+    const moment = JSON.stringify([result, next]);
+    if (!match || moment === this.#sheetIsFor) return;
+    this.sheet = await get(`${this.path}/match`, this.options);
+    this.#sheetIsFor = moment;
+  }
+
+  /** They are opened in the viewer, which marks the saved seat. */
+  async #readDisputes() {
+    const isAwaited = this.disputes.some(isOpen) || savedSeat(this.id, this.seat)?.disputed;
+    if (this.seat === undefined || (this.view && !isAwaited)) return;
+    const { disputes } = await get(`${this.path}/disputes`, this.options);
+    if (!this.view && disputes.length) saveSeat(this.id, this.seat, { disputed: true });
+    this.disputes = disputes;
   }
 }

@@ -1,0 +1,39 @@
+// What a game is played to, and against which clock, in words.
+
+import { counted, later, say } from "./language.js";
+
+/** The API does not give this number. It only words a warning, and the server does the counting that matters. */
+export const TIMEOUTS_TO_RESIGN = 3;
+
+const CLOCK = later(
+  "A turn lasts {time}. After that the clock plays for you, and if that happens {count} times in a row, you resign.",
+);
+
+export function duration(seconds) {
+  if (seconds % 3600 === 0) return `${seconds / 3600}\u00a0h`;
+  return seconds % 60 === 0 ? `${seconds / 60}\u00a0min` : `${seconds}\u00a0s`;
+}
+
+export const tellClock = (seconds) =>
+  seconds ? say(CLOCK, { time: duration(seconds), count: TIMEOUTS_TO_RESIGN }) : say("Turns are not timed.");
+
+export function tellGoal({ points, knockout, deals, wins }) {
+  if (wins)
+    return counted(
+      "The first to win {count} deal takes the match.",
+      "The first to win {count} deals takes the match.",
+      wins,
+    );
+  if (deals)
+    return counted(
+      "The match is {count} deal, and the lowest score wins.",
+      "The match is {count} deals, and the lowest score wins.",
+      deals,
+    );
+  return knockout
+    ? say("Whoever reaches {points} points is out, and the last one left wins.", { points })
+    : say("The match ends when someone reaches {points} points, and the lowest score wins.", { points });
+}
+
+/** From a view. */
+export const tellTerms = ({ match, turn_seconds }) => [match && `${tellGoal(match)} `, tellClock(turn_seconds)];

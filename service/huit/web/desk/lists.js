@@ -1,0 +1,112 @@
+// The desk's two lists: the open disputes, and a search of games. Each row opens in the viewer, with the key.
+
+import { gamePath, get, nullIf } from "../common/api.js";
+import { $, el, put, update } from "../common/dom.js";
+import { counted, dateAndTime, phrase, say } from "../common/language.js";
+import { idIn, query, viewerLink } from "../common/links.js";
+import { company, seatNames, who } from "../common/names.js";
+import { pause } from "../common/pauses.js";
+import { tellProblem } from "../common/reasons.js";
+import { tellFinding, tellSubject } from "../common/rulings.js";
+import { tellStatus } from "../common/story.js";
+
+const PAGE = 20;
+const REFRESH_MS = 5000;
+
+export async function showDisputes(options) {
+  const seatsByGame = new Map();
+  let pages = 1;
+
+  async function draw() {
+    const { items, hasMore, damaged } = await readPages("disputes", { status: "open" }, pages, options);
+    for (const id of new Set(items.map(({ game }) => game))) {
+      if (!seatsByGame.has(id))
+        seatsByGame.set(id, (await get(gamePath(id), options).catch(nullIf(404, 500)))?.seats ?? []);
+    }
+    update(
+      $("open-disputes"),
+      items.map((dispute) => disputeRow(dispute, seatsByGame.get(dispute.game))),
+    );
+    update($("disputes-state"), !items.length && say("No dispute is open."), damaged);
+    $("more-disputes").hidden = !hasMore;
+  }
+
+  $("more-disputes").onclick = () => {
+    pages += 1;
+    draw();
+  };
+  do {
+    await draw();
+    do await pause(REFRESH_MS, options.signal);
+    while (document.hidden && !options.signal.aborted);
+  } while (!options.signal.aborted);
+}
+
+export async function showGames(options) {
+  const form = $("search");
+  let latest;
+
+  async function search(pages) {
+    const asked = (latest = {});
+    const found = await find(form, pages, options).catch((error) =>
+      error.status === 401 ? Promise.reject(error) : { items: [], problem: tellProblem(error) },
+    );
+    if (asked !== latest) return;
+    put($("found-games"), found.items.map(gameRow));
+    put($("games-state"), found.problem ?? (!found.items.length && say("No game fits.")), found.damaged);
+    $("more-games").hidden = !found.hasMore;
+    $("more-games").onclick = () => search(pages + 1);
+  }
+
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    search(1);
+  };
+  await search(1);
+}
+
+async function find(form, pages, options) {
+  const id = idIn(form.game.value);
+  if (id) return { items: [await get(gamePath(id), options)] };
+  // A day is the arbiter's own, and not UTC's.
+  const instant = ({ value }, time) => value && new Date(`${value}T${time}`).toJSON();
+  const period = { since: instant(form.since, "00:00"), until: instant(form.until, "23:59:59.999") };
+  return readPages("games", { status: form.status.value, player: form.player.value.trim(), ...period }, pages, options);
+}
+
+async function readPages(name, filters, pages, options) {
+  const items = [];
+  let [page, unreadable] = [null, 0];
+  for (let read = 0; read < pages && (!page || page.has_more); read++) {
+    page = await get(`/v1/${name}?${query({ ...filters, limit: PAGE, after: page?.next })}`, options);
+    items.push(...page[name]);
+    unreadable += page.unreadable?.length ?? 0;
+  }
+  const damaged = unreadable > 0 && [
+    " ",
+    counted("{count} damaged game is left out.", "{count} damaged games are left out.", unreadable),
+  ];
+  return { items, hasMore: page.has_more, damaged };
+}
+
+function disputeRow({ id, game, seat, opened_at, note, finding }, seats) {
+  const names = seatNames(seats);
+  return row(
+    { game, dispute: id },
+    el("strong", {}, phrase("Dispute by {who}", { who: who(names, seat) })),
+    el("span", {}, tellSubject(finding.body, names), " ", tellFinding(finding.body)),
+    note && el("q", { class: "one-line", dir: "auto" }, note),
+    el("small", {}, company(seats), ` · ${dateAndTime(opened_at, "short")}`),
+  );
+}
+
+function gameRow(view) {
+  const facts = [tellStatus(view, seatNames(view.seats)), ` · ${dateAndTime(view.updated_at, "short")} · `];
+  return row(
+    { game: view.id, at: view.seq },
+    el("strong", { class: "one-line" }, company(view.seats)),
+    el("small", {}, facts, el("code", {}, view.id)),
+  );
+}
+
+const row = (moment, ...content) => el("li", {}, el("a", { href: viewerLink({ ...moment, desk: 1 }) }, content));

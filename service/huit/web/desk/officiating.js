@@ -1,0 +1,119 @@
+// What an arbiter can do to a game that goes on: its clock, its seats, starting it and cancelling it.
+
+import { del, gamePath, post } from "../common/api.js";
+import { hasEnded } from "../common/board.js";
+import { $, el, put, update } from "../common/dom.js";
+import { linkToCopy } from "../common/export.js";
+import { dateAndTime, later, phrase, say } from "../common/language.js";
+import { tableLink } from "../common/links.js";
+import { seatNames, who } from "../common/names.js";
+import { tellProblem } from "../common/reasons.js";
+import { shifted, shiftedIfChanged } from "../common/steady.js";
+import { tellStatus } from "../common/story.js";
+import { duration } from "../common/terms.js";
+
+const isInPlay = (view, place) => view.status === "playing" && !place.resigned;
+
+/** What can be done to a seat. `ask` gives the request's body, or nothing if the arbiter thinks again. */
+const DEEDS = {
+  free: {
+    label: later("Free the seat"),
+    fits: (view, place) => view.status === "waiting" && (!place.open || place.name),
+    ask: (name) => confirm(say("Free the seat of {name}?", { name })),
+    send: (path, body, options) => del(path, options),
+  },
+  bot: {
+    label: later("Give to a bot"),
+    fits: (view, place) => isInPlay(view, place) && place.kind !== "bot",
+    ask: (name) => confirm(say("Give the cards of {name} to a bot?", { name })) && { bot: "strong" },
+    send: (path, body, options) => post(`${path}/substitute`, body, options),
+  },
+  person: {
+    label: later("Give to a person"),
+    fits: isInPlay,
+    ask(name) {
+      const typed = prompt(say("Who takes over the cards of {name}?", { name }))?.trim();
+      return typed && { name: typed };
+    },
+    send: (path, body, options) => post(`${path}/substitute`, body, options),
+  },
+  link: {
+    label: later("New link"),
+    fits: (view, place) => place.kind !== "bot" && !place.open && !place.resigned,
+    ask: (name) => confirm(say("Make a new link for {name}? Their present device will lose the seat.", { name })),
+    send: (path, body, options) => post(`${path}/token`, undefined, options),
+  },
+};
+let drawnFor;
+
+export function drawOfficiating({ view, reader }, refresh) {
+  $("officiating").hidden = !reader?.isArbiter || hasEnded(view);
+  if ($("officiating").hidden) return;
+  const [path, options, names] = [gamePath(view.id), { token: reader.token }, seatNames(view.seats)];
+
+  async function change(request) {
+    shifted();
+    put($("official-problem"));
+    try {
+      const { seat, token } = await request;
+      if (token) put($("new-link"), newLink(view.id, seat, token));
+      await refresh();
+    } catch (error) {
+      put($("official-problem"), tellProblem(error));
+    }
+  }
+
+  if (drawnFor !== view.id) for (const id of ["new-link", "official-problem"]) put($(id));
+  drawnFor = view.id;
+  update($("live-state"), el("strong", {}, tellStatus(view, names)), " · ", tellTiming(view));
+  const places = view.seats.filter(({ vacant }) => !vacant);
+  update(
+    $("live-seats"),
+    places.map((place) => seatLine(view, place, names)),
+  );
+  shiftedIfChanged($("live-seats"), $("live-seats").textContent);
+  $("live-seats").onclick = ({ target }) => {
+    const { deed, seat } = target.closest("button")?.dataset ?? {};
+    const body = deed && DEEDS[deed].ask(names[seat]);
+    if (body) change(DEEDS[deed].send(`${path}/seats/${seat}`, body, options));
+  };
+  $("set-clock").hidden = view.status !== "playing";
+  $("set-clock").onsubmit = (event) => {
+    event.preventDefault();
+    change(post(`${path}/clock`, { turn_seconds: Number(event.target.seconds.value) || null }, options));
+  };
+  $("start").hidden = $("start-with-bots").hidden = view.status !== "waiting";
+  const start = (fill) =>
+    confirm(say("Deal now, without those who are missing?")) && change(post(`${path}/start`, { fill }, options));
+  $("start").onclick = () => start();
+  $("start-with-bots").onclick = () => start("strong");
+  $("cancel-game").onclick = () =>
+    confirm(view.match ? say("Cancel the match, for everyone?") : say("Cancel the game, for everyone?")) &&
+    change(post(`${path}/abort`, undefined, options));
+}
+
+function tellTiming({ turn_seconds, deadline }) {
+  if (!turn_seconds) return say("Turns are not timed.");
+  const time = duration(turn_seconds);
+  if (!deadline) return say("A turn lasts {time}.", { time });
+  return say("A turn lasts {time}, and this one ends on {when}.", { time, when: dateAndTime(deadline) });
+}
+
+function seatLine(view, place, names) {
+  const button = ([deed, { label }]) =>
+    el("button", { type: "button", "data-deed": deed, "data-seat": place.seat }, say(label));
+  const buttons = Object.entries(DEEDS)
+    .filter(([, { fits }]) => fits(view, place))
+    .map(button);
+  return el(
+    "li",
+    {},
+    el("strong", {}, place.open && !place.name ? say("Free seat") : who(names, place.seat)),
+    el("div", { class: "row small", role: "group", "aria-label": names[place.seat] }, buttons),
+  );
+}
+
+const newLink = (game, seat, token) => [
+  el("p", {}, phrase("Send this link to the player of seat {seat}, and to nobody else.", { seat: seat + 1 })),
+  linkToCopy(say("Link to the seat"), tableLink({ game, seat, token })),
+];

@@ -1,0 +1,133 @@
+// Checking what stands beside a chain: refusals, and disputes with their findings and rulings.
+// It follows `huit.record.beside`. Whether a move was legal is taken as the statement gives it.
+
+import { inPackOrder } from "../common/cards.js";
+import { later } from "../common/language.js";
+import { demand } from "./files.js";
+import { MALFORMED, same } from "./seals.js";
+import { isFinding, isRefusal, isText, isTime, listOf, upTo } from "./shapes.js";
+import { from1To, isTrue, shaped } from "./terms.js";
+
+const CONTRADICTS = later("it contradicts the entries");
+const seatsOf = (game) => game.boards[0].seats;
+
+export async function checkRefusal(game, refusal, isWhole) {
+  const { id, trust, proofs, entries, refusals } = game;
+  const body = await trust.open("refusal", refusal);
+  demand(Number.isInteger(body.seq) && isRefusal(body, seatsOf(game).length), MALFORMED);
+  // A record that is cut short cannot contradict a later refusal.
+  if (isWhole || body.seq < entries.length) {
+    const isOfChain = body.game === id && body.seq in entries && body.entry === entries[body.seq].hash;
+    demand(isOfChain, later("it was judged against an entry that is not in this chain"));
+    await proofs.checkRefusal(body);
+  }
+  if (isWhole) {
+    const { key, seat, n, at, seq, entry, action, code, proof } = body;
+    const format = proof || code === "seat_vacant" ? 2 : 1;
+    demand(same(body, { format, key, game: id, seat, n, at, seq, entry, action, code, proof }), MALFORMED);
+    const { status, seats } = game.boards[seq];
+    const isOver = status === "finished" || status === "aborted";
+    demand(
+      (code === "game_over") === isOver && (code === "seat_vacant") === (seats[seat].vacant && !isOver),
+      CONTRADICTS,
+    );
+  }
+  const earlier = refusals.filter((other) => other.body.seat === body.seat);
+  demand(body.n === earlier.length + 1, later("its number shows that another was dropped or added"));
+}
+
+export async function checkDispute(game, dispute, isWhole) {
+  const finding = await game.trust.open("finding", dispute?.finding);
+  demand(isFinding(finding, seatsOf(game).length), MALFORMED);
+  demand(!game.disputes.some(({ id }) => id === finding.dispute), later("it is in the file twice"));
+  const ruling = dispute.ruling ? await game.trust.open("ruling", dispute.ruling) : null;
+  if (isWhole) checkFinding(game, finding, Boolean(ruling?.remedy));
+  if (ruling) checkRuling(game, ruling, dispute.finding, isWhole);
+  const { id, seat, opened_at, status } = dispute;
+  const signed = [finding.dispute, game.id, game.id, finding.seat, finding.at, ruling ? "closed" : "open"];
+  const agrees = same([id, dispute.game, finding.game, seat, opened_at, status], signed);
+  demand(agrees, later("its id, game, seat, time or status contradicts what was signed"));
+}
+
+/** The bodies of the rulings that have a remedy, the one that stands last. */
+export function remediesOf(disputes) {
+  const rulings = disputes.map(({ ruling }) => ruling?.body).filter((body) => body?.remedy);
+  return rulings.sort((one, other) => one.remedy_number - other.remedy_number);
+}
+
+function checkFinding(game, finding, isPublic) {
+  const subject = [...game.entries, ...game.refusals].find(({ hash }) => hash === finding.subject)?.body;
+  // Every copy has a dispute with a remedy, but only some have its refusal.
+  if (!subject && isPublic && "refusal" in finding.about) return;
+  const isThere = subject && Number.isInteger(finding.seq) && finding.seq in game.entries && subject.seq <= finding.seq;
+  demand(isThere, later("its finding is about an entry or a refusal that the file lacks"));
+  const isRefused = "n" in subject;
+  const before = isRefused ? subject.seq : subject.seq - 1;
+  const facts = {
+    ...Object.fromEntries(
+      ["key", "game", "dispute", "at", "seat", "seq", "subject", "rule", "before", "hands"].map((name) => [
+        name,
+        finding[name],
+      ]),
+    ),
+    format: subject.format,
+    about: isRefused ? { refusal: subject.n } : { seq: subject.seq },
+    acted: deed(game, isRefused ? { ...subject, actor: "player" } : subject, before),
+    action: subject.action,
+    legal: !isRefused,
+    code: isRefused ? subject.code : null,
+  };
+  demand(same(finding, facts) && showsTheTable(game, finding, before), CONTRADICTS);
+}
+
+function deed({ boards, proofs }, { actor, seat, at, action, proof }, before) {
+  const place = boards[before]?.seats[seat];
+  const credential = credentialOf(actor, action, place);
+  const generation = credential === "seat_token" && action.type !== "join" ? place.generation : null;
+  return { actor, seat, at, credential, generation, signed_by: proof && proofs.keyOf(seat, before), proof };
+}
+
+function credentialOf(actor, action, place) {
+  if (action.type === "create") return action.by && !action.previous ? "app_key" : "none";
+  if (action.by) return "app_key";
+  if (actor === "player") return action.type === "join" && !place.reserved ? "invite" : "seat_token";
+  return { host: "host_token", arbiter: "arbiter_key" }[actor] ?? "none";
+}
+
+/** Whether the position that a finding gives is the one after entry `seq`, as far as that is known here. */
+function showsTheTable({ boards, hands, secret }, finding, seq) {
+  if (seq < 0) return finding.before === null;
+  const facts = ["status", "ply", "turn", "direction", "top_card", "suit", "pending_draw", "stock", "discard"];
+  const isHand = (cards, seat) => Array.isArray(cards) && same(inPackOrder(cards), hands[seq][seat]);
+  const allHands = finding.hands === null || (Array.isArray(finding.hands) && finding.hands.every(isHand));
+  const areTheHands = !secret || (isHand(finding.before?.you?.hand, finding.seat) && allHands);
+  return (
+    finding.before?.seq === seq && facts.every((name) => finding.before[name] === boards[seq][name]) && areTheHands
+  );
+}
+
+function checkRuling(game, ruling, finding, isWhole) {
+  demand(ruling.finding === finding.hash, later("its ruling is about another finding"));
+  const { key, at, arbiter, decision, remedy, remedy_number } = ruling;
+  const { dispute } = finding.body;
+  const facts = { format: 1, key, game: finding.body.game, dispute, finding: finding.hash, at, arbiter, decision };
+  const hasRemedy = "remedy" in ruling;
+  const expected = hasRemedy ? { ...facts, format: 2, decision: "upheld", remedy, remedy_number } : facts;
+  demand(
+    same(ruling, expected) && isTime(at) && isText(arbiter) && ["upheld", "rejected"].includes(decision),
+    MALFORMED,
+  );
+  if (!hasRemedy) return;
+  const areSeats = (seats) =>
+    listOf(upTo(seatsOf(game).length - 1))(seats) && seats.length > 0 && same(seats, [...new Set(seats)].sort());
+  const isRemedy = shaped({ void: isTrue })(remedy) || shaped({ winners: areSeats })(remedy);
+  demand(isRemedy && from1To(2 ** 31)(remedy_number), MALFORMED);
+  demand(at >= finding.body.at, later("its remedy is dated before its finding"));
+  if (!isWhole) return;
+  const { status, seats } = game.boards.at(-1);
+  demand(
+    status === "finished" && at >= game.entries.at(-1).body.at,
+    later("a remedy is only for a game that has finished"),
+  );
+  demand(!remedy.winners?.some((seat) => seats[seat].vacant), later("its remedy names a winner who was not dealt in"));
+}

@@ -1,0 +1,71 @@
+// Whether entry 0 sets up a game that a referee could have. Its `rules` are left to `huit verify`.
+
+import { range } from "../common/dom.js";
+import { isObject, MOST_DEALS } from "./files.js";
+import { isHex, same } from "./seals.js";
+import { isText, listOf, upTo } from "./shapes.js";
+
+export const from1To = (most) => (value) => upTo(most)(value) && value >= 1;
+export const isLabel = (value) => isText(value) && /^[a-z0-9_]{1,32}$/.test(value);
+export const isShortHex = (value) => isText(value) && /^[0-9a-f]{1,64}$/.test(value);
+export const isTurnSeconds = from1To(30 * 24 * 3600);
+export const isTrue = (value) => value === true;
+
+/** An object with all of the `required` fields, some of the `optional` ones, and no other. */
+export const shaped =
+  (required, optional = {}) =>
+  (value) => {
+    const fields = { ...required, ...optional };
+    const fits = ([name, part]) => Object.hasOwn(fields, name) && fields[name](part);
+    return isObject(value) && Object.keys(required).every((name) => name in value) && Object.entries(value).every(fits);
+  };
+
+const anything = () => true;
+const someSeats = (seats) => listOf(upTo(9))(seats) && seats.length > 0 && same(seats, [...new Set(seats)].sort());
+const GOALS = [
+  shaped({ points: from1To(100_000) }, { knockout: isTrue }),
+  shaped({ deals: from1To(MOST_DEALS) }),
+  shaped({ wins: from1To(MOST_DEALS) }),
+];
+
+export const isGoal = (goal) => GOALS.some((fits) => fits(goal));
+
+const isCreation = shaped(
+  {
+    type: anything,
+    engine: from1To(Infinity),
+    preset: isLabel,
+    rules: isObject,
+    dealer: upTo(9),
+    seats: listOf((kind) => ["named", "open", "bot"].includes(kind)),
+  },
+  {
+    turn_seconds: isTurnSeconds,
+    sandbox: isTrue,
+    by: (by) => by === "app",
+    match: isGoal,
+    previous: shaped({ game: isShortHex, hash: (hash) => isHex(hash, 64) }),
+    so_far: shaped({ first: isShortHex, deals: from1To(MOST_DEALS - 1), totals: listOf(upTo(2 ** 31)) }),
+    vacant: someSeats,
+    knocked_out: someSeats,
+    public_keys: (keys) => keys.some(Boolean),
+  },
+);
+const isSecret = shaped({ seed: (seed) => isHex(seed, 64) }, { deck: anything, position: anything });
+
+export function areSoundTerms(terms, secret) {
+  if (!isCreation(terms) || !isSecret(secret)) return false;
+  const { seats, dealer, sandbox, match, previous, so_far, vacant = [], knocked_out = [], public_keys } = terms;
+  const dealtIn = range(seats.length).filter((seat) => ![...vacant, ...knocked_out].includes(seat));
+  const outCount = vacant.length + knocked_out.length;
+  return [
+    dealtIn.includes(dealer) && dealtIn.length >= 2 && dealtIn.length + outCount === seats.length,
+    so_far || seats.some((kind) => kind !== "bot"),
+    Boolean(sandbox) === ("deck" in secret || "position" in secret),
+    !match || match.wins || terms.rules.points,
+    previous ? !sandbox && !public_keys : !so_far && outCount === 0,
+    !so_far || (match && so_far.totals.length === seats.length),
+    !knocked_out.length || (so_far && match?.knockout),
+    (public_keys ?? []).every((key, seat) => key === null || seats[seat] === "named"),
+  ].every(Boolean);
+}

@@ -1,0 +1,72 @@
+// What a reader should know about their own place at the table. Each notice stays for as long as it is true.
+
+import { hasEnded } from "../common/board.js";
+import { $, el, update } from "../common/dom.js";
+import { counted, later, say } from "../common/language.js";
+import { tableLink, viewerLink } from "../common/links.js";
+import { tellRuling } from "../common/rulings.js";
+import { isDurable } from "../common/storage.js";
+import { TIMEOUTS_TO_RESIGN } from "../common/terms.js";
+
+const HOW_A_SEAT_GOES = {
+  token_replaced: later("Your seat has moved to another device. Here you are only watching."),
+  left: later("You no longer have a seat at this table. You are only watching."),
+  substituted: later("Your seat has been handed over. You are only watching."),
+};
+const SIGNING = later(
+  "This seat signs its moves, so play from the program that holds its key. This page does not sign: it comes from the server, and so could not guard you against the server.",
+);
+const UNSAVED = later(
+  "This browser saves nothing, so closing this tab would lose your seat. Keep the link from “Move to another device”.",
+);
+
+export function drawNotices(session, names) {
+  const { view, seat, saved } = session;
+  const isPlaying = seat !== undefined && !hasEnded(view);
+  const notices = {
+    watching: !saved && say("You are watching."),
+    moved: saved && seat === undefined && lostSeat(session),
+    out: isPlaying && view.seats[seat].vacant && say("You are out of this match, and only watching."),
+    signing: isPlaying && view.seats[seat].public_key && say(SIGNING),
+    unsaved: isPlaying && !isDurable() && say(UNSAVED),
+    timeouts: seat !== undefined && timeouts(session),
+    ruling: latestDispute(session, names),
+  };
+  update(
+    $("notices"),
+    Object.entries(notices).map(([id, text]) => (text ? el("p", { id, class: "notice" }, text) : null)),
+  );
+}
+
+function lostSeat({ id, steps, view, saved: { seat, seq = 0, invite } }) {
+  const since = steps.slice(seq + 1).flatMap(({ entry }) => entry.body.events);
+  const how = since.find((event) => event.seat === seat && event.type in HOW_A_SEAT_GOES)?.type;
+  const canReturn = how === "left" && invite && view.status === "waiting";
+  return [
+    how ? say(HOW_A_SEAT_GOES[how]) : say("You are watching."),
+    canReturn && [" ", el("a", { href: tableLink({ game: id, invite }) }, say("Take a seat again"))],
+  ];
+}
+
+function timeouts({ steps, view, now, seat }) {
+  const isResignation = ({ entry: { body } }) => body.action.type === "resign" && body.seat === seat;
+  if (view.seats[seat].resigned) {
+    const wasTheClocks = steps.findLast(isResignation)?.entry.body.actor === "clock";
+    const count = TIMEOUTS_TO_RESIGN;
+    return wasTheClocks && say("Your time ran out {count} times in a row, so you have resigned.", { count });
+  }
+  const missed = now.board.seats[seat].timeouts;
+  if (!missed || hasEnded(view)) return null;
+  return counted(
+    "The clock played for you. If your time runs out once more, you resign.",
+    "The clock played for you. If your time runs out {count} more times in a row, you resign.",
+    TIMEOUTS_TO_RESIGN - missed,
+  );
+}
+
+function latestDispute({ id, seat, disputes }, names) {
+  const dispute = disputes.findLast((one) => one.seat === seat);
+  if (!dispute) return null;
+  const link = el("a", { href: viewerLink({ game: id, seat, dispute: dispute.id }) }, say("Your dispute:"));
+  return [link, " ", tellRuling(dispute, names)];
+}

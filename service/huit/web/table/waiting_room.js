@@ -1,0 +1,84 @@
+// Before the deal: who is there, the invitation, and what the host can do.
+
+import { del, post } from "../common/api.js";
+import { $, el, put, update } from "../common/dom.js";
+import { linkToCopy } from "../common/export.js";
+import { say } from "../common/language.js";
+import { tableLink } from "../common/links.js";
+import { seatNames, who } from "../common/names.js";
+import { shifted } from "../common/steady.js";
+import { read } from "../common/storage.js";
+import { tellTerms } from "../common/terms.js";
+
+export function setUpWaitingRoom(session, attempt) {
+  const { id, path, seat, saved, options } = session;
+  const asHost = { ...options, token: saved?.host_token };
+
+  /** `question` is asked first, if there is one. */
+  function change(question, request) {
+    if (question && !confirm(question)) return;
+    shifted();
+    attempt(request().then(() => session.catchUp()));
+  }
+
+  function start(fill) {
+    const isSomeoneAwaited = session.now.board.seats.some(({ reserved }) => reserved);
+    const question = isSomeoneAwaited && say("Those who are not back yet will lose their seats. Start all the same?");
+    change(question, () => post(`${path}/start`, { fill }, asHost));
+  }
+
+  put(
+    $("invite-link"),
+    saved?.invite && linkToCopy(say("Invitation link"), tableLink({ game: id, invite: saved.invite })),
+  );
+  $("start").onclick = () => start();
+  $("start-with-bots").onclick = () => start(read("choices")?.level ?? "strong");
+  $("cancel-game").onclick = () => {
+    const question = session.view.match
+      ? say("Cancel the match, for everyone?")
+      : say("Cancel the game, for everyone?");
+    change(question, () => post(`${path}/abort`, undefined, asHost));
+  };
+  $("leave").onclick = () => change(say("Give up your seat?"), () => del(`${path}/seats/${seat}`, options));
+  $("roster").onclick = ({ target }) => {
+    const other = target.closest("button")?.value;
+    if (!other) return;
+    const question = say("Free the seat of {name}?", { name: seatNames(session.view.seats)[other] });
+    change(question, () => del(`${path}/seats/${other}`, asHost));
+  };
+}
+
+export function drawWaitingRoom({ view, now, seat: me, saved }, names) {
+  $("waiting").hidden = view.status !== "waiting";
+  if ($("waiting").hidden) return;
+  const isHost = Boolean(saved?.host_token);
+  const places = now.board.seats.filter(({ vacant }) => !vacant);
+  const present = places.filter(({ open }) => !open);
+  update(
+    $("roster"),
+    places.map((place) => rosterLine(place, names, me, isHost)),
+  );
+  update($("terms"), tellTerms(view));
+  $("invitation").hidden = !saved?.invite || !places.some(isFree);
+  $("host-starts").hidden = isHost;
+  $("start").hidden = !isHost || present.length < 2;
+  $("start-with-bots").hidden = $("cancel-game").hidden = !isHost;
+  $("leave").hidden = isHost || !present.some(({ seat }) => seat === me);
+}
+
+const isFree = ({ open, reserved }) => open && !reserved;
+
+function rosterLine(place, names, me, isHost) {
+  const { seat, reserved } = place;
+  if (isFree(place)) return el("li", { class: "absent" }, say("Free seat"));
+  const label = say("Remove {name}", { name: names[seat] });
+  return el(
+    "li",
+    { class: reserved && "absent" },
+    who(names, seat),
+    el("small", {}, seat === me ? say("you") : reserved ? say("not back yet") : say("ready")),
+    isHost &&
+      seat !== me &&
+      el("button", { type: "button", class: "quiet", value: seat, "aria-label": label }, say("Remove")),
+  );
+}

@@ -1,0 +1,28 @@
+"""A pytest plugin that writes down each record on which the tests ask for a verdict, and that verdict."""
+
+import json
+import os
+from pathlib import Path
+
+from huit.record import verify, verify_match
+
+JUDGED = {}
+
+
+def noting(check, report_of):
+    def noted(record, *given, **named):
+        outcome = check(record, *given, **named)
+        if not given and not named:  # the viewer takes no pinned key and no receipt
+            report = report_of(outcome)
+            JUDGED[json.dumps(record)] = [report.verdict, report.entry, report.why and report.why.en]
+        return outcome
+
+    return noted
+
+
+verify.verify = noting(verify.verify, lambda report: report)
+verify_match.verify_match = noting(verify_match.verify_match, lambda report: report.overall)
+
+
+def pytest_sessionfinish():
+    Path(os.environ["JUDGED_RECORDS"]).write_text(json.dumps(JUDGED))
