@@ -117,7 +117,7 @@ def test_a_match_has_a_score_sheet_and_the_same_company_plays_again_in_one_tap(p
     north.press("Start with those here")
     assert "lose their seats" in north.questions[-1]
     expect(north("#preset-title")).to_contain_text("Deal 2")
-    expect(south("#running-scores tbody tr")).to_have_text(["North00…", "East out00…", "South11…"])
+    expect(south("#running-scores tbody tr")).to_have_text(["North00…", "South11…"])
     north.press("Resign")
     expect(south("#match-end")).to_have_text("You win the match!")
     expect(north("#match-end")).to_have_text("South wins the match")

@@ -1,5 +1,6 @@
 """Every screen is accessible, fits its device, and speaks the players' language."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -46,22 +47,23 @@ def test_every_screen_passes_axe_and_fits_its_width(device, visit, phone, api, s
             found.append("too wide")
         faults[screen] = found
     assert len(faults) > 20
-    assert {screen: found for screen, found in faults.items() if found} == {}
+    assert not any(faults.values()), json.dumps({screen: found for screen, found in faults.items() if found}, indent=1)
 
 
 def test_on_small_screens_the_hand_the_top_card_and_the_buttons_show_together(phone, sandbox):
     hands = ["3C 8C 9C JD QD KD 2H 10H QS AS", "4D 6D", "7C KC", "KH 2S"]
-    north = phone().sit(sandbox(*hands, seats=FRIENDS, turn_seconds=600))
+    north = phone().sit(sandbox(*hands, seats=FRIENDS, stock="KS", turn_seconds=600))
     for width, height in SMALL_SCREENS:
         north.page.set_viewport_size({"width": width, "height": height})
+        north.page.evaluate("scrollTo(0, 0)")
         north.play("8C")
         north.wait_until_steady()
-        assert north.page.evaluate("scrollY") == 0
+        assert north.page.evaluate("scrollY") == 0, (width, height)
         for part in ("#hand", ".discard .card", "#actions", "#suits", "#others"):
             expect(north(part)).to_be_in_viewport(ratio=1)
         assert north("#hand button, #actions button").evaluate_all(_IS_UNCOVERED)
         north.press("Cancel")
-        assert north("#others bdi").evaluate_all("names => names.every(name => name.scrollWidth <= name.clientWidth)")
+        assert north("#others .shared > span").evaluate_all("parts => parts.map(part => part.offsetWidth)") == [0] * 3
 
 
 def test_ten_seats_and_twenty_five_cards_fit_a_phone(phone, sandbox):

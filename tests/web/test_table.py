@@ -81,7 +81,7 @@ def test_a_player_who_forgets_carte_is_caught_and_one_who_says_it_is_safe(visit,
     north, south = visit().sit(table, 0), visit().sit(table, 1)
     expect(south("#catch")).to_be_disabled()
     north.card("2H").click()
-    south.press("Contre-carte: North")
+    south.press("Contre-carte North")
     expect(north("#hand button")).to_have_count(3)
     expect(south("#catch")).to_be_disabled()
     south.press("Carte!")

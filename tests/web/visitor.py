@@ -19,6 +19,11 @@ _PRESS_SOMETHING = """() => {
     control?.click();
     return Boolean(control);
 }"""
+_ADD_TO_CREATION = """fields => {
+    const send = fetch;
+    const completed = init => ({...init, body: JSON.stringify({...JSON.parse(init.body), ...fields})});
+    window.fetch = (url, init) => send(url, url.endsWith("/v1/games") ? completed(init) : init);
+}"""
 
 
 class Visitor:
@@ -99,10 +104,7 @@ class Visitor:
     def deal_these(self, *hands, stock="KS QS 9S 6S 4S"):
         """The games that this device creates get known cards, with the 5 of hearts on top."""
         position = {"hands": [hand.split() for hand in hands], "discard": ["5H"], "stock": stock.split()}
-        self.page.route(
-            "**/v1/games",
-            lambda route: route.continue_(post_data=route.request.post_data_json | {"position": position}),
-        )
+        self.page.add_init_script(f"({_ADD_TO_CREATION})({json.dumps({'position': position})})")
         return self
 
     def open_desk(self, key):

@@ -28,7 +28,8 @@ function ignore(event) {
 }
 
 // The style sheet lets no pointer through meanwhile. This catches keys, and taps that a busy device delivers late.
-const isTooSoon = (event) => event.timeStamp < steadyFrom && !event.target.closest(".any-time");
+const isTooSoon = (event) =>
+  event.timeStamp < steadyFrom && event.target.closest("main, dialog") && !event.target.closest(".any-time");
 addEventListener("click", (event) => isTooSoon(event) && ignore(event), true);
 const isHeldDown = (event) => event.repeat && event.key === "Enter" && event.target.matches("button");
 addEventListener("keydown", (event) => isHeldDown(event) && ignore(event), true);

@@ -73,7 +73,7 @@ export function tellRefusal({ seat, action }, names) {
 }
 
 /** Whose turn it is, or how the game ended. `me` is the reader's seat, if they have one. */
-export function tellStatus({ status, turn, winners, result }, names, me) {
+export function tellStatus({ status, turn, winners, result, match }, names, me) {
   if (status === "waiting") return say("Waiting for players");
   if (status === "aborted") return say("The game was cancelled");
   if (status === "playing") {
@@ -83,6 +83,7 @@ export function tellStatus({ status, turn, winners, result }, names, me) {
   if (result?.ruled) return phrase("Won by {who}, by a ruling", { who: whoAll(names, result.winners) });
   const parts = { who: whoAll(names, winners) };
   if (winners.length > 1) return phrase("{who} share the win", parts);
+  if (match) return winners[0] === me ? say("You win this deal") : phrase("{who} wins this deal", parts);
   return winners[0] === me ? say("You win!") : phrase("{who} wins", parts);
 }
 

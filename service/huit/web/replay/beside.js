@@ -23,7 +23,7 @@ export async function checkRefusal(game, refusal, isWhole) {
   }
   if (isWhole) {
     const { key, seat, n, at, seq, entry, action, code, proof } = body;
-    const format = proof || code === "seat_vacant" ? 2 : 1;
+    const format = refusalFormat(body);
     demand(same(body, { format, key, game: id, seat, n, at, seq, entry, action, code, proof }), MALFORMED);
     const { status, seats } = game.boards[seq];
     const isOver = status === "finished" || status === "aborted";
@@ -41,7 +41,7 @@ export async function checkDispute(game, dispute, isWhole) {
   demand(isFinding(finding, seatsOf(game).length), MALFORMED);
   demand(!game.disputes.some(({ id }) => id === finding.dispute), later("it is in the file twice"));
   const ruling = dispute.ruling ? await game.trust.open("ruling", dispute.ruling) : null;
-  if (isWhole) checkFinding(game, finding, Boolean(ruling?.remedy));
+  if (isWhole) await checkFinding(game, finding, Boolean(ruling?.remedy));
   if (ruling) checkRuling(game, ruling, dispute.finding, isWhole);
   const { id, seat, opened_at, status } = dispute;
   const signed = [finding.dispute, game.id, game.id, finding.seat, finding.at, ruling ? "closed" : "open"];
@@ -55,30 +55,34 @@ export function remediesOf(disputes) {
   return rulings.sort((one, other) => one.remedy_number - other.remedy_number);
 }
 
-function checkFinding(game, finding, isPublic) {
-  const subject = [...game.entries, ...game.refusals].find(({ hash }) => hash === finding.subject)?.body;
+async function checkFinding(game, finding, isPublic) {
+  const found = [...game.entries, ...game.refusals].find(({ hash }) => hash === finding.subject)?.body;
   // Every copy has a dispute with a remedy, but only some have its refusal.
-  if (!subject && isPublic && "refusal" in finding.about) return;
-  const isThere = subject && Number.isInteger(finding.seq) && finding.seq in game.entries && subject.seq <= finding.seq;
+  const subject = found ?? (isPublic && refusalToldBy(finding));
+  const isThere = subject && upTo(game.entries.length - 1)(finding.seq) && upTo(finding.seq)(subject.seq);
   demand(isThere, later("its finding is about an entry or a refusal that the file lacks"));
+  if (!found) await game.proofs.checkRefusal(subject);
   const isRefused = "n" in subject;
   const before = isRefused ? subject.seq : subject.seq - 1;
+  const takenAsGiven = ["key", "game", "dispute", "at", "seat", "seq", "subject", "rule", "before", "hands"];
   const facts = {
-    ...Object.fromEntries(
-      ["key", "game", "dispute", "at", "seat", "seq", "subject", "rule", "before", "hands"].map((name) => [
-        name,
-        finding[name],
-      ]),
-    ),
+    ...Object.fromEntries(takenAsGiven.map((name) => [name, finding[name]])),
     format: subject.format,
     about: isRefused ? { refusal: subject.n } : { seq: subject.seq },
     acted: deed(game, isRefused ? { ...subject, actor: "player" } : subject, before),
     action: subject.action,
-    legal: !isRefused,
-    code: isRefused ? subject.code : null,
+    legal: !subject.code,
+    code: subject.code ?? null,
   };
   demand(same(finding, facts) && showsTheTable(game, finding, before), CONTRADICTS);
 }
+
+function refusalToldBy({ about, before, seat, acted: { at, proof }, action, code }) {
+  const told = { n: about.refusal, seq: before?.seq, seat, at, action, code, proof };
+  return "refusal" in about && { ...told, format: refusalFormat(told) };
+}
+
+const refusalFormat = ({ code, proof }) => (proof || code === "seat_vacant" ? 2 : 1);
 
 function deed({ boards, proofs }, { actor, seat, at, action, proof }, before) {
   const place = boards[before]?.seats[seat];

@@ -40,12 +40,7 @@ export async function checkGame(record) {
     }
   }
 
-  const { engine } = record.entries[0]?.body?.action ?? {};
-  const isLater = Number.isInteger(engine) && engine > LATEST_ENGINE;
-  if (isLater && (await passes({}, () => trust.open("entry", record.entries[0])))) {
-    throw new Fault(later("it needs engine {engine}: upgrade Huit"), { engine });
-  }
-  game.fault = null;
+  await refuseALaterEngine(game);
   await checkChain(game, passes);
   if (game.entries.length) await checkWhatStandsBeside(game, passes);
   return game;
@@ -53,18 +48,26 @@ export async function checkGame(record) {
 
 export const isWhole = ({ boards }) => boards.length > 0 && hasEnded(boards.at(-1));
 
+async function refuseALaterEngine({ record, trust }) {
+  const first = await trust.open("entry", record.entries[0]).catch(() => null); // the chain's check says what is wrong
+  const engine = first?.action?.engine;
+  demand(!Number.isInteger(engine) || engine <= LATEST_ENGINE, later("it needs engine {engine}: upgrade Huit"), {
+    engine,
+  });
+}
+
 async function checkChain(game, passes) {
   const { record, entries, boards } = game;
   const secret = record.entries.find((entry) => entry?.body?.secret)?.body.secret;
+  // The commitment vouches for the secret even in a broken chain, so the hands before the break can be shown.
+  const commitment = secret && canHash && (await hashOf(secret).catch(() => null));
+  if (commitment && commitment === record.entries[0]?.body?.commitment) game.secret = secret;
   // As in `huit verify`, conduct is judged only once the game has ended.
-  const conduct = secret && new Conduct(secret);
+  const conduct = secret && (game.secret || !canHash) && new Conduct(secret);
   for (const [seq, entry] of record.entries.entries()) {
     if (!(await passes({ kind: "entry", seq }, () => addEntry(game, entry, conduct)))) break;
   }
-  // The commitment vouches for the secret even in a broken chain, so the hands before the break can be shown.
-  const commitment = secret && canHash && (await hashOf(secret).catch(() => null));
-  if (commitment && commitment === entries[0]?.body.commitment) game.secret = secret;
-  game.hands = game.secret ? await handsFromSecret(entries, secret) : entries.map(() => []);
+  game.hands = game.secret && entries.length ? await handsFromSecret(entries, secret) : entries.map(() => []);
   if (game.hands.length === entries.length) return;
   entries.length = boards.length = game.hands.length;
   game.fault = {

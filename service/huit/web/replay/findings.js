@@ -52,7 +52,7 @@ function standing(game, dispute) {
     "p",
     { class: "notice" },
     el("button", button, title(game, dispute)),
-    " ",
+    " · ",
     tellRuling(dispute, namesIn(game)),
   );
 }

@@ -1,4 +1,5 @@
 // Players' own signatures: which seats have a key, and whether each of their actions has a proof that holds.
+// It follows `huit.record.proofs` and `huit.record.seat_keys`.
 
 import { PLIES } from "../common/board.js";
 import { later } from "../common/language.js";

@@ -43,7 +43,7 @@ function drawSheet({ id, view, sheet }, names) {
   const about = { names, seats: view.seats, current: id, linkTo: (game) => viewerLink({ game }) };
   const drawn = sheet && scoreSheet(sheet, view.match, about);
   const isOnFelt = hasEnded(view);
-  $("scores").hidden = !sheet || isOnFelt;
+  $("scores").hidden = !sheet || isOnFelt || sheet.deals.length < 2;
   $("final-scores").hidden = !sheet || !isOnFelt;
   update($(isOnFelt ? "final-scores" : "running-scores"), drawn);
 }

@@ -7,7 +7,7 @@ import { later, phrase, say } from "../common/language.js";
 import { tableLink } from "../common/links.js";
 import { company, seatNames, typedName, who } from "../common/names.js";
 import { tellProblem } from "../common/reasons.js";
-import { rulesText } from "../common/rules.js";
+import { readRules, rulesText } from "../common/rules.js";
 import { heldSeat, keepReceipts, loseSeat, saveSeat } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
 import { tellTerms } from "../common/terms.js";
@@ -27,7 +27,8 @@ export async function showJoin(id, invite, signal) {
   if (isJoining(id)) return join(id, pending(`join.${id}`), signal);
   const mine = await workingSeat(id, undefined, signal);
   if (mine) return goToSeat(id, mine.seat, true);
-  const [game, rules] = await Promise.all(["", "/rules"].map((part) => get(gamePath(id) + part, { signal })));
+  const game = await get(gamePath(id), { signal });
+  const rules = await readRules(game, signal);
   const form = $("join-form");
   // An open seat that has a name is kept for a player of the previous game.
   form.hidden = game.status !== "waiting" || !game.seats.some(({ open, name }) => open && !name);

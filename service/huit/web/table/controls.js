@@ -11,7 +11,7 @@ import { savedSeat, saveSeat } from "../common/saved.js";
 import { shifted } from "../common/steady.js";
 import { tellAction } from "../common/story.js";
 import { drawHand, listenToHand } from "./hand.js";
-import { remarkOnPosition } from "./remarks.js";
+import { clearRemark, remarkOnPosition } from "./remarks.js";
 
 export class Controls {
   #names = [];
@@ -27,7 +27,9 @@ export class Controls {
     $("catch").onclick = () => this.#listed("contre_carte").length && this.#choose({ type: "contre_carte" });
     $("carte").onclick = () => this.#wishCarte();
     $("hint").onclick = () => attempt(this.#hint());
-    $("suits").onkeydown = ({ key }) => key === "Escape" && $("suits").close();
+    $("suits").onkeydown = ({ key }) => {
+      if (key === "Escape") $("suits").close();
+    };
   }
 
   draw(names) {
@@ -55,6 +57,7 @@ export class Controls {
   #choose(wish) {
     if (!this.session.canAct || this.session.isSending) return;
     $("suits").close();
+    clearRemark();
     const ways = this.#listed(wish.type).filter(({ card }) => card === wish.card);
     if (!ways.length) this.attempt(this.#explain(wish));
     else if (ways.some(({ suit }) => suit)) this.#askForSuit(ways);
@@ -101,7 +104,7 @@ export class Controls {
     const [first] = this.#listed("contre_carte");
     $("catch").classList.toggle("urgent", Boolean(first));
     $("catch").setAttribute("aria-disabled", !first);
-    update($("caught"), first && [el("span", { class: "unseen" }, ": "), who(this.#names, first.target)]);
+    update($("caught"), first && who(this.#names, first.target));
   }
 
   /** Saved with the seat, so that it outlasts a reload or a change of language. */

@@ -1,11 +1,11 @@
 // The game's screen, for a player or a spectator.
 
-import { gamePath, get } from "../common/api.js";
 import { hasEnded } from "../common/board.js";
 import { $, put, range, update } from "../common/dom.js";
 import { drawPiles, seatPlate } from "../common/felt.js";
 import { say } from "../common/language.js";
 import { seatNames } from "../common/names.js";
+import { readRules } from "../common/rules.js";
 import { loseSeat } from "../common/saved.js";
 import { shiftedIfChanged } from "../common/steady.js";
 import { tellStatus } from "../common/story.js";
@@ -42,8 +42,8 @@ export async function showGame(id, saved, signal) {
   }
 
   try {
-    const [rules] = await Promise.all([get(`${gamePath(id)}/rules`, { signal }), session.catchUp()]);
-    mount(session, rules, attempt);
+    await session.catchUp();
+    mount(session, await readRules(session.view, signal), attempt);
     await session.follow();
   } catch (error) {
     if (!hasLostSeat(error)) throw error;

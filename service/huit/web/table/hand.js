@@ -20,7 +20,7 @@ export function drawHand(cards, playable, isInPlay) {
     const marked = playable.has(button.value);
     button.classList.toggle("playable", marked);
     button.setAttribute("aria-disabled", !isInPlay);
-    button.setAttribute("aria-label", cardName(button.value) + (marked ? say(", playable") : ""));
+    button.firstChild.setAttribute("aria-label", cardName(button.value) + (marked ? say(", playable") : ""));
   });
   if (focusedAt >= 0 && !hand.contains(document.activeElement)) {
     (buttons[Math.min(focusedAt, buttons.length - 1)] ?? $("game")).focus({ preventScroll: true });

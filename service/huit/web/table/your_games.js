@@ -1,6 +1,6 @@
 // "Your games": the seats that this device holds, as the server has them now. Those that wait for you come first.
 
-import { gamePath, get } from "../common/api.js";
+import { gamePath, get, nullIf } from "../common/api.js";
 import { hasEnded } from "../common/board.js";
 import { $, el, update } from "../common/dom.js";
 import { dateAndTime, joined, phrase, say } from "../common/language.js";
@@ -9,6 +9,7 @@ import { company, seatNames, who } from "../common/names.js";
 import { pause } from "../common/pauses.js";
 import { disputeMark, isOpen } from "../common/rulings.js";
 import { forgetSeat, loseSeat, savedSeat, savedSeats } from "../common/saved.js";
+import { tellMatchEnd } from "../common/scores.js";
 import { shiftedIfChanged } from "../common/steady.js";
 import { tellStatus } from "../common/story.js";
 
@@ -19,7 +20,7 @@ const EVENING_MS = 6 * 3600 * 1000;
 const [WAITS_FOR_YOU, GOES_ON, IS_OVER] = [0, 1, 2];
 
 export async function showYourGames(signal) {
-  /** By `keyOf`: `{view, disputes, next}`, or `{isMissing}`. */
+  /** By `keyOf`: `{view, disputes, next, sheet}`, or `{isMissing}`. */
   const news = new Map();
   let showsAll = false;
 
@@ -77,7 +78,9 @@ async function newsOf(saved, signal) {
     const view = await get(path, options);
     const { disputes } = saved.disputed ? await get(`${path}/disputes`, options) : { disputes: [] };
     const isLeftBehind = view.next && !savedSeat(view.next, saved.seat);
-    return { view, disputes, next: isLeftBehind ? await get(gamePath(view.next), { signal }).catch(() => null) : null };
+    const next = isLeftBehind && (await get(gamePath(view.next), { signal }).catch(nullIf(404)));
+    const sheet = view.match && hasEnded(view) && (await get(`${path}/match`, options));
+    return { view, disputes, next, sheet };
   } catch (error) {
     if (error.name === "AbortError") throw error;
     if (error.status === 401) loseSeat(saved);
@@ -92,13 +95,16 @@ function rowOf(saved, known = {}) {
   return { saved, rank, state, disputes, at, seats: view?.seats ?? saved.seats ?? [] };
 }
 
-function standing({ seat, token, status }, { view, next, isMissing }) {
+function standing({ seat, token, status }, { view, next, sheet, isMissing }) {
   if (!token) return [IS_OVER, say("Your seat is no longer on this device")];
   if (isMissing) return [IS_OVER, say("No longer on this server")];
   if (!view) return [hasEnded({ status }) ? IS_OVER : GOES_ON, say("Checking…")];
   const awaited = next?.status === "waiting" && next.seats[seat];
   if (awaited?.open && awaited.name) return [WAITS_FOR_YOU, say("The others are waiting for you to play on")];
-  const told = tellStatus(view, seatNames(view.seats), seat);
+  if (sheet?.status === "playing" && !view.next) return [WAITS_FOR_YOU, say("The next deal is waiting for you")];
+  const names = seatNames(view.seats);
+  const told =
+    (sheet?.deals?.at(-1).game === view.id && tellMatchEnd(sheet, names, seat)) || tellStatus(view, names, seat);
   if (hasEnded(view)) return [IS_OVER, view.status === "finished" ? phrase("Finished · {told}", { told }) : told];
   if (view.seats[seat].resigned) return [IS_OVER, say("You have resigned")];
   return [view.turn === seat ? WAITS_FOR_YOU : GOES_ON, told];
@@ -122,7 +128,7 @@ function drawRow({ saved: { game, seat }, rank, state, disputes, at, seats }) {
         "small",
         {},
         joined(facts.filter(Boolean), " · "),
-        disputes.map((dispute) => [" ", disputeMark(dispute)]),
+        disputes.length > 0 && [" ", disputeMark(disputes.findLast((one) => !isOpen(one)) ?? disputes[0])],
       ),
     ),
     el("button", { type: "button", class: "quiet", "data-game": game, "data-seat": seat }, say("Forget")),
