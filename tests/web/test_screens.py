@@ -55,7 +55,7 @@ def test_on_small_screens_the_hand_the_top_card_and_the_buttons_show_together(ph
     north = phone().sit(sandbox(*hands, seats=FRIENDS, stock="KS", turn_seconds=600))
     for width, height in SMALL_SCREENS:
         north.page.set_viewport_size({"width": width, "height": height})
-        north.page.evaluate("scrollTo(0, 0)")
+        north.wait_until_steady()
         north.play("8C")
         north.wait_until_steady()
         assert north.page.evaluate("scrollY") == 0, (width, height)

@@ -87,11 +87,11 @@ function draw(session, rules, controls) {
   drawPiles($("piles"), view);
   update($("status"), tellStatus(view, names, seat));
   drawClock(view);
-  drawLines(session);
   drawNotices(session, names);
   drawWaitingRoom(session, names);
   drawAfterwards(session, names);
   drawMenu(session, names);
+  drawLines(session); // once the panels around it have their heights
   withdrawOutdatedRemark(view.seq);
   controls.draw(names);
   const seating = view.status === "waiting" && view.seats;
