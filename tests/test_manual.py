@@ -70,12 +70,35 @@ def test_the_test_vector_is_what_the_libraries_give_and_what_the_golden_record_h
     assert proof == NORTH.proof(seen, 0, entry["body"]["action"]) == entry["body"]["proof"]
 
 
+def prose_of(page):
+    """Without its code blocks, where a comment would pass for a heading."""
+    return re.sub(r"^ *```.*?^ *```", "", page.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
+
+
+def anchors_of(page):
+    """As GitHub makes them: lower case, no punctuation, hyphens for spaces, and a number after a repeat."""
+    anchors = set()
+    for heading in re.findall(r"^#{1,6} +(.+?) *$", prose_of(page), re.MULTILINE):
+        text = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", heading)
+        anchor = slug = re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-")
+        repeats = 0
+        while anchor in anchors:
+            repeats += 1
+            anchor = f"{slug}-{repeats}"
+        anchors.add(anchor)
+    return anchors
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_of(target))
+
+
 def test_every_link_leads_somewhere():
-    links = [
-        (page, target) for page in PAGES for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
-    ]
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http)([^)]+)\)", prose_of(page))]
     assert links
-    assert [(page.name, target) for page, target in links if not (page.parent / target).exists()] == []
+    assert [(page.name, link) for page, link in links if not leads_somewhere(page, link)] == []
 
 
 def test_the_format_page_has_a_row_for_every_action_and_event():
