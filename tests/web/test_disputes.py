@@ -25,7 +25,7 @@ def test_a_player_disputes_a_rivals_play_and_sees_the_ruling_come(phone, visit, 
     expect(south("#ruling")).to_have_text("Your dispute: No arbiter has ruled yet.")
 
     desk = phone().open_desk(f" Bearer {arbiter_key} ")
-    expect(desk("#open-disputes li").filter(has_text="<b>Not so.</b>")).to_contain_text("North was allowed to play 2♥")
+    expect(desk("#open-disputes li").filter(has_text="<b>Not so.</b>")).to_contain_text("North plays 2♥")
     open_row(desk, finished)
     expect(desk("#moment")).to_contain_text("North plays 2♥")
     assert desk("#seats .seat").evaluate_all(_HANDS) == [["3H"], ["6C", "9C", "4H"]]
@@ -69,12 +69,12 @@ def test_playback_stops_for_whoever_writes_a_dispute(visit, finished):
 def test_the_key_is_an_arbiters_and_stays_in_its_tab(visit, site, finished, arbiter_key):
     desk = visit().go("/desk")
     desk.allow("401|403", "/v1/games")
-    for key, why in (("é", "does not know this key"), (site.api_key("app"), None), (finished.tokens[0], "not an arb")):
-        if why is None:
-            finished.client.create(token=key)
+    app_key, another = site.api_key("app"), "This is not an arbiter's key."
+    finished.client.create(token=app_key)
+    for key, why in ((app_key, another), ("é", "does not know this key"), (finished.tokens[0], another)):
         desk("#unlock input").fill(key)
         desk.press("Open the desk")
-        expect(desk("#key-problem")).to_contain_text(why or "This is not an arbiter's key.")
+        expect(desk("#key-problem")).to_contain_text(why)
     desk.open_desk(arbiter_key).page.reload()
     expect(desk("#desk")).to_be_visible()
     assert arbiter_key not in json.dumps(desk.context.storage_state())
@@ -121,6 +121,9 @@ def test_an_arbiter_sees_a_live_games_hands_and_sets_its_clock_and_seats(visit, 
     desk.page.get_by_label("Uphold the dispute").check()
     expect(desk(".ruling")).to_contain_text("only in a game that has finished")
     desk(".ruling textarea").fill("Half written")
+    table.post("/disputes", {"seq": 0}, 0).ok()
+    expect(desk("#findings summary")).to_have_count(2)
+    expect(desk(".ruling textarea").first).to_be_focused()
     desk("#set-clock select").select_option("300")
     desk.press("Set the clock")
     expect(desk("#live-state")).to_contain_text("A turn lasts 5 min, and this one ends on")
@@ -132,8 +135,47 @@ def test_an_arbiter_sees_a_live_games_hands_and_sets_its_clock_and_seats(visit, 
     west.press("Play here")
     west.play("2H")
     expect(desk("#moments")).to_contain_text("West plays 2♥")
-    expect(desk(".ruling textarea")).to_have_value("Half written")
+    expect(desk(".ruling textarea").first).to_have_value("Half written")
+    desk.press("Last")
+    desk.page.get_by_text("The rules of this game").click()
+    expect(desk("#game-rules-text")).to_contain_text("8 Américain")
+    viewer, desk.page = desk.page, desk.context.new_page()
+    expect(desk.go(viewer.url)("#lacking")).to_contain_text("This tab has no arbiter's key")
+    row = desk.open_desk(arbiter_key)(f"#open-disputes a[href*='{table.id}&dispute=1-1']")
+    expect(row).to_contain_text("Dispute 1-1, by Player 2Refused: Player 2 tried to draw.")  # and not the bot
+    desk.page = viewer
     desk.answer = True
     desk.press("Cancel the game")
     expect(west("#status")).to_have_text("The game was cancelled")
+    expect(desk("#officiating")).to_be_hidden()
+
+
+def test_the_arbiter_rules_on_the_dispute_that_they_chose_and_a_replaced_remedy_says_so(visit, api, arbiter_key):
+    first = api.create(match={"wins": 2}).won_by(0)
+    for seat in (0, 1):
+        first.post("/disputes", {"seq": 1}, seat).ok()
+    remedy = {"decision": "upheld", "remedy": {"winners": [1]}}
+    reader = visit().go(f"/replay#game={first.go_on().id}")
+    expect(reader("#scores .total")).to_have_text(["1", "0"])
+    api.post(f"{first.path}/disputes/0-1/ruling", remedy, arbiter_key).ok()
+    expect(reader("#scores .total")).to_have_text(["0", "1"])
+    first.post("/disputes", {"seq": 0}, 0).ok()
+    desk = visit().open_desk(arbiter_key)
+    desk(f"#open-disputes a[href*='{first.id}&dispute=1-1']").click()
+    form = desk(".ruling:visible")
+    for label in ("Uphold the dispute", "Make the game void"):
+        form.get_by_label(label).check()
+    form.get_by_role("button").click()
+    expect(desk("#standing")).to_contain_text("the game is void")
+    assert desk.questions == ["Sign this ruling on dispute 1-1? It is final."]
+    expect(desk("#dispute-0-1")).to_contain_text("A later ruling has replaced its remedy.")
+
+
+def test_going_back_does_not_bring_back_a_key_that_was_forgotten(visit, sandbox, arbiter_key):
+    desk = visit().open_desk(arbiter_key).go(f"/replay#game={sandbox('2H 3C', '4H 6C').id}&desk=1")
+    expect(desk("#seats [data-card]")).to_have_count(4)
+    # Playwright turns off the cache that keeps a page for Back, so this says what the browser would.
+    desk.page.evaluate("sessionStorage.clear(); dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+    expect(desk("#lacking")).to_contain_text("This tab has no arbiter's key")
+    expect(desk("#seats [data-card]")).to_have_count(0)
     expect(desk("#officiating")).to_be_hidden()

@@ -1,4 +1,4 @@
-"""An evening with friends: the waiting room, the clock, leaving, matches and playing again."""
+"""An evening with friends: the waiting room, the clock, leaving, and watching."""
 
 import re
 
@@ -56,9 +56,12 @@ def test_the_host_moves_device_before_the_deal_and_fills_the_table_with_bots(pho
     expect(other("#invite-link input")).to_have_value(link)
     expect(laptop("#moved")).to_be_in_viewport()
     expect(laptop("#moving")).to_be_hidden()
+    expect(laptop("#cancel-game")).to_be_hidden()
     expect(other.go("/").go(move)("#roster")).to_contain_text("Northyou")  # the used link still leads here
     assert "host" not in other.page.url
+    other.page.set_viewport_size({"width": 320, "height": 568})
     other.press("Start with bots in the empty seats")
+    expect(other(".discard .card")).to_be_in_viewport(ratio=1)
     expect(other("#others .seat")).to_have_text(["Bot 27 cards", "Bot 37 cards"])
     view = view_of(api, other)
     assert (view["turn_seconds"], view["seats"][1]["bot"]) == (None, "strong")
@@ -102,37 +105,6 @@ def test_the_default_bot_takes_its_time_and_catches_a_player_who_forgets_carte(p
     expect(north("#lines")).to_contain_text("Bot 2 calls “Contre-carte!” on South.")
     view = view_of(api, north)
     assert (view["bot_seconds"], view["turn_seconds"]) == (1, None)
-
-
-def test_a_match_has_a_score_sheet_and_the_same_company_plays_again_in_one_tap(phone, api):
-    first = api.create(THREE, match={"wins": 2})
-    north = phone().sit(first, 0, host_token=first.created["host_token"])
-    south = phone().sit(first, 2)
-    first.won_by(2)
-    expect(north("#final-scores tbody tr")).to_have_text(["North00", "East00", "South11"])
-    south.press("Next deal")
-    expect(south("#roster li")).to_have_text(["Northnot back yet", "Eastnot back yet", "Southyou"])
-    expect(north("#gone-on")).to_be_visible()
-    north.press("Next deal")
-    north.press("Start with those here")
-    assert "lose their seats" in north.questions[-1]
-    expect(north("#preset-title")).to_contain_text("Deal 2")
-    expect(south("#running-scores tbody tr")).to_have_text(["North00…", "South11…"])
-    north.press("Resign")
-    expect(south("#match-end")).to_have_text("You win the match!")
-    expect(north("#match-end")).to_have_text("South wins the match")
-    last_deal = north.game_id()
-    for player in (south, north):
-        player.press("Play again")
-    for player in (south, north):
-        expect(player("#game")).to_have_attribute("data-status", "playing")
-        expect(player("#preset-title")).to_contain_text("Deal 1")
-    assert view_of(api, north)["previous"] == last_deal
-    expect(north.go("/")("#saved-list li")).to_have_count(2)  # each match once
-    east = phone().sit(first, 1)
-    east.allow("409", "/next")
-    east.press("Next deal")
-    expect(east("#refusal")).to_have_text("This seat is vacant: it is not dealt into this game.")
 
 
 def test_whoever_must_leave_hands_over_to_a_bot_and_the_others_go_on(phone, sandbox):

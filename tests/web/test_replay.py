@@ -92,7 +92,7 @@ def test_a_player_asks_for_verdicts_and_disputes_a_refusal(visit, finished):
 def test_a_game_under_way_shows_only_the_readers_hand(visit, sandbox):
     table = sandbox("2H 3H", "4H 6C")
     south = visit().hold_seat(table, 1).go(f"/replay#game={table.id}")
-    expect(south("#headline")).to_contain_text("no entry ends the game")
+    expect(south("#headline")).to_have_text("Intact so far. Play is not over yet.")
     assert south.page.evaluate(_HANDS) == [[], ["6C", "4H"]]
 
 
@@ -152,6 +152,7 @@ def test_a_file_saved_again_is_read_and_anything_else_is_explained(visit, finish
     for content, why in (
         (b"", "it is empty"),
         (b"\x89PNG\r\n", "it is not JSON"),
+        (b'{"huit_export": 1}\n{"games": 0}\n', "it is an export"),
         (b"[]", "it holds something other"),
         (finished.view(), "it holds something other"),
         (reordered | {"format": 3}, "it is in format 3"),
@@ -278,7 +279,7 @@ def test_a_match_is_followed_from_deal_to_deal_on_the_server_and_in_a_file(visit
     second = first.go_on().play(4).won_by(1)
     totals = [str(total) for total in second.get("/match").ok()["totals"]]
     reader = visit().go(f"/replay#game={first.id}")
-    expect(reader("#headline")).to_have_text("Intact so far, but no deal ends the match.")
+    expect(reader("#headline")).to_have_text("Intact so far. Play is not over yet.")
     expect(reader("#scores .total")).to_have_text(totals)
     reader.page.get_by_role("link", name="Next deal").click()
     expect(reader("#game-title")).to_have_text(f"Game {second.id} · Deal 2")
@@ -290,6 +291,7 @@ def test_a_match_is_followed_from_deal_to_deal_on_the_server_and_in_a_file(visit
     reader.choose_file(record)
     reader.page.get_by_role("link", name="Deal 2").click()
     expect(reader("#game-title")).to_have_text("game.json · Deal 2")
+    expect(reader("#headline")).to_have_text("Intact so far, but no deal ends the match.")
     reader.page.go_back()
     expect(reader("#choose")).to_be_visible()
     reader.choose_file(record | {"deals": record["deals"][::-1]})

@@ -97,8 +97,12 @@ def test_a_resignation_made_offline_waits_behind_the_move_before_it(phone, sandb
     north.press("Draw")
     north.press("Resign")
     expect(north("#offline")).to_have_text("No connection. Trying again.")
+    expect(north("#unanswered p")).to_have_text("On its way: draw, resign.")
+    expect(north("#unanswered p")).to_be_visible()
+    north.press("Français")  # which leaves the table on screen, while the new one cannot be read
+    north.play("2C")
     north.context.set_offline(False)
-    expect(north("#status")).to_have_text("South wins")
+    expect(north("#status")).to_have_text("South gagne")
     assert actions_of(table) == [{"type": "draw"}, {"type": "resign"}]
 
 

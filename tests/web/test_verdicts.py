@@ -11,7 +11,8 @@ from playwright.sync_api import expect
 
 from huit.record.verify import verify
 from huit.record.verify_match import verify_match
-from tests.record.making import edited, paths
+from huit.rules.actions import DRAW
+from tests.record.making import SIGNER, Scribe, edited, paths
 from tests.record.test_forgeries import different
 
 ROOT = Path(__file__).parents[2]
@@ -30,7 +31,7 @@ NEEDS_RULES = re.compile(
     r"^the rules refuse this move \((card_|suit_|must_|carte_|contre_|already_|nothing_)"
     r"|^for events it has .*\"type\":\"(dealt|played|drew|passed|resigned|said_carte|caught)\""
     r"|^the clock did not make the least move|^rules[.:]"
-    r"|: the move that it refused was legal$|: for (code|legal) it has"
+    r"|: the move that it refused was legal$|: for (code|legal|rule) it has"
 )
 
 
@@ -85,3 +86,25 @@ def test_on_any_edit_to_what_stands_beside_the_chain(visit, finished, api, arbit
     for forged in (edited(record, ("disputes", 0, "ruling"), lambda _: None), record | {"refusals": []}):
         reader.go("/").go("/replay").choose_file(forged)
         expect(reader("#headline")).to_contain_text("Dispute 1-1 is wrong")
+
+
+def test_on_any_edit_to_a_refusal_or_a_finding_that_the_server_signs_again(visit):
+    scribe = Scribe(turn_seconds=60)
+    refusal = scribe.refuse(1, DRAW._replace(ply=0))
+    record, judged = scribe.finish_by_resigning().dispute(1, refusal).record(), {}
+    [dispute] = record["disputes"]
+
+    def signed_again(purpose, sealed):
+        bodies = [
+            edited(sealed["body"], path, different) for path in paths(sealed["body"]) if "legal_actions" not in path
+        ]
+        return [SIGNER.seal(purpose, body) for body in bodies]
+
+    open_one = dispute | {"ruling": None, "status": "open"}
+    forgeries = [{"refusals": [one], "disputes": []} for one in signed_again("refusal", record["refusals"][0])]
+    forgeries += [{"disputes": [open_one | {"finding": one}]} for one in signed_again("finding", dispute["finding"])]
+    for forged in (record | forgery for forgery in forgeries):
+        report = verify(forged)
+        judged[json.dumps(forged)] = [report.verdict, report.entry, report.why and report.why.en]
+    assert len(judged) > 80
+    assert disagreements(visit().go("/replay"), judged) == []

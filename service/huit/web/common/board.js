@@ -52,10 +52,21 @@ export function boardAfter(before, { body }) {
   if (PLIES.includes(body.action.type)) board.ply += 1;
   if (mover && body.actor === "clock" && beginsTurn(body)) mover.timeouts += 1;
   if (mover && body.actor === "player" && PLIES.includes(body.action.type)) mover.timeouts = 0;
+  board.deadline = deadlineAfter(before, board, body);
   return board;
 }
 
-export const beginsTurn = ({ events }) => events.at(-1)?.type === "turn_began";
+/** As the log has it. A turn that was given back after an outage shows only in the view. */
+function deadlineAfter(before, { status, turn_seconds }, body) {
+  if (!turn_seconds || status !== "playing") return null;
+  const { action, seat, at } = body;
+  // A bot is never timed, so whoever takes over its turn gets a whole one.
+  const takesABotsTurn = action.type === "substitute" && before?.turn === seat && before.seats[seat]?.kind === "bot";
+  const isWholeTurn = !before?.deadline || beginsTurn(body) || action.type === "set_clock" || takesABotsTurn;
+  return isWholeTurn ? new Date(Date.parse(at) + turn_seconds * 1000).toJSON() : before.deadline;
+}
+
+const beginsTurn = ({ events }) => events.at(-1)?.type === "turn_began";
 
 /** One seat's hand after an entry that was read with that seat's `private` cards. */
 export function handAfter(before, entry, seat) {
@@ -75,7 +86,7 @@ function handOver(seat, kind) {
 }
 
 /** As entry 0's action sets it up. */
-export function emptyBoard({ seats, sandbox = false, turn_seconds = null, previous, vacant = [], knocked_out = [] }) {
+function emptyBoard({ seats, sandbox = false, turn_seconds = null, previous, vacant = [], knocked_out = [] }) {
   const emptySeat = (kind, seat) => {
     const isOut = [...vacant, ...knocked_out].includes(seat);
     const reserved = Boolean(previous) && kind !== "bot" && !isOut;

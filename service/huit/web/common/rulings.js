@@ -4,7 +4,7 @@ import { el } from "./dom.js";
 import { later, phrase, say } from "./language.js";
 import { who, whoAll } from "./names.js";
 import { tellReason } from "./reasons.js";
-import { isMove, tellAction, tellRefusal } from "./story.js";
+import { tellEntry, tellRefusal } from "./story.js";
 
 const MARKS = { open: later("disputed"), upheld: later("dispute upheld"), rejected: later("dispute rejected") };
 const RULINGS = {
@@ -23,24 +23,25 @@ export const disputeMark = (dispute) => el("span", { class: "mark" }, say(MARKS[
 export const marksOn = ({ hash }, disputes) =>
   disputes.filter(({ finding }) => finding.body.subject === hash).map((dispute) => [" ", disputeMark(dispute)]);
 
-/** From a finding's body alone. */
-export function tellSubject({ about, acted: { seat }, action }, names) {
+/** The move that a finding is about. The `entries` of a record that is cut short may lack it. */
+export function tellSubject({ about, acted: { seat }, action }, entries, names) {
   if ("refusal" in about) return tellRefusal({ seat, action }, names);
-  if (!isMove(action)) return say("It is about entry {seq}, which is not a move.", about);
-  return phrase("{who} was allowed to {action}.", {
-    who: who(names, seat),
-    action: tellAction(action, names),
-  });
+  return entries[about.seq] ? tellEntry(entries[about.seq].body, names) : say("It is about entry {seq}.", about);
 }
+
+export const tellOpener = ({ id, seat }, names) => phrase("Dispute {id}, by {who}", { id, who: who(names, seat) });
 
 export function tellFinding({ legal, code, rule }) {
   const verdict = legal ? say("Finding: it was legal.") : say("Finding: it was not legal.");
   return [el("strong", { class: legal ? "legal" : "illegal" }, verdict), " ", tellReason({ code, rule })];
 }
 
-export function tellRuling(dispute, names) {
-  const remedy = dispute.ruling?.body.remedy;
-  return [say(RULINGS[standing(dispute)]), remedy && [" ", tellRemedy(remedy, names)]];
+/** Of the remedies among a game's `disputes`, only the latest stands. */
+export function tellRuling(dispute, disputes, names) {
+  const { remedy, remedy_number } = dispute.ruling?.body ?? {};
+  const isReplaced = disputes.some(({ ruling }) => ruling?.body.remedy_number > remedy_number);
+  const told = remedy && (isReplaced ? say("A later ruling has replaced its remedy.") : tellRemedy(remedy, names));
+  return [say(RULINGS[standing(dispute)]), told && [" ", told]];
 }
 
 function tellRemedy({ winners }, names) {

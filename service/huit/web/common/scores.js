@@ -20,7 +20,13 @@ export function tellMatchEnd({ status, winners }, names, me) {
   return winners[0] === me ? say("You win the match!") : phrase("{who} wins the match", parts);
 }
 
-/** `seats` says who is out. `linkTo` gives the address of a deal, from its game's id and its place in the match. */
+/** After how many deals a seat was knocked out, or 0. That follows the points as they were played. */
+export function knockedOutAfter({ deals }, seat, { knockout, points: most }) {
+  let total = 0;
+  return knockout ? deals.findIndex(({ points }) => (total += points?.[seat] ?? 0) >= most) + 1 : 0;
+}
+
+/** `seats` are a view's. `linkTo` gives the address of a deal, from its game's id and its place in the match. */
 export function scoreSheet(sheet, goal, { names, seats, linkTo, current }) {
   const heading = (...content) => el("th", { scope: "col" }, content);
   const dealHeading = ({ game }, place) => {
@@ -28,35 +34,48 @@ export function scoreSheet(sheet, goal, { names, seats, linkTo, current }) {
     const link = { href: linkTo(game, place), "aria-label": label, "aria-current": game === current && "true" };
     return heading(el("a", link, place + 1));
   };
-  const row = (seat) =>
-    el(
+  const hasWon = (seat) => sheet.deals.some(({ result }) => result?.winners.includes(seat));
+  const hasPlayed = (seat) => !seats[seat].vacant || seats[seat].name || sheet.totals[seat] > 0 || hasWon(seat);
+
+  function row(seat) {
+    const isOut = seats[seat].vacant || (knockedOutAfter(sheet, seat, goal) > 0 && !sheet.winners.includes(seat));
+    return el(
       "tr",
       { class: sheet.winners.includes(seat) && "winner" },
-      el("th", { scope: "row" }, who(names, seat), seats[seat].vacant && el("small", {}, ` ${say("out")}`)),
+      el("th", { scope: "row" }, who(names, seat), isOut && el("small", {}, ` ${say("out")}`)),
+      sheet.deals.map((deal) => cell(deal, seat, goal, isOut)),
       el("td", { class: "total" }, sheet.totals[seat]),
-      sheet.deals.map((deal) => cell(deal, seat, goal)),
     );
-  const hasPlayed = (seat) => !seats[seat].vacant || seats[seat].name || sheet.totals[seat] > 0;
+  }
+
   const table = el(
     "table",
     {},
-    el("thead", {}, el("tr", {}, heading(say("Player")), heading(say("Total")), sheet.deals.map(dealHeading))),
+    el("thead", {}, el("tr", {}, heading(say("Player")), sheet.deals.map(dealHeading), heading(say("Total")))),
     el("tbody", {}, [...names.keys()].filter(hasPlayed).map(row)),
   );
+  const scrolling = el("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": say("Score sheet") }, table);
+  requestAnimationFrame(() => showCurrentDeal(scrolling));
   const hasRemedy = sheet.deals.some(({ result }) => result?.ruled);
   return [
-    el("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": say("Score sheet") }, table),
+    scrolling,
     el("small", {}, tellGoal(goal), hasRemedy && [" ", say("An arbiter's ruling changed the scores marked *.")]),
   ];
 }
 
-function cell(deal, seat, goal) {
-  if (!deal.result) return el("td", {}, "…");
-  const won = deal.result.winners.includes(seat);
-  return el(
-    "td",
-    { class: won && "won" },
-    deal.result.void ? "–" : scoreIn(deal, seat, goal),
-    deal.result.ruled && "*",
+/** A dash is for a deal that counted for nothing, or that the seat sat out. */
+function cell(deal, seat, goal, isOut) {
+  const { result } = deal;
+  if (!result) return el("td", {}, isOut ? "–" : "…");
+  const [won, score] = [result.winners.includes(seat), scoreIn(deal, seat, goal)];
+  const counts = result.winners.length > 0 && (won || score > 0 || !isOut);
+  return el("td", { class: won && "won" }, counts ? score : "–", result.ruled && "*");
+}
+
+/** In a long match the deals scroll, between the names and the totals. */
+function showCurrentDeal(scrolling) {
+  const [current, total] = ["[aria-current]", "th:last-child"].map((part) =>
+    scrolling.querySelector(part)?.closest("th"),
   );
+  if (current) scrolling.scrollLeft += current.getBoundingClientRect().right - total.getBoundingClientRect().left;
 }

@@ -14,7 +14,7 @@ export function duration(seconds) {
   return seconds % 60 === 0 ? `${seconds / 60}\u00a0min` : `${seconds}\u00a0s`;
 }
 
-export const tellClock = (seconds) =>
+const tellClock = (seconds) =>
   seconds ? say(CLOCK, { time: duration(seconds), count: TIMEOUTS_TO_RESIGN }) : say("Turns are not timed.");
 
 export function tellGoal({ points, knockout, deals, wins }) {

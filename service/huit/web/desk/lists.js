@@ -1,32 +1,34 @@
 // The desk's two lists: the open disputes, and a search of games. Each row opens in the viewer, with the key.
 
-import { gamePath, get, nullIf } from "../common/api.js";
+import { gamePath, get, nullIf, readLog } from "../common/api.js";
+import { boardAfter } from "../common/board.js";
 import { $, el, put, update } from "../common/dom.js";
-import { counted, dateAndTime, phrase, say } from "../common/language.js";
+import { counted, dateAndTime, say } from "../common/language.js";
 import { idIn, query, viewerLink } from "../common/links.js";
-import { company, seatNames, who } from "../common/names.js";
+import { company, namesAt, seatNames } from "../common/names.js";
 import { pause } from "../common/pauses.js";
 import { tellProblem } from "../common/reasons.js";
-import { tellFinding, tellSubject } from "../common/rulings.js";
+import { tellFinding, tellOpener, tellSubject } from "../common/rulings.js";
 import { tellStatus } from "../common/story.js";
 
 const PAGE = 20;
+const ID_LENGTH = 24;
 const REFRESH_MS = 5000;
 
 export async function showDisputes(options) {
-  const seatsByGame = new Map();
+  /** By game and dispute. A row takes its game's whole log to make, and never changes. */
+  const rows = new Map();
   let pages = 1;
+
+  async function rowOf(dispute) {
+    const name = `${dispute.game}.${dispute.id}`;
+    if (!rows.has(name)) rows.set(name, await disputeRow(dispute, options).catch(nullIf(404, 500)));
+    return rows.get(name)?.cloneNode(true);
+  }
 
   async function draw() {
     const { items, hasMore, damaged } = await readPages("disputes", { status: "open" }, pages, options);
-    for (const id of new Set(items.map(({ game }) => game))) {
-      if (!seatsByGame.has(id))
-        seatsByGame.set(id, (await get(gamePath(id), options).catch(nullIf(404, 500)))?.seats ?? []);
-    }
-    update(
-      $("open-disputes"),
-      items.map((dispute) => disputeRow(dispute, seatsByGame.get(dispute.game))),
-    );
+    update($("open-disputes"), await Promise.all(items.map(rowOf)));
     update($("disputes-state"), !items.length && say("No dispute is open."), damaged);
     $("more-disputes").hidden = !hasMore;
   }
@@ -67,6 +69,7 @@ export async function showGames(options) {
 
 async function find(form, pages, options) {
   const id = idIn(form.game.value);
+  if (id && id.length < ID_LENGTH) return { items: [], problem: say("Give the game's whole id, or a link to it.") };
   if (id) return { items: [await get(gamePath(id), options)] };
   // A day is the arbiter's own, and not UTC's.
   const instant = ({ value }, time) => value && new Date(`${value}T${time}`).toJSON();
@@ -89,12 +92,30 @@ async function readPages(name, filters, pages, options) {
   return { items, hasMore: page.has_more, damaged };
 }
 
-function disputeRow({ id, game, seat, opened_at, note, finding }, seats) {
-  const names = seatNames(seats);
+/** The seat may have changed hands, and only the log says whose move it was. */
+async function disputeRow(dispute, options) {
+  const { id, game, opened_at, note, finding } = dispute;
+  const { seats } = await get(gamePath(game), options);
+  const entries = await readLog(game, options);
+  const boards = [];
+  for (const entry of entries) boards.push(boardAfter(boards.at(-1), entry));
+  const namesAfter = (seq) =>
+    namesAt(
+      boards[seq],
+      boards.at(-1),
+      seats.map(({ name }) => name),
+    );
+  const { about, before, seq } = finding.body;
   return row(
     { game, dispute: id },
-    el("strong", {}, phrase("Dispute by {who}", { who: who(names, seat) })),
-    el("span", {}, tellSubject(finding.body, names), " ", tellFinding(finding.body)),
+    el("strong", {}, tellOpener(dispute, namesAfter(seq))),
+    el(
+      "span",
+      {},
+      tellSubject(finding.body, entries, namesAfter(about.seq ?? before.seq)),
+      " ",
+      tellFinding(finding.body),
+    ),
     note && el("q", { class: "one-line", dir: "auto" }, note),
     el("small", {}, company(seats), ` · ${dateAndTime(opened_at, "short")}`),
   );

@@ -53,7 +53,7 @@ export function drawOfficiating({ view, reader }, refresh) {
 
   async function change(request) {
     shifted();
-    put($("official-problem"));
+    for (const id of ["new-link", "official-problem"]) put($(id));
     try {
       const { seat, token } = await request;
       if (token) put($("new-link"), newLink(view.id, seat, token));
@@ -63,7 +63,12 @@ export function drawOfficiating({ view, reader }, refresh) {
     }
   }
 
-  if (drawnFor !== view.id) for (const id of ["new-link", "official-problem"]) put($(id));
+  if (drawnFor !== view.id) {
+    for (const id of ["new-link", "official-problem"]) put($(id));
+    const { seconds } = $("set-clock");
+    const present = String(view.turn_seconds ?? 0);
+    if ([...seconds.options].some(({ value }) => value === present)) seconds.value = present;
+  }
   drawnFor = view.id;
   update($("live-state"), el("strong", {}, tellStatus(view, names)), " · ", tellTiming(view));
   const places = view.seats.filter(({ vacant }) => !vacant);

@@ -1,7 +1,7 @@
 // The form with which an arbiter rules on a dispute. The viewer shows it under the finding.
 
 import { gamePath, post } from "../common/api.js";
-import { el, put } from "../common/dom.js";
+import { $, el, put } from "../common/dom.js";
 import { say } from "../common/language.js";
 import { who } from "../common/names.js";
 import { tellProblem } from "../common/reasons.js";
@@ -24,6 +24,7 @@ export function rulingForm(game, names, dispute, refresh) {
           choice("radio", "remedy", "none", say("None: the result stands"), { checked: true }),
           choice("radio", "remedy", "void", say("Make the game void")),
           choice("radio", "remedy", "winners", say("Name other winners")),
+          el("small", {}, say("A remedy makes the dispute public, though not its notes.")),
         ]
       : el("small", {}, say("A remedy can be given only in a game that has finished.")),
   );
@@ -46,6 +47,7 @@ export function rulingForm(game, names, dispute, refresh) {
 
   function fit() {
     drafts.set(draft, note.value);
+    put(problem);
     remedies.hidden = form.decision.value !== "upheld";
     winners.hidden = remedies.hidden || form.remedy?.value !== "winners";
   }
@@ -55,13 +57,13 @@ export function rulingForm(game, names, dispute, refresh) {
     const chosen = { void: { void: true }, winners: { winners: new FormData(form).getAll("winner").map(Number) } };
     const remedy = remedies.hidden ? undefined : chosen[form.remedy?.value];
     if (remedy?.winners?.length === 0) return put(problem, say("Choose at least one winner."));
-    if (!confirm(say("A ruling is final. Sign it?"))) return;
+    if (!confirm(say("Sign this ruling on dispute {id}? It is final.", dispute))) return;
     const ruling = { decision: form.decision.value, remedy, note: note.value.trim() || undefined };
     form.inert = true;
     try {
       await post(`${gamePath(game.id)}/disputes/${dispute.id}/ruling`, ruling, { token: game.reader.token });
       await refresh();
-      document.getElementById(`dispute-${dispute.id}`)?.focus();
+      $(`dispute-${dispute.id}`)?.querySelector("summary").focus();
     } catch (error) {
       put(problem, tellProblem(error));
     } finally {

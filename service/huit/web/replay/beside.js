@@ -1,12 +1,13 @@
 // Checking what stands beside a chain: refusals, and disputes with their findings and rulings.
 // It follows `huit.record.beside`. Whether a move was legal is taken as the statement gives it.
 
-import { inPackOrder } from "../common/cards.js";
+import { hasEnded, PLIES } from "../common/board.js";
 import { later } from "../common/language.js";
+import { isAsLogged } from "./conduct.js";
 import { demand } from "./files.js";
 import { MALFORMED, same } from "./seals.js";
-import { isFinding, isRefusal, isText, isTime, listOf, upTo } from "./shapes.js";
-import { from1To, isTrue, shaped } from "./terms.js";
+import { isFinding, isRefusal, isText, isTime, upTo } from "./shapes.js";
+import { from1To, isSetOfSeats, isTrue, shaped } from "./terms.js";
 
 const CONTRADICTS = later("it contradicts the entries");
 const seatsOf = (game) => game.boards[0].seats;
@@ -21,19 +22,28 @@ export async function checkRefusal(game, refusal, isWhole) {
     demand(isOfChain, later("it was judged against an entry that is not in this chain"));
     await proofs.checkRefusal(body);
   }
-  if (isWhole) {
-    const { key, seat, n, at, seq, entry, action, code, proof } = body;
-    const format = refusalFormat(body);
-    demand(same(body, { format, key, game: id, seat, n, at, seq, entry, action, code, proof }), MALFORMED);
-    const { status, seats } = game.boards[seq];
-    const isOver = status === "finished" || status === "aborted";
-    demand(
-      (code === "game_over") === isOver && (code === "seat_vacant") === (seats[seat].vacant && !isOver),
-      CONTRADICTS,
-    );
-  }
+  if (isWhole) checkRefusalsFacts(game, body);
   const earlier = refusals.filter((other) => other.body.seat === body.seat);
   demand(body.n === earlier.length + 1, later("its number shows that another was dropped or added"));
+}
+
+function checkRefusalsFacts({ id, boards }, body) {
+  const { key, seat, n, at, seq, entry, action, code, proof } = body;
+  const { ply, ...move } = action;
+  const facts = { format: refusalFormat(body), key, game: id, seat, n, at, seq, entry, action, code, proof };
+  demand(same(body, facts) && isAsLogged(move), MALFORMED);
+  // These are the first reasons that are tried, and the log shows whether each held.
+  const board = boards[seq];
+  const reasons = {
+    game_over: hasEnded(board),
+    seat_vacant: board.seats[seat].vacant,
+    game_not_started: board.status === "waiting",
+    stale: (ply ?? board.ply) !== board.ply || (Boolean(proof) && code === "stale"),
+    seat_resigned: board.seats[seat].resigned,
+    not_your_turn: PLIES.includes(move.type) && board.turn !== seat,
+  };
+  const first = Object.keys(reasons).find((reason) => reasons[reason]);
+  demand(first ? code === first : !(code in reasons), CONTRADICTS);
 }
 
 export async function checkDispute(game, dispute, isWhole) {
@@ -64,7 +74,7 @@ async function checkFinding(game, finding, isPublic) {
   if (!found) await game.proofs.checkRefusal(subject);
   const isRefused = "n" in subject;
   const before = isRefused ? subject.seq : subject.seq - 1;
-  const takenAsGiven = ["key", "game", "dispute", "at", "seat", "seq", "subject", "rule", "before", "hands"];
+  const takenAsGiven = ["key", "game", "dispute", "at", "seat", "seq", "subject", "rule"];
   const facts = {
     ...Object.fromEntries(takenAsGiven.map((name) => [name, finding[name]])),
     format: subject.format,
@@ -73,9 +83,22 @@ async function checkFinding(game, finding, isPublic) {
     action: subject.action,
     legal: !subject.code,
     code: subject.code ?? null,
+    before: before < 0 ? null : viewAfter(game, before, finding),
+    hands:
+      game.boards[before]?.top_card && hasEnded(game.boards[finding.seq]) ? handsAfter(game, before, finding) : null,
   };
-  demand(same(finding, facts) && showsTheTable(game, finding, before), CONTRADICTS);
+  demand(same(finding, facts), CONTRADICTS);
 }
+
+/** What a finding says that its opener could see. Where this browser cannot work out the cards, it takes them as given. */
+function viewAfter({ id, entries, boards, hands, secret }, seq, { seat, before }) {
+  const { preset, dealer } = entries[0].body.action;
+  const seats = boards[seq].seats.map(({ reserved, handovers, generation, timeouts, vacant, ...shown }) => shown);
+  const you = { seat, hand: secret ? hands[seq][seat] : before?.you?.hand, legal_actions: before?.you?.legal_actions };
+  return { ...boards[seq], id, seq, preset, dealer, seats, you };
+}
+
+const handsAfter = ({ hands, secret }, seq, finding) => (secret ? hands[seq] : finding.hands);
 
 function refusalToldBy({ about, before, seat, acted: { at, proof }, action, code }) {
   const told = { n: about.refusal, seq: before?.seq, seat, at, action, code, proof };
@@ -98,18 +121,6 @@ function credentialOf(actor, action, place) {
   return { host: "host_token", arbiter: "arbiter_key" }[actor] ?? "none";
 }
 
-/** Whether the position that a finding gives is the one after entry `seq`, as far as that is known here. */
-function showsTheTable({ boards, hands, secret }, finding, seq) {
-  if (seq < 0) return finding.before === null;
-  const facts = ["status", "ply", "turn", "direction", "top_card", "suit", "pending_draw", "stock", "discard"];
-  const isHand = (cards, seat) => Array.isArray(cards) && same(inPackOrder(cards), hands[seq][seat]);
-  const allHands = finding.hands === null || (Array.isArray(finding.hands) && finding.hands.every(isHand));
-  const areTheHands = !secret || (isHand(finding.before?.you?.hand, finding.seat) && allHands);
-  return (
-    finding.before?.seq === seq && facts.every((name) => finding.before[name] === boards[seq][name]) && areTheHands
-  );
-}
-
 function checkRuling(game, ruling, finding, isWhole) {
   demand(ruling.finding === finding.hash, later("its ruling is about another finding"));
   const { key, at, arbiter, decision, remedy, remedy_number } = ruling;
@@ -122,8 +133,7 @@ function checkRuling(game, ruling, finding, isWhole) {
     MALFORMED,
   );
   if (!hasRemedy) return;
-  const areSeats = (seats) =>
-    listOf(upTo(seatsOf(game).length - 1))(seats) && seats.length > 0 && same(seats, [...new Set(seats)].sort());
+  const areSeats = (seats) => isSetOfSeats(seats) && seats.at(-1) < seatsOf(game).length;
   const isRemedy = shaped({ void: isTrue })(remedy) || shaped({ winners: areSeats })(remedy);
   demand(isRemedy && from1To(2 ** 31)(remedy_number), MALFORMED);
   demand(at >= finding.body.at, later("its remedy is dated before its finding"));

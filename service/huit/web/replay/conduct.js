@@ -1,13 +1,13 @@
 // Whether each entry was its actor's to make, at that moment and in that form. None of this needs a rule of the game.
 // It follows `huit.record.chain` and `huit.record.formalities`.
 
-import { beginsTurn, PLIES } from "../common/board.js";
+import { PLIES } from "../common/board.js";
 import { later } from "../common/language.js";
 import { isMove } from "../common/story.js";
 import { demand } from "./files.js";
 import { tellsOfAnotherMove } from "./proofs.js";
 import { MALFORMED, same } from "./seals.js";
-import { areSoundTerms, isLabel, isShortHex, isTrue, isTurnSeconds, shaped } from "./terms.js";
+import { areSoundTerms, isLabel, isSetOfSeats, isShortHex, isTrue, isTurnSeconds, shaped } from "./terms.js";
 
 const NO_RIGHT = later("whoever made it had no right to, at that point of the game");
 const OTHER_EVENTS = later("its events are not those of its action");
@@ -20,6 +20,9 @@ const MOVES = {
   play: shaped({ type: checked, card: checked }, { suit: checked, carte: isTrue }),
   contre_carte: shaped({ type: checked, target: checked }),
 };
+/** Whether a move is spelled just as the log spells it. */
+export const isAsLogged = (action) => (MOVES[action.type] ?? shaped({ type: checked }))(action);
+
 const isPerson = (place) => place.kind !== "bot" && !place.open && !place.vacant;
 const openSeats = (board) => board.seats.filter(({ open }) => open);
 const reservedSeats = (board) => board.seats.filter(({ reserved }) => reserved);
@@ -105,7 +108,6 @@ const NO_MOVES_EVENTS = [
 export class Conduct {
   #terms;
   #at = 0;
-  #deadline = null;
 
   constructor(secret) {
     this.secret = secret;
@@ -123,9 +125,6 @@ export class Conduct {
     else if (isMove(body.action)) this.#checkMove(body, before, at);
     else this.#checkFormality(body, before, after);
     this.#at = at;
-    const isTimed = after.turn_seconds && after.status === "playing";
-    const isWholeTurn = this.#deadline === null || beginsTurn(body) || grantsAWholeTurn(body, before);
-    this.#deadline = !isTimed ? null : isWholeTurn ? at + after.turn_seconds * 1000 : this.#deadline;
   }
 
   #checkCreation({ format, actor, seat, action, events }, after) {
@@ -139,14 +138,18 @@ export class Conduct {
   #checkMove(body, before, at) {
     const { format, actor, seat, action, events, proof } = body;
     const place = before.seats[seat];
-    demand((MOVES[action.type] ?? shaped({ type: checked }))(action) && format === (proof ? 2 : 1), MALFORMED);
+    demand(isAsLogged(action) && format === (proof ? 2 : 1), MALFORMED);
     demand(place && isInPlay(before, place), NO_RIGHT);
     demand(before.turn === seat || !(PLIES.includes(action.type) || actor === "clock"), NO_RIGHT);
     demand(place.kind === "bot" ? actor === "bot" : actor === "player" || actor === "clock", NO_RIGHT);
-    const isOverdue = this.#deadline !== null && at >= this.#deadline;
+    const isOverdue = before.deadline !== null && at >= Date.parse(before.deadline);
     demand(actor !== "clock" || isOverdue, later("the clock moved before the deadline"));
     const isForeign = (event) => NO_MOVES_EVENTS.includes(event.type) || tellsOfAnotherMove(event, body);
     demand(events.length > 0 && !events.some(isForeign), OTHER_EVENTS);
+    demand(
+      events.every((event) => event.type !== "ended" || isEnding(event, before)),
+      OTHER_EVENTS,
+    );
   }
 
   #checkFormality(body, before, after) {
@@ -175,7 +178,8 @@ function areDealOrNothing(events, isDeal) {
   return events[0]?.type === "dealt" && !events.slice(1).some(({ type }) => NO_MOVES_EVENTS.includes(type));
 }
 
-/** A bot is never timed, so whoever takes over its turn gets a whole one. */
-const grantsAWholeTurn = ({ action, seat }, before) =>
-  action.type === "set_clock" ||
-  (action.type === "substitute" && before.turn === seat && before.seats[seat].kind === "bot");
+function isEnding({ type, reason, winners, points, ...others }, { seats }) {
+  const areWinners = isSetOfSeats(winners) && winners.every((seat) => !seats[seat].vacant);
+  const isReason = ["out", "blocked", "ply_limit", "last_player"].includes(reason);
+  return isReason && areWinners && (points ?? seats).length === seats.length && Object.keys(others).length === 0;
+}

@@ -6,6 +6,7 @@ import { phrase } from "../common/language.js";
 import { viewerLink } from "../common/links.js";
 import { tellProblem } from "../common/reasons.js";
 import { saveSeat } from "../common/saved.js";
+import { showDispute } from "./findings.js";
 import { tellMoment } from "./moments.js";
 
 let shownFor;
@@ -40,7 +41,7 @@ export function drawDisputeForm(game, moment, refresh) {
       $("dispute").open = false;
       if (game.fileName) return location.assign(viewerLink({ game: game.id, seat, dispute: id })); // the file lacks it
       await refresh();
-      $(`dispute-${id}`)?.focus();
+      showDispute(id);
     } catch (error) {
       put($("dispute-problem"), tellProblem(error));
     } finally {

@@ -62,6 +62,7 @@ function parse(bytes) {
     bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : "utf-8";
   const text = new TextDecoder(encoding).decode(bytes).trim(); // trim() also drops a second mark
   if (!text) throw new Fault(later("it is empty"));
+  demand(!/^\{\s*"huit_export"/.test(text), later("it is an export of many games, which only huit verify reads"));
   try {
     return JSON.parse(text);
   } catch {

@@ -1,12 +1,12 @@
 // A game's disputes in plain words: the move, the hand that it came from, the finding and the ruling.
 
 import { cardChip, suitName } from "../common/cards.js";
-import { $, el, put, update } from "../common/dom.js";
+import { $, el, update } from "../common/dom.js";
 import { dateAndTime, joined, language, later, phrase, say } from "../common/language.js";
 import { who } from "../common/names.js";
-import { disputeMark, isOpen, tellFinding, tellRuling, tellSubject } from "../common/rulings.js";
-import { tellEntry } from "../common/story.js";
+import { disputeMark, isOpen, tellFinding, tellOpener, tellRuling, tellSubject } from "../common/rulings.js";
 import { rulingForm } from "../desk/ruling.js";
+import { remediesOf } from "./beside.js";
 import { namesIn } from "./moments.js";
 import { isCard, isText, listOf } from "./shapes.js";
 
@@ -17,63 +17,85 @@ const CREDENTIALS = {
   arbiter_key: later("by an arbiter"),
 };
 const WITHOUT_CREDENTIAL = { bot: later("by a bot"), clock: later("by the clock") };
-let drawnFor;
+/** For each line that is drawn, what it was drawn from. */
+const states = new WeakMap();
 
-export function drawFindings(game, goToHash, refresh) {
-  $("disputes").hidden = game.disputes.length === 0;
-  $("disputes").onclick = ({ target }) => target.closest("button.link") && goToHash(target.closest("button").value);
+/** `chosen` is the id of the dispute that the reader came for. Only one is unfolded at a time. */
+export function drawFindings(game, chosen, goToHash, refresh) {
+  const { disputes } = game;
+  const changedAt = ({ finding, ruling }) => String((ruling ?? finding).body.at);
+  const latest = disputes.toSorted((one, other) => changedAt(one).localeCompare(changedAt(other))).at(-1);
+  const first = disputes.find(({ id }) => id === chosen);
+  $("disputes").hidden = disputes.length === 0;
+  $("disputes").onclick = ({ target }) => {
+    if (target.closest("button.link")) goToHash(target.closest("button").value);
+  };
   update(
     $("standing"),
-    game.disputes.map((dispute) => standing(game, dispute)),
+    [...new Set([first, latest])].filter(Boolean).map((dispute) => standing(game, dispute)),
   );
-  $("standing").onclick = ({ target }) => $(target.closest("button")?.value)?.focus();
-  // Drawing them again would take the focus from an arbiter who is writing.
-  const state = JSON.stringify([
-    game.id,
-    game.disputes,
-    game.record.names,
-    game.boards.at(-1)?.status,
-    game.reader.isArbiter,
-    language,
-  ]);
-  if (state === drawnFor) return;
-  drawnFor = state;
-  const line = (dispute) => {
-    const form = game.reader.isArbiter && isOpen(dispute) && rulingForm(game, namesIn(game), dispute, refresh);
-    return el("li", { id: `dispute-${dispute.id}`, tabindex: -1 }, tellDispute(game, dispute), form);
+  $("standing").onclick = ({ target }) => {
+    if (target.closest("button")) showDispute(target.closest("button").value);
   };
-  put($("findings"), game.disputes.map(line));
+  const inOrder = first ? [first, ...disputes.filter((other) => other !== first)] : disputes;
+  const lines = inOrder.map((dispute) => lineOf(game, dispute, refresh));
+  // A line that has not changed stays where it is, with whatever an arbiter is writing in it.
+  for (const old of [...$("findings").children].filter((line) => !lines.includes(line))) old.remove();
+  lines.forEach((line, place) => {
+    if ($("findings").children[place] !== line) $("findings").insertBefore(line, $("findings").children[place]);
+  });
+  if (latest && !$("findings").querySelector("details[open]")) unfold((first ?? latest).id);
+}
+
+export function showDispute(id) {
+  unfold(id)?.querySelector("summary").focus();
+}
+
+function unfold(id) {
+  const details = $(`dispute-${id}`)?.firstChild;
+  if (details) details.open = true;
+  return details;
+}
+
+function lineOf(game, dispute, refresh) {
+  const { reader, record, boards } = game;
+  const remedies = remediesOf(game.disputes).length;
+  const state = JSON.stringify([dispute, remedies, record.names, boards.at(-1).status, reader.isArbiter, language]);
+  const old = $(`dispute-${dispute.id}`);
+  if (states.get(old) === state) return old;
+  const details = el(
+    "details",
+    { name: "finding", open: old?.firstChild.open },
+    el("summary", {}, title(game, dispute), " ", disputeMark(dispute)),
+    tellDispute(game, dispute),
+    reader.isArbiter && isOpen(dispute) && rulingForm(game, namesIn(game), dispute, refresh),
+  );
+  const line = el("li", { id: `dispute-${dispute.id}` }, details);
+  states.set(line, state);
+  return line;
 }
 
 /** Above the table, where a ruling is seen as soon as it comes. */
 function standing(game, dispute) {
-  const button = { type: "button", class: "link", value: `dispute-${dispute.id}` };
-  return el(
-    "p",
-    { class: "notice" },
-    el("button", button, title(game, dispute)),
-    " · ",
-    tellRuling(dispute, namesIn(game)),
-  );
+  const link = el("button", { type: "button", class: "link", value: dispute.id }, title(game, dispute));
+  return el("p", { class: "notice" }, link, " · ", tellRuling(dispute, game.disputes, namesIn(game)));
 }
 
-const title = (game, { seat, finding }) =>
-  el("span", {}, phrase("Dispute by {who}", { who: who(namesIn(game, game.boards[finding.body.seq]), seat) }));
+const title = (game, dispute) =>
+  el("span", {}, tellOpener(dispute, namesIn(game, game.boards[dispute.finding.body.seq])));
 
 function tellDispute(game, dispute) {
   const { body } = dispute.finding;
   const { about, acted } = body;
-  const entry = game.entries[about.seq];
   const names = namesIn(game, game.boards[about.seq ?? body.before?.seq]);
   const how = CREDENTIALS[acted.credential] ?? WITHOUT_CREDENTIAL[acted.actor] ?? later("by the host");
-  const isOnRecord = entry || game.refusals.some(({ hash }) => hash === body.subject);
+  const isOnRecord = [...game.entries, ...game.refusals].some(({ hash }) => hash === body.subject);
   return [
-    el("h3", {}, title(game, dispute), " ", disputeMark(dispute)),
     unsigned(say("The player's note, which is not signed:"), dispute.note),
     el(
       "p",
       {},
-      entry ? tellEntry(entry.body, names) : tellSubject(body, names),
+      tellSubject(body, game.entries, names),
       isOnRecord && [" ", el("button", { type: "button", class: "link", value: body.subject }, say("Show this move"))],
     ),
     el("p", {}, tellPosition(game, body, names)),
@@ -84,7 +106,7 @@ function tellDispute(game, dispute) {
       say("It was made {how}, on {when}.", { how: say(how), when: dateAndTime(acted.at) }),
       acted.signed_by && [" ", say("The player's own key signed it.")],
     ),
-    el("p", {}, tellRuling(dispute, namesIn(game))),
+    el("p", {}, tellRuling(dispute, game.disputes, namesIn(game))),
     unsigned(say("The note with the ruling, which is not signed:"), dispute.ruling_note),
   ];
 }

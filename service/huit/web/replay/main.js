@@ -11,25 +11,27 @@ import { Fault } from "./files.js";
 import { isOutdated, openFromFile, openFromServer } from "./opening.js";
 import { Viewer } from "./viewer.js";
 
-const OF_A_FILE = "#file";
+/** Those that have been opened, so that Back and Forward can show each again. */
+const files = [];
 let viewer = null;
 let failure = null;
-let lastFile = null;
 let leaving = new AbortController();
 
 function route() {
   const fragment = new URLSearchParams(location.hash.slice(1));
   const number = (name) => (/^\d+$/.test(fragment.get(name)) ? Number(fragment.get(name)) : null);
   const id = fragment.get("game")?.trim().toLowerCase();
-  const moment = { seq: number("at"), refusal: fragment.get("refusal"), dispute: fragment.get("dispute") };
+  const [refusal, dispute] = [fragment.get("refusal"), fragment.get("dispute")];
+  const asked = { seq: number("at"), refusal, dispute, seat: number("seat"), isFromDesk: fragment.has("desk") };
+  const file = files[number("file")];
   // The key is used only when the desk asks, since an arbiter may also be a player.
-  const as = { seat: number("seat"), arbiterKey: fragment.has("desk") ? arbiterKey() : null };
-  if (id) open((signal) => openFromServer(id, as, signal), moment);
-  else open(location.hash === OF_A_FILE && lastFile && (() => openFromFile(lastFile)), moment);
+  const as = { seat: asked.seat, arbiterKey: asked.isFromDesk ? arbiterKey() : null };
+  if (id) open((signal) => openFromServer(id, as, signal, viewer?.opened), asked);
+  else open(file && (() => openFromFile(file)), asked);
 }
 
 /** With no `load`, it shows only the choices. */
-async function open(load, moment) {
+async function open(load, asked) {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
@@ -49,7 +51,7 @@ async function open(load, moment) {
     signal.throwIfAborted();
     viewer = new Viewer(opened, refresh);
     drawChoices();
-    viewer.show(moment);
+    viewer.show(asked);
     for (let quietSince = Date.now(); opened.view;) {
       await pauseAfterQuiet(quietSince, signal);
       signal.throwIfAborted();
@@ -80,9 +82,7 @@ function tellFailure(error) {
 }
 
 function openFile(file) {
-  if (!file) return;
-  lastFile = file;
-  goTo(OF_A_FILE);
+  if (file) goTo(`#file=${files.push(file) - 1}`);
 }
 
 function goTo(fragment) {
@@ -107,5 +107,7 @@ addEventListener("drop", (event) => {
 });
 addEventListener("unhandledrejection", (event) => event.reason?.name === "AbortError" && event.preventDefault());
 addEventListener("hashchange", route);
+// Going back may bring the page as it was left, with a key that has been forgotten since.
+addEventListener("pageshow", ({ persisted }) => persisted && route());
 offerLanguages(() => (viewer ? viewer.draw() : drawChoices()));
 route();

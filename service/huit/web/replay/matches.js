@@ -10,11 +10,15 @@ import { Fault, isMatch, MOST_DEALS } from "./files.js";
 import { same } from "./seals.js";
 import { isGoal } from "./terms.js";
 
+// While a match goes on, it is checked again after each move, and only its last deal is new.
+const checked = new WeakMap();
+
 /** `{deals, fault, verdict, sheet}`. The `fault` is the first, with its `deal` counted from 0. */
 export async function checkFile(record) {
   const deals = [];
   for (const part of isMatch(record) ? record.deals : [record]) {
-    const deal = await checkGame(part);
+    if (!checked.has(part)) checked.set(part, await checkGame(part));
+    const deal = { ...checked.get(part) };
     const why = isMatch(record) && !deal.fault && !deals.at(-1)?.fault && whyItCannotFollow(deals.at(-1), deal);
     if (why) deal.fault = { kind: "file", seq: 0, why: new Fault(why).why };
     deals.push(deal);

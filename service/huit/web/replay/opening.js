@@ -9,25 +9,26 @@ import { isWhole } from "./check.js";
 import { readRecord } from "./files.js";
 import { checkFile } from "./matches.js";
 
-/** It also gives the game's `view`, and the `reader`: a saved seat, `{token, isArbiter}`, or `{}` for anyone else. */
-export async function openFromServer(id, { seat, arbiterKey }, signal) {
+/**
+ * It also gives the game's `view`, and the `reader`: a saved seat, `{token, isArbiter}`, or `{}` for anyone else.
+ * `earlier` is what it gave for the same game before, if anything.
+ */
+export async function openFromServer(id, { seat, arbiterKey }, signal, earlier) {
   const reader = arbiterKey ? { token: arbiterKey, isArbiter: true } : (heldSeat(id, seat) ?? {});
-  const [path, options] = [gamePath(id), { token: reader.token, signal }];
+  const options = { token: reader.token, signal };
   try {
-    const view = await get(path, options);
-    // A match that is too long for one file is read a deal at a time.
-    const ofMatch = view.match && (await get(`${path}/match/record`, options).catch(nullIf(404, 409)));
-    const opened = await open(ofMatch || (await get(`${path}/record`, options)));
+    const news = await readNews(id, options);
+    const opened = await open(await readWholeRecord(news, options, earlier));
     const place = Math.max(
       0,
       opened.deals.findIndex((deal) => deal.id === id),
     );
     await askForHands(opened.deals[place], reader, options);
-    return { ...opened, place, view, reader };
+    return { ...opened, place, reader, view: news.view, news };
   } catch (error) {
     if (error.status !== 401 || !reader.token || arbiterKey) throw error;
     loseSeat(reader);
-    return openFromServer(id, { seat }, signal);
+    return openFromServer(id, { seat }, signal, earlier);
   }
 }
 
@@ -37,15 +38,29 @@ export async function openFromFile(file) {
 }
 
 /** Whether the server has moves, disputes or rulings that `opened` lacks, or no longer knows its reader. */
-export async function isOutdated({ view, reader, deals, place }, signal) {
-  const [path, options] = [gamePath(view.id), { token: reader.token, signal }];
-  const now = await get(path, options).catch(nullIf(401));
-  const state = (game) => JSON.stringify([game.seq, game.result, game.next]);
-  if (!now || state(now) !== state(view)) return true;
-  const known = deals[place].record.disputes;
-  if (!reader.isArbiter && !known.some(isOpen)) return false;
-  const current = await get(`${path}/disputes`, options).catch(nullIf(401));
-  return String(current?.disputes.map(isOpen)) !== String(known.map(isOpen));
+export async function isOutdated({ view, reader, news }, signal) {
+  const now = await readNews(view.id, { token: reader.token, signal }).catch(nullIf(401));
+  return JSON.stringify(now) !== JSON.stringify(news);
+}
+
+/** All that changes when a record does, and is quick to read. */
+async function readNews(id, options) {
+  const path = gamePath(id);
+  const view = await get(path, options);
+  const sheet = view.match && (await get(`${path}/match`, options).catch(nullIf(404)));
+  const disputes = options.token && (await get(`${path}/disputes`, options)).disputes.map(isOpen);
+  return { view, sheet, disputes };
+}
+
+/** A deal is shown within its match, unless that is too long for one file. */
+async function readWholeRecord({ view, sheet }, options, earlier) {
+  const path = gamePath(view.id);
+  if (earlier?.record.deals && JSON.stringify(earlier.news.sheet) === JSON.stringify(sheet)) {
+    return { ...earlier.record, deals: earlier.record.deals.with(earlier.place, await get(`${path}/record`, options)) };
+  }
+  return (
+    (sheet && (await get(`${path}/match/record`, options).catch(nullIf(404, 409)))) || get(`${path}/record`, options)
+  );
 }
 
 async function open(record) {

@@ -42,6 +42,7 @@ function conclusion(opened) {
   if (!canHash) return ["partial", say("Not verified: this browser offers no cryptography on plain HTTP.")];
   if (!canVerify(opened)) return ["partial", say("Not fully verified: this browser cannot check Ed25519 signatures.")];
   if (!keysAreOurs(opened)) return ["partial", say("Consistent, but signed with a key known only from the file.")];
+  if (verdict === "incomplete" && opened.view) return ["partial", say("Intact so far. Play is not over yet.")];
   if (verdict === "valid") return ["good", say("The record is intact.")];
   return [
     "partial",

@@ -21,7 +21,8 @@ export const shaped =
   };
 
 const anything = () => true;
-const someSeats = (seats) => listOf(upTo(9))(seats) && seats.length > 0 && same(seats, [...new Set(seats)].sort());
+export const isSetOfSeats = (seats) =>
+  listOf(upTo(9))(seats) && seats.length > 0 && same(seats, [...new Set(seats)].sort());
 const GOALS = [
   shaped({ points: from1To(100_000) }, { knockout: isTrue }),
   shaped({ deals: from1To(MOST_DEALS) }),
@@ -46,8 +47,8 @@ const isCreation = shaped(
     match: isGoal,
     previous: shaped({ game: isShortHex, hash: (hash) => isHex(hash, 64) }),
     so_far: shaped({ first: isShortHex, deals: from1To(MOST_DEALS - 1), totals: listOf(upTo(2 ** 31)) }),
-    vacant: someSeats,
-    knocked_out: someSeats,
+    vacant: isSetOfSeats,
+    knocked_out: isSetOfSeats,
     public_keys: (keys) => keys.some(Boolean),
   },
 );

@@ -22,7 +22,9 @@ export function drawQuestions(game, moment) {
   const isClocksOwn = body?.actor === "clock" && body.action.type === "pass" && game.entries[0].body.action.engine > 1;
   $("ask").hidden = !body || !isMove(body.action) || isClocksOwn;
   if (isClocksOwn) put($("verdict"), say("The clock may pass after one card, even where a player must draw again."));
-  $("ask").onclick = () => ask(game, $("verdict"), { at: judgedAfter(moment), seat: body.seat, action: body.action });
+  // Without its `ply`, a move that came late is judged for what it is.
+  $("ask").onclick = () =>
+    ask(game, $("verdict"), { at: judgedAfter(moment), seat: body.seat, action: { ...body.action, ply: undefined } });
   $("other-move").hidden = !body;
   if (body) drawForm(game, moment);
 }
@@ -39,6 +41,7 @@ function drawForm(game, moment) {
   setChoices(form.target_seat, seats);
   setChoices(form.suit, [["", say("none")], ...SUITS.map((suit) => [suit, suitName(suit)])]);
   form.seat.value = (mayAskForAnyone ? mover : game.reader.seat) ?? 0;
+  form.target_seat.value = (Number(form.seat.value) + 1) % seats.length;
 
   /** What went with another card does not go with this one. */
   function forgetTheRest() {

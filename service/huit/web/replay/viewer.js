@@ -12,8 +12,10 @@ import { drawOfficiating } from "../desk/officiating.js";
 import { drawAround } from "./around.js";
 import { drawDisputeForm } from "./disputing.js";
 import { drawFindings } from "./findings.js";
+import { drawLacking } from "./lacking.js";
 import { momentsOf, namesIn, tellMoment } from "./moments.js";
 import { drawReport } from "./report.js";
+import { drawRules } from "./rules.js";
 import { drawQuestions } from "./verdicts.js";
 
 const BEAT_MS = 1100;
@@ -21,6 +23,7 @@ const BEAT_MS = 1100;
 export class Viewer {
   #at = 0;
   #playing = null;
+  #asked = {};
 
   /** `refresh` reads the game from the server again. */
   constructor(opened, refresh) {
@@ -32,7 +35,10 @@ export class Viewer {
     $("play").onclick = () => (this.#playing ? this.stop() : this.#play());
     // Whoever turns to a form means the move that is on screen now.
     for (const id of ["this-move", "disputes"]) $(id).onpointerdown = $(id).onkeydown = () => this.stop();
-    $("download").onclick = () => download(`huit-${this.game.id}.json`, this.opened.record);
+    $("download").onclick = () => {
+      const { record, deals } = this.opened;
+      download(record.deals ? `huit-match-${deals[0].id}.json` : `huit-${record.game}.json`, record);
+    };
     document.onkeydown = (event) => {
       const step = { ArrowLeft: steps.back, ArrowRight: steps.forward }[event.key];
       const isTheirs = event.altKey || event.metaKey || event.target.matches("input, select, textarea, .sheet");
@@ -41,12 +47,13 @@ export class Viewer {
   }
 
   /** Show the moment that a link names, or else the one that is wrong, or else the deal. */
-  show({ seq = null, refusal, dispute } = {}) {
+  show(asked = {}) {
+    const { seq = null, refusal, dispute } = (this.#asked = asked);
     const disputed = this.game.disputes.find(({ id }) => id === dispute)?.finding.body.subject;
     const found = [
-      (moment) => disputed && moment.sealed?.hash === disputed,
       (moment) => refusal && moment.refused === refusal,
       (moment) => seq !== null && moment.seq === Math.min(seq, this.moments.at(-1).seq),
+      (moment) => disputed && moment.sealed?.hash === disputed,
       (moment) => moment.wrong,
       (moment) => moment.board?.top_card,
     ].map((fits) => this.moments.findIndex(fits));
@@ -116,8 +123,9 @@ export class Viewer {
     this.#drawForms();
     if (this.game.fileName) return;
     try {
-      const { seat, isArbiter } = this.game.reader;
-      history.replaceState(history.state, "", this.#link({ seat, desk: isArbiter && 1 }));
+      const { isFromDesk, dispute } = this.#asked;
+      const more = isFromDesk ? { desk: 1, dispute } : { seat: this.game.reader.seat };
+      history.replaceState(history.state, "", this.#link(more));
     } catch {
       // Safari limits how often the address may change, and scrubbing is fast.
     }
@@ -145,8 +153,11 @@ export class Viewer {
       this.#take({ ...opened, place });
       this.show();
     });
+    drawLacking(game, this.#asked);
+    drawRules(opened, game);
     drawFindings(
       game,
+      this.#asked.dispute,
       (hash) => this.#jump(this.moments.findIndex(({ sealed }) => sealed?.hash === hash)),
       this.refresh,
     );

@@ -11,6 +11,7 @@ import { readRules, rulesText } from "../common/rules.js";
 import { heldSeat, keepReceipts, loseSeat, saveSeat } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
 import { tellTerms } from "../common/terms.js";
+import { readOnwards } from "./onwards.js";
 import { deliver, pending, queue } from "./outbox.js";
 import { goToSeat, reroute, showFailure, showScreen } from "./screens.js";
 
@@ -28,17 +29,25 @@ export async function showJoin(id, invite, signal) {
   const mine = await workingSeat(id, undefined, signal);
   if (mine) return goToSeat(id, mine.seat, true);
   const game = await get(gamePath(id), { signal });
-  const rules = await readRules(game, signal);
-  const form = $("join-form");
+  const [rules, { sheet, latest }] = await Promise.all([readRules(game, signal), readOnwards(game, signal)]);
+  const { id: current, status } = latest ?? game;
   // An open seat that has a name is kept for a player of the previous game.
-  form.hidden = game.status !== "waiting" || !game.seats.some(({ open, name }) => open && !name);
-  put($("join-title"), form.hidden ? say(TOO_LATE[game.status]) : say("You are invited"));
+  const free = game.status === "waiting" && game.seats.find(({ open, name }) => open && !name);
+  const takesOver = free && sheet?.deals.length > 1 && { number: free.seat + 1, total: sheet.totals[free.seat] };
+  const form = $("join-form");
+  const goesOn = latest ? !hasEnded(latest) : sheet?.status === "playing";
+  form.hidden = !free;
+  put($("join-title"), free ? say("You are invited") : say(TOO_LATE[goesOn && hasEnded(game) ? "playing" : status]));
   put($("join-about"), phrase("{title}, with {seated}.", { title: rules.title, seated: company(game.seats) }));
-  put($("join-terms"), !form.hidden && tellTerms(game));
+  put(
+    $("join-terms"),
+    takesOver && `${say("You take over seat {number}, with its score of {total}.", takesOver)} `,
+    free && tellTerms(game),
+  );
   put($("join-rules"), rulesText(rules));
   put($("join-problem"));
-  $("join-watch").href = tableLink({ game: id });
-  $("join-watch").hidden = game.status === "aborted";
+  $("join-watch").href = tableLink({ game: current });
+  $("join-watch").hidden = status === "aborted";
   form.player.value ||= read("name") ?? "";
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -84,7 +93,9 @@ export async function showClaim({ game: id, seat, token, host, invite }, signal)
   }
 
   if (pending(slot)) return claim(pending(slot));
-  if ((await workingSeat(id, seat, signal))?.seat === seat) return goToSeat(id, seat, true);
+  // A link that this device has used already leads to its seat.
+  const mine = await workingSeat(id, seat, signal);
+  if (mine?.seat === seat && mine.token !== token) return goToSeat(id, seat, true);
   const game = await get(gamePath(id), { token, signal }).catch(nullIf(401));
   if (!game) return showFailure(say("This link has been used already, or is incomplete."));
   if (game.you?.seat !== seat) return showFailure(say("This link is incomplete."));

@@ -15,7 +15,7 @@ import { Controls } from "./controls.js";
 import { clearLines, drawLines } from "./lines.js";
 import { drawMenu, setUpMenu } from "./menu.js";
 import { drawNotices } from "./notices.js";
-import { clearRemark, remarkOnProblem, withdrawOutdatedRemark } from "./remarks.js";
+import { clearRemark, drawUnanswered, remarkOnProblem, withdrawOutdatedRemark } from "./remarks.js";
 import { reroute, showScreen } from "./screens.js";
 import { Session } from "./session.js";
 import { drawWaitingRoom, setUpWaitingRoom } from "./waiting_room.js";
@@ -73,6 +73,8 @@ function draw(session, rules, controls) {
   const isDealtIn = seat !== undefined && !view.seats[seat].vacant;
   const myTurn = view.turn === seat;
   const hadFocus = $("game").contains(document.activeElement);
+  // On a phone, the player may have scrolled down to the button that began or ended the game.
+  if ($("game").dataset.status !== view.status) scrollTo(0, 0);
   Object.assign($("game").dataset, { status: view.status, seq: view.seq });
   $("game").classList.toggle("my-turn", myTurn);
   $("mine").setAttribute("aria-busy", session.isSending);
@@ -93,6 +95,7 @@ function draw(session, rules, controls) {
   drawMenu(session, names);
   drawLines(session); // once the panels around it have their heights
   withdrawOutdatedRemark(view.seq);
+  drawUnanswered(session, names);
   controls.draw(names);
   const seating = view.status === "waiting" && view.seats;
   shiftedIfChanged($("game"), [view.id, view.status, seating, now.hand, $("hand").offsetTop, $("actions").offsetTop]);

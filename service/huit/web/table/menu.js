@@ -41,7 +41,10 @@ export function setUpMenu(session, rules, attempt) {
   };
   $("hand-over").onclick = () =>
     confirm(say("Leave, and let a bot play your cards? You cannot take them back.")) && attempt(session.handOver());
-  $("resign").onclick = () => confirm(say("Resign this game?")) && attempt(session.act({ type: "resign" }));
+  const resigning = session.view.match
+    ? say("Resign this deal? Where points are counted, your hand counts against you.")
+    : say("Resign this game?");
+  $("resign").onclick = () => confirm(resigning) && attempt(session.act({ type: "resign" }));
 }
 
 export function drawMenu({ id, view, seat, canAct, refusal, steps }, names) {

@@ -80,7 +80,7 @@ function newGame(form, withFriends) {
   const others = range(form.players.value - 1).map(() => (withFriends ? { open: true } : { bot: form.level.value }));
   const usualClock = withFriends ? SECONDS_WITH_FRIENDS : 0;
   return {
-    seats: [{ name: typedName(form.player) || say("South") }, ...others],
+    seats: [{ name: typedName(form.player) || (withFriends ? say("Host") : say("South")) }, ...others],
     rules: { preset: form.preset.value },
     match: GOALS[form.goal.value],
     turn_seconds: (form.clock.value === "usual" ? usualClock : Number(form.clock.value)) || undefined,

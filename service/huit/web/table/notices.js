@@ -9,9 +9,9 @@ import { isDurable } from "../common/storage.js";
 import { TIMEOUTS_TO_RESIGN } from "../common/terms.js";
 
 const HOW_A_SEAT_GOES = {
-  token_replaced: later("Your seat has moved to another device. Here you are only watching."),
-  left: later("You no longer have a seat at this table. You are only watching."),
-  substituted: later("Your seat has been handed over. You are only watching."),
+  replace_token: later("Your seat has moved to another device. Here you are only watching."),
+  leave: later("You no longer have a seat at this table. You are only watching."),
+  substitute: later("Your seat has been handed over. You are only watching."),
 };
 const SIGNING = later(
   "This seat signs its moves, so play from the program that holds its key. This page does not sign: it comes from the server, and so could not guard you against the server.",
@@ -38,10 +38,9 @@ export function drawNotices(session, names) {
   );
 }
 
-function lostSeat({ id, steps, view, saved: { seat, seq = 0, invite } }) {
-  const since = steps.slice(seq + 1).flatMap(({ entry }) => entry.body.events);
-  const how = since.find((event) => event.seat === seat && event.type in HOW_A_SEAT_GOES)?.type;
-  const canReturn = how === "left" && invite && view.status === "waiting";
+function lostSeat({ id, view, parting, saved: { invite } }) {
+  const how = parting?.action.type;
+  const canReturn = how === "leave" && invite && view.status === "waiting";
   return [
     how ? say(HOW_A_SEAT_GOES[how]) : say("You are watching."),
     canReturn && [" ", el("a", { href: tableLink({ game: id, invite }) }, say("Take a seat again"))],
@@ -68,5 +67,5 @@ function latestDispute({ id, seat, disputes }, names) {
   const dispute = disputes.findLast((one) => one.seat === seat);
   if (!dispute) return null;
   const link = el("a", { href: viewerLink({ game: id, seat, dispute: dispute.id }) }, say("Your dispute:"));
-  return [link, " ", tellRuling(dispute, names)];
+  return [link, " ", tellRuling(dispute, disputes, names)];
 }

@@ -1,8 +1,9 @@
 // The table's answer to a tap: a hint, why a card cannot be played, or why a request was refused.
 
-import { $, put } from "../common/dom.js";
-import { say } from "../common/language.js";
+import { $, el, put, update } from "../common/dom.js";
+import { joined, phrase, say } from "../common/language.js";
 import { tellProblem } from "../common/reasons.js";
+import { tellAction } from "../common/story.js";
 
 const READING_MS = 8000;
 let holdsAt = null;
@@ -30,6 +31,15 @@ export function remarkOnProblem(error, { steps, seat }, sentAfter) {
   const wasTooLate = error.receipt && steps.slice(sentAfter + 1).some(isClocks);
   show(wasTooLate ? say("Too late: the clock played for you.") : tellProblem(error), "problem");
   timer = setTimeout(clearRemark, READING_MS);
+}
+
+/** A move is answered at once as a rule, so the style sheet shows this only after a moment. */
+export function drawUnanswered({ unanswered }, names) {
+  const actions = joined(unanswered.map((action) => tellAction(action, names)));
+  update(
+    $("unanswered"),
+    actions.length > 0 && el("p", { class: "notice" }, phrase("On its way: {actions}.", { actions })),
+  );
 }
 
 function show(content, kind) {

@@ -5,24 +5,26 @@ import { boardAfter, handAfter, hasEnded, PLIES } from "../common/board.js";
 import { isOpen } from "../common/rulings.js";
 import { keepReceipts, savedSeat, saveSeat } from "../common/saved.js";
 import { Follower } from "./following.js";
+import { readOnwards } from "./onwards.js";
 import { deliver, pending, queue } from "./outbox.js";
 
 // A seat has a slot in the outbox for each, so that a resignation can wait behind a move.
 const KINDS = ["move", "carte", "contre_carte", "resign", "handover"];
+const PARTINGS = ["replace_token", "leave", "substitute"];
 
 export class Session {
   /** For each entry: `{entry, board, hand}`. It may run ahead of the view, and never lags behind. */
   steps = [];
   view = null;
-  /** The score sheet, in a match. */
-  sheet = null;
+  /** What `readOnwards` gives. */
+  onwards = {};
   disputes = [];
   /** The receipt of this seat's last refusal. */
   refusal = null;
   onChange = () => {};
-  #sending = new Set();
+  /** By kind, the requests that are on their way. */
+  #sending = new Map();
   #lastSent = Promise.resolve();
-  #sheetIsFor = null;
 
   /** Without a token, the reader is a spectator. */
   constructor(id, saved, signal) {
@@ -43,6 +45,28 @@ export class Session {
 
   get isSending() {
     return this.#sending.size > 0;
+  }
+
+  /** The actions that the server has not answered yet. */
+  get unanswered() {
+    return [...this.#sending.values()].map(({ body }) => body).filter(({ type }) => type);
+  }
+
+  /** The entry that took the saved seat from this device, if one has. */
+  get parting() {
+    if (!this.saved || this.saved.token) return undefined;
+    const { seat, seq = 0 } = this.saved;
+    const isParting = ({ action, seat: its }) => its === seat && PARTINGS.includes(action.type);
+    return this.steps
+      .slice(seq + 1)
+      .map(({ entry }) => entry.body)
+      .find(isParting);
+  }
+
+  /** The host's rights go to another device with the seat. */
+  get isHost() {
+    const { action, actor } = this.parting ?? {};
+    return Boolean(this.saved?.host_token) && !(action?.type === "replace_token" && actor === "player");
   }
 
   /** Whether the reader has a hand that this page can play. */
@@ -87,12 +111,13 @@ export class Session {
   }
 
   async #send(kind, path, body) {
+    this.options.signal.throwIfAborted(); // the screen has been left, and the next is slow to come
     if (!this.#sending.has(kind)) await this.#inTurn(kind, queue(this.#slot(kind), this.path + path, body));
   }
 
   /** Requests go in the order in which they were made. */
   async #inTurn(kind, request) {
-    this.#sending.add(kind);
+    this.#sending.set(kind, request);
     const sent = this.#lastSent.then(() => this.#deliver(kind, request));
     this.#lastSent = sent.catch(() => {});
     this.onChange();
@@ -133,7 +158,7 @@ export class Session {
   async #see(view) {
     const after = this.steps.length - 1;
     if (view.seq > after) this.#take(await readLog(this.id, { ...this.options, after }));
-    await Promise.all([this.#readSheet(view), this.#readDisputes()]);
+    await Promise.all([this.#readOnwards(view), this.#readDisputes()]);
     if (view.seq < this.view?.seq || view.seq >= this.steps.length) return;
     if (view.you && view.seq !== this.view?.seq) {
       const seats = view.seats.map(({ name, kind, open, vacant }) => ({ name, kind, open, vacant }));
@@ -143,11 +168,9 @@ export class Session {
     this.onChange();
   }
 
-  async #readSheet({ match, result, next }) {
-    const moment = JSON.stringify([result, next]);
-    if (!match || moment === this.#sheetIsFor) return;
-    this.sheet = await get(`${this.path}/match`, this.options);
-    this.#sheetIsFor = moment;
+  /** During a deal, the sheet is read once. */
+  async #readOnwards(view) {
+    if (hasEnded(view) || !this.view) this.onwards = await readOnwards(view, this.options.signal);
   }
 
   /** They are opened in the viewer, which marks the saved seat. */

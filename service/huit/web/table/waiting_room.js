@@ -39,19 +39,23 @@ export function setUpWaitingRoom(session, attempt) {
       : say("Cancel the game, for everyone?");
     change(question, () => post(`${path}/abort`, undefined, asHost));
   };
-  $("leave").onclick = () => change(say("Give up your seat?"), () => del(`${path}/seats/${seat}`, options));
+  const withWarning = (question) =>
+    session.onwards.sheet?.deals.length > 1
+      ? `${question} ${say("Whoever takes it next takes over its score.")}`
+      : question;
+  $("leave").onclick = () =>
+    change(withWarning(say("Give up your seat?")), () => del(`${path}/seats/${seat}`, options));
   $("roster").onclick = ({ target }) => {
     const other = target.closest("button")?.value;
     if (!other) return;
     const question = say("Free the seat of {name}?", { name: seatNames(session.view.seats)[other] });
-    change(question, () => del(`${path}/seats/${other}`, asHost));
+    change(withWarning(question), () => del(`${path}/seats/${other}`, asHost));
   };
 }
 
-export function drawWaitingRoom({ view, now, seat: me, saved }, names) {
+export function drawWaitingRoom({ view, now, seat: me, saved, isHost }, names) {
   $("waiting").hidden = view.status !== "waiting";
   if ($("waiting").hidden) return;
-  const isHost = Boolean(saved?.host_token);
   const places = now.board.seats.filter(({ vacant }) => !vacant);
   const present = places.filter(({ open }) => !open);
   update(
@@ -60,6 +64,7 @@ export function drawWaitingRoom({ view, now, seat: me, saved }, names) {
   );
   update($("terms"), tellTerms(view));
   $("invitation").hidden = !saved?.invite || !places.some(isFree);
+  update($("cancel-game"), view.match ? say("Cancel the match") : say("Cancel the game"));
   $("host-starts").hidden = isHost;
   $("start").hidden = !isHost || present.length < 2;
   $("start-with-bots").hidden = $("cancel-game").hidden = !isHost;

@@ -1,6 +1,6 @@
 // "Your games": the seats that this device holds, as the server has them now. Those that wait for you come first.
 
-import { gamePath, get, nullIf } from "../common/api.js";
+import { gamePath, get } from "../common/api.js";
 import { hasEnded } from "../common/board.js";
 import { $, el, update } from "../common/dom.js";
 import { dateAndTime, joined, phrase, say } from "../common/language.js";
@@ -9,9 +9,10 @@ import { company, seatNames, who } from "../common/names.js";
 import { pause } from "../common/pauses.js";
 import { disputeMark, isOpen } from "../common/rulings.js";
 import { forgetSeat, loseSeat, savedSeat, savedSeats } from "../common/saved.js";
-import { tellMatchEnd } from "../common/scores.js";
+import { knockedOutAfter, tellMatchEnd } from "../common/scores.js";
 import { shiftedIfChanged } from "../common/steady.js";
 import { tellStatus } from "../common/story.js";
+import { readOnwards, standingIn } from "./onwards.js";
 
 const SHOWN_AT_FIRST = 4;
 const REFRESH_MS = 5000;
@@ -20,7 +21,7 @@ const EVENING_MS = 6 * 3600 * 1000;
 const [WAITS_FOR_YOU, GOES_ON, IS_OVER] = [0, 1, 2];
 
 export async function showYourGames(signal) {
-  /** By `keyOf`: `{view, disputes, next, sheet}`, or `{isMissing}`. */
+  /** By `keyOf`: `{view, disputes, onwards}`, or `{isMissing}`. */
   const news = new Map();
   let showsAll = false;
 
@@ -53,7 +54,7 @@ export async function showYourGames(signal) {
   };
   draw();
   while (!signal.aborted) {
-    const due = listed().filter((saved) => saved.token && mayChange(news.get(keyOf(saved))));
+    const due = listed().filter((saved) => (saved.token || saved.host_token) && mayChange(news.get(keyOf(saved))));
     await Promise.all(due.map(async (saved) => news.set(keyOf(saved), await newsOf(saved, signal))));
     draw();
     do await pause(REFRESH_MS, signal);
@@ -68,19 +69,18 @@ const listed = () => savedSeats().filter(({ superseded, disputed }) => !supersed
 
 function mayChange(known) {
   if (!known?.view) return !known;
-  const { view, disputes } = known;
-  return !hasEnded(view) || disputes.some(isOpen) || Date.now() - Date.parse(view.updated_at) < EVENING_MS;
+  const { view, disputes, onwards } = known;
+  const last = onwards.latest ?? view;
+  return !hasEnded(last) || disputes.some(isOpen) || Date.now() - Date.parse(last.updated_at) < EVENING_MS;
 }
 
 async function newsOf(saved, signal) {
   const [path, options] = [gamePath(saved.game), { token: saved.token, signal }];
   try {
     const view = await get(path, options);
-    const { disputes } = saved.disputed ? await get(`${path}/disputes`, options) : { disputes: [] };
-    const isLeftBehind = view.next && !savedSeat(view.next, saved.seat);
-    const next = isLeftBehind && (await get(gamePath(view.next), { signal }).catch(nullIf(404)));
-    const sheet = view.match && hasEnded(view) && (await get(`${path}/match`, options));
-    return { view, disputes, next, sheet };
+    const { disputes } = saved.token && saved.disputed ? await get(`${path}/disputes`, options) : { disputes: [] };
+    const isBehind = hasEnded(view) && !(view.next && savedSeat(view.next, saved.seat));
+    return { view, disputes, onwards: isBehind ? await readOnwards(view, signal) : {} };
   } catch (error) {
     if (error.name === "AbortError") throw error;
     if (error.status === 401) loseSeat(saved);
@@ -95,19 +95,29 @@ function rowOf(saved, known = {}) {
   return { saved, rank, state, disputes, at, seats: view?.seats ?? saved.seats ?? [] };
 }
 
-function standing({ seat, token, status }, { view, next, sheet, isMissing }) {
-  if (!token) return [IS_OVER, say("Your seat is no longer on this device")];
+function standing({ seat, token, host_token, status }, { view, onwards, isMissing }) {
   if (isMissing) return [IS_OVER, say("No longer on this server")];
+  if (!token) {
+    const goesOn = host_token && view && !hasEnded(view);
+    return [goesOn ? GOES_ON : IS_OVER, say("Your seat is no longer on this device")];
+  }
   if (!view) return [hasEnded({ status }) ? IS_OVER : GOES_ON, say("Checking…")];
-  const awaited = next?.status === "waiting" && next.seats[seat];
-  if (awaited?.open && awaited.name) return [WAITS_FOR_YOU, say("The others are waiting for you to play on")];
-  if (sheet?.status === "playing" && !view.next) return [WAITS_FOR_YOU, say("The next deal is waiting for you")];
   const names = seatNames(view.seats);
-  const told =
-    (sheet?.deals?.at(-1).game === view.id && tellMatchEnd(sheet, names, seat)) || tellStatus(view, names, seat);
-  if (hasEnded(view)) return [IS_OVER, view.status === "finished" ? phrase("Finished · {told}", { told }) : told];
+  if (hasEnded(view)) return standingAfter(view, onwards, names, seat);
   if (view.seats[seat].resigned) return [IS_OVER, say("You have resigned")];
-  return [view.turn === seat ? WAITS_FOR_YOU : GOES_ON, told];
+  return [view.turn === seat ? WAITS_FOR_YOU : GOES_ON, tellStatus(view, names, seat)];
+}
+
+function standingAfter(view, { sheet, latest }, names, seat) {
+  const there = latest && standingIn(latest, seat);
+  if (there === "awaited") return [WAITS_FOR_YOU, say("The others are waiting for you to play on")];
+  if (there === "left out") return [IS_OVER, say("The others have gone on without you")];
+  if (sheet?.status === "playing") {
+    if (knockedOutAfter(sheet, seat, view.match)) return [GOES_ON, say("You are out of the match")];
+    return [WAITS_FOR_YOU, say("The next deal is waiting for you")];
+  }
+  const told = (sheet && tellMatchEnd(sheet, names, seat)) || tellStatus(view, names, seat);
+  return [IS_OVER, view.status === "aborted" ? told : phrase("Finished · {told}", { told })];
 }
 
 function drawRow({ saved: { game, seat }, rank, state, disputes, at, seats }) {
