@@ -22,7 +22,9 @@ def playwright():
 
 @pytest.fixture(scope="package")
 def browser(playwright):
-    path = needs.program("chromium", "chromium-browser", "google-chrome", how="`apt-get install chromium`")
+    # The headless shell is Chromium without its own windows, which cost seconds for each device.
+    names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    path = needs.program(*names, how="`apt-get install chromium-headless-shell`")
     arguments = [f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
     with closing(playwright.chromium.launch(executable_path=path, args=arguments)) as launched:
         yield launched

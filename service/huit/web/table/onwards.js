@@ -34,7 +34,8 @@ export function standingIn(latest, seat) {
 
 /** Take one's place in the next game, and in any that have followed it. It gives the id of the last. */
 export async function goOn({ game, seat, token, host_token }, sheet, signal) {
-  const ask = (credential, body) => credential && post(`${gamePath(game)}/next`, body, { token: credential, signal });
+  const ask = async (credential, body) =>
+    credential && post(`${gamePath(game)}/next`, body, { token: credential, signal });
   // Each credential is traded for its like. Asking twice gives the same again.
   const hosting = await ask(host_token);
   if (hosting) saveSeat(hosting.game.id, seat, { host_token: hosting.host_token, invite: hosting.invite });
