@@ -28,8 +28,9 @@ def test_a_game_opened_at_any_entry_shows_what_the_server_showed(sqlite_server, 
         step()
         look()
     NORTH.act(table, 2, "resign").ok()
+    # A shuffled game may run to thousands of moves, and each look replays all those before it.
     while look() or table.view()["status"] == "playing":
-        table.play(3)
+        table.play(3) if table.view()["ply"] < 150 else table.won_by(0)
     record = table.record()
     client.close()
     for seat, view in shown:

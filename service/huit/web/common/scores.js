@@ -32,7 +32,7 @@ export function scoreSheet(sheet, goal, { names, seats, linkTo, current }) {
   const dealHeading = ({ game }, place) => {
     const label = say("Deal {number}", { number: place + 1 });
     const link = { href: linkTo(game, place), "aria-label": label, "aria-current": game === current && "true" };
-    return heading(el("a", link, place + 1));
+    return heading(el("a", link, sheet.deals.length > 2 ? place + 1 : label));
   };
   const hasWon = (seat) => sheet.deals.some(({ result }) => result?.winners.includes(seat));
   const hasPlayed = (seat) => !seats[seat].vacant || seats[seat].name || sheet.totals[seat] > 0 || hasWon(seat);

@@ -3,13 +3,16 @@
 import { gamePath, get, nullIf, post, randomHex } from "../common/api.js";
 import { keepReceipts, savedSeat, saveSeat } from "../common/saved.js";
 
-/** `{sheet, latest}`: the match's score sheet, and the view of the last of the games that have followed this one. */
-export async function readOnwards(view, signal) {
+/**
+ * `{sheet, latest}`: the match's score sheet, and the view of the last of the games that have followed this one.
+ * With an `earlier` answer, it goes on from where that ended.
+ */
+export async function readOnwards(view, signal, earlier) {
   const read = (id, part = "") => get(gamePath(id) + part, { signal }).catch(nullIf(404));
   const sheet = view.match && (await read(view.id, "/match"));
   const lastDeal = sheet?.deals.at(-1).game ?? view.id;
   let latest = null;
-  for (let id = lastDeal === view.id ? view.next : lastDeal; id;) {
+  for (let id = earlier?.latest?.id ?? (lastDeal === view.id ? view.next : lastDeal); id;) {
     const game = await read(id);
     latest = game ?? latest;
     id = game?.next;

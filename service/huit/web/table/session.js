@@ -170,7 +170,7 @@ export class Session {
 
   /** During a deal, the sheet is read once. */
   async #readOnwards(view) {
-    if (hasEnded(view) || !this.view) this.onwards = await readOnwards(view, this.options.signal);
+    if (hasEnded(view) || !this.view) this.onwards = await readOnwards(view, this.options.signal, this.onwards);
   }
 
   /** They are opened in the viewer, which marks the saved seat. */
