@@ -175,6 +175,8 @@ def test_reloads_keep_the_counts_and_leave_no_more_metric_files(tmp_path):
             server.process.send_signal(signal.SIGHUP)
             until(lambda old=old: old not in server.worker_pids(), 60, "the reload")
             metrics = server.client().get("/metrics").raw.decode()
+            # The master removes them a moment after that worker has gone.
+            until(lambda: len(list(tmp_path.glob("huit-metrics-*/gauge_*"))) == 1, what="the old gauges to go")
             files.append(len(list(tmp_path.glob("huit-metrics-*/*"))))
     assert files[-1] == files[0]
     assert 'huit_requests_total{operation="getKeys",status="200"} 3.0' in metrics

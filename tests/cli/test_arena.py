@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+from functools import partial
 from random import Random
 
 import pytest
@@ -155,7 +156,10 @@ def test_the_command_ends_with_the_cause_and_no_traceback(folder, arguments, cod
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_no_worker_outlives_the_command(tmp_path, ending):
     (tmp_path / "my_bots.py").write_text(BOTS)
-    with subprocess.Popen([*HUIT, "arena", "strong", "my_bots:hangs", "--workers", "2"], cwd=tmp_path) as command:
+    arguments = [*HUIT, "arena", "strong", "my_bots:hangs", "--workers", "2"]
+    # Tests that a script starts in the background ignore Ctrl-C, and the command would inherit that.
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(arguments, cwd=tmp_path, preexec_fn=hear_ctrl_c) as command:
         until(lambda: len(list(tmp_path.glob("*.pid"))) == 2)
         command.send_signal(ending)
         assert command.wait(30) != 0
