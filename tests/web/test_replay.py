@@ -324,6 +324,7 @@ def test_the_record_is_downloaded_and_followed_after_the_seat_has_moved(visit, s
 def test_on_a_phone_next_stays_under_the_finger_and_a_tap_in_the_list_shows_the_table(phone, api):
     table = api.create(4).play(8).won_by(0)
     reader, places = phone().go(f"/replay#game={table.id}"), set()
+    expect(reader("#forward")).to_be_visible()
     for _ in table.log():
         places.add(str(reader("#forward").bounding_box()))
         reader.press("Next")
