@@ -20,6 +20,7 @@ from tests.faults.player import assert_unavailable
 from tests.faults.site import Site
 from tests.harness.citus import CITUS_BIN, WITHOUT_CITUS, Citus
 from tests.harness.client import ENDLESS, new_key
+from tests.harness.deadlock import through_a_deadlock
 from tests.harness.server import Server
 from tests.harness.waiting import until
 
@@ -65,6 +66,14 @@ def test_a_database_in_use_is_distributed_under_load_and_nothing_is_lost(citus, 
         assert "was already distributed" in site.servers[0].run("db", "distribute").stdout
     assert_all_in_one_group(citus, url)
     assert citus.sql("SELECT pg_relation_size('games')", name_of(url)) == [(0,)]  # no name is left on the coordinator
+
+
+def test_distributing_begins_again_after_a_deadlock_with_a_request(citus):
+    url = citus.new_database(distributed=False)
+    with closing(Database(url, patient=True)) as database:
+        upgrade(database)
+        through_a_deadlock(url, lambda: distribute(database), [table.name for table in (games, *OF_A_GAME[:2])])
+    assert_all_in_one_group(citus, url)
 
 
 def test_later_migrations_run_on_it_and_distribute_what_they_add(citus):

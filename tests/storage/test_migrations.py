@@ -16,6 +16,7 @@ from huit.storage.migrate import upgrade
 from huit.storage.tables import metadata
 from tests.harness.client import Table
 from tests.harness.contract import holds
+from tests.harness.deadlock import through_a_deadlock
 from tests.harness.feed import Feed, logs_in
 from tests.harness.server import Server
 
@@ -28,6 +29,13 @@ def test_the_migrations_give_the_tables_that_the_code_expects(database_url):
         assert upgrade(database) == upgrade(database)
         with database.connect() as connection:
             assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_migration_that_deadlocks_with_a_request_begins_again(cluster):
+    url = cluster.new_database()
+    with closing(Database(url, patient=True)) as database:
+        upgrade(database, "0003")
+        assert through_a_deadlock(url, lambda: upgrade(database), ["games", "api_keys", "disputes"]) > "0005"
 
 
 def store_rows(database_url, revision, tables):

@@ -24,7 +24,7 @@ from sqlalchemy import (
 
 from huit.settings import CannotStart, sqlite_path
 from huit.storage.connection_shares import ConnectionShares
-from huit.storage.errors import Damaged, Unanswered, Unavailable
+from huit.storage.errors import Damaged, Deadlocked, Unanswered, Unavailable
 from huit.storage.sqlite import Sqlite
 
 if TYPE_CHECKING:
@@ -150,6 +150,8 @@ class Database:
                 # If the host has vanished, each idle connection would cost a request as long.
                 self.engine.pool.dispose()
                 raise Unanswered(cause) from None
+            if self._store.is_deadlock(error.orig):
+                raise Deadlocked(cause) from error
             if self._store.is_damage(error.orig):
                 raise Damaged(f"{self.label} is damaged: {cause}") from None
             if self._store.is_demoted(error.orig):

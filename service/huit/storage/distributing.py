@@ -9,7 +9,7 @@ from sqlalchemy import Connection, exc, inspect, text
 
 from huit.settings import CannotStart
 from huit.storage.database import Database
-from huit.storage.exclusion import exclude_other_processes
+from huit.storage.exclusion import change_tables
 from huit.storage.tables import OF_A_GAME, games
 
 _WORKERS = text("SELECT count(*) FROM pg_dist_node WHERE shouldhaveshards AND isactive AND noderole = 'primary'")
@@ -32,19 +32,21 @@ def distribute(database: Database) -> Distributed:
     if database.is_sqlite:
         raise CannotStart("only PostgreSQL with Citus can be distributed: `huit db copy` moves a store there")
     try:
-        with database.transaction() as connection:
-            exclude_other_processes(connection)
-            if not connection.execute(text("SELECT 1 FROM pg_extension WHERE extname = 'citus'")).first():
-                raise CannotStart(f"{database.label} does not have Citus: run CREATE EXTENSION citus on every node")
-            if not (nodes := connection.execute(_WORKERS).scalar_one()):
-                raise CannotStart("this Citus database has no worker node: add each with citus_add_node")
-            for host, port in connection.execute(_UNSAFE):
-                raise CannotStart(f"{host}:{port} could lose acknowledged moves: turn its synchronous_commit on")
-            found = Distributed(distribute_what_is_left(connection), connection.execute(_SHARDS).scalar_one(), nodes)
+        found = change_tables(database, lambda connection: _distribute(connection, database.label))
     except exc.DBAPIError as error:
         raise CannotStart(f"the database cannot be distributed: {str(error.orig).splitlines()[0]}") from None
     database.look_for_shards()
     return found
+
+
+def _distribute(connection: Connection, label: str) -> Distributed:
+    if not connection.execute(text("SELECT 1 FROM pg_extension WHERE extname = 'citus'")).first():
+        raise CannotStart(f"{label} does not have Citus: run CREATE EXTENSION citus on every node")
+    if not (nodes := connection.execute(_WORKERS).scalar_one()):
+        raise CannotStart("this Citus database has no worker node: add each with citus_add_node")
+    for host, port in connection.execute(_UNSAFE):
+        raise CannotStart(f"{host}:{port} could lose acknowledged moves: turn its synchronous_commit on")
+    return Distributed(distribute_what_is_left(connection), connection.execute(_SHARDS).scalar_one(), nodes)
 
 
 def distribute_what_is_left(connection: Connection) -> list[str]:

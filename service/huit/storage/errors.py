@@ -11,5 +11,9 @@ class Unanswered(Unavailable):
     """A statement was given up on. The database may still be at work on it."""
 
 
+class Deadlocked(Unavailable):
+    """The database took the transaction back, so that another could go on."""
+
+
 class Damaged(Exception):
     """What is stored cannot be read, and trying again will not help. The message quotes none of it."""

@@ -1,8 +1,32 @@
 """Letting one process at a time change what a whole database is."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
 from sqlalchemy import Connection
 
+from huit.storage.database import Database
+from huit.storage.errors import Deadlocked
+
 _LOCK_NUMBER = 0x68756974  # "huit"
+_TRIES = 10
+
+T = TypeVar("T")
+
+
+def change_tables(database: Database, change: Callable[[Connection], T]) -> T:
+    """In one transaction. It is begun again after a deadlock, since requests lock the tables in other orders."""
+
+    def attempt() -> T:
+        with database.transaction() as connection:
+            exclude_other_processes(connection)
+            return change(connection)
+
+    for _ in range(_TRIES - 1):
+        with suppress(Deadlocked):
+            return attempt()
+    return attempt()
 
 
 def exclude_other_processes(connection: Connection) -> None:

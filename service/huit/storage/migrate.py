@@ -9,7 +9,7 @@ from huit.settings import CannotStart
 from huit.storage.database import Database
 from huit.storage.distributing import distribute_what_is_left
 from huit.storage.errors import Unavailable
-from huit.storage.exclusion import exclude_other_processes
+from huit.storage.exclusion import change_tables
 from huit.storage.tables import creations
 from huit.text import quoted
 
@@ -22,24 +22,7 @@ def upgrade(database: Database, target: str = "head") -> str | None:
     """Return the revision that the database is then at. Refuses one that a later Huit has migrated."""
     try:
         is_sharded = database.look_for_shards()
-        with database.transaction() as connection:
-            exclude_other_processes(connection)
-            current, known = _revision(connection), _known_revisions()
-            if current not in (None, *known):
-                raise CannotStart(
-                    f"the database's schema ({quoted(current)}) is newer than this Huit knows "
-                    f"({known[-1]}): upgrade Huit"
-                )
-            if current is None and (encoding := _narrow_encoding(connection)):
-                raise CannotStart(
-                    f"the database's encoding is {encoding}, which cannot hold every name. "
-                    "Create it with: CREATE DATABASE huit ENCODING 'UTF8' LOCALE 'C' TEMPLATE template0"
-                )
-            if current != known[-1]:
-                _migrate(connection, target)
-                if is_sharded:
-                    distribute_what_is_left(connection)
-            return _revision(connection)
+        return change_tables(database, lambda connection: _upgrade(connection, target, is_sharded))
     except exc.DBAPIError as error:
         raise CannotStart(f"the database cannot be migrated: {str(error.orig).splitlines()[0]}") from None
 
@@ -62,6 +45,24 @@ def require_writable(database: Database) -> None:
         raise CannotStart(f"{database.label} cannot be written: the file or its folder is read-only") from None
     except exc.DBAPIError as error:
         raise CannotStart(f"{database.label} cannot be written: {str(error.orig).splitlines()[0]}") from None
+
+
+def _upgrade(connection: Connection, target: str, is_sharded: bool) -> str | None:
+    current, known = _revision(connection), _known_revisions()
+    if current not in (None, *known):
+        raise CannotStart(
+            f"the database's schema ({quoted(current)}) is newer than this Huit knows ({known[-1]}): upgrade Huit"
+        )
+    if current is None and (encoding := _narrow_encoding(connection)):
+        raise CannotStart(
+            f"the database's encoding is {encoding}, which cannot hold every name. "
+            "Create it with: CREATE DATABASE huit ENCODING 'UTF8' LOCALE 'C' TEMPLATE template0"
+        )
+    if current != known[-1]:
+        _migrate(connection, target)
+        if is_sharded:
+            distribute_what_is_left(connection)
+    return _revision(connection)
 
 
 def _known_revisions() -> list[str]:

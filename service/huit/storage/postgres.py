@@ -123,6 +123,9 @@ class Postgres:
     def is_silence(self, error: BaseException | None) -> bool:
         return isinstance(error, NoAnswer)
 
+    def is_deadlock(self, error: BaseException | None) -> bool:
+        return isinstance(error, psycopg.errors.DeadlockDetected)
+
     def is_demoted(self, error: BaseException | None) -> bool:
         """This server is now a standby."""
         return isinstance(error, psycopg.errors.ReadOnlySqlTransaction)

@@ -86,6 +86,9 @@ class Sqlite:
     def is_silence(self, error: BaseException | None) -> bool:
         return False  # no statement is ever given up on
 
+    def is_deadlock(self, error: BaseException | None) -> bool:
+        return False
+
     def is_demoted(self, error: BaseException | None) -> bool:
         return False
 
