@@ -7,7 +7,7 @@ serve: .venv/installed
 	$(BIN)/huit serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
