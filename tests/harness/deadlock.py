@@ -4,9 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 
+from tests.harness.citus import lock_waits
 from tests.harness.waiting import until
 
-_WAITING = "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()"
+_WAITING = lock_waits(is_citus=False)  # on Citus too, these locks are all on the coordinator
 
 
 def through_a_deadlock(url, work, tables):
@@ -21,9 +22,9 @@ def through_a_deadlock(url, work, tables):
         gate.execute(second)
         request.execute(third)
         working = pool.submit(work)
-        until(lambda: onlooker.execute(_WAITING).fetchone() == (1,), what="the work to reach the gate")
+        until(lambda: onlooker.execute(_WAITING).rowcount == 1, what="the work to reach the gate")
         asking = pool.submit(request.execute, first)
-        until(lambda: onlooker.execute(_WAITING).fetchone() == (2,), what="the request to wait for the work")
+        until(lambda: onlooker.execute(_WAITING).rowcount == 2, what="the request to wait for the work")
         gate.commit()
         asking.result(30)
         request.commit()
