@@ -1,6 +1,7 @@
 """Keep what a release stores: python -m tests.releases.keep COMMIT PATH/TO/ITS/huit
 
-It plays games in every state on both databases, stops the server, and keeps each store with all that clients were told.
+It plays games and matches in every state on both databases, and stops the server. It keeps each store, an export of it,
+and all that clients were told.
 """
 
 import shutil
@@ -12,8 +13,11 @@ from pathlib import Path
 import orjson
 
 from tests.harness.client import ENDLESS, Table, new_key
+from tests.harness.feed import Feed
 from tests.harness.postgres import Cluster, postgres_program
+from tests.harness.receiver import Receiver
 from tests.harness.server import Server
+from tests.harness.signing import NORTH as NORTHS_PEN
 from tests.harness.waiting import until
 from tests.releases import HERE
 
@@ -29,6 +33,7 @@ class Keeper:
         self.dead = []  # revoked keys and replaced tokens, each with a path that they once opened
         self.tables = {}
         self.requests = []
+        self.matches = {}  # the names of each one's deals
 
     def post(self, path, body=None, token=None):
         key = new_key()
@@ -86,6 +91,79 @@ class Keeper:
         replaced.tokens[1] = self.post(f"{replaced.path}/seats/1/token", None, self.keys["app"])["token"]
         self.client.call("DELETE", f"{replaced.path}/seats/0/name", None, replaced.tokens[0]).ok()
 
+    def changing_tables(self):
+        app = self.keys["app"]
+        seats = [NORTH | {"player": "m1"}, SOUTH | {"player": "m2"}, OPEN, OPEN]
+        short = self.create("started short", seats, metadata={"table": "la fenêtre"}, bot_seconds=10)
+        self.requests.pop()  # a repeat would now withhold a token and a name
+        self.post(f"{short.path}/start", None, app)
+        self.requests.pop()
+        handed = self.post(f"{short.path}/seats/1/substitute", {"name": "East", "player": "m3"}, app)
+        short.tokens[1] = handed["token"]
+        self.post(f"{short.path}/clock", {"turn_seconds": 30 * 86_400}, app)
+
+        signed = self.create("signed", [NORTH | {"public_key": NORTHS_PEN.public_key}, SOUTH], position=POSITION)
+        for card in ("KS", "2H"):  # the first is refused
+            self.act(signed, 0, NORTHS_PEN.signed(signed, 0, {"type": "play", "card": card}))
+
+        self.remedy(self.create("void").won_by(0), {"void": True})
+        self.remedy(self.create("overruled").won_by(0), {"winners": [1]})
+
+    def remedy(self, table, remedy):
+        self.post(f"{table.path}/disputes", {"seq": 1}, table.tokens[1])
+        self.post(f"{table.path}/disputes/1-1/ruling", {"decision": "upheld", "remedy": remedy}, self.keys["arbiter"])
+        self.requests[:] = [sent for sent in self.requests if sent["answer"].get("game") != table.id]
+
+    def matches_in_every_state(self):
+        self.match("in its lobby", {"wins": 2}, [NORTH, OPEN])
+        self.match("in its first deal", {"points": 1}).play(2)
+        self.match("with nobody back", {"wins": 2}, turn_seconds=30 * 86_400).won_by(0)
+        self.deal_after("with one seat back", self.match("with one seat back", {"deals": 2}).won_by(1), back=[0])
+        self.deal_after("in a later deal", self.match("in a later deal", {"wins": 2}, by_app=False).won_by(0)).play(2)
+
+        hands = [["2H"], ["3H"], ["KS", "AS"]]
+        three = self.match(
+            "with a seat knocked out",
+            {"points": 25, "knockout": True},
+            [NORTH, SOUTH, {"name": "East"}],
+            position=POSITION | {"hands": hands},
+        )
+        self.deal_after("with a seat knocked out", three.play())
+
+        first = self.match("finished, with a remedy", {"deals": 2}).won_by(0)
+        self.deal_after("finished, with a remedy", first).won_by(1)
+        self.remedy(first, {"void": True})
+
+        self.matches["a rematch"] = []
+        self.deal_after("a rematch", self.match("followed by a rematch", {"wins": 1}, by_app=False).won_by(1))
+        last = self.deal_after("abandoned", self.match("abandoned", {"wins": 3}).won_by(0))
+        self.post(f"{last.path}/abort", None, self.keys["arbiter"])
+
+    def match(self, name, goal, *seats, **fields):
+        self.matches[name] = [f"{name}, deal 1"]
+        return self.create(self.matches[name][0], *seats, match=goal, **fields)
+
+    def deal_after(self, name, table, back=None):
+        """Everyone is back for it, or only those seats."""
+        seats = range(len(table.tokens))
+        seated = {seat: self.post(f"{table.path}/next", None, table.tokens[seat]) for seat in back or seats}
+        following = Table(self.client, table.as_host("/next").ok())
+        following.tokens = [seated[seat]["token"] if seat in seated else None for seat in seats]
+        self.matches[name].append(deal := f"{name}, deal {len(self.matches[name]) + 1}")
+        self.tables[deal] = following
+        return following
+
+    def imported(self, scratch):
+        """A game under way, from a server with other keys."""
+        elsewhere = Server(scratch)
+        elsewhere.command = self.server.command
+        with elsewhere:
+            created = elsewhere.client(checked=False).create().play(2).created
+            assert elsewhere.run("export", "--unfinished", "--output", scratch / "game.jsonl").returncode == 0
+        assert self.server.run("import", scratch / "game.jsonl").returncode == 0
+        credentials = orjson.loads(self.server.run("tokens", created["game"]["id"]).stdout)
+        self.tables["imported"] = Table(self.client, created | credentials | {"game": created["game"]})
+
     def told(self):
         games = {
             name: {
@@ -96,7 +174,12 @@ class Keeper:
             for name, table in self.tables.items()
         }
         page = self.client.get("/v1/games?limit=3", self.keys["app"]).ok()
-        return {"keys": self.keys, "dead": self.dead, "games": games, "requests": self.requests, "page": page}
+        matches = {
+            name: {"deals": deals, "sheet": self.tables[deals[0]].get("/match").ok()}
+            for name, deals in self.matches.items()
+        }
+        told = {"keys": self.keys, "dead": self.dead, "games": games, "requests": self.requests, "page": page}
+        return told | {"matches": matches}
 
 
 def keep_store(command, folder, url):
@@ -108,9 +191,26 @@ def keep_store(command, folder, url):
             keeper.before_rotation()
             assert server.run("keys", "rotate").returncode == server.stop() == 0
             server.start()
+            feed = Feed.through(keeper.client, keeper.keys["app"])
+            # The webhook is then put off, so that it is kept with events that it has yet to get.
+            with Receiver().listen_to(server, keeper.keys["app"]) as receiver:
+                keeper.changing_tables()
+                last, cursor = feed.rest()[-1], feed.cursor
+                until(lambda: last in receiver.events() and "lag 0" in server.run("webhooks", "list").stdout)
+                assert server.stop() == 0
+                server.sql("UPDATE webhooks SET not_before = :never", never=2**50)
+            server.start()
+            keeper.matches_in_every_state()
+            keeper.imported(Path(scratch, "elsewhere"))
             keeper.after_rotation()
-            told = keeper.told()
+            feed.rest()
+            told = keeper.told() | {
+                "feed": {"events": feed.events, "cursor": cursor, "read": feed.events.index(last) + 1}
+            }
+            told["webhook_secret"] = receiver.secret
             assert server.stop() == 0
+        folder.mkdir()
+        assert server.run("export", "--unfinished", "--output", folder / "export.jsonl").returncode == 0
         shutil.copytree(server.folder / "data", folder / "data", ignore=shutil.ignore_patterns("*-shm"))
     (folder / "told.json").write_bytes(orjson.dumps(told))
     if url:

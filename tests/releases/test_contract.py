@@ -12,7 +12,9 @@ PROSE = {"description", "summary", "example", "examples", "info"}
 MAY_GROW = {"enum", "oneOf", "tags"}
 NAMES = {"paths", "responses", "schemas", "properties", "headers", "content", "mapping"}  # maps that may gain members
 # A finding is null only for an app's key, which these routes used to refuse.
-ONLY_FOR_NEW_CALLERS = [f"components/schemas/Dispute/properties/finding/{word}" for word in ("$ref", "anyOf")]
+ONLY_FOR_NEW_CALLERS = {
+    "843c060": [f"components/schemas/Dispute/properties/finding/{word}" for word in ("$ref", "anyOf")]
+}
 
 
 def losses(old, new):
@@ -70,7 +72,7 @@ def schemas_under(document, node):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 def test_the_contract_has_only_gained(release):
     released = yaml.load((release / "openapi.yaml").read_bytes(), yaml.CSafeLoader)
-    assert sorted(losses(released, contract())) == ONLY_FOR_NEW_CALLERS
+    assert sorted(losses(released, contract())) == ONLY_FOR_NEW_CALLERS.get(release.name, [])
 
 
 BREAKS = {

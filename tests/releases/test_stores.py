@@ -1,4 +1,4 @@
-"""Each release's stores open whole and play on, with their tokens, keys and retries."""
+"""Each release's stores open whole and play on, with their tokens, keys and retries, and so do its exports."""
 
 import json
 import shutil
@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 import pytest
 
+import huit
 from huit.record import times
 from huit.record.verify import verify
 from tests.harness.client import Client, Table
 from tests.harness.contract import holds
 from tests.harness.feed import Feed, logs_in
 from tests.harness.postgres import postgres_program
+from tests.harness.receiver import Receiver
 from tests.harness.server import Server
-from tests.releases import RELEASES
+from tests.harness.signing import NORTH
+from tests.harness.waiting import until
+from tests.releases import HERE, RELEASES
 
 
 class Store(NamedTuple):
@@ -23,10 +27,16 @@ class Store(NamedTuple):
     told: dict
     started: int
     tables: dict
+    receiver: Receiver
 
     def table(self, name):
         """The same one each time, since its tokens change."""
         return self.tables.setdefault(name, Table(self.client, self.told["games"][name]["created"]))
+
+    @property
+    def single_games(self):
+        deals = [deal for match in self.told.get("matches", {}).values() for deal in match["deals"]]
+        return [name for name in self.told["games"] if name not in deals]
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -36,9 +46,16 @@ def store(request, database, database_url, tmp_path):
     url = database_url if database == "postgres" else None
     if url:
         subprocess.run([postgres_program("pg_restore"), f"--dbname={url}", kept / "huit.dump"], check=True)
-    started = times.now()
-    with Server(tmp_path, url) as server:
-        yield Store(server, server.client(), json.loads((kept / "told.json").read_bytes()), started, {})
+    told, started, server = json.loads((kept / "told.json").read_bytes()), times.now(), Server(tmp_path, url)
+    with Receiver() as receiver:
+        if "feed" in told:
+            receiver.secret = told["webhook_secret"]
+            server.sql("UPDATE webhooks SET url = :url, not_before = 0", url=receiver.url)
+            # Or they would expire, 30 days after the store was kept.
+            age = started - server.sql("SELECT max(at) FROM events")[0][0]
+            server.sql("UPDATE events SET at = at + :age", age=age)
+        with server:
+            yield Store(server, server.client(), told, started, {}, receiver)
 
 
 def test_a_store_answers_as_it_did_and_every_game_plays_to_a_valid_end(store):
@@ -46,9 +63,14 @@ def test_a_store_answers_as_it_did_and_every_game_plays_to_a_valid_end(store):
     assert_every_retry_gets_its_first_answer(store)
     assert_credentials_mean_what_they_did(store)
     assert_an_overdue_turn_is_given_back(store)
+    added = 0
+    if "matches" in store.told:  # a release of format 2
+        assert_the_feed_and_its_webhook_go_on_where_they_were(store)
+        assert_a_signing_seat_must_still_sign(store)
+        added = assert_every_match_keeps_its_score_and_plays_to_its_end(store)
     assert_old_games_take_the_entries_of_format_2(store)
-    for name, then in store.told["games"].items():
-        table = store.table(name)
+    for name in store.single_games:
+        table, then = store.table(name), store.told["games"][name]
         if table.play(5).view()["status"] == "playing":
             for seat in [seat for seat, token in enumerate(table.tokens) if token]:
                 assert table.act(seat, "resign").json.get("code") in (None, "game_over", "seat_resigned")
@@ -57,8 +79,64 @@ def test_a_store_answers_as_it_did_and_every_game_plays_to_a_valid_end(store):
         assert report.verdict == "valid", name
     assert_each_key_became_an_app_with_a_feed(store)
     store.table("finished").post("/next", None, 0).ok()
-    count = len(store.told["games"]) + 1
+    count = len(store.told["games"]) + added + 1
     assert store.server.run("db", "check").stdout == f"{count} games: {count} sound, 0 rebuilt, 0 faulty.\n"
+
+
+@pytest.mark.parametrize("export", sorted(HERE.glob("*/*/export.jsonl")), ids=lambda path: "-".join(path.parts[-3:-1]))
+def test_an_export_verifies_and_gives_every_game_back(export, tmp_path):
+    told = json.loads(export.with_name("told.json").read_bytes())
+    verdict = huit.verify(export)
+    assert (verdict.verdict, verdict.details["games"], verdict.details["faults"]) == (
+        "incomplete",
+        len(told["games"]),
+        [],
+    )
+    server = Server(tmp_path)
+    assert server.run("import", export).returncode == 0
+    assert server.run("export", "--unfinished", "--output", "again.jsonl").returncode == 0
+    then, now = (
+        list(map(json.loads, path.read_bytes().splitlines()))[1:-1] for path in (export, tmp_path / "again.jsonl")
+    )
+    assert holds(
+        now, [game | {"keys": {}} for game in then]
+    )  # of the keys, only those that signed a game travel with it
+
+
+def assert_the_feed_and_its_webhook_go_on_where_they_were(store):
+    then, feed = store.told["feed"], Feed.through(store.client, store.told["keys"]["app"])
+    assert holds(feed.rest()[: len(then["events"])], then["events"])
+    feed.cursor, unread = then["cursor"], then["events"][then["read"] :]
+    assert unread and holds(feed.rest()[: len(unread)], unread)
+    until(lambda: len(store.receiver.events()) >= len(unread), 60, "the webhook")
+    assert holds(store.receiver.events()[: len(unread)], unread)
+
+
+def assert_a_signing_seat_must_still_sign(store):
+    table = store.table("signed")
+    assert table.act(0, "resign").problem == (403, "signature_required")
+    NORTH.act(table, 0, "resign").ok()
+    assert huit.verify(table.record(0), seat_keys={0: NORTH.public_key}).signed_throughout == [0]
+
+
+def assert_every_match_keeps_its_score_and_plays_to_its_end(store):
+    """Returns how many deals that took."""
+    added, statuses = 0, set()
+    for name, then in store.told["matches"].items():
+        *earlier, table = map(store.table, then["deals"])
+        statuses.add(then["sheet"]["status"])
+        assert holds(table.get("/match").ok(), then["sheet"]), name
+        for seat in [place["seat"] for place in table.view()["seats"] if place["open"]]:
+            table.tokens[seat] = (earlier[-1].post("/next", None, seat) if earlier else table.join()).ok()["token"]
+        while True:
+            if table.view()["status"] == "playing":
+                table.won_by(0)
+            if table.get("/match").ok()["status"] != "playing":
+                break
+            table, added = table.go_on(), added + 1
+        assert huit.verify(table.get("/match/record").ok()).verdict == "valid", name
+    assert statuses == {"playing", "finished", "abandoned"}
+    return added
 
 
 def assert_an_overdue_turn_is_given_back(store):
@@ -71,7 +149,7 @@ def assert_an_overdue_turn_is_given_back(store):
 
 def assert_old_games_take_the_entries_of_format_2(store):
     client, arbiter = store.client, store.told["keys"]["arbiter"]
-    for name in store.told["games"]:
+    for name in store.single_games:
         table = store.table(name)
         if table.view()["status"] == "waiting":
             client.call("DELETE", f"{table.path}/seats/0", None, arbiter).ok()

@@ -16,14 +16,7 @@ from huit.storage.group_commit import append
 from huit.storage.inserting import create_game
 from huit.storage.nodes import Nodes
 from huit.storage.requests import FIND_REQUEST, KeptRequest, kept_request
-from huit.storage.rows import (
-    SAVED_COLUMNS,
-    Change,
-    LogEntry,
-    Overdue,
-    SavedGame,
-    saved_game,
-)
+from huit.storage.rows import SAVED_COLUMNS, Change, LogEntry, Overdue, SavedGame, saved_game
 from huit.storage.side_writes import LockedGame
 from huit.storage.tables import creations, entries, games, refusals, tallies
 
