@@ -14,7 +14,7 @@ info:
 
     '
   title: Huit
-  version: 0.1.0
+  version: 0.2.0
 tags:
 - name: games
   description: Creating, joining, seeing and playing games.

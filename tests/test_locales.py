@@ -11,7 +11,8 @@ from babel.messages import Catalog
 from huit import locales
 from huit.locales.finding import Found, in_page, in_python, in_script
 from huit.locales.updating import faults, updated
-from huit.text import ENGLISH, LANGUAGES, Text, counted, message
+from huit.text import ENGLISH, LANGUAGES, counted, message
+from tests.rules.errors import in_both
 
 TRANSLATED = [language for language in LANGUAGES if language != ENGLISH]
 
@@ -65,9 +66,9 @@ def test_messages_are_found_wherever_they_stand():
 
 def test_a_fact_is_said_in_the_same_language_and_its_braces_stay_text():
     said = message("{who} plays {card}", who="{card} {0.__class__}", card=message("the joker"))
-    assert said == Text("{card} {0.__class__} plays the joker", "{card} {0.__class__} joue le joker")
-    assert pickle.loads(pickle.dumps(said)) == said
-    assert [counted("one card", "{count} cards", count).fr for count in (1, 2)] == ["une carte", "2 cartes"]
+    assert in_both(said) == ("{card} {0.__class__} plays the joker", "{card} {0.__class__} joue le joker")
+    assert in_both(pickle.loads(pickle.dumps(said))) == in_both(said)
+    assert [counted("one card", "{count} cards", count).say("fr") for count in (1, 2)] == ["une carte", "2 cartes"]
 
 
 GERMAN = """

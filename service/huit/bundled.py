@@ -1,4 +1,4 @@
-"""Where the migrations and seeds are: beside the source in a checkout, inside the package in a wheel."""
+"""What comes with this Huit. The migrations and seeds are beside the source, or in a wheel inside the package."""
 
 from pathlib import Path
 
@@ -8,3 +8,9 @@ _ROOT = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 MIGRATIONS = _ROOT / "migrations"
 SEEDS = _ROOT / "seeds"
 WEB = _PACKAGE / "web"
+
+
+def version() -> str:
+    from importlib import metadata  # slow to load, and seldom needed
+
+    return metadata.version("huit")

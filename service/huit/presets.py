@@ -9,7 +9,7 @@ from typing import Any
 from huit import bundled, jsontext
 from huit.rules.options import Options
 from huit.rules.ruleset import Ruleset
-from huit.text import ENGLISH, LANGUAGES, BadValue, Text, about, message, quoted
+from huit.text import ENGLISH, LANGUAGES, BadValue, Text, about, message, quoted, translated
 
 BASE = "base"
 NAME = re.compile(r"[a-z0-9_]{1,32}")
@@ -88,4 +88,4 @@ def _titles(given: object, name: str) -> Text:
     if isinstance(given, str) and titles:
         return message(titles[ENGLISH])
     fallback = next(filter(None, map(titles.get, [*LANGUAGES, *titles])), name)
-    return Text(**{language: titles.get(language, fallback) for language in LANGUAGES})
+    return translated({language: titles.get(language, fallback) for language in LANGUAGES})

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 
-from huit import locales
+from huit import bundled, locales
 
 Language = str  # a code, such as "fr"
 ENGLISH: Language = locales.ENGLISH
@@ -14,25 +13,17 @@ PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 class Text:
-    """Words that can be said in any language. The code makes them with `message`; this takes each version as given."""
+    """Words that can be said in any language. They are worked out for one only when it is asked for."""
 
-    def __init__(self, en: str, fr: str | None = None, **others: str) -> None:
-        self._versions = {ENGLISH: en, "fr": fr or en, **others}
-
-    def say(self, language: Language) -> str:
-        return self._versions.get(language, self._versions[ENGLISH])
+    def __init__(self, say: Callable[[Language], str]) -> None:
+        self.say = say
 
     @property
     def en(self) -> str:
         return self.say(ENGLISH)
 
-    @property
-    def fr(self) -> str:
-        return self.say("fr")
-
     def __eq__(self, other: object) -> bool:
-        """By the two released languages, so that adding a third changes no comparison."""
-        return isinstance(other, Text) and self.en == other.en and self.fr == other.fr
+        return isinstance(other, Text) and all(self.say(language) == other.say(language) for language in LANGUAGES)
 
     def __hash__(self) -> int:
         return hash(self.en)
@@ -40,50 +31,50 @@ class Text:
     def __repr__(self) -> str:
         return f"Text({self.en!r})"
 
-
-class Composed(Text):
-    """Worked out for a language when it is asked for."""
-
-    def __init__(self, compose: Callable[[Language], str]) -> None:
-        self._compose = compose
-
-    def say(self, language: Language) -> str:
-        return self._compose(language)
-
-    def __reduce__(self) -> tuple[Callable[[], Text], tuple[()]]:
+    def __reduce__(self) -> tuple[object, ...]:
         # A function cannot be sent to another process, but what it says can.
-        return partial(Text, **{language: self.say(language) for language in LANGUAGES}), ()
+        return translated, ({language: self.say(language) for language in LANGUAGES},)
+
+
+def verbatim(words: str) -> Text:
+    """The same in every language, as a name or a number is."""
+    return Text(lambda language: words)
+
+
+def translated(by_language: Mapping[Language, str]) -> Text:
+    """For words that come with their own translations, and so are in no catalogue."""
+    return Text(lambda language: by_language.get(language, by_language[ENGLISH]))
 
 
 def message(english: str, /, **facts: object) -> Text:
     """`english` is the key to the catalogues. Each `{name}` in it takes that fact, which may itself be a Text."""
-    return Composed(lambda language: _fill(locales.translations(language).gettext(english), facts, language))
+    return Text(lambda language: _fill(locales.translations(language).gettext(english), facts, language))
 
 
 def counted(one: str, several: str, count: int, /, **facts: object) -> Text:
     """A message whose form depends on `{count}`."""
-    form = Composed(lambda language: locales.translations(language).ngettext(one, several, count))
+    form = Text(lambda language: locales.translations(language).ngettext(one, several, count))
     return filled(form, {"count": count, **facts})
 
 
 def in_context(context: str, english: str, /) -> Text:
     """A message that its English alone does not explain to a translator."""
-    return Composed(lambda language: locales.translations(language).pgettext(context, english))
+    return Text(lambda language: locales.translations(language).pgettext(context, english))
 
 
 def filled(template: Text, facts: Mapping[str, object]) -> Text:
     """For a message that was written before its facts were known."""
-    return Composed(lambda language: _fill(template.say(language), facts, language))
+    return Text(lambda language: _fill(template.say(language), facts, language))
 
 
 def raw_or_words(raw: str, words: Text) -> Text:
     """An API's code or a library's message, which only a reader of English is given as it is."""
-    return Composed(lambda language: raw if language == ENGLISH else words.say(language))
+    return Text(lambda language: raw if language == ENGLISH else words.say(language))
 
 
 def joined(parts: Iterable[Text | None], between: str | Text = " ") -> Text:
     kept = [part for part in parts if part]
-    return Composed(lambda language: _said(between, language).join(part.say(language) for part in kept))
+    return Text(lambda language: _said(between, language).join(part.say(language) for part in kept))
 
 
 def listed(parts: Sequence[Text], *, either: bool = False) -> Text:
@@ -116,6 +107,10 @@ class BadValue(ValueError):
     def under(self, parent: str) -> "BadValue":
         fields = [f"{parent}.{field}" for field in self.fields] or [parent]
         return BadValue(self.text, *fields)
+
+
+def needs_a_later_huit(why: Text) -> Text:
+    return message("{why}: upgrade Huit to a version later than {version}", why=why, version=bundled.version())
 
 
 def printable(text: str) -> str:

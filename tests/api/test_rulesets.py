@@ -7,8 +7,8 @@ import pytest
 
 from huit.presets import load_presets
 from huit.record.verify import verify
-from huit.text import Text
 from tests.harness.server import Server
+from tests.rules.errors import in_both
 
 
 def test_each_preset_is_listed_with_its_options_and_its_rules_in_words(sqlite_server):
@@ -30,17 +30,17 @@ def test_each_preset_is_listed_with_its_options_and_its_rules_in_words(sqlite_se
 @pytest.mark.parametrize(
     ("title", "read"),
     [
-        ({"fr": "Club"}, Text("Club", "Club")),
-        ({"en": "Club", "fr": ""}, Text("Club", "Club")),
-        ({"de": "Verein", "en": "Club", "fr": "Cercle"}, Text("Club", "Cercle")),
-        ({"fr-CA": "Cercle"}, Text("Cercle", "Cercle")),
-        ({"en": "", "fr": None}, Text("ours", "ours")),
-        (None, Text("ours", "ours")),
+        ({"fr": "Club"}, ("Club", "Club")),
+        ({"en": "Club", "fr": ""}, ("Club", "Club")),
+        ({"de": "Verein", "en": "Club", "fr": "Cercle"}, ("Club", "Cercle")),
+        ({"fr-CA": "Cercle"}, ("Cercle", "Cercle")),
+        ({"en": "", "fr": None}, ("ours", "ours")),
+        (None, ("ours", "ours")),
     ],
 )
 def test_a_presets_title_may_be_in_one_language_or_none(tmp_path, title, read):
     (tmp_path / "ours.json").write_text(json.dumps({"title": title, "options": {}}))
-    assert load_presets(tmp_path)["ours"].title == read
+    assert in_both(load_presets(tmp_path)["ours"].title) == read
 
 
 def test_a_preset_is_a_file_and_changing_it_changes_no_stored_game(tmp_path):

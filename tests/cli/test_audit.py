@@ -13,6 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from huit.api.schemas.actions import action
+from huit.bundled import version
 from huit.cli import main
 from huit.record import narration
 from huit.rules.refusals import Refusal
@@ -126,7 +127,7 @@ def test_any_other_file_is_not_a_record_and_says_why(saved, tmp_path):
         ({"format": 2, "deals": []}, "match/record"),
         ({"format": 2, "deals": [RECORD, []]}, "deal 2"),
         (RECORD | {"entries": []}, "no entries"),
-        (sealed_again(later), "upgrade Huit"),
+        (sealed_again(later), f"upgrade Huit to a version later than {version()}"),
     ]:
         code, output = run("verify", saved(content))
         assert (code, "not a record" in output, cause in output) == (2, True, True), output
@@ -167,7 +168,7 @@ def test_replay_tells_the_game_in_either_language():
 
 def test_every_refusal_and_every_action_has_french_words():
     codes = {refusal.code for refusal in Refusal} | set(action().variants)
-    assert [code for code in codes if narration.word(code).fr == code or narration.word(code).en != code] == []
+    assert [code for code in codes if narration.word(code).say("fr") == code or narration.word(code).en != code] == []
 
 
 SHORT_OF_MEMORY = """

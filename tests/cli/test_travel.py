@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 import huit
+from huit.bundled import version
 from huit.record import times
 from tests.cli.club import Club, moved
 from tests.harness.server import Server
@@ -206,7 +207,7 @@ def test_a_damaged_or_foreign_file_gets_its_cause(club, tmp_path):
         (b"", "it is empty"),
         (gzip.compress(whole), "it is compressed"),
         (json.dumps(club.games[0]).encode(), "it was not written by `huit export`"),
-        (b'{"huit_export": 2}\n', "it is an export of format 2: upgrade Huit"),
+        (b'{"huit_export": 2}\n', f"it is an export of format 2: upgrade Huit to a version later than {version()}"),
         (json.dumps(club.first, indent=2).encode(), "it was indented"),
         (first + lines[0] + lines[1][:500], "it was cut short, after 2 games"),
         (first + b"".join(lines[1:]), "its last line counts 6 games, but it has 5"),

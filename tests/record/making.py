@@ -5,10 +5,11 @@ import json
 
 from huit.presets import load_presets
 from huit.record import times
-from huit.record.chain import Formality, Move, advance, overdue_move
+from huit.record.chain import advance, overdue_move
 from huit.record.findings import finding_facts, refusal_facts, refusal_format
 from huit.record.game import Game
 from huit.record.matches import next_terms
+from huit.record.moves import Formality, Move
 from huit.record.results import remedied_rulings, ruling_format
 from huit.record.seal import Signer, canonical, digest
 from huit.record.terms import Terms

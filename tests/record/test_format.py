@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from huit.api.schemas.events import event
 from huit.api.schemas.formalities import logged_action
 from huit.record import times
-from huit.record.chain import ACTORS, Formality
-from huit.record.files import parse_record
+from huit.record.files import parse_record_or_match
+from huit.record.moves import ACTORS, Formality
 from huit.record.seal import canonical
 from huit.record.snapshot import read_snapshot, write_snapshot
 from huit.record.verify import verify
@@ -43,7 +43,7 @@ def test_the_fast_encoder_gives_rfc_8785(body):
 @pytest.mark.parametrize("path", GOLDEN, ids=lambda path: path.stem)
 def test_a_golden_record_verifies_for_ever(path):
     """These files are never regenerated. If one fails, the change breaks stored games."""
-    assert verify(parse_record(path.read_bytes())).verdict == "valid"
+    assert verify(parse_record_or_match(path.read_bytes())).verdict == "valid"
 
 
 def test_the_golden_records_hold_every_kind_of_actor_action_and_event():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from huit.record.chain import Formality
+from huit.record.moves import Formality
 from huit.record.seal import canonical, digest
 from huit.record.verify import verify
 from huit.rules.actions import DRAW

@@ -47,4 +47,4 @@ def test_a_malformed_action_is_refused_with_the_field_at_fault(fields, at_fault)
 
 def test_an_unknown_action_is_echoed():
     text = bad_value(read_action, {"type": "fold"}).text
-    assert '"fold"' in text.en and '"fold"' in text.fr
+    assert '"fold"' in text.en and '"fold"' in text.say("fr")

@@ -37,13 +37,13 @@ def test_suits_are_read_as_people_type_them(suit, spellings):
 @pytest.mark.parametrize("typed", ["VP", "DC", "RC", "1H", "11H", "8", "H", "H8", "8HH", "", "8H\0", 8, None, ["8H"]])
 def test_what_is_not_surely_a_card_is_refused_with_the_notation(typed):
     text = bad_value(parse_card, typed).text
-    assert "as in 8H" in text.en and "comme 8H" in text.fr
+    assert "as in 8H" in text.en and "comme 8H" in text.say("fr")
 
 
 @pytest.mark.parametrize("typed", ["red", "rouge", "P", "T", "8H", "", 1, None])
 def test_what_is_not_surely_a_suit_is_refused_with_the_four_suits(typed):
     text = bad_value(parse_suit, typed).text
-    assert "clubs, diamonds, hearts or spades" in text.en and "trèfle, carreau, cœur ou pique" in text.fr
+    assert "clubs, diamonds, hearts or spades" in text.en and "trèfle, carreau, cœur ou pique" in text.say("fr")
 
 
 @pytest.mark.parametrize(("typed", "name"), [(8, "8"), ("t", "10"), ("j", "J"), ("2♠", "2S"), ("joker", "JK")])
@@ -59,7 +59,7 @@ def test_an_option_may_name_nothing_else(typed):
 @pytest.mark.parametrize("parse", [parse_card, parse_rank_or_card, parse_suit])
 def test_a_refusal_echoes_what_was_typed(parse):
     text = bad_value(parse, "VP").text
-    assert '"VP"' in text.en and '"VP"' in text.fr
+    assert '"VP"' in text.en and '"VP"' in text.say("fr")
 
 
 def test_pack_order_is_by_suit_then_rank_with_jokers_last():

@@ -92,7 +92,7 @@ def test_a_card_with_only_a_rule_for_the_last_card_is_special():
 def test_a_deck_must_be_the_whole_pack_and_no_more(change, english, french):
     rules = ruleset()
     text = bad_value(check_deck, rules, 2, change(list(rules.pack))).text
-    assert text.en.endswith(english) and french in text.fr
+    assert text.en.endswith(english) and french in text.say("fr")
 
 
 def test_a_position_may_give_its_suit_direction_and_turn():
@@ -131,7 +131,7 @@ def test_an_impossible_position_is_refused(given, fields, cause):
 
 
 def test_a_turn_that_is_no_seat_is_answered_with_the_seats():
-    assert "de 0 à 1" in bad_value(check_position, ruleset(), 2, parse_position("2C | 3C", "5H", "", 2)).text.fr
+    assert "de 0 à 1" in bad_value(check_position, ruleset(), 2, parse_position("2C | 3C", "5H", "", 2)).text.say("fr")
 
 
 def test_a_joker_may_top_a_position_that_names_a_suit():

@@ -10,7 +10,8 @@ from huit.rules.legality import legal_actions
 from huit.rules.options import OPTIONS
 from huit.rules.ruleset import Ruleset
 from huit.rules.wording import name_cards
-from huit.text import LANGUAGES, BadValue, Text
+from huit.text import LANGUAGES, BadValue
+from tests.rules.errors import in_both
 from tests.rules.games import PRESETS, ruleset, seeded
 from tests.rules.generators import random_options, random_table
 
@@ -119,7 +120,7 @@ def test_cards_that_are_not_in_the_pack_are_not_described():
 def test_the_base_game_has_a_paragraph_for_each_special_rank():
     special = {part.title.en: part.text for part in describe(ruleset()) if part.section == "III"}
     assert list(special) == ["7s", "8s", "10s", "Jacks", "Aces"]
-    assert special["Aces"] == Text(
+    assert in_both(special["Aces"]) == (
         "The next player draws 2 cards at once, and then takes their turn as usual.",
         "Le joueur suivant pioche aussitôt 2 cartes, puis joue normalement.",
     )
@@ -131,8 +132,11 @@ def test_the_number_of_players_is_what_the_pack_can_seat():
 
 def test_cards_are_named_by_rank_where_that_is_shorter():
     cards = ["2C", "2D", "2H", "QH", "AC", "AD", "AH", "AS", "JK"]
-    assert name_cards(cards) == Text(
+    assert in_both(name_cards(cards)) == (
         "2s (except the 2 of spades), the queen of hearts, aces and jokers",
         "les 2 (sauf le 2 de pique), la dame de cœur, les as et les jokers",
     )
-    assert name_cards(["AS", "JK"], either=True) == Text("the ace of spades or a joker", "l'as de pique ou un joker")
+    assert in_both(name_cards(["AS", "JK"], either=True)) == (
+        "the ace of spades or a joker",
+        "l'as de pique ou un joker",
+    )

@@ -44,7 +44,7 @@ def attempt(parse, typed):
     try:
         return parse(typed)
     except BadValue as error:
-        assert all(text.isprintable() for text in (error.text.en, error.text.fr, *error.fields))
+        assert all(text.isprintable() for text in (error.text.en, error.text.say("fr"), *error.fields))
         return None
 
 

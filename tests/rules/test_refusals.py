@@ -58,10 +58,10 @@ def test_a_refusal_gives_its_cause_in_both_languages_and_cites_its_section(row):
         table.do(move)
     assert (raised.value.refusal, cause.rule) == (cause, section)
     text = cause.explain(table.position, read_move(move)[1])
-    assert text.en != text.fr
-    assert (fact in text.en, IN_FRENCH.get(fact, fact) in text.fr) == (True, True)
-    assert not re.search("None", text.en + text.fr)
-    assert not re.search(r"\b(10|[2-9JQKA])[CDHS]\b| (de|à) le ", text.fr)
+    assert text.en != text.say("fr")
+    assert (fact in text.en, IN_FRENCH.get(fact, fact) in text.say("fr")) == (True, True)
+    assert not re.search("None", text.en + text.say("fr"))
+    assert not re.search(r"\b(10|[2-9JQKA])[CDHS]\b| (de|à) le ", text.say("fr"))
 
 
 def test_every_cause_is_tested():
@@ -77,13 +77,14 @@ def test_a_game_that_has_not_started_is_explained_without_a_position():
 def test_the_suit_to_follow_is_named_in_the_readers_language():
     text = Refusal.NO_MATCH.explain(game("2C | 3S", discard="9D 6D 5H").position, Action("play", "2C"))
     assert text.en == "2C has neither the suit to follow (hearts) nor the rank of 5H."
-    assert text.fr == "Le 2 de trèfle n'a ni la couleur demandée (cœur) ni la valeur du 5 de cœur."
+    assert text.say("fr") == "Le 2 de trèfle n'a ni la couleur demandée (cœur) ni la valeur du 5 de cœur."
 
 
 def test_every_card_has_its_french_name():
     position = game("2C | 3S").position
     names = {
-        card: Refusal.NOT_IN_HAND.explain(position, Action("play", card)).fr.partition(" n'est")[0] for card in CARDS
+        card: Refusal.NOT_IN_HAND.explain(position, Action("play", card)).say("fr").partition(" n'est")[0]
+        for card in CARDS
     }
     assert [names[card] for card in ("QS", "AC", "JK")] == ["La dame de pique", "L'as de trèfle", "Le joker"]
     assert len(set(names.values())) == len(CARDS)

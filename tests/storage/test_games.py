@@ -7,7 +7,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from huit.record.chain import Move
+from huit.record.moves import Move
 from huit.referee.access.callers import SPECTATOR
 from huit.referee.new_games import create
 from huit.referee.referee import Referee

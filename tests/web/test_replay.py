@@ -6,6 +6,7 @@ import re
 
 from playwright.sync_api import expect
 
+from huit.bundled import version
 from huit.record.seal import Signer, canonical, digest
 from huit.rules.cards import CARDS
 from huit.rules.engines import LATEST_ENGINE
@@ -175,7 +176,7 @@ def test_the_viewer_reads_every_engine_up_to_the_latest_and_no_later(visit, sand
     expect(reader("#moment")).to_contain_text("The game is blocked, and won by South.")
     for engine, where, said in [
         (LATEST_ENGINE, "#key-source", "came from the file"),
-        (LATEST_ENGINE + 1, "#open-problem", "upgrade Huit"),
+        (LATEST_ENGINE + 1, "#open-problem", f"upgrade Huit to a version later than {version()}"),
     ]:
         reader.choose_file(
             sealed_again(edited(table.record(), ("entries", 0, "body", "action", "engine"), lambda _, its=engine: its))

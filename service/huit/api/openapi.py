@@ -4,7 +4,6 @@ import inspect
 import json
 import re
 from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 import yaml
@@ -13,6 +12,7 @@ from apispec.ext.marshmallow import MarshmallowPlugin, resolver
 from apispec.ext.marshmallow.openapi import OpenAPIConverter
 from marshmallow import fields, missing
 
+from huit import bundled
 from huit.api import routes
 from huit.api.event_stream import EVENT_STREAM
 from huit.api.operations import OPERATIONS, Operation
@@ -111,7 +111,7 @@ def contract() -> Json:
     plugin = _Plugin(_schema_name)
     tags = [{"name": name, "description": getattr(routes, name).__doc__} for name in routes.__all__]
     spec = APISpec(
-        "Huit", version("huit"), "3.1.0", [plugin], info={"description": _ABOUT}, tags=tags, security=_OPTIONAL
+        "Huit", bundled.version(), "3.1.0", [plugin], info={"description": _ABOUT}, tags=tags, security=_OPTIONAL
     )
     assert plugin.converter is not None
     bearer = {"type": "http", "scheme": "bearer", "description": "A seat's or the host's token, or an API key."}

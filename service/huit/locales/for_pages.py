@@ -5,6 +5,7 @@ from functools import cache
 
 from babel.messages import Catalog, Message
 
+from huit import bundled
 from huit.locales import LANGUAGES, catalogue_to_serve, forms_of
 
 
@@ -12,7 +13,7 @@ from huit.locales import LANGUAGES, catalogue_to_serve, forms_of
 def catalogues_script() -> str:
     """Every language at once, so that a page that has lost its connection can still change language."""
     members = "".join(f"  {json.dumps(code)}: {_as_script(code, catalogue_to_serve(code))},\n" for code in LANGUAGES)
-    return f"export default {{\n{members}}};\n"
+    return f"export const VERSION = {json.dumps(bundled.version())};\nexport default {{\n{members}}};\n"
 
 
 def _as_script(language: str, catalogue: Catalog) -> str:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from huit.record import times
 from huit.record.bodies import EntryBody, Proof
 from huit.record.clock import clock_action
-from huit.record.formalities import DEFINITIONS, FORMALITIES
+from huit.record.formalities import DEFINITIONS
 from huit.record.game import Game
-from huit.record.moves import ACTORS, Formality, Move, Received, Result, T, changed_at, formality_by, require, seat_of
+from huit.record.moves import Move, Received, Result, changed_at, require, seat_of
 from huit.record.seal import FORMAT, canonical, digest
 from huit.record.seat_keys import keys_after
 from huit.record.terms import commitment
@@ -16,21 +16,6 @@ from huit.rules.engine import apply
 from huit.rules.events import Event
 from huit.rules.refusals import Refusal, Refused
 from huit.text import BadValue, message
-
-# What `advance` takes and gives can be imported with it.
-__all__ = [
-    "ACTORS",
-    "FORMALITIES",
-    "Formality",
-    "Move",
-    "Received",
-    "Result",
-    "Step",
-    "T",
-    "advance",
-    "formality_by",
-    "overdue_move",
-]
 
 
 class Step(NamedTuple):

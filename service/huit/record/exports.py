@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from huit import jsontext
 from huit.record import files
 from huit.record.seal import Json
-from huit.text import BadValue, Text, about, message, quoted
+from huit.text import BadValue, Text, about, message, needs_a_later_huit, quoted
 
 FORMAT = 1
 FIRST_LINE = {"huit_export": FORMAT}
@@ -97,7 +97,7 @@ def _lines(file: io.BufferedReader) -> Iterator[tuple[int, str]]:
 
 def _check_format(found: Any) -> None:
     if found != FORMAT:
-        raise BadValue(message("it is an export of format {found}: upgrade Huit", found=quoted(found)))
+        raise BadValue(needs_a_later_huit(message("it is an export of format {found}", found=quoted(found))))
 
 
 def _check_count(said: Any, found: int) -> None:

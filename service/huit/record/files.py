@@ -11,7 +11,7 @@ from typing import Any
 from huit import jsontext
 from huit.record.seal import LATEST_FORMAT, Json
 from huit.record.terms import MAX_DEALS
-from huit.text import BadValue, Text, about, message, quoted, raw_or_words
+from huit.text import BadValue, Text, about, message, needs_a_later_huit, quoted, raw_or_words, verbatim
 
 MAX_BYTES = 32 * 1024 * 1024
 PUBLIC_KEY = re.compile("[0-9a-f]{64}")
@@ -62,13 +62,8 @@ def within_bounds(data: bytes, size: int = 0) -> bytes:
     return data
 
 
-def parse_record(data: bytes) -> Json:
-    """Raises BadValue, with the cause, for anything that is not a record. The entries are not examined."""
-    return as_record(jsontext.parse(data))
-
-
 def parse_record_or_match(data: bytes) -> Json:
-    """As `parse_record`, but it may also be a match's record, which `is_match` tells."""
+    """Raises BadValue, with the cause, for anything else. The entries are not examined."""
     parsed = jsontext.parse(data)
     if not is_match(parsed):
         return as_record(parsed)
@@ -108,13 +103,12 @@ def as_record(record: Any) -> Json:
 def check_format(record: Json) -> None:
     found = record.get("format")
     if type(found) is int and not 1 <= found <= LATEST_FORMAT:
-        raise BadValue(
-            message(
-                "it is in format {found}, and this Huit reads formats 1 to {latest}",
-                found=quoted(found),
-                latest=LATEST_FORMAT,
-            )
+        why = message(
+            "it is in format {found}, and this Huit reads formats 1 to {latest}",
+            found=quoted(found),
+            latest=LATEST_FORMAT,
         )
+        raise BadValue(needs_a_later_huit(why) if found > LATEST_FORMAT else why)
 
 
 def parse_receipts(data: bytes) -> list[Json]:
@@ -164,7 +158,7 @@ def _why_unreadable(error: OSError) -> Text:
         IsADirectoryError: message("it is a folder"),
         PermissionError: message("permission is denied"),
     }
-    return raw_or_words(str(error.strerror), words.get(type(error)) or Text(str(error.strerror)))
+    return raw_or_words(str(error.strerror), words.get(type(error)) or verbatim(str(error.strerror)))
 
 
 def _receipts_in(kept: Any) -> list[Json]:

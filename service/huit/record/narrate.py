@@ -12,7 +12,7 @@ from huit.record.seal import Json
 from huit.record.seat_keys import keys_given
 from huit.rules.cards import SUIT_OF
 from huit.rules.position import DIRECTIONS, SAID
-from huit.text import PLACEHOLDER, Language, Text, about, filled, joined, message, printable, raw_or_words
+from huit.text import PLACEHOLDER, Language, Text, about, filled, joined, message, printable, raw_or_words, verbatim
 
 
 class Narrator:
@@ -60,14 +60,14 @@ class Narrator:
                 (seat in game.vacant, message("vacant")),
                 (seat in position.winners, message("wins")),
             ]
-            notes = [Text(f"({self._say(mark)})") for holds, mark in marks if holds]
+            notes = [verbatim(f"({self._say(mark)})") for holds, mark in marks if holds]
             rows.append((joined([self._who(seat), *notes]), narration.row_of(hand)))
         rows += [
             (message("Discard, top last"), narration.row_of(position.discard)),
             (message("Stock, top first"), narration.row_of(position.stock)),
             (message("Suit to follow"), narration.word(position.suit)),
             (message("Direction"), narration.word(DIRECTIONS[position.direction])),
-            (message("Pending penalty"), Text(str(position.pending_draw))),
+            (message("Pending penalty"), verbatim(str(position.pending_draw))),
         ]
         for label, value in rows:
             yield printable(f"  {self._say(about(label, value))}")
@@ -82,7 +82,7 @@ class Narrator:
         """A match's totals, and how it ended."""
         yield self._say(message("Totals:"))
         for seat, total in enumerate(sheet["totals"]):
-            yield printable(f"  {self._say(about(self._who(seat), Text(str(total))))}")
+            yield printable(f"  {self._say(about(self._who(seat), verbatim(str(total))))}")
         if sheet["winners"]:
             yield printable(
                 self._say(message("The match is won by {winners}.", winners=self.several(sheet["winners"])))
@@ -100,7 +100,7 @@ class Narrator:
         return "" if actor == "player" else f"[{self._say(narration.word(actor))}] "
 
     def _by_seat(self, numbers: Iterable[Any]) -> Text:
-        return joined([joined([self._who(seat), Text(str(n))]) for seat, n in enumerate(numbers)], ", ")
+        return joined([joined([self._who(seat), verbatim(str(n))]) for seat, n in enumerate(numbers)], ", ")
 
     def _last_handovers(self, sound_entries: int | None) -> dict[int, int]:
         """For each seat that has changed hands, the entry at which it last did."""
@@ -171,7 +171,7 @@ class Narrator:
         names = self.record.get("names", [])
         name = names[seat] if type(seat) is int and 0 <= seat < len(names) and seat not in self._newcomers else None
         # Names are not signed and may repeat, so the seat's number is always given.
-        return Text(f"{name[:64]} ({seat})") if isinstance(name, str) else None
+        return verbatim(f"{name[:64]} ({seat})") if isinstance(name, str) else None
 
     def _say(self, text: Text) -> str:
         return text.say(self.language)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from huit.rules.cards import CARDS, JOKER, RANK_OF, Card
 from huit.rules.wording import SUIT_NAMES, card_in_a_sentence
-from huit.text import Text, in_context, joined, message, raw_or_words
+from huit.text import Text, in_context, joined, message, raw_or_words, verbatim
 
 # By an event's type, or by its type and its reason.
 LINES = {
@@ -93,14 +93,14 @@ _SYMBOLS = dict(zip("CDHS", "♣♦♥♠", strict=True))
 
 
 def word(code: object) -> Text:
-    return _WORDS.get(str(code)) or Text(str(code))
+    return _WORDS.get(str(code)) or verbatim(str(code))
 
 
 def row_of(cards: Sequence[Card]) -> Text:
-    return joined(raw_or_words(card, _corner(card)) for card in cards) if cards else Text("-")
+    return joined(raw_or_words(card, _corner(card)) for card in cards) if cards else verbatim("-")
 
 
 def _corner(card: Card) -> Text:
     if card == JOKER:
         return message("Joker")
-    return joined([_CORNERS.get(RANK_OF[card]) or Text(RANK_OF[card]), Text(_SYMBOLS[card[-1]])], "")
+    return joined([_CORNERS.get(RANK_OF[card]) or verbatim(RANK_OF[card]), verbatim(_SYMBOLS[card[-1]])], "")

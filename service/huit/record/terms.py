@@ -28,7 +28,6 @@ from huit.rules.ruleset import Ruleset
 from huit.rules.sandbox import CARD_LIST, SEAT, read_position
 from huit.text import BadValue, message
 
-ENGINE = LATEST_ENGINE  # the latest that this Huit knows; a game's own is in its rules
 TURN_SECONDS = Whole(1, 30 * 24 * 3600)
 MAX_DEALS = 200  # of a match
 

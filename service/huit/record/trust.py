@@ -5,13 +5,11 @@ from typing import Any
 
 from huit.record.files import PUBLIC_KEY
 from huit.record.seal import LATEST_FORMAT, Json, PublicKey, Purpose, canonical, digest, key_id
-from huit.text import BadValue, Text, message, quoted
+from huit.text import BadValue, message, quoted
 
 
 class UnknownKey(BadValue):
-    def __init__(self, en: Text | str, fr: str | None = None, *fields: str) -> None:
-        """Takes a Text, or as released, the English and the French."""
-        super().__init__(en if isinstance(en, Text) else Text(en, fr), *fields)
+    """A statement is signed with a key that is not trusted."""
 
 
 class Trust:

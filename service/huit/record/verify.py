@@ -12,9 +12,10 @@ from huit.record.proofs import first_unproven
 from huit.record.replay import BadEntry, replay
 from huit.record.results import GameResult, result_of, standing_remedy
 from huit.record.seal import Json
-from huit.record.terms import ENGINE, commitment
+from huit.record.terms import commitment
 from huit.record.trust import Trust
-from huit.text import BadValue, Text, message, quoted
+from huit.rules.engines import LATEST_ENGINE
+from huit.text import BadValue, Text, message, needs_a_later_huit, quoted
 
 Verdict = Literal["valid", "invalid", "not_a_record", "incomplete"]
 
@@ -34,7 +35,7 @@ class Report:
 def verify(
     record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = (), secret: Json | None = None
 ) -> Report:
-    """Check what `parse_record` gave. Raises BadValue if a receipt is itself not genuine.
+    """Check what `as_record` gave. Raises BadValue if a receipt is itself not genuine.
 
     Given the `secret` of a game that has not ended, it replays that game too. The verdict is then still `incomplete`.
     """
@@ -45,8 +46,7 @@ def verify(
     trust = Trust(pinned_keys or record["keys"].values(), pinned=bool(pinned_keys))
     bodies, fault = _sound_bodies(record, trust)
     if engine := bodies and _later_engine(bodies[0]):
-        why = message("it needs engine {engine}: upgrade Huit", engine=engine)
-        return Report("not_a_record", why)
+        return Report("not_a_record", needs_a_later_huit(message("it needs engine {engine}", engine=engine)))
     ending = next((body for body in bodies if "secret" in body), None)
     if unproven := first_unproven(record, bodies):
         bodies, fault = bodies[: unproven.seq], unproven
@@ -145,4 +145,4 @@ def _is_committed_to(first: Json, secret: Any) -> bool:
 
 def _later_engine(first: Json) -> int | None:
     engine = first["action"].get("engine")
-    return engine if type(engine) is int and engine > ENGINE else None
+    return engine if type(engine) is int and engine > LATEST_ENGINE else None

@@ -5,7 +5,7 @@ from typing import TypedDict
 import orjson
 
 from huit.record.bodies import Proof
-from huit.record.chain import Move
+from huit.record.moves import Move
 from huit.record.shown import ShownGame
 from huit.referee.access.guard import Ask, Case, require, seats_open_to
 from huit.referee.referee import Referee

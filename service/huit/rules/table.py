@@ -1,6 +1,6 @@
 """A position while one action changes it: the moves of cards and of the turn, each told as an event."""
 
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 from huit.rules.cards import Card, in_pack_order
 from huit.rules.events import DrawReason, Drew, Ended, EndReason, Event
@@ -42,7 +42,7 @@ class Table:
         self.received: dict[int, list[Card]] = {}
 
     def position(self) -> Position:
-        fields = (
+        return Position(
             tuple(self.hands),
             self.stock,
             self.discard,
@@ -59,17 +59,12 @@ class Table:
             self.winners,
             self.given_up,
         )
-        return tuple.__new__(Position, fields)  # half the cost of calling it, on every move
 
     def outcome(self) -> Outcome:
         return Outcome(self.position(), self.events, self.received)
 
     def tell(self, event: Event) -> None:
         self.events.append(event)
-
-    def note(self, kind: str, **facts: Any) -> None:
-        """The released form of `tell`, which no type checker can hold to an event's shape."""
-        self.tell(cast(Event, {"type": kind, **facts}))
 
     def still_in(self) -> list[int]:
         return [seat for seat, resigned in enumerate(self.resigned) if not resigned]
@@ -143,15 +138,8 @@ class Table:
 
     def end_with_nobody_out(self, reason: EndReason) -> None:
         """R13."""
-        if self.rules.fewest_points_win and (points := points_left(self.rules, self.hands)):
-            self._end_by_fewest(reason, points)
-        else:
-            self.end_by_fewest_cards(reason)
-
-    def end_by_fewest_cards(self, reason: EndReason) -> None:
-        self._end_by_fewest(reason, [len(hand) for hand in self.hands])
-
-    def _end_by_fewest(self, reason: EndReason, counts: list[int]) -> None:
+        points = self.rules.fewest_points_win and points_left(self.rules, self.hands)
+        counts = points or [len(hand) for hand in self.hands]
         fewest = min(counts[seat] for seat in self.still_in())
         self.end(reason, [seat for seat in self.still_in() if counts[seat] == fewest])
 

@@ -4,9 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from huit.rules.cards import JOKER, RANK_OF, RANKS, SUIT_OF, Card, Suit, in_pack_order
-from huit.text import Composed, Language, Text, counted, filled, in_context, message, raw_or_words
-from huit.text import joined as joined  # a released name of this module, as `listed` is
-from huit.text import listed as listed
+from huit.text import Language, Text, counted, filled, in_context, listed, message, raw_or_words, verbatim
 
 
 class _Names(NamedTuple):
@@ -40,7 +38,7 @@ def capitalised(text: Text) -> Text:
         said = text.say(language)
         return said[:1].upper() + said[1:]
 
-    return Composed(say)
+    return Text(say)
 
 
 def contracted(text: Text) -> Text:
@@ -53,7 +51,7 @@ def contracted(text: Text) -> Text:
             said = said.replace(f" {apart.strip()} ", f" {merged.strip()} ") if merged else said
         return said
 
-    return Composed(say)
+    return Text(say)
 
 
 def count_of_cards(count: int) -> Text:
@@ -67,7 +65,7 @@ def name_card(card: Card) -> Text:
 
 def card_in_a_sentence(card: Card) -> Text:
     """English keeps the code. Elsewhere it would mislead: in French, AC would be the ace of hearts."""
-    return raw_or_words(card, name_card(card)) if card in RANK_OF else Text(card)
+    return raw_or_words(card, name_card(card)) if card in RANK_OF else verbatim(card)
 
 
 def name_cards(cards: Collection[Card], *, either: bool = False) -> Text:

@@ -13,12 +13,12 @@ from huit.api import requests, telemetry
 from huit.api.gate import OVERLOADED
 from huit.api.responses import PROBLEM_JSON, problem_body
 from huit.referee.problems import Problem
-from huit.text import ENGLISH, Language, Text
+from huit.text import ENGLISH, Language, Text, verbatim
 
 _UNPARSED = {
-    errors.LimitRequestLine: ("url_too_long", Text("The URL is too long.")),
-    errors.LimitRequestHeaders: ("headers_too_large", Text("The headers are too long, or too many.")),
-    errors.ExpectationFailed: ("expectation_failed", Text("The only Expect header that is known is 100-continue.")),
+    errors.LimitRequestLine: ("url_too_long", verbatim("The URL is too long.")),
+    errors.LimitRequestHeaders: ("headers_too_large", verbatim("The headers are too long, or too many.")),
+    errors.ExpectationFailed: ("expectation_failed", verbatim("The only Expect header that is known is 100-continue.")),
     errors.UnsupportedTransferCoding: ("not_implemented", requests.UNKNOWN_ENCODING),
 }
 _CLOSE = "Connection: close\r\n"
@@ -26,7 +26,7 @@ _FOR_ANY_PAGE = "Access-Control-Allow-Origin: *\r\nAccess-Control-Expose-Headers
 
 
 def refuse_unparsed(client: socket.socket, error: Exception) -> None:
-    other = ("bad_request", Text(f"This is not valid HTTP ({type(error).__name__})."))
+    other = ("bad_request", verbatim(f"This is not valid HTTP ({type(error).__name__})."))
     refuse_connection(client, *_UNPARSED.get(type(error), other))
 
 

@@ -4,7 +4,6 @@ import http.client
 import socket
 import threading
 from contextlib import closing, suppress
-from importlib.metadata import version
 from typing import Any, BinaryIO
 from urllib.parse import unquote
 
@@ -12,11 +11,12 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import HTTPError, LocationParseError, NameResolutionError, NewConnectionError
 from urllib3.util import Url, make_headers, parse_url
 
+from huit import bundled
 from huit.referee.feed.webhooks import Message
 
 MAX_HEAD_BYTES = 64 * 1024
 
-_HEADERS = {"Content-Type": "application/json", "User-Agent": f"Huit/{version('huit')}", "Connection": "close"}
+_HEADERS = {"Content-Type": "application/json", "User-Agent": f"Huit/{bundled.version()}", "Connection": "close"}
 
 
 class _TooLong(http.client.HTTPException):

@@ -11,7 +11,7 @@ from gunicorn.http import errors
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
-from huit.text import Text
+from huit.text import verbatim
 
 SEND_SECONDS = 60
 LAST_CALL_SECONDS = 0.5
@@ -43,7 +43,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         network = self._network_of(address[0])
         with _counted(self._connections, network):
             if self._limits_addresses and self._connections[network] > self._share_of(network):
-                why = Text("Too many connections from your address.")
+                why = verbatim("Too many connections from your address.")
                 self._early_answers.refuse_connection(client, "rate_limited", why)
                 client.close()
             else:
@@ -77,7 +77,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
             self._early_answers.refuse_unparsed(client, error)
         elif isinstance(error, Exception):
             self.log.error("connection_failed", exc_info=error)
-            self._early_answers.refuse_connection(client, "internal_error", Text("The server failed."))
+            self._early_answers.refuse_connection(client, "internal_error", verbatim("The server failed."))
 
     def handle_exit(self, signal_number: int, frame: Any) -> None:
         super().handle_exit(signal_number, frame)

@@ -11,7 +11,7 @@ from huit.storage.distributing import distribute_what_is_left
 from huit.storage.errors import Unavailable
 from huit.storage.exclusion import change_tables
 from huit.storage.tables import creations
-from huit.text import quoted
+from huit.text import needs_a_later_huit, quoted, verbatim
 
 
 class _TakenBack(Exception):
@@ -50,9 +50,8 @@ def require_writable(database: Database) -> None:
 def _upgrade(connection: Connection, target: str, is_sharded: bool) -> str | None:
     current, known = _revision(connection), _known_revisions()
     if current not in (None, *known):
-        raise CannotStart(
-            f"the database's schema ({quoted(current)}) is newer than this Huit knows ({known[-1]}): upgrade Huit"
-        )
+        why = f"the database's schema ({quoted(current)}) is newer than this Huit knows ({known[-1]})"
+        raise CannotStart(needs_a_later_huit(verbatim(why)).en)
     if current is None and (encoding := _narrow_encoding(connection)):
         raise CannotStart(
             f"the database's encoding is {encoding}, which cannot hold every name. "

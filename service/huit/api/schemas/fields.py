@@ -12,7 +12,7 @@ from huit.api.schemas.names import visible
 from huit.rules.cards import RANKS, SUITS, parse_card, parse_suit
 from huit.rules.readers import Choice, Reader, Whole, as_list
 from huit.rules.readers import flag as read_flag
-from huit.text import BadValue, Text, message, quoted
+from huit.text import BadValue, Text, message, quoted, verbatim
 
 _NOT_AN_OBJECT = message("must be a JSON object")
 # In place of marshmallow's own messages, under its keys for them.
@@ -244,7 +244,7 @@ def faults(messages: Any, path: str = "") -> Iterator[tuple[str, Text]]:
         for inner in messages:
             yield from faults(inner, path)
     else:
-        yield path or "body", messages if isinstance(messages, Text) else Text(str(messages))
+        yield path or "body", messages if isinstance(messages, Text) else verbatim(str(messages))
 
 
 def _read_string(value: Any) -> str:

@@ -23,7 +23,7 @@ from huit.api.schemas.formalities import logged_action
 from huit.api.schemas.games import Game, Position, SeatGame
 from huit.api.schemas.signing import proof
 from huit.api.statuses import STATUS_OF
-from huit.record.chain import ACTORS
+from huit.record.moves import ACTORS
 from huit.rules.readers import Whole
 from huit.rules.refusals import Refusal as Cause
 from huit.rules.sandbox import SEAT

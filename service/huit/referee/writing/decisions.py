@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from huit.record.bodies import Proof
-from huit.record.chain import Move
+from huit.record.moves import Move
 from huit.rules.actions import Action
 from huit.rules.refusals import Refusal
 

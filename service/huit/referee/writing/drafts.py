@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from huit.bots import BOTS
 from huit.record import times
 from huit.record.bodies import Proof
-from huit.record.chain import Move, Received, Step, advance, overdue_move
+from huit.record.chain import Step, advance, overdue_move
 from huit.record.game import Game
+from huit.record.moves import Move, Received
 from huit.record.seal import Signer
 from huit.referee.long_jobs import LongJobs
 from huit.referee.writing.idempotency import Keyed

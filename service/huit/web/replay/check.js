@@ -1,5 +1,6 @@
 // What a browser can check of one game's record without the rules. It follows `huit.record.verify`.
 
+import { VERSION } from "../catalogues.js";
 import { boardAfter, hasEnded } from "../common/board.js";
 import { later } from "../common/language.js";
 import { checkDispute, checkRefusal, remediesOf } from "./beside.js";
@@ -51,9 +52,8 @@ export const isWhole = ({ boards }) => boards.length > 0 && hasEnded(boards.at(-
 async function refuseALaterEngine({ record, trust }) {
   const first = await trust.open("entry", record.entries[0]).catch(() => null); // the chain's check says what is wrong
   const engine = first?.action?.engine;
-  demand(!Number.isInteger(engine) || engine <= LATEST_ENGINE, later("it needs engine {engine}: upgrade Huit"), {
-    engine,
-  });
+  const why = later("it needs engine {engine}: upgrade Huit to a version later than {version}");
+  demand(!Number.isInteger(engine) || engine <= LATEST_ENGINE, why, { engine, version: VERSION });
 }
 
 async function checkChain(game, passes) {
