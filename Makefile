@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
-.PHONY: serve test lint bench faults lock openapi messages
+.PHONY: serve test test-installs lint bench faults lock openapi messages
 
 serve: .venv/installed
 	$(BIN)/huit serve $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(PYTEST) -m "not installs" $(ARGS)
+
+test-installs: .venv/installed-dev
+	$(PYTEST) -m installs $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -25,7 +29,7 @@ openapi: .venv/installed
 	$(BIN)/huit openapi > openapi.yaml
 
 messages: .venv/installed
-	$(BIN)/python -m huit.locales $(ARGS)
+	$(BIN)/python -m huit.locales.update $(ARGS)
 
 lock: .venv/installed-dev
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate --all-extras pyproject.toml -o constraints.txt

@@ -1,5 +1,6 @@
 """Fixtures. Whatever uses `server`, `pair` or `database_url` runs once on SQLite and once on PostgreSQL.
 
+In `tests/api`, `server` is in this very process, unless the test uses `pair` or is marked `real_server`.
 With CITUS_BIN set, the API and fault tests run on Citus too.
 """
 
@@ -8,9 +9,11 @@ from contextlib import closing
 import pytest
 
 from tests.harness.citus import SHARDED, Citus
+from tests.harness.in_process import InProcess
 from tests.harness.postgres import Cluster
 from tests.harness.server import Server
 
+IN_PROCESS = "in process"
 QUICK = ("record", "rules", "bots", "library")  # folders whose tests start no process
 
 
@@ -48,7 +51,7 @@ def new_database(request):
 
 @pytest.fixture(scope="session")
 def known_servers():
-    """By database and number. Each keeps its port, its games and its keys for the whole session."""
+    """By database, and by number or IN_PROCESS. Those of one database share its games and keys for the session."""
     return {}
 
 
@@ -57,20 +60,25 @@ def shared_servers(known_servers, new_database, tmp_path_factory):
     """Each runs from its first use to the end of that file. Left idle, its clocks would cost more than a new start."""
 
     def get(database, number):
-        if (database, number) not in known_servers:
-            if number:
-                first = get(database, 0)
-                folder, url = first.folder, first.database_url
-            else:
-                folder = tmp_path_factory.mktemp(database)
-                url = new_database(database)
-            known_servers[database, number] = Server(folder, url, HUIT_HEARTBEAT_SECONDS=0.5)
+        if (database, 0) not in known_servers:
+            place = tmp_path_factory.mktemp(database), new_database(database)
+            for its_number, kind in ((0, Server), (1, Server), (IN_PROCESS, InProcess)):
+                known_servers[database, its_number] = kind(*place, HUIT_HEARTBEAT_SECONDS=0.5)
         server = known_servers[database, number]
-        return server if server.process else server.start()
+        return server if server.is_running else server.start()
 
     yield get
     for server in known_servers.values():
         server.kill()
+
+
+@pytest.fixture
+def lone_server(request, shared_servers):
+    """Gives a database's shared instance, of the kind that this test needs."""
+    needs_a_process = "pair" in request.fixturenames or request.node.get_closest_marker("real_server")
+    return lambda database: shared_servers(
+        database, 0 if needs_a_process or request.path.parent.name != "api" else IN_PROCESS
+    )
 
 
 @pytest.fixture
@@ -80,9 +88,9 @@ def database_url(new_database, database, tmp_path):
 
 
 @pytest.fixture
-def server(shared_servers, database):
+def server(lone_server, database):
     """Shared between tests: make games on it, but do not stop it."""
-    return shared_servers(database, 0)
+    return lone_server(database)
 
 
 @pytest.fixture
@@ -92,9 +100,9 @@ def pair(shared_servers, database):
 
 
 @pytest.fixture
-def sqlite_server(shared_servers):
+def sqlite_server(lone_server):
     """For what cannot depend on the database."""
-    return shared_servers("sqlite", 0)
+    return lone_server("sqlite")
 
 
 @pytest.fixture
@@ -113,8 +121,8 @@ def api_key(server, issued_keys):
     """`api_key("arbiter")` on the shared server. Another `number` gives another key."""
 
     def get(role, number=0):
-        if (server.port, role, number) not in issued_keys:
-            issued_keys[server.port, role, number] = server.api_key(role)
-        return issued_keys[server.port, role, number]
+        if (server.folder, role, number) not in issued_keys:
+            issued_keys[server.folder, role, number] = server.api_key(role)
+        return issued_keys[server.folder, role, number]
 
     return get

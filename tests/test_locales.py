@@ -9,8 +9,7 @@ import pytest
 from babel.messages import Catalog
 
 from huit import locales
-from huit.locales.finding import Found, in_page, in_python, in_script
-from huit.locales.updating import faults, updated
+from huit.locales.update import Found, faults, in_page, in_python, in_script, updated
 from huit.text import ENGLISH, LANGUAGES, counted, message
 from tests.rules.errors import in_both
 
@@ -78,7 +77,7 @@ msgstr "kein Protokoll: {reason}."
 msgid "Play again"
 msgstr "Noch einmal"
 """
-SAY_IT = "from huit.locales.for_pages import catalogues_script as s; print(s()); import huit.__main__"
+SAY_IT = "from huit.locales import catalogues_script as s; print(s()); from huit.__main__ import run; run()"
 
 
 def test_another_language_is_one_file_and_what_it_lacks_stays_english(tmp_path):

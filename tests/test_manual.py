@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from huit.api.schemas.events import event
-from huit.api.schemas.formalities import logged_action
+from huit.api.schemas.entries import event, logged_action
 from tests import needs
 from tests.harness.server import Server
 from tests.harness.signing import NORTH

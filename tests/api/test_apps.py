@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from tests.api.test_secrecy import answers
 from tests.harness.client import Stream, Table, new_key
 from tests.harness.feed import Feed
@@ -93,6 +93,7 @@ def test_a_wrong_player_or_metadata_is_named(client, api_key):
         assert (reply.status, [error["field"] for error in reply.json["errors"]]) == (422, [field])
 
 
+@pytest.mark.real_server
 def test_only_the_app_and_arbiters_see_players_and_metadata_until_they_are_erased(server, client, app, api_key):
     player, note = "HUSH'; -- 100% \\ é😀", {"HUSH name": 'HUSH\0\n"value"'}
     table = client.create([*seats_of(player), OPEN], app, metadata=note, match={"wins": 2})
@@ -124,7 +125,7 @@ def test_only_the_app_and_arbiters_see_players_and_metadata_until_they_are_erase
     assert "HUSH" not in str(
         [server.sql(f"SELECT * FROM {name}") for name in ("games", "players", "requests", "events")]
     )
-    assert verify(table.record()).verdict == "valid"
+    assert verify_game(table.record()).verdict == "valid"
 
 
 def test_games_are_found_by_player_turn_state_and_time(client, app, api_key):
@@ -183,4 +184,4 @@ def test_an_app_lists_its_own_disputes_and_sees_no_live_hand_and_no_note(client,
     assert client.get(f"{table.path}/disputes/0-2", app).status == 404
     table.won_by(0)
     assert (read()["finding"]["body"]["action"]["card"], read()["note"]) == ("KS", None)
-    assert verify(client.get(f"{table.path}/record", app).ok()).verdict == "valid"
+    assert verify_game(client.get(f"{table.path}/record", app).ok()).verdict == "valid"

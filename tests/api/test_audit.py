@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from tests.api.test_playing import POSITION
 from tests.record.making import edited
 
@@ -78,7 +78,7 @@ def test_a_refusal_is_stored_as_its_receipt(table, client, api_key):
     assert client.get(f"{table.path}/refusals", api_key("arbiter")).ok()["refusals"] == [first, second]
     table.act(0, "resign").ok()
     assert (table.record(0)["refusals"], table.record()["refusals"]) == ([first, second], [])
-    assert verify(table.record(0), receipts=[first, second]).verdict == "valid"
+    assert verify_game(table.record(0), receipts=[first, second]).verdict == "valid"
 
 
 def test_past_200_refusals_are_counted_and_answered_but_not_stored(table):
@@ -87,7 +87,7 @@ def test_past_200_refusals_are_counted_and_answered_but_not_stored(table):
     assert table.get("/refusals", 1).ok() == {"refusals": receipts[:200], "counts": [{"seat": 1, "count": 202}]}
     assert [table.act(1, "draw", key=key).replayed for key in ("k199", "k200")] == [True, False]
     table.act(0, "resign").ok()
-    assert verify(table.record(1), receipts=receipts[-2:]).verdict == "valid"
+    assert verify_game(table.record(1), receipts=receipts[-2:]).verdict == "valid"
 
 
 def test_a_finding_says_who_acted_and_shows_only_the_openers_side(table):
@@ -105,8 +105,10 @@ def test_a_finding_says_who_acted_and_shows_only_the_openers_side(table):
     late = table.post("/disputes", {"seq": 1}, 1).ok()["finding"]["body"]
     assert late["hands"] == [["8C", "2H", "KS"], ["3S", "4S"]]
     record = table.record(1)
-    assert (len(record["disputes"]), verify(record).verdict) == (2, "valid")
-    assert verify(edited(record, ("disputes", 0, "finding", "body", "legal"), lambda _: False)).verdict == "invalid"
+    assert (len(record["disputes"]), verify_game(record).verdict) == (2, "valid")
+    assert (
+        verify_game(edited(record, ("disputes", 0, "finding", "body", "legal"), lambda _: False)).verdict == "invalid"
+    )
 
 
 def test_a_dispute_needs_one_real_subject_and_a_seat_may_open_ten(table):
@@ -155,6 +157,6 @@ def test_a_note_and_a_name_can_be_erased_and_the_record_still_verifies(table, cl
     client.call("DELETE", f"{table.path}/seats/0/name", token=table.tokens[0]).ok()
     table.play(2).act(1, "resign").ok()
     record = table.record(0)
-    assert (record["names"], verify(record).verdict) == ([None, "Player 1"], "valid")
+    assert (record["names"], verify_game(record).verdict) == ([None, "Player 1"], "valid")
     assert "Personal" not in json.dumps(record)
     assert "Player 0" not in str(server.sql("SELECT * FROM games WHERE id = :game", game=table.id))

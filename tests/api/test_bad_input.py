@@ -208,6 +208,7 @@ def test_every_number_in_a_url_has_bounds(table):
     assert table.get("/stream", headers={"Last-Event-ID": "x"}).json["errors"][0]["field"] == "Last-Event-ID"
 
 
+@pytest.mark.real_server
 def test_a_body_is_at_most_64_kib_chunked_or_not(table, server):
     padded = b'{"type": "draw"}'.ljust(64 * 1024)
     assert table.act(0, padded + b" ").problem == (413, "too_large")
@@ -221,6 +222,7 @@ def test_a_body_is_at_most_64_kib_chunked_or_not(table, server):
     assert table.act(0, padded).status == 200
 
 
+@pytest.mark.real_server
 def test_errors_outside_any_operation_are_problems_too(client, server):
     assert client.get("/v1/nowhere").problem == client.get("/static/../settings.py").problem == (404, "not_found")
     assert client.get("/static/%00").problem == (404, "not_found")

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import pairwise
 
-from huit.record import times
-from huit.record.verify import verify
+from huit import times
+from huit.record.verify.game import verify_game
 from huit.storage.database import Database
 from tests.harness.client import Stream
 from tests.harness.server import Server
@@ -27,7 +27,7 @@ def test_with_no_request_the_clock_ends_each_turn_once_and_resigns_the_third(cli
     turns = [("clock", seat, kind) for seat in (0, 1, 0, 1) for kind in ("draw", "pass")]
     assert moves(entries[1:]) == [*turns, ("clock", 0, "resign")]
     assert (table.view()["winners"], table.view()["deadline"]) == ([1], None)
-    assert verify(table.record()).verdict == "valid"
+    assert verify_game(table.record()).verdict == "valid"
 
 
 def test_there_is_no_clock_by_default_nor_before_the_deal(client):
@@ -61,7 +61,7 @@ def test_a_move_in_time_is_made_a_late_one_is_refused_and_none_is_both(pair):
             first = table.log()[1]["body"]
             in_time = times.from_text(first["at"]) < deadline
             assert (first["actor"], reply.status) == (("player", 200) if in_time else ("clock", 409))
-            assert verify(table.record(0)).verdict == "valid"
+            assert verify_game(table.record(0)).verdict == "valid"
             # By the player's own watch, and not by the log's word. Only in between may it go either way.
             return ("early" if answered < deadline else "late" if sent >= deadline else "close"), reply.status
 
@@ -95,7 +95,7 @@ def test_a_killed_instances_deadline_is_kept_by_another_and_an_outage_costs_no_t
             assert (first["body"]["actor"], first["body"]["seat"]) == ("clock", seat)
             assert instant(first) >= restarted + 1000 * game.created["game"]["turn_seconds"]
             game.act(1, "resign")
-            assert (verify(game.record()).verdict, game.record()["format"]) == ("valid", 1)
+            assert (verify_game(game.record()).verdict, game.record()["format"]) == ("valid", 1)
 
 
 def test_a_database_that_can_only_be_read_costs_no_turn(tmp_path):
@@ -120,7 +120,7 @@ def test_officials_set_and_stop_the_clock_and_forgive_timeouts(client, api_key):
     assert times.from_text(longer["game"]["deadline"]) == instant(longer["entries"][0]) + 600_000
     stopped = set_clock({"turn_seconds": None}).ok()["game"]
     assert (stopped["turn_seconds"], stopped["deadline"], table.play(2).view()["deadline"]) == (None, None, None)
-    steps = verify(table.won_by(0).record()).steps
+    steps = verify_game(table.won_by(0).record()).steps
     seq = longer["game"]["seq"]
     assert (steps[seq - 1].game.timeouts[0] > 0, steps[seq].game.timeouts) == (True, (0, 0))
     assert set_clock({"turn_seconds": 5}).problem == (409, "game_over")
@@ -136,7 +136,7 @@ def test_a_slow_bot_waits_before_each_move_and_is_never_timed_out(client, pair):
     assert moves(entries[1:]) == [("bot", 0, "contre_carte"), ("bot", 0, "draw"), ("bot", 0, "pass")]
     assert all(instant(later) - instant(earlier) >= 600 for earlier, later in pairwise(entries))
     table.act(1, "resign")
-    assert (verify(table.record()).verdict, table.record()["format"]) == ("valid", 1)
+    assert (verify_game(table.record()).verdict, table.record()["format"]) == ("valid", 1)
 
 
 def test_a_person_can_call_before_a_slow_bot_and_take_its_seat_with_a_whole_turn(client, api_key):

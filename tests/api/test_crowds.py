@@ -1,7 +1,6 @@
 """Honest crowds are served, costly work is charged to its caller, and what cannot be served is refused."""
 
 import json
-import random
 import re
 import signal
 import socket
@@ -12,11 +11,15 @@ from contextlib import ExitStack, closing
 import pytest
 
 from huit import bundled
-from huit.api import gate
+from huit.limits import overload
+from huit.limits.rates import WINDOW_SECONDS
+from huit.referee.background.clocks import GAMES_A_RUN, Clocks
+from huit.referee.background.tasks import AT_ONCE
 from huit.storage.database import Database
 from tests.api.test_long_games import BOTS_POSITION, ONE_PERSON, UNWINNABLE
 from tests.benchmarks.growth import copy_game
 from tests.harness.client import Stream, new_key
+from tests.harness.in_process import InProcess
 from tests.harness.server import Server
 from tests.harness.waiting import until
 
@@ -34,10 +37,10 @@ def long_game(client):
     return table
 
 
-def test_the_files_of_pages_have_an_allowance_of_their_own(strict):
-    client = strict.client(source="127.0.0.2")
-    statuses = [client.get("/static/icon.svg").status for _ in range(220)]
-    assert (set(statuses[:200]), statuses[-1]) == ({200}, 429)
+def test_the_files_of_pages_have_an_allowance_of_their_own(counting):
+    client = counting.client(source="127.0.0.2")
+    statuses = [client.get("/static/icon.svg").status for _ in range(201)]
+    assert statuses == [200] * 200 + [429]
     assert client.create().act(0, "draw").status == 200
 
 
@@ -69,35 +72,43 @@ def test_an_app_relays_its_tables_from_one_address_under_its_own_allowance(stric
     assert statuses == ({200} if is_an_apps else {200, 429})
 
 
-def test_a_replay_is_charged_by_its_length(strict):
-    table = long_game(strict.client(source="127.0.0.5"))
-    near, far = (table.through(strict.client(source=source)) for source in ("127.0.0.6", "127.0.0.7"))
+def test_a_replay_is_charged_by_its_length(counting):
+    table = long_game(counting.client(source="127.0.0.5"))
+    near, far = (table.through(counting.client(source=source)) for source in ("127.0.0.6", "127.0.0.7"))
     assert [near.get("/states/2").status for _ in range(2)] == [200, 200]
     assert [far.get("/states/500").status for _ in range(2)] == [200, 429]
 
 
-def test_bots_in_abandoned_games_are_charged_to_the_creator_and_other_clocks_go_on(strict):
+def test_bots_in_abandoned_games_are_charged_to_the_creator_and_other_clocks_go_on(counting, rate_clock):
     def seq_of(table):
-        return strict.sql("SELECT seq FROM games WHERE id = :id", id=table.id)[0][0]
+        return counting.sql("SELECT seq FROM games WHERE id = :id", id=table.id)[0][0]
 
-    careless, honest = strict.client(source="127.0.0.8"), strict.client(source="127.0.0.9")
+    careless, honest = counting.client(source="127.0.0.8"), counting.client(source="127.0.0.9")
     abandoned = careless.create(ONE_PERSON, rules=UNWINNABLE, position=BOTS_POSITION, turn_seconds=1)
     until(lambda: seq_of(abandoned) > 500, what="the bots")
     refused = careless.post("/v1/games", {"seats": ONE_PERSON})
     assert (refused.problem, "Bots are making" in refused.json["detail"]) == ((429, "rate_limited"), True)
     timed = honest.create(turn_seconds=1)
     until(lambda: seq_of(timed), what="the honest clock")
+    rate_clock.now += WINDOW_SECONDS
+    assert careless.post("/v1/games", {"seats": ONE_PERSON}).status == 429
+    rate_clock.now += WINDOW_SECONDS
+    assert careless.post("/v1/games", {"seats": ONE_PERSON}).status == 201
 
 
-def test_a_fresh_deadline_does_not_wait_behind_a_backlog(tmp_path):
-    with Server(tmp_path) as server, closing(Database(server.database_url)) as database:
-        client = server.client()
-        copy_game(database, client.create(turn_seconds=5).id, [random.randbytes(12).hex() for _ in range(4000)])
-        fresh = client.create(turn_seconds=5)
-        assert fresh.get("/log?after=0&wait=30").ok()["entries"]
-        assert server.sql("SELECT count(*) FROM games WHERE seq = 0")[0][0] > 1000
+def test_a_fresh_deadline_does_not_wait_behind_a_backlog(tmp_path, monkeypatch):
+    with InProcess(tmp_path) as server:
+        server.application.stop()  # its own clocks
+        referee, client, tried = server.application.referee, server.client(), []
+        copy_game(referee.store.database, client.create().id, [f"{number:024x}" for number in range(2 * AT_ONCE)])
+        fresh = client.create()
+        server.sql("UPDATE games SET deadline = CASE id WHEN :fresh THEN 2 ELSE 1 END", fresh=fresh.id)
+        monkeypatch.setattr(clocks := Clocks(referee), "apart", lambda game_id, work: tried.append(game_id))
+        clocks.run_once()
+    assert (fresh.id in tried, len(tried)) == (True, GAMES_A_RUN)
 
 
+@pytest.mark.real_server
 def test_readers_who_are_far_behind_each_get_the_whole_log(sqlite_server):
     table = long_game(sqlite_server.client())
     streams = [Stream(sqlite_server.port, f"{table.path}/stream") for _ in range(10)]
@@ -107,7 +118,7 @@ def test_readers_who_are_far_behind_each_get_the_whole_log(sqlite_server):
 def test_what_cannot_be_served_is_refused_and_its_retry_counts_once(tmp_path):
     with Server(tmp_path) as server, closing(Database(server.database_url)) as database:
         client = server.client()
-        tables = [client.create() for _ in range(4 * gate.PLACES)]
+        tables = [client.create() for _ in range(4 * overload.PLACES)]
         keys = {table: new_key() for table in tables}
 
         def draw(table):
@@ -134,7 +145,7 @@ def test_a_full_worker_turns_requests_away_on_arrival_and_keeps_their_connection
     ):
         client = server.client()
         table = client.create()
-        crowd = [held.enter_context(closing(server.client())).connection for _ in range(gate.BURST + 100)]
+        crowd = [held.enter_context(closing(server.client())).connection for _ in range(overload.BURST + 100)]
         headers = {"Authorization": f"Bearer {table.tokens[0]}", "Accept-Language": "fr"}
         for connection in crowd:
             connection.connect()
@@ -153,13 +164,13 @@ def test_a_full_worker_turns_requests_away_on_arrival_and_keeps_their_connection
         assert connection.getresponse().status == 200
 
 
-def test_the_gate_takes_a_burst_and_after_a_refusal_only_what_it_serves_quickly(monkeypatch):
-    monkeypatch.setattr(gate, "TARGET_SECONDS", 60)
-    monkeypatch.setattr(gate, "WARY_SECONDS", 60)
+def test_a_worker_takes_a_burst_and_after_a_refusal_only_what_it_serves_quickly(monkeypatch):
+    monkeypatch.setattr(overload, "TARGET_SECONDS", 60)
+    monkeypatch.setattr(overload, "WARY_SECONDS", 60)
     refused = threading.Event()
-    door = gate.Gate(on_refusal=refused.set)
-    assert (door.turns_away(gate.BURST - 1), refused.is_set()) == (False, False)
-    assert (door.turns_away(gate.BURST), refused.is_set(), door.turns_away(100)) == (True, True, True)
+    door = overload.Overload(on_refusal=refused.set)
+    assert (door.turns_away(overload.BURST - 1), refused.is_set()) == (False, False)
+    assert (door.turns_away(overload.BURST), refused.is_set(), door.turns_away(100)) == (True, True, True)
     for request in range(101):
         door.enter(request)
         door.leave(request)
@@ -187,7 +198,7 @@ def test_a_flood_from_one_address_has_nobody_else_turned_away(tmp_path):
         honest, flooder = server.client(source="127.0.0.2"), ("127.0.0.3", 0)
         flood = [
             held.enter_context(socket.create_connection(("127.0.0.1", server.port), source_address=flooder))
-            for _ in range(gate.BURST + 50)
+            for _ in range(overload.BURST + 50)
         ]
         for connection in flood:
             connection.sendall(b"GET /v1/nowhere HTTP/1.1\r\nHost: x\r\n\r\n" * 10)

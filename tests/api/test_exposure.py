@@ -4,15 +4,14 @@ import json
 import re
 import socket
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 import pytest
 
 from tests.api.test_long_games import BOTS_POSITION, ONE_PERSON, UNWINNABLE
 from tests.harness.client import Stream, new_key
+from tests.harness.in_process import InProcess
 from tests.harness.server import Server
-from tests.harness.waiting import until
 
 NEW_GAME = {"seats": [{"name": "North"}, {"name": "South"}]}
 
@@ -52,19 +51,20 @@ def test_forwarding_headers_count_only_when_trusted(strict, proxied):
     assert proxied.client().post("/v1/games", NEW_GAME, headers={"X-Forwarded-For": "192.0.2.99"}).status == 201
 
 
-def test_a_flood_is_refused_is_not_replayed_and_starves_nobody(strict):
-    table = strict.client(source="127.0.0.3").create()
+def test_a_flood_is_refused_is_not_replayed_and_starves_nobody(counting, rate_clock):
+    table = counting.client(source="127.0.0.3").create()
     flood = [table.get("", 0) for _ in range(25)]
     assert flood[-1].problem == (429, "rate_limited")
-    assert 1 <= int(flood[-1].headers["Retry-After"]) <= 10
+    assert flood[-1].headers["Retry-After"] == "10"
     assert table.act(0, "draw", key="k").status == 429
     assert table.get("", 1).status == table.client.get("/readyz").status == 200
-    retried = until(lambda: (reply := table.act(0, "draw", key="k")).status != 429 and reply)
+    rate_clock.now += 10
+    retried = table.act(0, "draw", key="k")
     assert (retried.status, retried.replayed) == (200, False)
 
 
-def test_keys_past_the_limit_cost_no_query_and_a_good_key_at_that_address_still_works(tmp_path):
-    with Server(tmp_path, HUIT_RATE_LIMITS=0.002) as server:  # 2 requests for an address, and 40 for a key
+def test_keys_past_the_limit_cost_no_query_and_a_good_key_at_that_address_still_works(tmp_path, rate_clock):
+    with InProcess(tmp_path, HUIT_RATE_LIMITS=0.002) as server:  # 2 requests for an address, and 40 for a key
         client, spent, unused = server.client(source="127.0.0.2"), server.api_key("app"), server.api_key("app")
         wrong = [f"huit_{number:012x}_{'0' * 48}" for number in range(20)] + [unused[:-48] + "0" * 48]
         assert [client.get("/v1/games", key).status for key in wrong[:3]] == [401, 401, 429]
@@ -98,10 +98,10 @@ def test_a_long_poll_that_was_hung_up_on_is_ended_when_its_place_is_needed(stric
     assert float(re.search(r"\nhuit_open_streams (.+)", watcher.get("/metrics").raw.decode())[1]) < 4
 
 
-def test_large_answers_and_unknown_paths_count_against_the_limit(strict):
-    lost = strict.client(source="127.0.0.9")
+def test_large_answers_and_unknown_paths_count_against_the_limit(counting):
+    lost = counting.client(source="127.0.0.9")
     assert {lost.get("/nowhere").status for _ in range(25)} == {404, 429}
-    table = strict.client(source="127.0.0.10").create(ONE_PERSON, rules=UNWINNABLE, position=BOTS_POSITION)
+    table = counting.client(source="127.0.0.10").create(ONE_PERSON, rules=UNWINNABLE, position=BOTS_POSITION)
     assert (table.act(0, "resign").status, table.get("", 0).status) == (200, 429)
 
 
@@ -155,21 +155,12 @@ def test_logs_are_json_and_metrics_add_up_and_neither_holds_a_secret(tmp_path):
         failed = table.get("/states/0")
         assert failed.problem == (500, "internal_error")
 
-        def read_keys(_):
-            with closing(server.client()) as own:
-                return [own.get("/v1/keys").status for _ in range(5)]
-
-        sent = 0
-        while (
-            sent < 2000
-            and sum(b"getKeys" in file.read_bytes() for file in tmp_path.glob("huit-metrics-*/counter*")) < 2
-        ):
-            with ThreadPoolExecutor(8) as pool:
-                sent += sum(map(len, pool.map(read_keys, range(8))))
-            time.sleep(0.1)
-        assert sent < 2000, "one worker took every request"
+        for other in server.worker_pids():
+            with server.pausing(other), closing(server.client()) as own:
+                assert [own.get("/healthz").status for _ in range(5)] == [200] * 5
+        assert sum(b"getHealth" in file.read_bytes() for file in tmp_path.glob("huit-metrics-*/counter*")) == 2
         metrics = client.get("/metrics").raw.decode()
-        assert f'huit_requests_total{{operation="getKeys",status="200"}} {sent}.0' in metrics
+        assert 'huit_requests_total{operation="getHealth",status="200"} 10.0' in metrics
         assert "huit_open_streams 1.0" in metrics
         stream.close()
         lines = [json.loads(line) for line in server.log.read_text().splitlines()]

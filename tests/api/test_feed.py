@@ -8,8 +8,8 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from huit.record import times
-from huit.referee.feed.reading import KEPT_MS
+from huit import times
+from huit.referee.feeds import KEPT_MS
 from huit.storage.feeds import BATCH
 from tests.harness.citus import SHARDED, lock_waits
 from tests.harness.client import ENDLESS

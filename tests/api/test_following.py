@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from huit.record import times
+from huit import times
 from huit.referee.referee import Referee
 from huit.settings import Settings
 from huit.storage.database import Database

@@ -11,6 +11,8 @@ import pytest
 from tests.api.test_bad_input import raw
 from tests.harness.server import Gunicorn
 
+pytestmark = pytest.mark.real_server
+
 
 @pytest.fixture
 def line(sqlite_server):

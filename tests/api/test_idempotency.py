@@ -126,8 +126,8 @@ def test_a_key_recovers_tokens_for_24_hours(tmp_path):
         table = Table(today.client(), today.client().post("/v1/games", NEW_GAME, key=key).ok())
         table.join(key=join_key).ok()
     tomorrow = Server(tmp_path)
-    shift = f"from huit.record import times; now = times.now; times.now = lambda: now() + {DAY}"
-    tomorrow.command = [tomorrow.command[0], "-c", f"{shift}; import huit.__main__"]
+    shift = f"from huit import times; now = times.now; times.now = lambda: now() + {DAY}"
+    tomorrow.command = [tomorrow.command[0], "-c", f"{shift}; from huit.__main__ import run; run()"]
     with tomorrow:
         again = tomorrow.client().post("/v1/games", NEW_GAME, key=key)
         assert (again.replayed, again.json["game"]["id"]) == (True, table.id)

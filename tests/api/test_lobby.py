@@ -4,12 +4,13 @@ from contextlib import closing
 
 import pytest
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from tests.harness.client import Stream, new_key
 
 NORTH, OPEN = {"name": "North"}, {"open": True}
 
 
+@pytest.mark.real_server
 def test_whoever_leaves_loses_their_token_name_and_entropy_and_another_takes_the_seat(client):
     table = client.create([NORTH, OPEN, OPEN])
     table.join("Ana", entropy="aa").ok()
@@ -25,7 +26,7 @@ def test_whoever_leaves_loses_their_token_name_and_entropy_and_another_takes_the
     assert (repeat.replayed, repeat.json) == (True, left)
     assert [table.get(f"/states/{seq}").ok()["seats"][1]["name"] for seq in (1, 3)] == [None, "Bo"]
     record = table.won_by(0).record()
-    report = verify(record)
+    report = verify_game(record)
     assert (report.verdict, report.steps[-1].game.entropy) == ("valid", (None, None, None))
     assert (record["format"], record["names"]) == (2, ["North", "Bo", "Cy"])
 
@@ -64,7 +65,7 @@ def test_starting_short_leaves_seats_vacant_and_they_keep_their_numbers(client):
     assert table.join().problem == (409, "game_full")
     record = table.play().record()
     assert {entry["body"]["seat"] for entry in record["entries"]} <= {None, 1, 3}
-    assert verify(record).verdict == "valid"
+    assert verify_game(record).verdict == "valid"
 
 
 def test_starting_with_bots_fills_every_open_seat_and_they_play(client):
@@ -72,7 +73,7 @@ def test_starting_with_bots_fills_every_open_seat_and_they_play(client):
     started = table.as_host("/start", {"fill": "Strong"}).ok()
     assert [(seat["kind"], seat["bot"]) for seat in started["game"]["seats"]][::2] == [("bot", "strong")] * 2
     assert started["entries"][1]["body"]["actor"] == "bot"
-    assert verify(table.play().record()).verdict == "valid"
+    assert verify_game(table.play().record()).verdict == "valid"
 
 
 def test_in_a_sandbox_a_vacant_seats_cards_go_under_the_stock(client):
@@ -80,7 +81,7 @@ def test_in_a_sandbox_a_vacant_seats_cards_go_under_the_stock(client):
     table = client.create([OPEN, NORTH, NORTH], position=position)
     game = table.as_host("/start").ok()["game"]
     assert (game["turn"], game["stock"]) == (1, 2)
-    assert verify(table.won_by(1).record()).verdict == "valid"
+    assert verify_game(table.won_by(1).record()).verdict == "valid"
 
 
 def test_what_cannot_be_done_is_refused_in_both_languages_and_changes_nothing(client):

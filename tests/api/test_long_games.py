@@ -1,12 +1,13 @@
 """Games of many entries."""
 
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
-from huit.record.verify import verify
-from huit.referee.long_jobs import SLICE, LongJobs
-from huit.referee.payers import Payer, paid_by
+from huit.limits.rates import UNMETERED, Meter, Windows
+from huit.limits.slow_jobs import SLICE, SlowJobs
+from huit.record.verify.game import verify_game
+from tests.harness.waiting import until
 
 # Every card is wild and none may be the last, so nobody goes out.
 UNWINNABLE = {"effects": {rank: {"wild": True, "last": "forbidden"} for rank in "23456789TJQKA"}}
@@ -25,47 +26,54 @@ def test_bots_that_cannot_finish_resign_and_their_long_log_replays(client):
         "finished",
     )
     assert table.get("/states/502").ok() == table.view()
-    assert verify(table.record()).verdict == "valid"
+    assert verify_game(table.record()).verdict == "valid"
 
 
-def test_long_jobs_take_turns_and_short_ones_do_not_wait():
-    pacer, began, release, order = LongJobs(), threading.Event(), threading.Event(), []
+def slow_jobs():
+    """And the payers whose jobs have come to queue."""
+    queued = []
+    return SlowJobs(SimpleNamespace(leave=lambda meter: queued.append(meter.payer))), queued
+
+
+def test_slow_jobs_take_turns_and_short_ones_do_not_wait():
+    (jobs, queued), release, order = slow_jobs(), threading.Event(), []
 
     def job(name):
         yield from range(SLICE)
         order.append(name)
-        began.set()
-        release.wait(10)
+        release.wait(60)
         yield SLICE
         order.append(name)
 
     with ThreadPoolExecutor(2) as pool:
-        jobs = [pool.submit(pacer.run, job("first"))]
-        began.wait(10)
-        jobs.append(pool.submit(pacer.run, job("second")))
-        assert (pacer.run(iter("abc")), release.wait(0.1), order) == (["a", "b", "c"], False, ["first"])
+        runs = [pool.submit(jobs.run, job("first"), Meter(Windows(), "one", ()))]
+        until(lambda: order)
+        runs.append(pool.submit(jobs.run, job("second"), Meter(Windows(), "another", ())))
+        until(lambda: len(queued) == 2)
+        assert (jobs.run(iter("abc"), UNMETERED), order) == (["a", "b", "c"], ["first"])
         release.set()
     assert order == ["first", "first", "second", "second"]
-    assert jobs[0].result() == jobs[1].result() == list(range(SLICE + 1))
+    assert runs[0].result() == runs[1].result() == list(range(SLICE + 1))
 
 
-def test_a_long_job_does_not_wait_behind_all_of_another_payers():
-    pacer, release, order = LongJobs(), threading.Event(), []
+def test_a_slow_job_does_not_wait_behind_all_of_another_payers(monkeypatch):
+    (jobs, queued), release, asking, own = slow_jobs(), threading.Event(), [], threading.local()
+    take_turn = jobs._turn.acquire
+    monkeypatch.setattr(jobs._turn, "acquire", lambda timeout: asking.append(own.payer) or take_turn(timeout=timeout))
 
-    def job(name):
+    def job():
         yield from range(SLICE)
-        order.append(name)
-        release.wait(10)
+        release.wait(60)
 
-    def run_for(name):
-        payer = Payer()
-        payer.name = name
-        with paid_by(payer):
-            pacer.run(job(name))
+    def run_for(payer):
+        own.payer = payer
+        jobs.run(job(), Meter(Windows(), payer, ()))
 
     with ThreadPoolExecutor(11) as pool:
-        for name in [*["greedy"] * 10, "honest"]:
-            pool.submit(run_for, name)
-            time.sleep(0.05)
+        runs = [pool.submit(run_for, "greedy") for _ in range(10)]
+        until(lambda: len(queued) == 10 and asking)
+        runs.append(pool.submit(run_for, "honest"))
+        until(lambda: "honest" in asking)
         release.set()
-    assert (len(order), "honest" in order[:6]) == (11, True)  # second as a rule, but a thread may slip ahead
+    assert [run.exception() for run in runs] == [None] * 11
+    assert asking == ["greedy", "honest", *["greedy"] * 9]

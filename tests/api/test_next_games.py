@@ -2,8 +2,8 @@
 
 import json
 
-from huit.record.verify import verify
-from huit.record.verify_match import verify_match
+from huit.record.verify.game import verify_game
+from huit.record.verify.match import verify_match
 from tests.harness.client import Table
 
 REMOTE = {"X-Forwarded-For": "192.0.2.1"}  # from where nobody may create a game without a key
@@ -44,7 +44,7 @@ def test_a_rematch_waits_for_each_person_and_keeps_the_table_as_it_was(client, p
     second.act(0, "resign").ok(), second.act(1, "resign").ok()
     record = second.record(0)
     assert record["entries"][0]["body"]["action"]["previous"] == {"game": first.id, "hash": first.log()[-1]["hash"]}
-    assert verify(record).steps[-1].game.entropy == ("ab", None, None)
+    assert verify_game(record).steps[-1].game.entropy == ("ab", None, None)
     assert first.record()["format"] == 1
 
 

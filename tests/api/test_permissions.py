@@ -7,13 +7,11 @@ from contextlib import closing
 
 import pytest
 
+from huit.access.credentials import SPECTATOR
+from huit.access.permissions import EVERYONE, Case, Permission, require
 from huit.api import routes  # noqa: F401 (registers the operations)
 from huit.api.operations import OPERATIONS
-from huit.referee.access.callers import SPECTATOR
-from huit.referee.access.guard import Case, require
-from huit.referee.access.permissions import EVERYONE, Permission
-from huit.referee.problems import Problem
-from tests.harness.client import Stream
+from huit.problems import Problem
 
 POSITION = {"hands": [["2H", "KS"], ["3H", "4H"]], "discard": ["5H"], "stock": ["QS", "QD"]}
 REMOTE = {"X-Forwarded-For": "192.0.2.1"}
@@ -87,7 +85,7 @@ def attempt(client, table, row, bearer):
     operation = BY_NAME[name]
     path = operation.path.format(game_id=table.id, seat=0, seq=0, dispute_id="0-1", name="base") + mark + query
     if name == "streamLog":
-        with closing(Stream(client.port, path, bearer, headers=REMOTE)) as stream:
+        with closing(client.stream(path, bearer, headers=REMOTE)) as stream:
             return stream.status
     body = next(iter(operation.examples.values()), None)
     body = body | {"invite": table.created["invite"]} if name == "joinGame" else body

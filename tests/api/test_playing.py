@@ -2,7 +2,7 @@
 
 import pytest
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from huit.rules.cards import make_pack
 
 POSITION = {"hands": [["8C", "2H", "KS"], ["3S", "4S"]], "discard": ["5H"], "stock": ["QS", "QD", "9C"]}
@@ -27,7 +27,7 @@ def test_a_whole_game_ends_and_its_record_verifies(client, preset):
     assert (view["status"], view["turn"]) == ("finished", None)
     assert view["winners"]
     assert (view["points"] is not None) == (preset in ("jokers", "crazy_eights"))
-    assert verify(table.record()).verdict == "valid"
+    assert verify_game(table.record()).verdict == "valid"
 
 
 def test_an_answer_holds_the_view_and_the_entry_with_the_drawn_card(client):

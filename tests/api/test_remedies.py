@@ -2,7 +2,7 @@
 
 import json
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 
 AS_PLAYED = {"winners": [1], "void": False, "ruled": False}
 
@@ -31,7 +31,7 @@ def test_the_latest_remedy_stands_for_every_reader_and_the_log_stays_as_played(s
     result = {"winners": [0], "void": False, "ruled": True}
     for seat in (None, 0, 1):
         assert (table.view(seat)["winners"], table.view(seat)["result"]) == ([1], result)
-        assert verify(table.record(seat)).result == result
+        assert verify_game(table.record(seat)).result == result
     assert table.log() == log
 
     public = [

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from huit.presets import load_presets
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from tests.harness.server import Server
 from tests.rules.errors import in_both
 
@@ -55,7 +55,7 @@ def test_a_preset_is_a_file_and_changing_it_changes_no_stored_game(tmp_path):
         assert server.client().create(rules={"preset": "quick"}).view()["seats"][0]["cards"] == 9
         options = table.get("/rules").ok()["options"]
         assert (options["hand_size"], options["effects"]["8"]) == (4, {"wild": True})
-        assert verify(table.play().record()).verdict == "valid"
+        assert verify_game(table.play().record()).verdict == "valid"
         file.write_text('{"options": {"jokers": 2}}')
         refused = server.run("db", "upgrade")
         assert (refused.returncode, "Quick.json: jokers, effects.JK" in refused.stderr) == (1, True)

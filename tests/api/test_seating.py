@@ -4,17 +4,11 @@ from contextlib import closing
 
 import pytest
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from tests.api.test_playing import POSITION
 from tests.harness.client import new_key
 
 NAMED, OPEN = {"name": "North"}, {"open": True}
-
-
-@pytest.fixture
-def client(pair):
-    with closing(pair[0].client()) as connected:
-        yield connected
 
 
 @pytest.fixture
@@ -35,7 +29,7 @@ def test_the_deal_comes_when_the_last_seat_fills(client, other):
     assert [seat["name"] for seat in last["game"]["seats"]] == ["East", "North", "West"]
     assert [seat["name"] for seat in table.get("/states/0").ok()["seats"]] == [None, "North", None]
     assert table.join().problem == (409, "game_full")
-    assert verify(table.through(other).play().record(1)).verdict == "valid"
+    assert verify_game(table.through(other).play().record(1)).verdict == "valid"
 
 
 def test_only_this_games_invite_opens_a_seat_and_it_is_no_token(client):
@@ -58,7 +52,7 @@ def test_no_answer_leaves_a_bot_on_turn(client, other, preset):
         view, entries = answer["game"], entries + answer["entries"]
     assert [entry["hash"] for entry in entries] == [entry["hash"] for entry in table.log()]
     assert all((entry["body"]["actor"] == "bot") == (entry["body"]["seat"] != 2) for entry in entries[1:])
-    assert verify(table.record()).verdict == "valid"
+    assert verify_game(table.record()).verdict == "valid"
 
 
 def test_the_strong_bot_catches_a_silent_player_and_says_carte_itself(client):
@@ -76,7 +70,7 @@ def test_bots_move_after_a_join_and_finish_a_game_that_its_people_left(client):
     table = client.create([{"bot": "random"}, OPEN, {"bot": "strong"}])
     assert table.join().ok()["game"]["turn"] == 1
     assert table.act(1, "resign").ok()["game"]["status"] == "finished"
-    assert verify(table.record()).verdict == "valid"
+    assert verify_game(table.record()).verdict == "valid"
 
 
 def test_the_host_may_abort_only_before_the_first_ply(client, other, api_key):
@@ -88,12 +82,12 @@ def test_the_host_may_abort_only_before_the_first_ply(client, other, api_key):
         assert "secret" in answer["entries"][0]["body"]
         assert table.act(0, "draw").problem == (409, "game_over")
         assert table.view(0)["you"]["legal_actions"] == []
-        assert verify(table.record(0)).verdict == "valid"
+        assert verify_game(table.record(0)).verdict == "valid"
     assert waiting.join().problem == (409, "game_over")
     assert other.post(f"{begun.path}/abort", None, begun.created["host_token"]).problem == (403, "forbidden")
     assert other.post(f"{begun.path}/abort", {}, api_key("arbiter")).ok()["entries"][0]["body"]["actor"] == "arbiter"
     assert other.post(f"{begun.path}/abort", None, api_key("arbiter")).problem == (409, "game_over")
-    assert verify(begun.record()).verdict == "valid"
+    assert verify_game(begun.record()).verdict == "valid"
 
 
 def test_a_replaced_token_stops_working_everywhere_and_the_chain_says_so(client, other, api_key):
@@ -113,7 +107,7 @@ def test_a_replaced_token_stops_working_everywhere_and_the_chain_says_so(client,
     ]
     assert table.post("/disputes", {"seq": 3}, 1).ok()["finding"]["body"]["acted"]["generation"] == 2
     table.act(1, "resign").ok()
-    assert verify(table.record(1)).verdict == "valid"
+    assert verify_game(table.record(1)).verdict == "valid"
     assert table.post("/seats/0/token", seat=0).problem == (409, "game_over")
 
 
@@ -154,7 +148,7 @@ def test_an_app_lists_aborts_and_reissues_its_own_games_and_no_others(client, ot
     assert other.get(first.path, token).ok()["you"]["seat"] == 0
     entry = other.post(f"{first.path}/abort", None, app).ok()["entries"][0]["body"]
     assert (entry["actor"], entry["action"]) == ("host", {"type": "abort", "by": "app"})
-    assert verify(first.record()).verdict == "valid"
+    assert verify_game(first.record()).verdict == "valid"
     assert listed(app) == [table.id for table in reversed(tables)]
     assert (listed(app, "&status=aborted"), len(listed(app, "&status=playing")), listed(rival)) == ([first.id], 4, [])
     assert [other.get("/v1/games", key).status for key in (None, api_key("monitor"))] == [401, 403]

@@ -13,10 +13,10 @@ from huit.presets import load_presets
 from huit.rules.actions import Action
 from huit.rules.cards import CARDS
 from huit.rules.deal import deal
-from huit.rules.engine import apply
 from huit.rules.legality import legal_actions
+from huit.rules.play import apply
 from huit.rules.refusals import Refused
-from tests.harness.client import Stream, Table
+from tests.harness.client import Table
 from tests.harness.feed import Feed
 
 CARD = re.compile(r"\b(?:(?:10|[2-9JQKA])[CDHS]|JK)\b")
@@ -35,7 +35,7 @@ def answers(table, token, seats):
         for seat in (None, *range(seats)) if "seat" in operation.query or "{dispute_id}" in operation.path else (None,):
             path = operation.path.format(**known, dispute_id=f"{seat}-1") + ("" if seat is None else f"?seat={seat}")
             if operation.name == "streamLog":
-                with closing(Stream(client.port, path, token)) as stream:
+                with closing(client.stream(path, token)) as stream:
                     got = [stream.entry() for _ in range(seq + 1)] if stream.status == 200 else stream.status
             elif operation.name == "listEvents" and client.get(f"{path}?limit=1", token).status == 200:
                 got = [event for event in Feed.through(client, token).rest("limit=1000") if event["game"] == table.id]
@@ -109,7 +109,7 @@ def test_no_change_of_the_table_shows_a_hidden_card_and_whoever_has_gone_sees_no
                 assert set(CARD.findall(answers(table, token, 4))) <= public | dealt.get(seat, set())
 
         def goes(table, seat):
-            streams.append(Stream(client.port, f"{table.path}/stream", table.tokens[seat], table.view()["seq"]))
+            streams.append(client.stream(f"{table.path}/stream", table.tokens[seat], table.view()["seq"]))
             gone.append(table.tokens[seat])
             table.tokens[seat] = None
             return gone[-1]

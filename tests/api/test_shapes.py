@@ -8,19 +8,18 @@ import pytest
 
 import huit
 from huit.api.openapi import contract
-from huit.api.responses import ProblemBody
-from huit.api.schemas import disputes, formalities, games, log, matches
+from huit.api.responses import STATUS_OF, ProblemBody
+from huit.api.schemas import disputes, entries, games, log, matches
 from huit.api.schemas.actions import action
-from huit.api.schemas.events import event
-from huit.api.statuses import STATUS_OF
+from huit.api.schemas.entries import event
 from huit.record import bodies
 from huit.record.formalities import DEFINITIONS
+from huit.record.game import GameResult
 from huit.record.matches import DealScore, ScoreSheet
-from huit.record.results import GameResult
 from huit.referee.views import ShownGame, ShownSeat
 from huit.rules.actions import ACTIONS, Action, ActionFields, ActionType
+from huit.rules.deal import GivenPosition
 from huit.rules.events import Event
-from huit.rules.sandbox import GivenPosition
 from huit.rules.view import OwnView
 
 
@@ -36,9 +35,9 @@ from huit.rules.view import OwnView
         (games.Seat, [ShownSeat]),
         (games.You, [OwnView]),
         (games.Position, [GivenPosition]),
-        (formalities.Create, [bodies.Creation]),
-        (formalities.PreviousGame, [bodies.Previous]),
-        (formalities.MatchSoFar, [bodies.SoFar]),
+        (entries.Create, [bodies.Creation]),
+        (entries.PreviousGame, [bodies.Previous]),
+        (entries.MatchSoFar, [bodies.SoFar]),
         (log.EntryBody, [bodies.EntryBody]),
         (log.RefusalBody, [bodies.Stamp, bodies.RefusalFacts]),
         (disputes.FindingBody, [bodies.Stamp, bodies.DatedFinding]),
@@ -63,7 +62,7 @@ def test_the_table_of_actions_and_their_type_agree():
 
 
 def test_each_formality_is_published_with_the_fields_that_the_verifier_reads():
-    published = formalities.logged_action().variants
+    published = entries.logged_action().variants
     assert set(DEFINITIONS) == set(get_args(bodies.FormalityType)) == published.keys() - ACTIONS.keys()
     for kind in DEFINITIONS.keys() - {"create"}:
         assert set(published[kind].fields) == {"type", *DEFINITIONS[kind].fields}

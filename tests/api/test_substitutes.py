@@ -3,7 +3,7 @@
 import json
 from contextlib import closing
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from tests.harness.client import Stream, new_key
 
 # Nothing in the stock can be played, so a bot draws and passes.
@@ -48,13 +48,13 @@ def test_officials_take_a_seat_back_from_a_bot(client, api_key):
         table.tokens[seat] = taken["token"]
     record = table.play(6).won_by(2).record()
     assert "bot" not in {entry["body"]["actor"] for entry in record["entries"]}
-    assert verify(record).verdict == "valid"
+    assert verify_game(record).verdict == "valid"
 
 
 def test_when_the_last_person_goes_the_bots_finish_the_game(client):
     table = client.create([{"name": "North"}, {"bot": "strong"}])
     assert table.post("/seats/0/substitute", {"bot": "random"}, 0).ok()["game"]["status"] == "finished"
-    assert verify(table.record()).verdict == "valid"
+    assert verify_game(table.record()).verdict == "valid"
     assert table.as_host("/next").problem == (409, "too_few_players")
 
 

@@ -72,7 +72,7 @@ def _fill(server, count):
         referee = Referee(Settings.from_environment(server.environment), database)
         copies = []
         for game_id in random.sample(ids, SAMPLES):
-            saved = referee.games.load(game_id)
+            saved = referee.store.games.load(game_id)
             tokens = [referee.credentials.seat_token(saved, seat) for seat in (0, 1)]
             copies.append(Table(client, {"game": {"id": game_id}, "tokens": tokens}))
     return copies

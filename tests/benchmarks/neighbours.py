@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
-from huit.record import times
+from huit import times
 from huit.storage.database import Database
 from tests.api.test_long_games import BOTS_POSITION, ONE_PERSON, UNWINNABLE
 from tests.benchmarks.bench import instance, resume_and_move, timed

@@ -5,7 +5,7 @@ import pytest
 
 import huit
 from huit.bots import BOTS
-from huit.library import contest
+from huit.library import arena
 from huit.rules.cards import RANKS
 from tests.rules.games import PRESETS, game
 from tests.rules.generators import random_table
@@ -27,8 +27,8 @@ def play(rules, bots, seed):
 
 
 def test_strong_beats_random_in_a_seeded_sample():
-    duel = contest.Contest(("strong", "random"), {}, "sample")
-    assert sum(contest.play(duel, number) == (0,) for number in range(800)) >= 0.62 * 800
+    duel = arena.Contest(("strong", "random"), {}, "sample")
+    assert sum(arena.play(duel, number) == (0,) for number in range(800)) >= 0.62 * 800
 
 
 @pytest.mark.parametrize("preset", PRESETS)

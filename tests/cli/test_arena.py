@@ -11,8 +11,7 @@ from random import Random
 import pytest
 
 import huit
-from huit.library.arena import margin, standings
-from huit.library.contest import BotFault, Contest, load_bot, play
+from huit.library.arena import BotFault, Contest, load_bot, margin, play, standings
 from tests.harness.waiting import until
 
 HUIT = [sys.executable, "-P", "-m", "huit"]  # as when it is installed, Python does not look in the current folder

@@ -14,8 +14,8 @@ from click.testing import CliRunner
 
 from huit.api.schemas.actions import action
 from huit.bundled import version
-from huit.cli import main
-from huit.record import narration
+from huit.cli.main import main
+from huit.record import narrator
 from huit.rules.refusals import Refusal
 from tests.harness.signing import NORTH
 from tests.record.dishonest import ended, honest
@@ -134,7 +134,9 @@ def test_any_other_file_is_not_a_record_and_says_why(saved, tmp_path):
 
 
 def test_verify_reads_a_pipe_and_loads_no_server_or_database():
-    program = "import sys; sys.modules.update(flask=None, sqlalchemy=None, gevent=None); import huit.__main__"
+    program = (
+        "import sys; sys.modules.update(flask=None, sqlalchemy=None, gevent=None); from huit.__main__ import run; run()"
+    )
     done = subprocess.run(
         [sys.executable, "-c", program, "verify", "-"], input=GOLDEN.read_bytes(), capture_output=True
     )
@@ -168,12 +170,12 @@ def test_replay_tells_the_game_in_either_language():
 
 def test_every_refusal_and_every_action_has_french_words():
     codes = {refusal.code for refusal in Refusal} | set(action().variants)
-    assert [code for code in codes if narration.word(code).say("fr") == code or narration.word(code).en != code] == []
+    assert [code for code in codes if narrator.word(code).say("fr") == code or narrator.word(code).en != code] == []
 
 
 SHORT_OF_MEMORY = """
 import resource, sys
-from huit.cli import main
+from huit.cli.main import main
 
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 20_000_000,) * 2)
@@ -199,10 +201,10 @@ def test_no_other_failure_of_the_command_passes_for_a_verdict(monkeypatch):
         command = [sys.executable, "-u", "-m", "huit", "verify", GOLDEN, *more]
         assert subprocess.run(command, stdout=output, stderr=output).returncode == 4
     os.close(output)
-    unloadable = "import sys; sys.modules['orjson'] = None; import huit.__main__"
+    unloadable = "import sys; sys.modules['orjson'] = None; from huit.__main__ import run; run()"
     assert subprocess.run([sys.executable, "-c", unloadable, "verify", GOLDEN], capture_output=True).returncode == 4
     for failure in (KeyboardInterrupt, ZeroDivisionError):
-        monkeypatch.setattr("huit.cli.audit.conclude", Mock(side_effect=failure))
+        monkeypatch.setattr("huit.cli.verify.conclude", Mock(side_effect=failure))
         assert run("verify", GOLDEN)[0] == 4
 
 

@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 
 from huit.settings import CannotStart
-from huit.storage import copying
+from huit.storage.admin import copy
+from huit.storage.admin.migrate import upgrade
 from huit.storage.database import Database
-from huit.storage.migrate import upgrade
 from tests.cli.club import Club
 from tests.harness.feed import Feed
 from tests.harness.server import Server
@@ -30,7 +30,7 @@ def club(tmp_path_factory):
 def copy_in_this_process(source_url, target_url, show=lambda done, of: None):
     with closing(Database(source_url, patient=True)) as source, closing(Database(target_url, patient=True)) as target:
         upgrade(target)
-        return copying.copy_store(source, target, show)
+        return copy.copy_store(source, target, show)
 
 
 def test_a_store_goes_to_postgres_and_back_and_every_token_key_retry_and_cursor_works(club, cluster, tmp_path):
@@ -54,8 +54,8 @@ def test_a_store_goes_to_postgres_and_back_and_every_token_key_retry_and_cursor_
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, "a changed row"])
 def test_a_copy_that_fails_keeps_nothing_and_can_be_run_again(club, database_url, monkeypatch, failure):
-    monkeypatch.setattr(copying, "PAGE", 3)
-    written = copying._written
+    monkeypatch.setattr(copy, "PAGE", 3)
+    written = copy._written
 
     def interrupt(done, of):
         if failure is KeyboardInterrupt and done > of * 0.9:
@@ -66,7 +66,7 @@ def test_a_copy_that_fails_keeps_nothing_and_can_be_run_again(club, database_url
         connection.exec_driver_sql("UPDATE refusals SET seq = seq + 1")
 
     with monkeypatch.context() as patch, pytest.raises((KeyboardInterrupt, CannotStart), match=r"^$|refusals differs"):
-        patch.setattr(copying, "_written", written if failure is KeyboardInterrupt else write_wrongly)
+        patch.setattr(copy, "_written", written if failure is KeyboardInterrupt else write_wrongly)
         copy_in_this_process(club.server.database_url, database_url, interrupt)
     copied = copy_in_this_process(club.server.database_url, database_url)
     assert (copied.games, copied.was_there, copied.source_moved) == (6, False, False)

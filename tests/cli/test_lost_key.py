@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from tests.harness.server import Server
 
 
@@ -38,6 +38,6 @@ def test_games_go_on_under_a_new_key_once_their_tokens_are_replaced(tmp_path, da
         assert table.get("", 0).problem == (401, "bad_token")
         for seat, key in ((0, app), (2, arbiter)):
             table.tokens[seat] = client.post(f"{table.path}/seats/{seat}/token", None, key).ok()["token"]
-        assert verify(table.play().record(), list(keys.values())).verdict == "valid"
-        assert verify(finished.record(), list(old_keys.values())).verdict == "valid"
+        assert verify_game(table.play().record(), list(keys.values())).verdict == "valid"
+        assert verify_game(finished.record(), list(old_keys.values())).verdict == "valid"
         assert client.post(f"{waiting.path}/abort", None, arbiter).status == 200

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from tests.harness.client import ENDLESS
 from tests.harness.postgres import postgres_program
 from tests.harness.server import Server
@@ -65,7 +65,7 @@ def test_check_finds_each_kind_of_damage_and_rebuilds_only_a_games_row(own):
     assert own.run("db", "check", "--rebuild").stdout.endswith("1 sound, 3 rebuilt, 3 faulty.\n")
     assert [seat["name"] for seat in unnamed.view()["seats"]] == [None, None]
     assert garbled.view(0) == view
-    assert verify(garbled.play().record()).verdict == "valid"
+    assert verify_game(garbled.play().record()).verdict == "valid"
 
 
 def test_a_backup_taken_while_serving_restores(own, database, request, tmp_path):
@@ -132,7 +132,7 @@ def test_after_a_rotation_old_records_verify_and_old_tokens_work(own, tmp_path):
     table.act(1, "resign").ok()
     keys = client.get("/v1/keys").ok()["keys"]
     assert list(dict.fromkeys(entry["body"]["key"] for entry in table.log())) == list(keys)
-    assert [verify(game.record(), list(keys.values())).verdict for game in (finished, table)] == ["valid"] * 2
+    assert [verify_game(game.record(), list(keys.values())).verdict for game in (finished, table)] == ["valid"] * 2
 
 
 def test_purge_takes_old_ended_games_and_spares_the_disputed(own):
@@ -172,7 +172,7 @@ def test_erase_removes_a_name_and_the_record_still_verifies(server, client):
     table.post("/disputes", {"seq": 0, "note": "Personal"}, 1).ok()
     assert server.run("erase", table.id, 1).returncode == 0
     record = table.record(1)
-    assert (record["names"], "Personal" in json.dumps(record), verify(record).verdict) == (
+    assert (record["names"], "Personal" in json.dumps(record), verify_game(record).verdict) == (
         ["Player 0", None],
         False,
         "valid",

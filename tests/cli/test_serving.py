@@ -8,8 +8,8 @@ import time
 
 import pytest
 
-from huit.record.verify import verify
-from huit.record.verify_match import verify_match
+from huit.record.verify.game import verify_game
+from huit.record.verify.match import verify_match
 from tests.harness.client import Stream, Table
 from tests.harness.server import Server
 from tests.harness.waiting import until
@@ -26,7 +26,7 @@ def test_a_game_killed_halfway_resumes_and_a_repeated_request_is_applied_once(tm
         again = table.act(seat, action, key="before the kill")
         assert (again.json, again.replayed) == (first, True)
         assert [table.view(0), table.view(1)] == views
-        assert verify(table.play().record(), receipts=first["entries"]).verdict == "valid"
+        assert verify_game(table.play().record(), receipts=first["entries"]).verdict == "valid"
 
 
 def test_shutdown_finishes_a_request_under_way_and_waits_for_no_reader(tmp_path):
@@ -106,7 +106,7 @@ def test_the_data_folder_is_its_owners_alone(sqlite_server):
 def test_seed_plays_its_games_and_says_how_to_look_at_them(server, client):
     told = server.run("seed").stdout
     finished, under_way, match = dict.fromkeys(re.findall("/v1/games/([0-9a-f]+)", told))
-    assert verify(client.get(f"/v1/games/{finished}/record").ok()).verdict == "valid"
+    assert verify_game(client.get(f"/v1/games/{finished}/record").ok()).verdict == "valid"
     table = Table(client, {"game": {"id": under_way}, "tokens": re.findall("Bearer ([^']+)", told)})
     assert (table.view()["status"], table.view()["ply"]) == ("playing", 9)
     assert table.play(1).view()["seq"] == 10

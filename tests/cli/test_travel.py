@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 import huit
+from huit import times
 from huit.bundled import version
-from huit.record import times
 from tests.cli.club import Club, moved
 from tests.harness.server import Server
 from tests.harness.signing import NORTH, STRANGER

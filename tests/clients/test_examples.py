@@ -60,7 +60,7 @@ def typescript(tmp_path_factory):
     return folder, [node, "dist/play.js"]
 
 
-@pytest.fixture(params=["python", "typescript"])
+@pytest.fixture(params=["python", pytest.param("typescript", marks=pytest.mark.installs)])
 def example(request):
     return request.getfixturevalue(request.param)
 

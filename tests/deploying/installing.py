@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from tests.harness.client import Stream
 
 ROOT = Path(__file__).parents[2]
@@ -34,7 +34,7 @@ def assert_serves(server):
     assert table.act(0, {"type": "pass", "ply": 9}, key="late").problem == (409, "stale")
     table.play(2).act(0, "resign").ok()
     assert stream.rest() == table.log(0)
-    assert (verify(record := table.record(0)).verdict, record["names"][0]) == ("valid", "Sœur")
+    assert (verify_game(record := table.record(0)).verdict, record["names"][0]) == ("valid", "Sœur")
     assert [client.get(path).status for path in ("/", "/replay", "/docs", "/openapi.yaml", "/metrics")] == [200] * 5
     assert client.get("/v1/rulesets/cumul?lang=fr").ok()["title"] == "8 Américain avec cumul des as"
     assert "Nouvelle partie" in client.get("/static/catalogues.js").raw.decode()

@@ -17,6 +17,8 @@ from tests import needs
 from tests.deploying.installing import ROOT, assert_serves, copy_source, run
 from tests.harness.server import Server
 
+pytestmark = pytest.mark.installs
+
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 UV = [sys.executable, "-m", "uv", "--quiet", "pip"]
 WHEELS_ONLY = ["--only-binary", ":all:"]

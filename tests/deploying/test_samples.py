@@ -16,6 +16,8 @@ from tests import needs
 from tests.deploying.installing import NO_COMPILER, ROOT, assert_serves, run
 from tests.harness.server import Server
 
+pytestmark = pytest.mark.installs
+
 
 class Image:
     """The Dockerfile, carried out in a folder that stands for the root."""

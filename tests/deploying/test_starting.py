@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from huit.settings import Settings
+from huit.storage.admin.migrate import upgrade
 from huit.storage.database import Database
-from huit.storage.migrate import upgrade
 from tests import needs
 from tests.harness.server import Server
 
@@ -58,7 +58,7 @@ def test_a_new_database_that_cannot_hold_every_name_is_refused_and_one_in_use_st
     assert "encoding is LATIN1" in refusal(server)
     assert cluster.sql("SELECT count(*) FROM pg_tables WHERE schemaname = 'public'", "latin1") == [(0,)]
     with closing(Database(server.database_url)) as database, pytest.MonkeyPatch.context() as patch:
-        patch.setattr("huit.storage.migrate._narrow_encoding", lambda connection: None)
+        patch.setattr("huit.storage.admin.migrate._narrow_encoding", lambda connection: None)
         upgrade(database, "0001")
     with server:
         assert "encoding is LATIN1" in logged(server, "check_the_settings")[0]["cause"]

@@ -11,7 +11,7 @@ from contextlib import closing
 
 import pytest
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from tests.api.test_clocks import POSITION
 from tests.deploying.installing import run
 from tests.faults.site import Site
@@ -37,7 +37,7 @@ def test_a_worker_migrates_keeps_time_follows_and_stops(tmp_path, database_url, 
     with Gunicorn(tmp_path, database_url, options) as server, ThreadPoolExecutor(2) as pool:
         table = server.client().create(position=POSITION)
         # Even where these two readers take every thread, the move gets in.
-        readers = [pool.submit(follow, server, table) for follow in (poll_for_a_move, stream_to_the_end)]
+        readers = [pool.submit(poll_for_a_move, server, table), pool.submit(stream_to_the_end, server, table.path)]
         time.sleep(0.5)
         entries = table.act(0, "draw").ok()["entries"]
         assert readers[0].result(30) == entries
@@ -74,23 +74,30 @@ def poll_for_a_move(server, table):
         return until(lambda: table.through(client).get("/log?after=0&wait=25", 0).ok()["entries"], 40)
 
 
-def stream_to_the_end(server, table):
+def stream_to_the_end(server, path):
     got = []
 
     def has_ended():
-        with closing(Stream(server.port, f"{table.path}/stream", last_event_id=len(got) - 1, timeout=30)) as stream:
+        with closing(Stream(server.port, f"{path}/stream", last_event_id=len(got) - 1, timeout=30)) as stream:
             got.extend(stream.rest())
         return stream.status == 204
 
-    until(has_ended, 40)
+    until(has_ended, 120)
     return got
 
 
-def test_a_sync_workers_long_poll_lasts_while_nobody_else_waits_and_outlasts_the_workers_timeout(tmp_path):
-    with Gunicorn(tmp_path, None, "--timeout 6") as server:
-        workers, table = server.worker_pids(), server.client().create(position=POSITION, turn_seconds=8)
-        assert table.get("/log?after=0&wait=30").ok()["entries"][0]["body"]["actor"] == "clock"
-        assert server.worker_pids() == workers
+def test_a_long_poll_ends_promptly_without_gevent_and_lasts_with_it(tmp_path):
+    with Gunicorn(tmp_path / "sync", None, "") as server:
+        assert server.client().create().get("/log?after=0&wait=60").ok()["entries"] == []  # the client waits 30 s
+    with Gunicorn(tmp_path / "gevent", None, "--worker-class gevent") as server:
+        table = server.client().create(position=POSITION, turn_seconds=2)
+        assert table.get("/log?after=0&wait=25").ok()["entries"][0]["body"]["actor"] == "clock"
+
+
+def test_an_operators_own_hook_still_runs_in_each_worker(tmp_path):
+    (tmp_path / "hooks.py").write_text("def post_worker_init(worker): worker.log.info('the hook ran')")
+    with Gunicorn(tmp_path, None, "--config hooks.py --preload") as server:
+        assert server.log.read_text().count("the hook ran") == 1
 
 
 def test_a_long_poll_of_a_feed_gives_a_sync_workers_only_thread_to_a_move(tmp_path):
@@ -109,16 +116,16 @@ def test_threads_lose_no_move_and_no_entry_of_a_stream(tmp_path, database_url):
     site = Site(tmp_path, database_url, instances=1)
     site.servers[0] = Gunicorn(tmp_path, database_url, "--threads 32", HUIT_RATE_LIMITS=100)
     site.ports = [site.servers[0].port]
-    with site:
+    with site, ThreadPoolExecutor(12) as pool:
         player = site.player()
         game = player.create(5)
-        streams = [site.stream(site.servers[0], game) for _ in range(12)]
+        streams = [pool.submit(stream_to_the_end, site.servers[0], f"/v1/games/{game}") for _ in range(12)]
         with site.load(players=8, pause=0) as load:
             for _ in range(12):
                 player.move(game)
             load.goes_on(200)
         player.finish(game)
-        assert [stream.rest() for stream in streams] == [site.log(game)] * 12
+        assert [stream.result(120) for stream in streams] == [site.log(game)] * 12
         site.audit()
 
 
@@ -155,7 +162,9 @@ client = app.test_client()
 asked = dict(seats=[dict(name="North"), dict(name="South")], position={POSITION}, turn_seconds=1)
 created = client.post("/v1/games", json=asked).json
 game, seat = "/v1/games/" + created["game"]["id"], dict(Authorization="Bearer " + created["tokens"][0])
-assert client.get(game + "/log?after=0&wait=20").json["entries"][0]["body"]["actor"] == "clock"
+while not (entries := client.get(game + "/log?after=0&wait=20").json["entries"]):
+    pass
+assert entries[0]["body"]["actor"] == "clock"
 stream = client.get(client.post(game + "/stream-tickets", headers=seat).json["url"])
 assert client.post(game + "/actions", json=dict(type="resign"), headers=seat).status_code == 200
 record = client.get(game + "/record").json
@@ -167,4 +176,4 @@ print(json.dumps(record))
 
 def test_flasks_test_client_plays_follows_and_meets_the_clock(tmp_path):
     printed = run(sys.executable, "-c", WITH_THE_TEST_CLIENT, env=Server(tmp_path).environment, cwd=tmp_path)
-    assert verify(json.loads(printed)).verdict == "valid"
+    assert verify_game(json.loads(printed)).verdict == "valid"

@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 
 
 class Findings(NamedTuple):
@@ -48,6 +48,6 @@ def _identity(sealed):
 
 def _fault_in_record(player, game, log):
     record = player.get(f"/v1/games/{game}/record")
-    if (report := verify(record)).verdict != "valid":
+    if (report := verify_game(record)).verdict != "valid":
         return f"{game}: {report.verdict}: {report.why.en}"
     return None if set(map(_identity, record["entries"])) == log else f"{game}: the record is not the stored log"

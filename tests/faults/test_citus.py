@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager
 import psycopg
 import pytest
 
+from huit.storage.admin.migrate import upgrade
+from huit.storage.citus.distribute import distribute
 from huit.storage.database import Database
-from huit.storage.distributing import distribute
-from huit.storage.migrate import upgrade
 from huit.storage.tables import OF_A_GAME, games
 from tests.cli.club import Club
 from tests.faults import LONG

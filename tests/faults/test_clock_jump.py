@@ -3,10 +3,9 @@
 import time
 from email.utils import parsedate_to_datetime
 
-from huit.record import times
+from huit import times
 from tests.api.test_clocks import POSITION
 from tests.harness.server import Server
-from tests.harness.waiting import until
 
 HOUR_MS = 3_600_000
 WRONG_CLOCK = """
@@ -18,6 +17,10 @@ time.time = lambda: time.time_ns() / 1e9
 """
 
 
+def first_refusal(client):
+    return next(reply for reply in (client.get("/v1/keys") for _ in range(5000)) if reply.status == 429)
+
+
 def test_an_hour_ahead_for_a_second_changes_no_deadline_no_turn_and_no_limit(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(WRONG_CLOCK)
     flag = tmp_path / "wrong"
@@ -27,10 +30,10 @@ def test_an_hour_ahead_for_a_second_changes_no_deadline_no_turn_and_no_limit(tmp
         flag.touch()
         timed = client.create(position=POSITION, turn_seconds=3)
         assert parsedate_to_datetime(client.get("/healthz").headers["Date"]).timestamp() > time.time() + 3500
-        until(lambda: flooder.get("/v1/keys").status == 429)
+        first_refusal(flooder)
         time.sleep(1)
         flag.unlink()
-        assert int(flooder.get("/v1/keys").headers.get("Retry-After", 0)) <= 10
+        assert 1 <= int(first_refusal(flooder).headers["Retry-After"]) <= 10
         assert times.from_text(timed.created["game"]["deadline"]) <= times.now() + 3000
         assert timed.get("/log?after=0&wait=25").ok()["entries"][0]["body"]["actor"] == "clock"
         assert patient.view()["seq"] == 0

@@ -8,9 +8,9 @@ from itertools import groupby, pairwise
 import psycopg
 import pytest
 
-from huit.record import times
+from huit import times
+from huit.storage import Unavailable
 from huit.storage.batch import MAX_BATCH, Batcher
-from huit.storage.errors import Unavailable
 from tests.faults.onlookers import Onlookers
 from tests.faults.player import assert_unavailable
 from tests.faults.site import Site

@@ -7,8 +7,8 @@ from contextlib import ExitStack, closing
 import psycopg
 import pytest
 
-from huit.record.verify import verify
-from huit.record.verify_match import verify_match
+from huit.record.verify.game import verify_game
+from huit.record.verify.match import verify_match
 from tests.harness.citus import SHARDED, lock_waits
 from tests.harness.client import NETWORK_ERRORS, Table, new_key
 from tests.harness.server import Server
@@ -60,7 +60,7 @@ def test_a_move_that_races_its_players_replacement_comes_before_it_or_not_at_all
         done = [entry["body"]["action"]["type"] for entry in table.log()[1:]]
         assert (moved.status, done) in [(200, ["play", "substitute"]), (401, ["substitute"])]
         table.tokens[0] = handed.ok()["token"]
-        assert verify(table.won_by(1).record()).verdict == "valid"
+        assert verify_game(table.won_by(1).record()).verdict == "valid"
 
 
 def test_everyone_who_asks_at_once_gets_the_same_next_game(server, client, race, api_key):

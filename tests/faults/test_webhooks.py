@@ -11,16 +11,15 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from huit.referee.feed.deliveries import retry_seconds
-from huit.referee.feed.webhooks import Message
-from huit.server.posting import post
+from huit.referee.webhooks import SignedPost, retry_seconds
+from huit.server.webhook_client import post
 from huit.storage.tables import metadata
 from tests.harness.feed import Feed, logs_in
 from tests.harness.receiver import Receiver
 from tests.harness.server import Server
 from tests.harness.waiting import until
 
-EMPTY = Message({}, b"{}")
+EMPTY = SignedPost({}, b"{}")
 ENDLESS_BODY = (b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n", b"400\r\n" + b"x" * 1024 + b"\r\n")
 ENDLESS_PREAMBLE = (b"", b"HTTP/1.1 100 Continue\r\n\r\n" * 100)
 DRIPPING_HEAD = (b"HTTP/1.1 200 OK\r\nX-Slow: ", b"x")

@@ -4,9 +4,9 @@ import os
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from huit.storage.admin.migrate import upgrade
+from huit.storage.citus.distribute import distribute
 from huit.storage.database import Database
-from huit.storage.distributing import distribute
-from huit.storage.migrate import upgrade
 from tests.harness.postgres import Cluster
 
 CITUS_BIN = os.environ.get("CITUS_BIN")

@@ -58,24 +58,30 @@ class Client:
         sent |= {"Authorization": f"Bearer {token}"} if token else {}
         sent |= {"Idempotency-Key": key} if key else {}
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
-        self._drop_if_closed_by_server()
-        try:
-            self.connection.request(method, path, data, sent | (headers or {}))
-            response = self.connection.getresponse()
-            raw = response.read()
-        except NETWORK_ERRORS:
-            self.close()
-            raise
-        content_type = response.headers.get_content_type()
+        status, answered, raw = self._exchange(method, path, data, sent | (headers or {}))
+        content_type = answered.get("Content-Type", "").partition(";")[0]
         parsed = json.loads(raw) if raw and "json" in content_type else None
         if parsed is not None and self.checked:
-            check_answer(method, path, response.status, content_type, parsed)
-        return Reply(response.status, parsed, response.headers, raw)
+            check_answer(method, path, status, content_type, parsed)
+        return Reply(status, parsed, answered, raw)
+
+    def stream(self, path, token=None, last_event_id=None, headers=None):
+        return Stream(self.port, path, token, last_event_id, headers)
 
     def create(self, seats=2, token=None, **fields):
         """`seats` is a number of named seats, or the seats themselves."""
         seats = [{"name": f"Player {seat}"} for seat in range(seats)] if isinstance(seats, int) else seats
         return Table(self, self.post("/v1/games", {"seats": seats, **fields}, token).ok())
+
+    def _exchange(self, method, path, data, headers):
+        self._drop_if_closed_by_server()
+        try:
+            self.connection.request(method, path, data, headers)
+            response = self.connection.getresponse()
+            return response.status, response.headers, response.read()
+        except NETWORK_ERRORS:
+            self.close()
+            raise
 
     def _drop_if_closed_by_server(self):
         if self.connection.sock:
@@ -170,12 +176,16 @@ class Stream:
     """Server-Sent Events, read one at a time."""
 
     def __init__(self, port, path, token=None, last_event_id=None, headers=None, timeout=20, source="127.0.0.1"):
-        sent = {"Authorization": f"Bearer {token}"} if token else {}
-        sent |= {} if last_event_id is None else {"Last-Event-ID": str(last_event_id)}
         self.connection = http.client.HTTPConnection("127.0.0.1", port, timeout=timeout, source_address=(source, 0))
-        self.connection.request("GET", path, headers=sent | (headers or {}))
+        self.connection.request("GET", path, headers=self.headers_for(token, last_event_id, headers))
         self.response = self.connection.getresponse()
         self.status = self.response.status
+
+    @staticmethod
+    def headers_for(token, last_event_id, others):
+        sent = {"Authorization": f"Bearer {token}"} if token else {}
+        sent |= {} if last_event_id is None else {"Last-Event-ID": str(last_event_id)}
+        return sent | (others or {})
 
     def close(self):
         self.response.close()
@@ -184,7 +194,7 @@ class Stream:
     def block(self):
         """The next block's fields, a comment's under "", or None at the end of the stream."""
         fields = {}
-        while (line := self.response.readline()).endswith(b"\n"):
+        while (line := self._line()).endswith(b"\n"):
             if line == b"\n":
                 return fields
             name, _, value = line.decode().rstrip("\n").partition(":")
@@ -202,3 +212,6 @@ class Stream:
 
     def rest(self):
         return list(iter(self.entry, None))
+
+    def _line(self):
+        return self.response.readline()

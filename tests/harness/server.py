@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import text
@@ -51,6 +51,10 @@ class Server:
 
     def __exit__(self, *_):
         self.kill()
+
+    @property
+    def is_running(self):
+        return self.process is not None
 
     def serving(self):
         return [*self.command, "serve", "--port", str(self.port), "--workers", str(self.workers)]
@@ -126,6 +130,16 @@ class Server:
     def worker_pids(self):
         listed = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True)
         return [int(pid) for pid in listed.stdout.split()]
+
+    @contextmanager
+    def pausing(self, worker):
+        """Meanwhile, new connections go to the other workers."""
+        os.kill(worker, signal.SIGSTOP)
+        try:
+            until(lambda: b"T" in subprocess.check_output(["ps", "-o", "state=", "-p", str(worker)]), what="the pause")
+            yield
+        finally:
+            os.kill(worker, signal.SIGCONT)
 
     def _fork(self, arguments):
         """The two steps of `huit serve`, each in its own process as there."""

@@ -14,23 +14,23 @@ import tempfile
 from contextlib import suppress
 from importlib import import_module
 
-from huit.launcher import run
+from huit.__main__ import run
 
-IN_THE_MASTER = ["huit.cli", "huit.server.master", "huit.server.worker"]
+IN_THE_MASTER = ["huit.cli.main", "huit.server.master", "huit.server.worker"]
 IN_A_WORKER = [
     "apispec.ext.marshmallow",
     "flask",
     "flask_cors",
     "flask_swagger_ui",
     "huit.rules.describe",
-    "huit.server.posting",
+    "huit.server.webhook_client",
     "prometheus_client.multiprocess",
     "yaml",
 ]
 
 
 def load_for_commands():
-    load("huit.cli", "huit.logs", "huit.server.preparing", "alembic.command", "alembic.config")
+    load("huit.cli.main", "huit.logs", "huit.referee.startup", "alembic.command", "alembic.config")
     load_packages("huit.storage", "huit.referee")
 
 

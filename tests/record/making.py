@@ -3,17 +3,18 @@
 import copy
 import json
 
+from huit import times
 from huit.presets import load_presets
-from huit.record import times
-from huit.record.chain import advance, overdue_move
+from huit.record.clock import overdue_move
 from huit.record.findings import finding_facts, refusal_facts, refusal_format
+from huit.record.formalities import Formality, Move
 from huit.record.game import Game
+from huit.record.log import advance
 from huit.record.matches import next_terms
-from huit.record.moves import Formality, Move
-from huit.record.results import remedied_rulings, ruling_format
+from huit.record.remedies import remedied_rulings, ruling_format
 from huit.record.seal import Signer, canonical, digest
 from huit.record.terms import Terms
-from huit.record.verify import highest_format
+from huit.record.verify.game import highest_format
 from huit.rules.actions import RESIGN
 from huit.rules.legality import legal_actions
 from tests.harness.signing import NORTH, SOUTH, STRANGER

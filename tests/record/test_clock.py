@@ -1,7 +1,7 @@
 """Deadlines, and what the clock does at them."""
 
 from huit.presets import resolve
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from huit.rules.actions import CARTE, DRAW, PASS, RESIGN, Action
 from tests.record.making import PRESETS, START, Scribe, edited, sealed_again
 from tests.rules.notation import parse_position
@@ -65,7 +65,7 @@ def test_a_third_timeout_in_a_row_resigns_and_a_move_of_ones_own_restarts_the_co
     scribe.add("player", 0, DRAW)
     assert [round_with_a_timeout() for _ in range(3)] == ["pass", "pass", "resign"]
     assert scribe.game.position.winners == (1,)
-    assert verify(scribe.record()).verdict == "valid"
+    assert verify_game(scribe.record()).verdict == "valid"
 
 
 def test_the_verifier_rejects_a_clock_that_is_early_or_does_more_than_it_must():
@@ -73,5 +73,5 @@ def test_the_verifier_rejects_a_clock_that_is_early_or_does_more_than_it_must():
     scribe.time_out()
     record = scribe.finish_by_resigning().record()
     for change, why in [({"at": "2026-12-25T10:00:59.999Z"}, "deadline"), ({"action": {"type": "resign"}}, "least")]:
-        report = verify(sealed_again(edited(record, ("entries", 1, "body"), lambda body, new=change: body | new)))
+        report = verify_game(sealed_again(edited(record, ("entries", 1, "body"), lambda body, new=change: body | new)))
         assert (report.verdict, report.entry, why in report.why.en) == ("invalid", 1, True)

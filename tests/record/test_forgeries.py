@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from huit.record.moves import Formality
+from huit.record.formalities import Formality
 from huit.record.seal import Signer
 from huit.record.terms import commitment
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from huit.rules.actions import DRAW, PASS, RESIGN, Action
 from huit.rules.refusals import Refusal
 from huit.text import BadValue
@@ -33,7 +33,7 @@ def short_game(card="2H", **terms):
 
 
 def fault(record, **options):
-    report = verify(record, **options)
+    report = verify_game(record, **options)
     assert report.verdict == "invalid"
     return report.entry, report.why.en
 
@@ -47,8 +47,8 @@ def different(value):
 
 
 def test_the_honest_records_are_valid(honest):
-    assert verify(honest).verdict == verify(sealed_again(honest)).verdict == "valid"
-    assert verify(short_game().record(), [SIGNER.public_key]).verdict == "valid"
+    assert verify_game(honest).verdict == verify_game(sealed_again(honest)).verdict == "valid"
+    assert verify_game(short_game().record(), [SIGNER.public_key]).verdict == "valid"
 
 
 def test_an_edit_to_any_field_of_any_entry_is_caught_there(honest):
@@ -76,8 +76,8 @@ def test_dropped_swapped_and_added_entries_are_caught(honest):
 
 def test_a_record_cut_short_is_incomplete_unless_a_receipt_proves_more(honest):
     cut = honest | {"entries": honest["entries"][:5]}
-    assert verify(cut).verdict == "incomplete"
-    assert verify(cut, receipts=[honest["entries"][4]]).verdict == "incomplete"
+    assert verify_game(cut).verdict == "incomplete"
+    assert verify_game(cut, receipts=[honest["entries"][4]]).verdict == "incomplete"
     assert fault(cut, receipts=[honest["entries"][7]]) == (
         5,
         "your receipt: it proves an entry 7, which the file lacks",
@@ -143,14 +143,14 @@ def test_an_ending_that_keeps_its_secret_is_invalid():
 
 def test_a_legal_rewrite_is_caught_only_by_a_kept_receipt():
     played, rewritten = short_game("2H").record(), short_game("3H").record()
-    assert verify(rewritten).verdict == verify(played, receipts=played["entries"]).verdict == "valid"
+    assert verify_game(rewritten).verdict == verify_game(played, receipts=played["entries"]).verdict == "valid"
     entry, why = fault(rewritten, receipts=played["entries"][::-1])
     assert (entry, "the log was rewritten" in why) == (1, True)
 
 
 def test_another_key_is_caught_by_a_pinned_key_or_a_receipt(honest):
     forged = sealed_again(honest, Signer(bytes(32)))
-    assert verify(forged).verdict == "valid"
+    assert verify_game(forged).verdict == "valid"
     assert fault(forged, pinned_keys=[SIGNER.public_key])[0] == 0
     assert fault(forged, receipts=[honest["entries"][2]])[0] == 2
     assert fault(honest | {"keys": {SIGNER.key_id: Signer(bytes(32)).public_key}})[0] == 0
@@ -159,7 +159,7 @@ def test_another_key_is_caught_by_a_pinned_key_or_a_receipt(honest):
 def test_a_forged_receipt_does_not_condemn_the_record(honest):
     receipt = edited(honest["entries"][2], ("body", "seat"), different)
     with pytest.raises(BadValue, match="a receipt is not genuine"):
-        verify(honest, receipts=[receipt])
+        verify_game(honest, receipts=[receipt])
 
 
 def test_each_refusal_is_judged_again():
@@ -171,7 +171,7 @@ def test_each_refusal_is_judged_again():
         return scribe.record()
 
     fair = record_with(Action("draw", ply=3))
-    assert verify(fair, receipts=fair["refusals"]).verdict == "valid"
+    assert verify_game(fair, receipts=fair["refusals"]).verdict == "valid"
     unfair = record_with(Action("play", "2H"), Refusal.NO_MATCH)
     assert fault(unfair) == (0, "seat 0's refusal 2: the move that it refused was legal")
     assert "was legal" in fault(unfair | {"refusals": []}, receipts=unfair["refusals"])[1]
@@ -183,4 +183,4 @@ def test_each_refusal_is_judged_again():
     )
     assert "different refusal" in fault(fair, receipts=record_with(PASS)["refusals"])[1]
     for path in paths(fair["refusals"]):
-        assert verify(edited(fair, ("refusals", *path), different)).verdict == "invalid" or len(path) == 1, path
+        assert verify_game(edited(fair, ("refusals", *path), different)).verdict == "invalid" or len(path) == 1, path

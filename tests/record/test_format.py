@@ -12,15 +12,14 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from huit.api.schemas.events import event
-from huit.api.schemas.formalities import logged_action
-from huit.record import times
+from huit import times
+from huit.api.schemas.entries import event, logged_action
 from huit.record.files import parse_record_or_match
-from huit.record.moves import ACTORS, Formality
+from huit.record.formalities import ACTORS, Formality
 from huit.record.seal import canonical
-from huit.record.snapshot import read_snapshot, write_snapshot
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from huit.rules.cards import make_pack
+from huit.storage.saved_game import read_snapshot, write_snapshot
 from tests.record.making import Scribe
 from tests.rules.generators import random_table
 
@@ -43,7 +42,7 @@ def test_the_fast_encoder_gives_rfc_8785(body):
 @pytest.mark.parametrize("path", GOLDEN, ids=lambda path: path.stem)
 def test_a_golden_record_verifies_for_ever(path):
     """These files are never regenerated. If one fails, the change breaks stored games."""
-    assert verify(parse_record_or_match(path.read_bytes())).verdict == "valid"
+    assert verify_game(parse_record_or_match(path.read_bytes())).verdict == "valid"
 
 
 def test_the_golden_records_hold_every_kind_of_actor_action_and_event():
@@ -88,7 +87,7 @@ def test_a_game_under_random_rules_verifies_and_survives_its_snapshot(seed):
         assert read_snapshot(game.id, terms, json.dumps(game.secret), write_snapshot(game)) == game
         if not game.ended and chance.random() < 0.2:
             assert scribe.time_out()
-    assert verify(scribe.finish_by_resigning().record()).verdict == "valid"
+    assert verify_game(scribe.finish_by_resigning().record()).verdict == "valid"
 
 
 def test_instants_have_one_spelling():

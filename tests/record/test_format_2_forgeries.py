@@ -2,9 +2,9 @@
 
 import pytest
 
-from huit.record.moves import Formality
+from huit.record.formalities import Formality
 from huit.record.seal import canonical, digest
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from huit.rules.actions import DRAW
 from huit.rules.refusals import Refusal
 from tests.record.making import SIGNER, Scribe, edited, paths, sealed_again
@@ -38,7 +38,7 @@ def forged(record, seq, change):
 
 
 def test_the_evening_itself_is_valid_and_each_entry_is_in_its_lowest_format():
-    assert [verify(sealed_again(record)).verdict for record in (FIRST, REMATCH)] == ["valid"] * 2
+    assert [verify_game(sealed_again(record)).verdict for record in (FIRST, REMATCH)] == ["valid"] * 2
     assert [entry["body"]["format"] for entry in FIRST["entries"][:9]] == [1, 1, 2, 1, 1, 2, 2, 2, 1]
     assert [entry["body"]["format"] for entry in REMATCH["entries"][:5]] == [2, 2, 2, 2, 1]
 
@@ -92,7 +92,7 @@ FORGERIES = {
 @pytest.mark.parametrize("name", FORGERIES)
 def test_a_forged_entry_is_caught_where_it_begins_to_matter(name):
     record, seq, change, caught_at = FORGERIES[name]
-    report = verify(forged(record, seq, change))
+    report = verify_game(forged(record, seq, change))
     assert (report.verdict, report.entry) == ("invalid", caught_at)
 
 
@@ -110,7 +110,7 @@ def test_a_forged_entry_is_caught_where_it_begins_to_matter(name):
     ],
 )
 def test_terms_that_no_next_game_could_have_are_caught(terms):
-    report = verify(forged(REMATCH, 0, {"action": REMATCH["entries"][0]["body"]["action"] | terms}))
+    report = verify_game(forged(REMATCH, 0, {"action": REMATCH["entries"][0]["body"]["action"] | terms}))
     assert (report.verdict, report.entry) == ("invalid", 0)
 
 
@@ -122,7 +122,7 @@ def test_junk_in_any_part_of_a_new_entry_gives_a_verdict(junk):
             for path in paths(action) if entry["body"]["format"] == 2 else ():
                 changed = edited(action, path, lambda _: junk)
                 if path[0] not in ("rules", "preset") and changed != action:
-                    assert verify(forged(record, seq, {"action": changed})).verdict == "invalid", (seq, path)
+                    assert verify_game(forged(record, seq, {"action": changed})).verdict == "invalid", (seq, path)
 
 
 def finished():
@@ -141,8 +141,8 @@ def ruled(*remedies, **forged_facts):
 def test_the_latest_remedy_stands_whatever_its_place_in_the_file():
     record = ruled({"void": True}, None, {"winners": [0, 1]})
     for disputes in (record["disputes"], record["disputes"][::-1]):
-        assert verify(record | {"disputes": disputes}).result == {"winners": [0, 1], "void": False, "ruled": True}
-    assert verify(ruled(None)).result == {"winners": [1], "void": False, "ruled": False}
+        assert verify_game(record | {"disputes": disputes}).result == {"winners": [0, 1], "void": False, "ruled": True}
+    assert verify_game(ruled(None)).result == {"winners": [1], "void": False, "ruled": False}
 
 
 @pytest.mark.parametrize(
@@ -169,14 +169,14 @@ def test_the_latest_remedy_stands_whatever_its_place_in_the_file():
     ],
 )
 def test_a_forged_ruling_is_caught(remedy, forged_facts):
-    assert verify(ruled(remedy, **forged_facts)).verdict == "invalid"
+    assert verify_game(ruled(remedy, **forged_facts)).verdict == "invalid"
 
 
 def test_a_dispute_cannot_be_ruled_twice():
     record = ruled({"void": True})
     [dispute] = record["disputes"]
     again = SIGNER.seal("ruling", dispute["ruling"]["body"] | {"remedy": {"winners": [0]}, "remedy_number": 2})
-    assert "twice" in verify(record | {"disputes": [dispute, dispute | {"ruling": again}]}).why.en
+    assert "twice" in verify_game(record | {"disputes": [dispute, dispute | {"ruling": again}]}).why.en
 
 
 def test_an_instant_after_which_no_deadline_could_be_written_is_invalid():
@@ -186,32 +186,32 @@ def test_an_instant_after_which_no_deadline_could_be_written_is_invalid():
     record = scribe.record()
     for seq in (1, 2):
         record = forged(record, seq, {"at": "9999-12-31T23:59:59.999Z"})
-    assert (verify(record).verdict, verify(record).entry) == ("invalid", 1)
+    assert (verify_game(record).verdict, verify_game(record).entry) == ("invalid", 1)
 
 
 def test_an_aborted_game_takes_no_remedy():
     scribe = Scribe()
     scribe.add("host", None, Formality("abort"))
-    assert verify(scribe.dispute(0, scribe.entries[0], {"winners": [0]}).record()).verdict == "invalid"
+    assert verify_game(scribe.dispute(0, scribe.entries[0], {"winners": [0]}).record()).verdict == "invalid"
 
 
 def test_a_dropped_remedy_is_caught_by_its_number_or_by_a_receipt():
     record = ruled({"void": True}, {"winners": [0]})
     first, last = record["disputes"]
-    assert verify(record | {"disputes": [last]}).verdict == "invalid"
-    assert verify(record | {"disputes": [first]}, receipts=[last["ruling"]]).verdict == "invalid"
-    assert verify(record, receipts=[last["ruling"]]).verdict == "valid"
+    assert verify_game(record | {"disputes": [last]}).verdict == "invalid"
+    assert verify_game(record | {"disputes": [first]}, receipts=[last["ruling"]]).verdict == "invalid"
+    assert verify_game(record, receipts=[last["ruling"]]).verdict == "valid"
 
 
 def test_a_finding_with_a_remedy_is_judged_even_in_a_copy_without_its_refusal():
     scribe = Scribe()
     refusal = scribe.refuse(1, DRAW)
     record = scribe.finish_by_resigning().dispute(1, refusal, {"void": True}).record() | {"refusals": []}
-    assert verify(record).verdict == "valid"
+    assert verify_game(record).verdict == "valid"
     [dispute] = record["disputes"]
     finding = SIGNER.seal("finding", dispute["finding"]["body"] | {"legal": True, "code": None})
     ruling = SIGNER.seal("ruling", dispute["ruling"]["body"] | {"finding": digest(canonical(finding["body"]))})
-    assert verify(record | {"disputes": [dispute | {"finding": finding, "ruling": ruling}]}).verdict == "invalid"
+    assert verify_game(record | {"disputes": [dispute | {"finding": finding, "ruling": ruling}]}).verdict == "invalid"
 
 
 def test_only_a_vacant_seat_may_be_refused_as_vacant():
@@ -219,9 +219,9 @@ def test_only_a_vacant_seat_may_be_refused_as_vacant():
         scribe = Scribe(("named", "named", "open"))
         scribe.add("host", None, Formality("start"))
         scribe.refuse(seat, DRAW, Refusal.VACANT)
-        assert verify(scribe.finish_by_resigning().record()).verdict == verdict
+        assert verify_game(scribe.finish_by_resigning().record()).verdict == verdict
 
 
 def test_a_files_format_is_the_highest_that_it_holds():
-    assert verify(FIRST | {"format": 1}).verdict == "invalid"
-    assert verify(Scribe().finish_by_resigning().record() | {"format": 2}).verdict == "invalid"
+    assert verify_game(FIRST | {"format": 1}).verdict == "invalid"
+    assert verify_game(Scribe().finish_by_resigning().record() | {"format": 2}).verdict == "invalid"

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from huit.record.files import parse_receipts, parse_record_or_match
-from huit.record.narrate import Narrator
-from huit.record.verify import verify
+from huit.record.narrator import Narrator
+from huit.record.verify.game import verify_game
 from huit.text import BadValue
 from tests.record.making import SIGNER, edited, paths, sealed_again
 from tests.record.test_format import GOLDEN
@@ -40,7 +40,7 @@ def small_records():
 
 def judged(record, receipts=()):
     try:
-        report = verify(parse_record_or_match(json.dumps(record).encode()), receipts=receipts)
+        report = verify_game(parse_record_or_match(json.dumps(record).encode()), receipts=receipts)
     except BadValue:
         return "unusable"
     told = list(
@@ -100,7 +100,7 @@ def test_damaged_bytes_are_a_record_or_get_a_cause():
     for _ in range(400):
         place = chance.randrange(len(data))
         damaged = data[:place] + chance.choice([b"", chance.randbytes(2) + data[place:], data[place + 9 :]])
-        for read in (parse_receipts, lambda data: verify(parse_record_or_match(data))):
+        for read in (parse_receipts, lambda data: verify_game(parse_record_or_match(data))):
             try:
                 read(damaged)
             except BadValue as error:

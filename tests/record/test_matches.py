@@ -6,9 +6,9 @@ import pytest
 
 from huit.presets import with_points
 from huit.record.files import parse_record_or_match
+from huit.record.formalities import Formality
 from huit.record.matches import Deal, next_terms, score_sheet
-from huit.record.moves import Formality
-from huit.record.verify_match import verify_match
+from huit.record.verify.match import verify_match
 from huit.rules.actions import RESIGN
 from huit.rules.ruleset import Ruleset
 from tests.record.making import PRESETS, Scribe

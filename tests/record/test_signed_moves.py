@@ -6,13 +6,13 @@ from random import Random
 import pytest
 
 import huit
-from huit.record.moves import Formality
+from huit.record.formalities import Formality
 from huit.record.seal import canonical
 from huit.record.seat_keys import read_public_key
-from huit.record.snapshot import read_snapshot, write_snapshot
-from huit.record.verify import verify
+from huit.record.verify.game import verify_game
 from huit.rules.actions import CARTE, DRAW, PASS, RESIGN
 from huit.rules.refusals import Refusal
+from huit.storage.saved_game import read_snapshot, write_snapshot
 from huit.text import BadValue
 from tests.harness.signing import NORTH, SOUTH, STRANGER, Pen
 from tests.record.dishonest import FORGERIES, FOUR, THREE, TWO, ended, honest, played, table, with_body
@@ -53,7 +53,7 @@ def test_an_honest_game_is_valid_and_only_what_is_signed_is_in_format_2():
 @pytest.mark.parametrize("name", FORGERIES)
 def test_a_dishonest_server_is_caught_with_no_receipt_and_no_pin(name, cut):
     record, entry, why = FORGERIES[name]
-    report = verify(cut(record))
+    report = verify_game(cut(record))
     assert (report.verdict, report.entry) == ("invalid", entry)
     assert why in report.why.en
 
@@ -129,7 +129,7 @@ def test_a_call_may_cross_a_ply_but_a_ply_may_not():
 def test_a_fresh_proof_cannot_be_refused_as_stale():
     scribe = table()
     scribe.refuse(0, TWO, Refusal.PLY_SINCE)
-    assert "the move that it refused was legal" in verify(ended(scribe)).why.en
+    assert "the move that it refused was legal" in verify_game(ended(scribe)).why.en
 
 
 def test_a_signature_from_before_a_handover_does_not_serve_when_the_key_comes_back():
@@ -149,12 +149,12 @@ def test_a_finding_names_the_key_and_holds_the_proof_even_where_its_refusal_is_l
     assert (finding["code"], finding["format"]) == ("stale", 2)
     assert (finding["acted"]["signed_by"], finding["acted"]["proof"]) == (NORTH.public_key, refusal["body"]["proof"])
     hidden = {} if with_refusals else {"refusals": []}
-    assert verify(scribe.record() | hidden).verdict == "valid"
+    assert verify_game(scribe.record() | hidden).verdict == "valid"
     scribe.disputes, scribe.refusals = [], []
     scribe.dispute(
         0, scribe.refuse(0, PASS, proof=STRANGER.proof(scribe.entries[0], 0, PASS.canonical())), {"void": True}
     )
-    assert "did not sign" in verify(scribe.record() | hidden).why.en
+    assert "did not sign" in verify_game(scribe.record() | hidden).why.en
 
 
 @pytest.mark.parametrize(
@@ -172,8 +172,8 @@ def test_a_key_is_only_for_a_person_whom_the_entry_seats(seq, change):
     scribe.add("player", 1, Formality("join", public_key=SOUTH.public_key))
     scribe.add("arbiter", 1, Formality("substitute", bot="random"))
     scribe.add("arbiter", None, Formality("abort"))
-    assert verify(scribe.record()).verdict == "valid"
-    report = verify(with_body(scribe.record(), seq, lambda body: body | {"action": body["action"] | change}))
+    assert verify_game(scribe.record()).verdict == "valid"
+    report = verify_game(with_body(scribe.record(), seq, lambda body: body | {"action": body["action"] | change}))
     assert (report.verdict, report.entry) == ("invalid", seq)
 
 

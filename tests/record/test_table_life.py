@@ -11,15 +11,15 @@ import pytest
 
 from huit.bots import BOTS
 from huit.presets import with_points
-from huit.record.chain import advance
+from huit.record.formalities import Formality, done_by
+from huit.record.log import advance
 from huit.record.matches import is_followed_by_a_deal
-from huit.record.moves import Formality, done_by
 from huit.record.seal import canonical
-from huit.record.snapshot import read_snapshot, write_snapshot
-from huit.record.verify import highest_format
-from huit.record.verify_match import verify_match
+from huit.record.verify.game import highest_format
+from huit.record.verify.match import verify_match
 from huit.rules.actions import CARTE, DRAW, RESIGN, Action
 from huit.rules.refusals import Refusal, Refused
+from huit.storage.saved_game import read_snapshot, write_snapshot
 from huit.text import BadValue
 from tests.record.making import Scribe
 from tests.rules.generators import random_table

@@ -9,16 +9,16 @@ import pytest
 from huit.presets import resolve
 from huit.record.findings import finding_facts
 from huit.record.game import Game
-from huit.record.narrate import Narrator
-from huit.record.snapshot import write_snapshot
-from huit.record.verify import verify
+from huit.record.narrator import Narrator
+from huit.record.verify.game import verify_game
 from huit.rules.actions import DRAW, PASS, RESIGN, Action
 from huit.rules.describe import describe
-from huit.rules.engine import MAX_PLIES, apply
-from huit.rules.engines import LATEST_ENGINE
 from huit.rules.options import EFFECT_PARTS, OPTIONS, Added
+from huit.rules.play import MAX_PLIES, apply
 from huit.rules.readers import flag
 from huit.rules.ruleset import Effect, Ruleset
+from huit.rules.versions import LATEST_ENGINE
+from huit.storage.saved_game import write_snapshot
 from tests.record.making import PRESETS, Scribe, edited, sealed_again
 from tests.rules.errors import bad_value
 from tests.rules.games import game, ruleset, unshuffled
@@ -76,7 +76,7 @@ def test_each_engine_keeps_its_own_rulings(engine, cards, blocked, resigned):
     given_up = crazy_eights(engine, "8C 8D KH | 3S 4S")
     assert given_up.add("player", 0, RESIGN)["events"][-1]["points"] == given_up.game.view(None)["points"] == resigned
     assert ("given_up" in write_snapshot(given_up.game)) == (engine == 2)
-    assert {verify(one.finish_by_resigning().record()).verdict for one in (timed, stuck, given_up)} == {"valid"}
+    assert {verify_game(one.finish_by_resigning().record()).verdict for one in (timed, stuck, given_up)} == {"valid"}
     measure = "cards" if engine == 1 else "points"
     assert f"the fewest {measure} win" in describe(stuck.game.terms.rules)[1].text.en
     assert f"fewest {measure}" in list(Narrator(stuck.record(), "en").story(3, []))[-1]
@@ -92,9 +92,9 @@ def test_the_clocks_pass_is_legal_for_the_clock_alone():
     scribe = crazy_eights(2, "2C 3C | 3S 4S", "KS QS KD QD", turn_seconds=5)
     scribe.time_out()
     record = scribe.finish_by_resigning().record()
-    history = [step.game for step in verify(record).steps]
+    history = [step.game for step in verify_game(record).steps]
     assert finding_facts(history, 0, record["entries"][2])["legal"] is True
-    report = verify(sealed_again(edited(record, ("entries", 2, "body", "actor"), lambda _: "player")))
+    report = verify_game(sealed_again(edited(record, ("entries", 2, "body", "actor"), lambda _: "player")))
     assert (report.entry, "must_draw_first" in report.why.en) == (2, True)
 
 
@@ -120,14 +120,14 @@ def test_the_clock_takes_a_penalty_and_then_one_card_and_none_after_the_players_
 )
 def test_an_entry_0_that_no_server_would_write_is_invalid(options, change, why):
     record = Scribe(rules=ruleset(**options)).finish_by_resigning().record()
-    report = verify(sealed_again(edited(record, CREATION, lambda action: action | change)))
+    report = verify_game(sealed_again(edited(record, CREATION, lambda action: action | change)))
     assert (report.verdict, report.entry, why in report.why.en) == ("invalid", 0, True)
 
 
 def test_a_later_format_or_engine_is_not_a_record():
     later = sealed_again(edited(GOLDEN["base"], (*CREATION, "engine"), lambda _: LATEST_ENGINE + 1))
     for record, cause in [(later, f"engine {LATEST_ENGINE + 1}"), ({"format": 3, "games": []}, "format 3")]:
-        report = verify(record)
+        report = verify_game(record)
         assert (report.verdict, cause in report.why.en) == ("not_a_record", True)
 
 
@@ -146,4 +146,4 @@ def test_another_option_and_more_fields_in_the_view_break_no_golden_record(monke
     monkeypatch.setattr(Game, "view", wider)
     monkeypatch.setitem(OPTIONS, "house_rule", Added(flag, default=False, engine=LATEST_ENGINE + 1))
     assert any(record["disputes"] for record in GOLDEN.values())
-    assert {verify(record).verdict for record in GOLDEN.values()} == {"valid"}
+    assert {verify_game(record).verdict for record in GOLDEN.values()} == {"valid"}

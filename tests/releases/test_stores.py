@@ -8,8 +8,8 @@ from typing import NamedTuple
 import pytest
 
 import huit
-from huit.record import times
-from huit.record.verify import verify
+from huit import times
+from huit.record.verify.game import verify_game
 from tests.harness.client import Client, Table
 from tests.harness.contract import holds
 from tests.harness.feed import Feed, logs_in
@@ -75,7 +75,7 @@ def test_a_store_answers_as_it_did_and_every_game_plays_to_a_valid_end(store):
             for seat in [seat for seat, token in enumerate(table.tokens) if token]:
                 assert table.act(seat, "resign").json.get("code") in (None, "game_over", "seat_resigned")
         record = table.record(0)
-        report = verify(record, list(then["record"]["keys"].values()), then["record"]["entries"])
+        report = verify_game(record, list(then["record"]["keys"].values()), then["record"]["entries"])
         assert report.verdict == "valid", name
     assert_each_key_became_an_app_with_a_feed(store)
     store.table("finished").post("/next", None, 0).ok()

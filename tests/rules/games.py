@@ -6,8 +6,8 @@ from huit.presets import load_presets
 from huit.rules.actions import read_action
 from huit.rules.cards import in_pack_order
 from huit.rules.deal import check_position, set_position
-from huit.rules.engine import apply
 from huit.rules.legality import judge, legal_actions
+from huit.rules.play import apply
 from huit.rules.ruleset import Ruleset
 from huit.rules.shuffle import shuffled
 from huit.rules.view import view

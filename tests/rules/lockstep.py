@@ -14,8 +14,8 @@ import pyspiel
 
 from huit.rules.cards import RANKS, SUITS
 from huit.rules.deal import deal
-from huit.rules.engine import apply
 from huit.rules.legality import legal_actions
+from huit.rules.play import apply
 from tests.rules.games import ruleset, seeded
 
 THEIR_CARDS = [rank + suit for rank in RANKS for suit in "CDHS"]

@@ -3,13 +3,13 @@ import re
 
 import pytest
 
+from huit.rules.card_names import name_cards
 from huit.rules.deal import deal
 from huit.rules.describe import describe
-from huit.rules.engine import apply
 from huit.rules.legality import legal_actions
 from huit.rules.options import OPTIONS
+from huit.rules.play import apply
 from huit.rules.ruleset import Ruleset
-from huit.rules.wording import name_cards
 from huit.text import LANGUAGES, BadValue
 from tests.rules.errors import in_both
 from tests.rules.games import PRESETS, ruleset, seeded

@@ -3,7 +3,7 @@ import importlib.util
 
 import pytest
 
-from huit.rules.table import Table
+from huit.rules.play import Table
 from tests import needs
 
 

@@ -8,8 +8,8 @@ import pytest
 from huit.rules.actions import CARTE, DRAW, PASS, PLIES, RESIGN, Action
 from huit.rules.cards import RANKS, SUITS, in_pack_order
 from huit.rules.deal import deal
-from huit.rules.engine import MAX_PLIES, apply
 from huit.rules.legality import judge, legal_actions
+from huit.rules.play import MAX_PLIES, apply
 from huit.rules.refusals import Refused
 from huit.rules.ruleset import Ruleset
 from tests.rules.games import PRESETS, ruleset, seeded, unshuffled

@@ -4,7 +4,7 @@ import pytest
 
 from huit.rules.actions import DRAW
 from huit.rules.deal import set_position
-from huit.rules.engine import apply
+from huit.rules.play import apply
 from huit.rules.shuffle import shuffled
 from tests.rules.games import ruleset, seeded
 from tests.rules.notation import parse_position

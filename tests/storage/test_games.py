@@ -7,21 +7,23 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from huit.record.moves import Move
-from huit.referee.access.callers import SPECTATOR
+from huit.access.credentials import SPECTATOR
+from huit.access.permissions import CREATE_GAME
+from huit.limits.rates import UNMETERED
+from huit.record.formalities import Move
 from huit.referee.new_games import create
-from huit.referee.referee import Referee
+from huit.referee.referee import Ask, Referee
 from huit.referee.writing.drafts import Draft, next_instant
 from huit.referee.writing.idempotency import Keyed
 from huit.rules.actions import DRAW, RESIGN
 from huit.settings import Settings
+from huit.storage.admin.migrate import upgrade
 from huit.storage.batch import Batcher
 from huit.storage.database import Database
 from huit.storage.group_commit import append
-from huit.storage.migrate import upgrade
+from huit.storage.kept_requests import Logged
+from huit.storage.locked_game import KeyTaken
 from huit.storage.new_entries import NewEntries
-from huit.storage.requests import Logged
-from huit.storage.side_writes import KeyTaken
 from tests.harness.waiting import until
 
 
@@ -33,11 +35,13 @@ def referee(database_url, tmp_path):
 
 
 def new_game(referee):
-    return create(referee, SPECTATOR, {"seats": [{"name": "A"}, {"name": "B"}]}, None).body["game"]["id"]
+    return create(referee, Ask(SPECTATOR, CREATE_GAME, ""), {"seats": [{"name": "A"}, {"name": "B"}]}).body["game"][
+        "id"
+    ]
 
 
 def change(referee, game_id, action, key=None):
-    draft = Draft(saved := referee.games.load(game_id), referee.keyring.signer, next_instant(saved.game))
+    draft = Draft(referee, saved := referee.store.games.load(game_id), next_instant(saved.game), UNMETERED)
     draft.add(Move("player", 0, action))
     return draft.finish(key and Keyed(key, "digest"))
 
@@ -45,7 +49,10 @@ def change(referee, game_id, action, key=None):
 def test_each_change_in_a_batch_stands_or_falls_alone(referee):
     fresh, raced, stale, keyed = games = [new_game(referee) for _ in range(4)]
     overtaken = change(referee, stale, RESIGN, "late")
-    assert append(referee.database, [change(referee, stale, DRAW), change(referee, keyed, DRAW, "k")]) == [True, True]
+    assert append(referee.store.database, [change(referee, stale, DRAW), change(referee, keyed, DRAW, "k")]) == [
+        True,
+        True,
+    ]
     batch = [
         change(referee, fresh, DRAW, "k"),
         change(referee, raced, DRAW),
@@ -53,82 +60,82 @@ def test_each_change_in_a_batch_stands_or_falls_alone(referee):
         overtaken,
         change(referee, keyed, RESIGN, "k"),
     ]
-    assert append(referee.database, batch) == [True, True, False, False, False]
+    assert append(referee.store.database, batch) == [True, True, False, False, False]
     for game_id in games:
-        game = referee.games.load(game_id).game
-        assert (game.seq, game.status, len(referee.games.log(game_id, 0, 9))) == (1, "playing", 2)
-        assert referee.replayed(game, 1) == game
-    assert referee.games.request(fresh, "k").outcome == Logged(1, 1)
-    assert referee.games.request(raced, "second") is referee.games.request(stale, "late") is None
+        game = referee.store.games.load(game_id).game
+        assert (game.seq, game.status, len(referee.store.games.log(game_id, 0, 9))) == (1, "playing", 2)
+        assert referee.replayed(game, 1, UNMETERED) == game
+    assert referee.store.games.request(fresh, "k").outcome == Logged(1, 1)
+    assert referee.store.games.request(raced, "second") is referee.store.games.request(stale, "late") is None
 
 
 def test_an_entry_and_its_snapshot_are_one_commit(referee):
     game_id = new_game(referee)
     draw = change(referee, game_id, DRAW)
     with pytest.raises(Exception, match=r"(?i)unique"):
-        referee.games.append(draw._replace(entries=draw.entries * 2))
-    assert (referee.games.load(game_id).game.seq, len(referee.games.log(game_id, 0, 9))) == (0, 1)
-    assert referee.games.append(draw)
+        referee.store.games.append(draw._replace(entries=draw.entries * 2))
+    assert (referee.store.games.load(game_id).game.seq, len(referee.store.games.log(game_id, 0, 9))) == (0, 1)
+    assert referee.store.games.append(draw)
 
 
 def test_a_move_decided_before_an_erasure_does_not_write_the_name_back(referee):
     game_id = new_game(referee)
     draw = change(referee, game_id, DRAW)
-    with referee.games.locked(game_id) as game:
+    with referee.store.games.locked(game_id) as game:
         game.erase_name(0)
-    assert not referee.games.append(draw)
-    assert referee.games.load(game_id).names == [None, "B"]
+    assert not referee.store.games.append(draw)
+    assert referee.store.games.load(game_id).names == [None, "B"]
 
 
 @pytest.mark.parametrize("database", ["postgres"])
 def test_a_tally_or_a_kept_request_holds_up_no_move(referee):
     game_id = new_game(referee)
     draw = change(referee, game_id, DRAW, "k")
-    with pytest.raises(KeyTaken), referee.games.locked(game_id) as game:
+    with pytest.raises(KeyTaken), referee.store.games.locked(game_id) as game:
         game.count("refusals 1")
-        assert referee.games.append(draw)
+        assert referee.store.games.append(draw)
         game.keep(draw.request)
-    assert (referee.games.tallies(game_id), referee.games.load(game_id).game.seq) == ({}, 1)
+    assert (referee.store.games.tallies(game_id), referee.store.games.load(game_id).game.seq) == ({}, 1)
 
 
 @pytest.mark.parametrize("database", ["postgres"])
 def test_an_erasure_turns_a_move_down_once_and_repeating_it_never_does(referee):
     game_id, other = new_game(referee), new_game(referee)
     batch = [change(referee, game_id, DRAW), change(referee, other, DRAW)]
-    with referee.games.locked(game_id) as game:
+    with referee.store.games.locked(game_id) as game:
         game.erase_name(1)
-        assert append(referee.database, batch) == [False, True]  # at once, and with no harm to the batch
+        assert append(referee.store.database, batch) == [False, True]  # at once, and with no harm to the batch
     again = change(referee, game_id, DRAW)
-    with referee.games.locked(game_id) as game:
+    with referee.store.games.locked(game_id) as game:
         game.erase_name(1)
-        assert referee.games.append(again)
-    saved = referee.games.load(game_id)
+        assert referee.store.games.append(again)
+    saved = referee.store.games.load(game_id)
     assert (saved.names, saved.game.seq) == (["A", None], 1)
 
 
 def test_commits_are_synced(referee):
-    with referee.database.connect() as connection:
-        if referee.database.is_sqlite:
+    with referee.store.database.connect() as connection:
+        if referee.store.database.is_sqlite:
             assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2  # FULL
             return
         connection.exec_driver_sql(
             f"ALTER DATABASE {connection.connection.driver_connection.info.dbname} SET synchronous_commit = off"
         )
-    referee.database.close()
-    with referee.database.connect() as connection:
+    referee.store.database.close()
+    with referee.store.database.connect() as connection:
         assert connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"
 
 
 @pytest.mark.parametrize("database", ["postgres"])
 def test_the_feed_does_not_skip_a_transaction_that_commits_late(referee, database_url):
-    game_id, feed = new_game(referee), NewEntries(referee.database)
+    game_id, feed = new_game(referee), NewEntries(referee.store.database)
     with psycopg.connect(database_url) as slow:
         slow.execute("INSERT INTO entries (game_id, seq, sealed) VALUES ('late', 0, '{}')")
-        assert referee.games.append(change(referee, game_id, DRAW))
-        assert [(found, entry.seq) for found, entry in feed.news()] == [(game_id, 1)]
-        assert feed.news() == []
-    assert [found for found, _ in feed.news()] == ["late"]
-    assert feed.news() == []
+        assert referee.store.games.append(change(referee, game_id, DRAW))
+        assert [(found, entry.seq) for found, entry in feed.read()] == [(game_id, 1)]
+        assert feed.read() == []
+    assert [found for found, _ in feed.read()] == ["late"]
+    assert feed.read() == []
 
 
 def test_requests_that_arrive_together_share_a_trip_and_not_each_others_errors():

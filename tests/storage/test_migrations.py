@@ -9,10 +9,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import MetaData, insert
 
-from huit.record import times
-from huit.record.verify import verify
+from huit import times
+from huit.record.verify.game import verify_game
+from huit.storage.admin.migrate import upgrade
 from huit.storage.database import Database
-from huit.storage.migrate import upgrade
 from huit.storage.tables import metadata
 from tests.harness.client import Table
 from tests.harness.contract import holds
@@ -58,7 +58,7 @@ def test_games_stored_at_an_earlier_revision_open_whole(path, database_url, tmp_
         assert table.act(0, "draw", key="draw").ok()["entries"] == stored["first_draw"]["entries"]
         assert client.post("/v1/games", stored["new_game"], stored["app"], key="first").ok()["tokens"] == table.tokens
         assert table.act(0, {"type": "pass", "ply": 999}).json["receipt"]["body"]["n"] == 2
-        assert verify(table.play().record(0)).verdict == "valid"
+        assert verify_game(table.play().record(0)).verdict == "valid"
         assert Table(client, stored["waiting"]).join().ok()["game"]["status"] == "playing"
         assert server.run("db", "check").stdout == "4 games: 4 sound, 0 rebuilt, 0 faulty.\n"
 
@@ -95,7 +95,7 @@ def test_instances_that_start_at_once_share_one_schema_and_one_key(database_url,
         for client in clients:
             table.through(client).play(1)
         assert len(clients[2].get("/v1/keys").ok()["keys"]) == 1
-        assert verify(table.record()).verdict == "incomplete"
+        assert verify_game(table.record()).verdict == "incomplete"
     finally:
         for server in servers:
             server.kill()

@@ -12,8 +12,8 @@ from contextlib import closing
 import pytest
 from sqlalchemy import event
 
+from huit.storage.admin.migrate import upgrade
 from huit.storage.database import Database
-from huit.storage.migrate import upgrade
 from tests.harness.client import ENDLESS
 from tests.harness.server import Server
 

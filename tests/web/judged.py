@@ -4,7 +4,7 @@ import json
 import os
 from pathlib import Path
 
-from huit.record import verify, verify_match
+from huit.record.verify import game, match
 
 JUDGED = {}
 
@@ -20,8 +20,8 @@ def noting(check, report_of):
     return noted
 
 
-verify.verify = noting(verify.verify, lambda report: report)
-verify_match.verify_match = noting(verify_match.verify_match, lambda report: report.overall)
+game.verify_game = noting(game.verify_game, lambda report: report)
+match.verify_match = noting(match.verify_match, lambda report: report.overall)
 
 
 def pytest_sessionfinish():

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from huit.api.network import network_address
+from huit.api.pages import network_address
 from huit.record.clock import TIMEOUTS_TO_RESIGN
 from tests.harness.client import ENDLESS
 from tests.harness.server import Server

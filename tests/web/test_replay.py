@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from huit.bundled import version
 from huit.record.seal import Signer, canonical, digest
 from huit.rules.cards import CARDS
-from huit.rules.engines import LATEST_ENGINE
+from huit.rules.versions import LATEST_ENGINE
 from tests.harness.signing import NORTH
 from tests.record.making import edited, sealed_again
 from tests.web.visitor import PLAIN_HOST

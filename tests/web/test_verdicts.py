@@ -9,8 +9,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from huit.record.verify import verify
-from huit.record.verify_match import verify_match
+from huit.record.verify.game import verify_game
+from huit.record.verify.match import verify_match
 from huit.rules.actions import DRAW
 from tests.record.making import SIGNER, Scribe, edited, paths
 from tests.record.test_forgeries import different
@@ -65,7 +65,7 @@ def test_on_every_golden_record(visit):
     judged = {}
     for path in (ROOT / "tests/record/golden").rglob("*.json"):
         record = json.loads(path.read_bytes())
-        report = verify_match(record).overall if "deals" in record else verify(record)
+        report = verify_match(record).overall if "deals" in record else verify_game(record)
         judged[json.dumps(record)] = [report.verdict, report.entry, None]
     assert len(judged) > 5
     assert disagreements(visit().go("/replay"), judged) == []
@@ -79,7 +79,7 @@ def test_on_any_edit_to_what_stands_beside_the_chain(visit, finished, api, arbit
         for change in (different, lambda _: None, lambda _: []):
             changed = edited(record, path, change)
             if len(path) > 1 or type(changed[path[0]]) is type(record[path[0]]):
-                report = verify(changed)
+                report = verify_game(changed)
                 judged[json.dumps(changed)] = [report.verdict, report.entry, report.why and report.why.en]
     reader = visit().go("/replay")
     assert disagreements(reader, judged) == []
@@ -104,7 +104,7 @@ def test_on_any_edit_to_a_refusal_or_a_finding_that_the_server_signs_again(visit
     forgeries = [{"refusals": [one], "disputes": []} for one in signed_again("refusal", record["refusals"][0])]
     forgeries += [{"disputes": [open_one | {"finding": one}]} for one in signed_again("finding", dispute["finding"])]
     for forged in (record | forgery for forgery in forgeries):
-        report = verify(forged)
+        report = verify_game(forged)
         judged[json.dumps(forged)] = [report.verdict, report.entry, report.why and report.why.en]
     assert len(judged) > 80
     assert disagreements(visit().go("/replay"), judged) == []

@@ -1,1 +1,1 @@
-"""HTTP: routes, schemas, limits and problems."""
+"""All that knows HTTP: routes, schemas, problems, the pages and the contract."""

@@ -13,15 +13,13 @@ from apispec.ext.marshmallow.openapi import OpenAPIConverter
 from marshmallow import fields, missing
 
 from huit import bundled
+from huit.access.permissions import PUBLIC, Permission
 from huit.api import routes
-from huit.api.event_stream import EVENT_STREAM
 from huit.api.operations import OPERATIONS, Operation
-from huit.api.responses import PROBLEM_JSON
+from huit.api.responses import EVENT_STREAM, PROBLEM_JSON, STATUS_OF, title_of
 from huit.api.schemas import examples, parameters
 from huit.api.schemas.fields import OneOf, Sent, Value, nested
 from huit.api.schemas.log import Problem
-from huit.api.statuses import STATUS_OF, title_of
-from huit.referee.access.permissions import PUBLIC, Permission
 
 Json = dict[str, Any]
 

@@ -1,47 +1,32 @@
 """One declaration for each operation gives its route, its permission, its validation and its page in the contract."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 from wsgiref.types import WSGIEnvironment
 
 from flask import Request, Response
 from marshmallow import fields
 
+from huit.access.credentials import SPECTATOR, Caller
+from huit.access.permissions import PUBLIC, Case, Permission, require
 from huit.api import requests
-from huit.api.bills import Bill
-from huit.api.event_stream import EVENT_STREAM
-from huit.api.gate import Gate
-from huit.api.limits import Limits
-from huit.api.near_misses import refuse_near_misses
-from huit.api.responses import json_response
+from huit.api.requests import Transport, refuse_near_misses
+from huit.api.responses import EVENT_STREAM, STATUS_OF, json_response
 from huit.api.schemas.fields import Schema, nested
 from huit.api.schemas.parameters import IN_PATH, Given, Parameters
-from huit.api.statuses import STATUS_OF
-from huit.api.transport import Transport
-from huit.referee.access.callers import SPECTATOR, Caller
-from huit.referee.access.credentials import api_key_id
-from huit.referee.access.guard import Ask, Case, require
-from huit.referee.access.permissions import PUBLIC, Permission
-from huit.referee.payers import paid_by
-from huit.referee.problems import Problem
-from huit.referee.referee import GAME_ID, Referee
+from huit.api.telemetry import OPEN_STREAMS
+from huit.limits.open_streams import Stream
+from huit.limits.rates import Meter
+from huit.problems import Problem
+from huit.referee.background.watcher import Wait
+from huit.referee.referee import GAME_ID, Ask, Referee
 from huit.referee.writing.idempotency import Answer
 from huit.text import Language
 
-REPLAY_COST = 5  # against the rate limit, for an operation that reads a whole log
-
 _NOTHING = nested(Schema)
-
-
-class Service(NamedTuple):
-    """What a worker's requests share."""
-
-    referee: Referee
-    limits: Limits
-    gate: Gate
-    transport: Transport
 
 
 @dataclass(slots=True)
@@ -49,7 +34,7 @@ class Call:
     """A request that has passed its schemas."""
 
     referee: Referee
-    limits: Limits
+    transport: Transport
     request: Request
     ask: Ask  # for the use case; outside a game's routes, its `game_id` is empty
     given: Given
@@ -58,6 +43,17 @@ class Call:
     def path_of_game(self, game_id: str) -> str:
         """As the client must ask for it."""
         return f"{requests.root(self.request)}/v1/games/{game_id}"
+
+    @contextmanager
+    def holding(self, wait: Wait, caller: Caller, of_feed: bool = False) -> Iterator[None]:
+        """Count a stream or a long poll for as long as it is open."""
+        environ = self.request.environ
+        stream = Stream(environ, self.transport.close_if_hung_up, wait.close)
+        with (
+            self.referee.limits.holding(stream, caller, requests.address_of(environ), of_feed),
+            OPEN_STREAMS.track_inprogress(),
+        ):
+            yield
 
     @property
     def language(self) -> Language:
@@ -95,29 +91,28 @@ class Operation:
     def takes_key(self) -> bool:
         return self.method == "POST" or self.writes_an_entry
 
-    def serve(self, service: Service, request: Request, in_path: dict[str, str]) -> Response:
-        call = self._read(service, request, in_path)  # outside the gate, since a body may be slow to come
-        bill = Bill(service.limits, service.gate, request.environ, call.ask.caller)
+    def serve(self, referee: Referee, transport: Transport, request: Request, in_path: dict[str, str]) -> Response:
+        call = self._read(referee, transport, request, in_path)  # before it takes a place, since a body may be slow
+        overload, meter = referee.limits.overload, call.ask.meter
         try:
-            if self._is_gated(request):
-                service.gate.enter(bill)
-            with paid_by(bill):
-                self._check_permission(call)
-                response = self._respond(call)
+            if self._may_have_to_queue(request):
+                overload.enter(meter)
+            self._check_permission(call)
+            response = self._respond(call)
         finally:
-            service.gate.leave(bill)
+            overload.leave(meter)
         if isinstance(response.response, list):  # not a stream
-            service.limits.charge_for_size(request.environ, call.ask.caller, sum(map(len, response.response)))
+            meter.charge_for_bytes(sum(map(len, response.response)))
         return response
 
-    def _is_gated(self, request: Request) -> bool:
+    def _may_have_to_queue(self, request: Request) -> bool:
         """Streams and long polls are mostly idle, and have limits of their own. A browser gives up on a 503."""
         waits = self.answer == EVENT_STREAM or ("wait" in self.query and request.args.get("wait", "") not in ("", "0"))
         return self.cost > 0 and not waits
 
-    def _read(self, service: Service, request: Request, in_path: dict[str, str]) -> Call:
+    def _read(self, referee: Referee, transport: Transport, request: Request, in_path: dict[str, str]) -> Call:
         environ = request.environ
-        caller = self._identify(service, environ)
+        caller, meter = self._identify(referee, environ)
         given = {name: requests.load(IN_PATH[name], typed, name) for name, typed in in_path.items()}
         game_id, seat = given.get("game_id", ""), given.get("seat")
         if GAME_ID.fullmatch(game_id):
@@ -129,11 +124,11 @@ class Operation:
         key = requests.idempotency_key(environ) if self.takes_key else None
         body = {}
         if self.method == "POST":
-            data = requests.read_body(environ, service.transport)
+            data = requests.read_body(environ, transport)
             if data.strip() or (self.body and self.body.required):
                 body = requests.load(self.body or _NOTHING, requests.read_json(data))
-        ask = Ask(caller, self.needs, game_id, seat, key)
-        return Call(service.referee, service.limits, request, ask, cast(Given, given), body)
+        ask = Ask(caller, self.needs, game_id, seat, key, meter)
+        return Call(referee, transport, request, ask, cast(Given, given), body)
 
     def _check_permission(self, call: Call) -> None:
         """What depends on the state of a game is checked each time that the use case loads it."""
@@ -155,29 +150,21 @@ class Operation:
             case body:
                 return json_response(body, self.status)
 
-    def _identify(self, service: Service, environ: WSGIEnvironment) -> Caller:
+    def _identify(self, referee: Referee, environ: WSGIEnvironment) -> tuple[Caller, Meter]:
+        limits, address = referee.limits, requests.address_of(environ)
         try:
             bearer = None if self.needs is PUBLIC else requests.bearer(environ)
-            if bearer and (key_id := api_key_id(bearer)):
-                _refuse_before_the_query(service, environ, bearer, key_id)
-            caller = service.referee.credentials.identify(bearer)
+            if bearer:
+                limits.check_may_look_up(bearer, address, referee.credentials)
+            caller = referee.credentials.identify(bearer)
         except Problem as problem:
             if STATUS_OF[problem.code] == 401:
-                service.limits.charge(environ, SPECTATOR, 1)
+                limits.meter_of(SPECTATOR, address).charge(1)
             raise
+        meter = limits.meter_of(caller, address)
         if self.cost:
-            service.limits.charge(environ, caller, self.cost)
-        return caller
-
-
-def _refuse_before_the_query(service: Service, environ: WSGIEnvironment, key: str, key_id: str) -> None:
-    """Checking an API key reads the database, which a caller who is past the limit must not be able to cause."""
-    limits, credentials = service.limits, service.referee.credentials
-    if refusal := limits.next_refusal(environ, Caller("app", key_id=key_id)):
-        raise refusal
-    # A wrong key is charged to its address. A good one from the same address still gets through.
-    if (refusal := limits.next_refusal(environ, SPECTATOR)) and not credentials.was_live_lately(key):
-        raise refusal
+            meter.charge(self.cost)
+        return caller, meter
 
 
 OPERATIONS: list[Operation] = []

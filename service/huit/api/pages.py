@@ -3,17 +3,21 @@
 import hashlib
 import html
 import io
+import ipaddress
+import re
 from functools import cache, lru_cache
 from pathlib import Path
+from wsgiref.types import WSGIEnvironment
 
 import flask_swagger_ui
+import ifaddr
 from flask import Blueprint, Response, request, send_file, send_from_directory
 
 from huit import bundled
 from huit.api import requests
-from huit.api.network import network_origin
 from huit.api.openapi import contract_under, contract_yaml
 from huit.api.responses import json_response
+from huit.locales import catalogues_script
 from huit.text import LANGUAGES, message
 
 _SWAGGER_UI = Path(flask_swagger_ui.__file__).parent / "dist"
@@ -28,6 +32,10 @@ pages = Blueprint("pages", __name__)
 
 # The contract and its viewer are far larger, and count as ordinary requests.
 FILES_OF_PAGES = {f"pages.{name}" for name in ("table", "replay", "desk", "favicon", "catalogues", "asset")}
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+# Of containers, virtual machines and tunnels, which a friend's phone cannot reach.
+_VIRTUAL = re.compile("docker|br-|virbr|veth|cni|lxc|vmnet|vboxnet|bridge|u?tun|tap|wg|tailscale")
 
 
 @pages.before_request
@@ -72,7 +80,7 @@ def favicon() -> Response:
 @pages.get("/static/catalogues.js")
 @pages.get("/static.<edition>/catalogues.js")
 def catalogues(edition: str = "") -> Response:
-    return _kept(edition, _made_here(_catalogues_script(), "text/javascript"))
+    return _kept(edition, _made_here(catalogues_script(), "text/javascript"))
 
 
 @pages.get("/static/<path:name>")
@@ -122,13 +130,7 @@ def _kept(edition: str, response: Response) -> Response:
 def _edition() -> str:
     """It is part of each file's address and changes with any of them, so that a browser need ask only once."""
     files = [path.read_bytes() for path in sorted(bundled.WEB.rglob("*")) if path.is_file()]
-    return hashlib.sha256(b"\0".join([*files, _catalogues_script().encode()])).hexdigest()[:12]
-
-
-def _catalogues_script() -> str:
-    from huit.locales.for_pages import catalogues_script  # Babel is slow to load
-
-    return catalogues_script()
+    return hashlib.sha256(b"\0".join([*files, catalogues_script().encode()])).hexdigest()[:12]
 
 
 def _made_here(text: str, media_type: str) -> Response:
@@ -137,3 +139,22 @@ def _made_here(text: str, media_type: str) -> Response:
 
 
 _yaml = lru_cache(maxsize=4)(contract_yaml)
+
+
+def network_origin(environ: WSGIEnvironment) -> str | None:
+    """None unless the server listens on every address. gunicorn gives the one that it was bound to as its name."""
+    address = environ["SERVER_NAME"] in _EVERY_ADDRESS and network_address()
+    return f"{environ['wsgi.url_scheme']}://{address}:{environ['SERVER_PORT']}" if address else None
+
+
+def network_address() -> str | None:
+    """A private one, if the machine has several."""
+    addresses = [
+        ipaddress.IPv4Address(found.ip)
+        for adapter in ifaddr.get_adapters()
+        if not _VIRTUAL.match(adapter.name)
+        for found in adapter.ips
+        if found.is_IPv4
+    ]
+    reachable = [address for address in addresses if not (address.is_loopback or address.is_link_local)]
+    return str(max(reachable, key=lambda address: address.is_private)) if reachable else None

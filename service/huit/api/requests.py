@@ -1,8 +1,10 @@
-"""Reading what a request carries: its body, credential, key, language and origin."""
+"""Reading what a request carries: its body, parameters, credential, key, language and origin."""
 
-import ipaddress
 import re
-from typing import Any
+from collections.abc import Collection, Iterable
+from contextlib import AbstractContextManager
+from difflib import SequenceMatcher
+from typing import Any, Protocol
 from urllib.parse import quote
 from wsgiref.types import WSGIEnvironment
 
@@ -14,9 +16,9 @@ from werkzeug.wsgi import get_content_length
 
 from huit import jsontext
 from huit.api.schemas.fields import faults
-from huit.api.transport import Transport
-from huit.referee.problems import Invalid, Problem, invalid
-from huit.text import ENGLISH, LANGUAGES, BadValue, Language, message
+from huit.limits.allowances import ip_address, one_address
+from huit.problems import Invalid, Problem, invalid
+from huit.text import ENGLISH, LANGUAGES, BadValue, Language, message, quoted
 
 MAX_BODY = 64 * 1024
 BODY_SECONDS = 10
@@ -26,6 +28,19 @@ UNKNOWN_ENCODING = message("The only Transfer-Encoding that is known is chunked.
 _FORWARDING = ("FORWARDED", "X_FORWARDED_FOR", "X_FORWARDED_HOST", "X_FORWARDED_PROTO", "X_REAL_IP", "VIA")
 _LOCAL_ORIGIN = re.compile(r"https?://(([\w-]+\.)*localhost|127(\.[0-9]+){3}|0\.0\.0\.0|\[::1?\])(:[0-9]+)?")
 _KEY = re.compile("[ -~]{1,255}")
+
+
+class Transport(Protocol):
+    """What the API needs of the connection that a request came on. WSGI offers none of it."""
+
+    def reading_within(self, environ: WSGIEnvironment, seconds: float) -> AbstractContextManager[None]:
+        """Raises TimeoutError if the body takes longer."""
+
+    def stop_reading(self, environ: WSGIEnvironment) -> None:
+        """After half a body, whatever comes next must not be taken for a request."""
+
+    def close_if_hung_up(self, environs: list[WSGIEnvironment]) -> list[bool]:
+        """For each request, whether its caller has left. A stream would learn it only when it next writes."""
 
 
 def read_body(environ: WSGIEnvironment, transport: Transport) -> bytes:
@@ -130,24 +145,8 @@ def is_local(environ: WSGIEnvironment, allowed_origins: tuple[str, ...]) -> bool
     return address is not None and address.is_loopback
 
 
-def ip_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        address = ipaddress.ip_address(text)
-    except ValueError:
-        return None
-    return (address.ipv4_mapped or address) if isinstance(address, ipaddress.IPv6Address) else address
-
-
-def network_of(address: str) -> str:
-    """An IPv6 customer has a whole /64, which counts as one address."""
-    parsed = ip_address(address) if ":" in address else None  # parsing is slow, and IPv4 has one spelling
-    if isinstance(parsed, ipaddress.IPv6Address):
-        return parsed.packed[:8].hex()
-    return str(parsed or address[:64])
-
-
-def network_of_caller(environ: WSGIEnvironment) -> str:
-    return network_of(environ.get("REMOTE_ADDR", ""))
+def address_of(environ: WSGIEnvironment) -> str:
+    return one_address(environ.get("REMOTE_ADDR", ""))
 
 
 def _too_large() -> Problem:
@@ -156,3 +155,30 @@ def _too_large() -> Problem:
 
 def _cut_short() -> Problem:
     return Problem("bad_request", message("The body is cut short or badly chunked."))
+
+
+def refuse_near_misses(given: Iterable[str], taken: Collection[str]) -> None:
+    """A misspelt parameter must not pass in silence. Any other is ignored: clients add their own to defeat caches."""
+    misses = [
+        (quoted(typed)[1:-1], message("is not a parameter here, but {name} is", name=name))
+        for typed in given
+        if typed not in taken
+        for name in taken
+        if _is_near(_letters(typed), _letters(name))
+    ]
+    if misses:
+        raise Invalid(misses)
+
+
+def _is_near(typed: str, name: str) -> bool:
+    if len(typed) < len(name) - 1:
+        return False  # another word, as `tick` is beside `ticket`
+    return (
+        typed[:4] == name[:4]  # seat_id, language, state
+        or sorted(typed) == sorted(name)  # wiat
+        or SequenceMatcher(None, typed, name).ratio() >= 0.8  # limt, but not salt
+    )
+
+
+def _letters(name: str) -> str:
+    return re.sub("[^a-z0-9]", "", name[:40].lower())

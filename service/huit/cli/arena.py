@@ -59,8 +59,7 @@ def arena(
 
     Exits with 1 if a bot cannot be loaded, raises an error or moves illegally.
     """
-    from huit.library.arena import play_all, standings
-    from huit.library.contest import BotFault, Contest
+    from huit.library.arena import BotFault, Contest, play_all, standings
     from huit.library.game import Game
 
     if len(bots) < 2:

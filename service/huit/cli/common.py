@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from huit.record import exports
+from huit.record import export_file
 from huit.settings import CannotStart, Settings
 
 if TYPE_CHECKING:
@@ -30,8 +30,8 @@ def read_settings() -> Settings:
 @contextmanager
 def open_store(create: bool = False) -> Iterator[tuple[Settings, "Database"]]:
     """The migrated database. Whatever fails inside comes out as a message."""
+    from huit.problems import Problem
     from huit.referee import startup
-    from huit.referee.problems import Problem
 
     settings = read_settings()
     try:
@@ -65,11 +65,11 @@ def with_progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
             show(done)
 
 
-def games_with_progress(file: BufferedReader) -> Iterator[exports.Line]:
+def games_with_progress(file: BufferedReader) -> Iterator[export_file.GameLine]:
     """An export does not begin with its number of games, so the bar goes by its bytes. A pipe has no end in sight."""
     size = os.fstat(file.fileno()).st_size
     with progress_bar("Games", None) as show:
-        for done, line in enumerate(exports.read_games(file), 1):
+        for done, line in enumerate(export_file.read_games(file), 1):
             yield line
             show(done, done * size // file.tell() if size else None)
 

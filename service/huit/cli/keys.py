@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from huit import times
 from huit.cli.common import open_referee, open_store
-from huit.record import times
 from huit.text import printable, quoted
 
 if TYPE_CHECKING:
@@ -28,8 +28,8 @@ def create(role: "KeyRole", label: str | None) -> None:
     """Issue an API key. It is shown once, alone on standard output."""
     with open_referee(create=True) as referee:
         key_id, key = referee.credentials.create_api_key(role, label and printable(label))
-        if referee.database.is_sqlite:  # a mistyped folder would get a new database, and a key that works nowhere
-            click.echo(f"Using {referee.database.label}", err=True)
+        if referee.store.database.is_sqlite:  # a mistyped folder would get a new database, and a key that works nowhere
+            click.echo(f"Using {referee.store.database.label}", err=True)
     click.echo(f"The {role} key {key_id} follows. It is stored hashed, and cannot be shown again.", err=True)
     click.echo(key)
 
@@ -53,7 +53,7 @@ def replace(key_id: str) -> None:
 def list_keys() -> None:
     """List the API keys: id, role, creation, state and label. A replacement also names its holder's first key."""
     with open_referee() as referee:
-        for key in referee.keys.api_keys():
+        for key in referee.store.keys.api_keys():
             state = "active" if key.revoked_at is None else "revoked"
             label = f"{key.label or ''}{'' if key.holder_id == key.id else f' (holder {key.holder_id})'}".strip()
             click.echo(f"{key.id}  {key.role:7}  {times.to_text(key.created_at)}  {state:7}  {label}".rstrip())
@@ -65,9 +65,9 @@ def revoke(key_id: str) -> None:
     """Revoke an API key, given its id or the key itself. It stops working at once, on every instance."""
     with open_referee() as referee:
         key = find_key(referee, key_id)
-        referee.keys.revoke_api_key(key.id, times.now())
-        was_last = all(other.revoked_at for other in referee.keys.api_keys() if other.holder_id == key.holder_id)
-        has_webhook = any(webhook.app_id == key.holder_id for webhook in referee.webhooks.all())
+        referee.store.keys.revoke_api_key(key.id, times.now())
+        was_last = all(other.revoked_at for other in referee.store.keys.api_keys() if other.holder_id == key.holder_id)
+        has_webhook = any(webhook.app_id == key.holder_id for webhook in referee.store.webhooks.all())
     click.echo(f"Revoked {key.id}.")
     if was_last and key.role == "app":
         click.echo(f"It was its app's last key. To give the app its games back: huit keys replace {key.id}", err=True)
@@ -78,7 +78,7 @@ def revoke(key_id: str) -> None:
 def find_key(referee: "Referee", typed: str) -> "ApiKey":
     """By its id, or by the key itself."""
     key_id = printable(typed.strip().lower()).removeprefix("huit_").partition("_")[0]
-    if key := referee.keys.api_key(key_id):
+    if key := referee.store.keys.api_key(key_id):
         return key
     raise click.ClickException(f"no key has the id {quoted(key_id)}: see `huit keys list`")
 
@@ -98,12 +98,12 @@ def rotate() -> None:
     With a key file, a new key is written to it, and the old one is kept beside it. With HUIT_SECRET_KEY, give the
     new one in HUIT_NEW_SECRET_KEY. Then restart each instance.
     """
-    from huit.referee.access import keyring
+    from huit.access import keyring
 
     with open_referee() as referee:
-        key_id = keyring.rotate(referee.settings, referee.keys, os.environ.get("HUIT_NEW_SECRET_KEY", "").strip())
+        key_id = keyring.rotate(referee.settings, referee.store.keys, os.environ.get("HUIT_NEW_SECRET_KEY", "").strip())
         how = " with the new key as HUIT_SECRET_KEY" if referee.settings.secret_key else ""
-    click.echo(f"Using {referee.database.label}", err=True)
+    click.echo(f"Using {referee.store.database.label}", err=True)
     click.echo(f"The signing key is now {key_id}. Restart each instance{how}: until then it signs with the old one.")
 
 
@@ -117,10 +117,9 @@ def reset(yes: bool) -> None:
 
     The new key is HUIT_SECRET_KEY if that is set. Otherwise it is the key file, which is made if it is missing.
     """
-    from huit.referee.access import keyring
+    from huit.access import keyring
     from huit.referee.referee import Referee
     from huit.storage.keys import Keys
-    from huit.storage.maintenance import Maintenance
 
     with open_store() as (settings, database):
         secret = keyring.successor_of_lost_key(settings, Keys(database))
@@ -130,9 +129,9 @@ def reset(yes: bool) -> None:
             click.confirm("Every token will stop working, even if the old key is found. Go on?", abort=True, err=True)
         keyring.reset(settings, Keys(database), secret)
         referee = Referee(settings, database)
-        for game_id in Maintenance(database).unfinished_ids():
+        for game_id in referee.store.games.ids(only_unfinished=True):
             click.echo(f"{game_id}: {_what_it_needs(referee, game_id)}")
-        for webhook in referee.webhooks.all():
+        for webhook in referee.store.webhooks.all():
             click.echo(f"The webhook of app {webhook.app_id} needs a new secret: see `huit webhooks set`.", err=True)
     click.echo(
         f"The signing key is now {referee.keyring.signer.key_id}, and its secret is in {source}: keep a copy.\n"
@@ -144,10 +143,10 @@ def reset(yes: bool) -> None:
 
 
 def _what_it_needs(referee: "Referee", game_id: str) -> str:
-    from huit.storage.errors import Damaged
+    from huit.storage import Damaged
 
     try:
-        saved = referee.games.load(game_id)
+        saved = referee.store.games.load(game_id)
     except Damaged:
         return "damaged; see `huit db check`"
     if saved is None:

@@ -9,8 +9,8 @@ from huit import bundled, jsontext
 from huit.cli.common import open_referee
 
 if TYPE_CHECKING:
+    from huit.record.game import ShownGame
     from huit.record.matches import ScoreSheet
-    from huit.record.shown import ShownGame
     from huit.referee.referee import Referee
 
 
@@ -43,13 +43,13 @@ def seed(url: str) -> None:
 
 
 def _play(referee: "Referee", sample: dict[str, Any]) -> tuple["ShownGame", list[str | None]]:
+    from huit.access.credentials import SPECTATOR
+    from huit.access.permissions import ACT, CREATE_GAME
     from huit.referee import moves, new_games
-    from huit.referee.access.callers import SPECTATOR
-    from huit.referee.access.guard import Ask
-    from huit.referee.access.permissions import ACT
+    from huit.referee.referee import Ask
     from huit.rules.actions import read_action
 
-    created = new_games.create(referee, SPECTATOR, sample["game"], None).body
+    created = new_games.create(referee, Ask(SPECTATOR, CREATE_GAME, ""), sample["game"]).body
     game, tokens = created["game"], created["tokens"]
     for seat, action in sample["moves"]:
         ask = Ask(referee.credentials.identify(tokens[seat]), ACT, game["id"])
@@ -59,18 +59,21 @@ def _play(referee: "Referee", sample: dict[str, Any]) -> tuple["ShownGame", list
 
 def _play_match(referee: "Referee", sample: dict[str, Any]) -> "ScoreSheet":
     """No deal but the first could be fixed, so a bot chooses the people's moves."""
+    from huit.access.credentials import SPECTATOR
+    from huit.access.permissions import ACT, CREATE_GAME
     from huit.bots import BOTS
-    from huit.referee import games, matches, moves, new_games, next_games
-    from huit.referee.access.callers import SPECTATOR
-    from huit.referee.access.guard import Ask
-    from huit.referee.access.permissions import ACT
+    from huit.referee import games, matches, moves, new_games
+    from huit.referee.referee import Ask
     from huit.rules.actions import Action
 
     def ask_with(token: object) -> Ask:
         caller = referee.credentials.identify(str(token))
         return Ask(caller, ACT, str(caller.game_id))
 
-    asks = [ask_with(token) for token in new_games.create(referee, SPECTATOR, sample["game"], None).body["tokens"]]
+    asks = [
+        ask_with(token)
+        for token in new_games.create(referee, Ask(SPECTATOR, CREATE_GAME, ""), sample["game"]).body["tokens"]
+    ]
     rules = referee.load(asks[0]).game.terms.rules
     while True:
         while (turn := games.look(referee, asks[0], None)["turn"]) is not None:
@@ -78,4 +81,4 @@ def _play_match(referee: "Referee", sample: dict[str, Any]) -> "ScoreSheet":
             moves.act(referee, asks[turn], Action(**choice))
         if (sheet := matches.sheet_of(referee, asks[0]))["status"] != "playing":
             return sheet
-        asks = [ask_with(next_games.go_on(referee, ask, {}).body.get("token")) for ask in asks]
+        asks = [ask_with(matches.go_on(referee, ask, {}).body.get("token")) for ask in asks]

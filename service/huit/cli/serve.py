@@ -31,15 +31,14 @@ def prepare_apart() -> None:
 @click.command(hidden=True)
 def prepare() -> None:
     """What `serve` runs before it starts its workers."""
-    from huit.logs import configure_logs
-    from huit.referee.startup import explained
-    from huit.server import preparing, stderr
+    from huit.logs import configure_logs, make_stderr_lossy
+    from huit.referee import startup
 
     settings = read_settings()
-    stderr.make_lossy()
+    make_stderr_lossy()
     configure_logs()
     try:
-        with explained(settings):
-            preparing.prepare(settings)
+        with startup.explained(settings):
+            startup.prepare(settings)
     except CannotStart as error:
         raise click.ClickException(str(error)) from None

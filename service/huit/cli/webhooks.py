@@ -2,9 +2,9 @@
 
 import click
 
+from huit import times
 from huit.cli.common import open_referee
 from huit.cli.keys import find_app
-from huit.record import times
 
 
 @click.group()
@@ -20,8 +20,8 @@ def set_webhook(app_key_id: str, url: str) -> None:
 
     APP_KEY_ID is any of the app's keys, or its id. Setting it again gives a new secret, and loses no event.
     """
-    from huit.referee.feed.webhooks import set_webhook
-    from huit.server.posting import read_url
+    from huit.referee.webhooks import set_webhook
+    from huit.server.webhook_client import read_url
 
     try:
         target = read_url(url)
@@ -38,11 +38,11 @@ def set_webhook(app_key_id: str, url: str) -> None:
 @webhooks.command("list")
 def list_webhooks() -> None:
     """List the webhooks: app, URL, lag in events, and last error."""
-    from huit.referee.feed.webhooks import lag_of
-    from huit.server.posting import read_url
+    from huit.referee.webhooks import lag_of
+    from huit.server.webhook_client import read_url
 
     with open_referee() as referee:
-        for webhook in referee.webhooks.all():
+        for webhook in referee.store.webhooks.all():
             url = read_url(webhook.url)
             shown = url._replace(auth="***") if url.auth else url
             state = f"failing ({webhook.failures} in a row)" if webhook.failures else "ok"
@@ -56,6 +56,6 @@ def remove(app_key_id: str) -> None:
     """Stop posting an app's events. Its feed stays."""
     with open_referee() as referee:
         app_id = find_app(referee, app_key_id)
-        if not referee.webhooks.remove(app_id):
+        if not referee.store.webhooks.remove(app_id):
             raise click.ClickException(f"app {app_id} has no webhook: see `huit webhooks list`")
     click.echo(f"Removed the webhook of app {app_id}.")

@@ -1,8 +1,8 @@
 """What `import huit` gives: games to play in this process, and the check of a record."""
 
-from huit.library.audit import Verdict, verify
 from huit.library.game import Game
-from huit.record.shown import ShownGame as View
+from huit.library.verdict import Verdict, verify
+from huit.record.game import ShownGame as View
 from huit.rules.actions import ActionFields as Action
 from huit.rules.refusals import Refused
 from huit.rules.ruleset import Ruleset

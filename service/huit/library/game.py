@@ -2,36 +2,42 @@
 
 import secrets
 from collections.abc import Mapping
-from typing import Any, Self
+from functools import cache, lru_cache
+from typing import Any, Self, SupportsIndex, cast
 
-from huit.library import reading
-from huit.library.checking import Document, read_and_check
-from huit.library.opening import Opening
-from huit.library.summaries import Known
-from huit.record import game as logged
+import orjson
+
+from huit import times
+from huit.library.verdict import Document, read_and_check
+from huit.presets import BASE, Preset, are_house_rules, load_presets, resolve
 from huit.record.bodies import SeatKind, Secret, Status
+from huit.record.game import Game as LoggedGame
+from huit.record.game import ShownGame
+from huit.record.remedies import result_of
 from huit.record.seal import digest
-from huit.record.shown import ShownGame
 from huit.record.terms import Terms
+from huit.record.verify.summary import Known
+from huit.rules.actions import ACTIONS, Action, read_action
 from huit.rules.deal import deal
-from huit.rules.engine import apply
 from huit.rules.events import Event
-from huit.rules.position import Position
-from huit.rules.readers import Whole
+from huit.rules.play import apply
+from huit.rules.position import MAX_SEATS, Position
+from huit.rules.readers import Choice, Whole, as_object, read_field
 from huit.rules.refusals import Refusal, Refused
 from huit.rules.ruleset import Ruleset
-from huit.rules.sandbox import MAX_SEATS
+from huit.rules.view import show_table
 from huit.text import BadValue, about, message
 
 _PLAYERS = Whole(2, MAX_SEATS)
 _NAMED: tuple[SeatKind, ...] = ("named",)
+_TYPE = Choice(tuple(ACTIONS))
 
 
 class Game:
     """A game of 8 Américain. The last seat deals, and no seat has a clock."""
 
     __slots__ = ("_opening", "_position", "_seq", "seed")  # play replaces the position, and changes nothing in it
-    _opening: Opening
+    _opening: "_Opening"
     _position: Position | None  # None where no card can be played
     _seq: int
 
@@ -42,13 +48,13 @@ class Game:
 
         Raises ValueError, naming the cause, if they cannot make a game.
         """
-        self.seed: int | str | None = secrets.token_hex(16) if seed is None else reading.seed_from(seed)
-        players = reading.whole_from(players, _PLAYERS, "players")
-        preset, ruleset = reading.rules_from(rules)
+        self.seed: int | str | None = secrets.token_hex(16) if seed is None else _seed_from(seed)
+        players = _whole_from(players, _PLAYERS, "players")
+        preset, ruleset = _rules_from(rules)
         terms = Terms(ruleset, preset, dealer=players - 1, seats=_NAMED * players)
         secret: Secret = {"seed": digest(str(self.seed).encode(errors="surrogatepass"))}
         terms.check(secret)
-        game = logged.Game.before_creation(digest(secret["seed"].encode())[:24], terms, secret)
+        game = LoggedGame.before_creation(digest(secret["seed"].encode())[:24], terms, secret)
         position = deal(ruleset, players, terms.dealer, game.shuffle).position
         self._open(game._replace(position=position, seq=0), created_at=0)
 
@@ -66,7 +72,7 @@ class Game:
             at_fault = report.entry is not None and message("entry {seq}", seq=report.entry)
             raise BadValue(about(at_fault, report.why) if at_fault else report.why, "record")
         last = len(report.steps) - 1
-        step = report.steps[last if at is None else reading.whole_from(at, Whole(0, last), "at")]
+        step = report.steps[last if at is None else _whole_from(at, Whole(0, last), "at")]
         game = cls.__new__(cls)
         game.seed = None
         game._open(step.game, created_at=report.steps[0].game.at)
@@ -107,7 +113,7 @@ class Game:
 
         Raises Refused if the rules refuse it, and ValueError if it is no action. The game is then as it was.
         """
-        opening, position, move = self._opening, self._position, reading.action_from(action)
+        opening, position, move = self._opening, self._position, _action_from(action)
         try:
             if position is None or position.winners:
                 raise Refused(Refusal.NOT_STARTED if self.status == "waiting" else Refusal.OVER)
@@ -136,8 +142,8 @@ class Game:
         about_it = f"{self._opening.game.terms.preset}, {self.players} players, {self.status}"
         return f"<huit.Game {about_it}, entry {self._seq}, seed {self.seed!r}>"
 
-    def _open(self, game: logged.Game, created_at: int) -> None:
-        self._opening = Opening(game, created_at)
+    def _open(self, game: LoggedGame, created_at: int) -> None:
+        self._opening = _Opening(game, created_at)
         self._position = None if game.aborted else game.position
         self._seq = game.seq
 
@@ -147,3 +153,108 @@ class Game:
         except ValueError:
             why = message("must be a seat, 0 to {last}", last=self.players - 1)
             raise BadValue(why, "seat") from None
+
+
+class _Opening:
+    """What stays the same in a game from the moment that it is opened. Its copies share it."""
+
+    def __init__(self, game: LoggedGame, created_at: int) -> None:
+        self.game = game._replace(deadline=None)  # there is no clock
+        self.rules = game.terms.rules
+        self.seats = range(len(game.terms.seats))
+        self.vacant = game.vacant
+        self.shuffle = game.shuffle
+        self._created_at = created_at
+        self._first_view = self._whole_view(self.game, None)
+
+    def view(self, position: Position | None, seq: int, seat: int | None) -> ShownGame:
+        """In the API's shape. `position` is None if no card can be played: before the deal, or after an abort."""
+        if position is None:
+            return self._whole_view(self.game, seat)
+        if position.winners or self.vacant or self.game.terms.match:
+            return self._whole_view(self.game._replace(position=position, seq=seq), seat)
+        # As a rule only the table has changed, and to write that over the first view is three times as fast.
+        seen = self._first_view.copy()
+        seen["seats"] = [place.copy() for place in seen["seats"]]
+        seen["seq"] = seq
+        show_table(seen, self.rules, position, seat)
+        return seen
+
+    def _whole_view(self, game: LoggedGame, seat: int | None) -> ShownGame:
+        seen = cast(Any, game.view(seat))  # it is made into the wider type, in place
+        for place in seen["seats"]:
+            place.update(name=None, bot=None)
+        seen.update(
+            match=seen["match"] and dict(seen["match"]),
+            bot_seconds=0,
+            result=result_of(game, None),
+            next=None,
+            created_at=times.to_text(self._created_at),
+            updated_at=times.to_text(game.at),
+            house_rules=are_house_rules(_presets(), game.terms.preset, self.rules),
+        )
+        return cast(ShownGame, seen)
+
+
+@cache
+def _presets() -> dict[str, Preset]:
+    return load_presets()
+
+
+def _rules_from(asked: Mapping[str, Any] | Ruleset | str | None) -> tuple[str, Ruleset]:
+    """The preset's name, and the rules."""
+    if isinstance(asked, str | None):
+        asked = {"preset": BASE if asked is None else asked}
+    return _read_rules(_encoded(asked.options if isinstance(asked, Ruleset) else asked, "rules"))
+
+
+def _whole_from(given: Any, bounds: Whole, name: str) -> int:
+    """NumPy's integers count too."""
+    number: int = read_field(name, bounds, int(given) if _is_whole(given) else None)
+    return number
+
+
+def _seed_from(given: Any) -> int | str:
+    """Any other object's text might differ from run to run."""
+    if not (_is_whole(given) or isinstance(given, str)):
+        raise BadValue(message("must be a whole number or a text"), "seed")
+    return given if isinstance(given, str) else int(given)
+
+
+def _action_from(sent: Mapping[str, Any]) -> Action:
+    return _read_action(_encoded(sent, "action"))
+
+
+def _is_whole(given: object) -> bool:
+    return type(given) is int or (isinstance(given, SupportsIndex) and not isinstance(given, bool))
+
+
+def _as_dict(value: object) -> dict[object, object]:
+    if not isinstance(value, Mapping):
+        raise TypeError
+    return dict(value)
+
+
+def _encoded(value: object, name: str) -> bytes:
+    """A key for the memos. The value itself would not do, because in Python true equals 1."""
+    try:
+        return orjson.dumps(value, _as_dict, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY)
+    except TypeError:
+        raise BadValue(message("it holds something that JSON cannot"), name) from None
+
+
+# Rules and actions are read as the API reads them, and each only once, since a bot sends the same ones again.
+@lru_cache(maxsize=256)
+def _read_rules(encoded: bytes) -> tuple[str, Ruleset]:
+    found: tuple[str, Ruleset] = read_field(
+        "rules", lambda asked: resolve(_presets(), as_object(asked)), orjson.loads(encoded)
+    )
+    return found
+
+
+@lru_cache(maxsize=8192)
+def _read_action(encoded: bytes) -> Action:
+    sent = read_field("action", as_object, orjson.loads(encoded))
+    # No seat has a key here, so a bot that signs for a server may leave its proof in.
+    fields = {name: value for name, value in sent.items() if value is not None and name != "proof"}
+    return read_action(fields | {"type": read_field("type", _TYPE, fields.get("type"))})

@@ -1,1 +1,1 @@
-"""The log: how entries are made, replayed and checked. No web or database library."""
+"""The signed log: what it holds, and how it is written, read and told. `verify/` checks it."""

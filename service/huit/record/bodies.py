@@ -4,10 +4,10 @@ from typing import Generic, Literal, NotRequired, TypedDict, TypeVar
 
 from huit.rules.actions import ActionFields
 from huit.rules.cards import Card, Suit
+from huit.rules.deal import GivenPosition
 from huit.rules.events import Event
 from huit.rules.options import Options
 from huit.rules.position import Direction
-from huit.rules.sandbox import GivenPosition
 
 Actor = Literal["player", "bot", "clock", "host", "arbiter"]
 Status = Literal["waiting", "playing", "finished", "aborted"]

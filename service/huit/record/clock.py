@@ -1,5 +1,7 @@
 """What the clock does for a seat whose time is up: the least that the rules allow."""
 
+from huit.record.formalities import Move
+from huit.record.game import Game
 from huit.rules.actions import DRAW, PASS, RESIGN, Action
 from huit.rules.cards import SUIT_OF
 from huit.rules.legality import judge, legal_actions
@@ -7,6 +9,14 @@ from huit.rules.position import Position
 from huit.rules.ruleset import Ruleset
 
 TIMEOUTS_TO_RESIGN = 3
+
+
+def overdue_move(game: Game, at: int) -> Move | None:
+    """The clock's next move, if the turn's time is up at this instant. A bot is never timed out."""
+    if game.position is None or game.deadline is None or at < game.deadline or game.bot_is_on_turn:
+        return None
+    seat = game.position.turn
+    return Move("clock", seat, clock_action(game.terms.rules, game.position, game.timeouts[seat]))
 
 
 def clock_action(rules: Ruleset, position: Position, earlier_timeouts: int) -> Action:

@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from huit import jsontext
-from huit.record.seal import LATEST_FORMAT, Json
+from huit.record.seal import LATEST_FORMAT, PUBLIC_KEY, Json
 from huit.record.terms import MAX_DEALS
 from huit.text import BadValue, Text, about, message, needs_a_later_huit, quoted, raw_or_words, verbatim
 
 MAX_BYTES = 32 * 1024 * 1024
-PUBLIC_KEY = re.compile("[0-9a-f]{64}")
 
 
 def read_bytes(path: Path) -> bytes:

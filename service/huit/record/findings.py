@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from huit.record import times
+from huit import times
 from huit.record.bodies import (
     About,
     Actor,
@@ -18,7 +18,7 @@ from huit.record.bodies import (
     SeatBefore,
 )
 from huit.record.game import Game
-from huit.record.replay import read_move
+from huit.record.log import read_move
 from huit.record.seal import FORMAT, Json
 from huit.rules.actions import ACTIONS, Action, read_action
 from huit.rules.refusals import Refusal
@@ -28,7 +28,7 @@ MAX_STORED_REFUSALS = 200
 _SECTIONS: dict[str, str] = {name: definition.section for name, definition in ACTIONS.items()}
 
 
-def ruling_on(action_type: str, refusal: Refusal | None) -> Judgement:
+def judgement_of(action_type: str, refusal: Refusal | None) -> Judgement:
     """Whether an action is legal, and the section of the rules that says so."""
     if refusal:
         return {"legal": False, "code": refusal.code, "rule": refusal.rule}
@@ -83,7 +83,7 @@ def finding_facts(history: list[Game], seat: int, subject: Json) -> FindingFacts
         "action": body["action"],
         "before": _before(game, seat) if game else None,
         "hands": [list(hand) for hand in game.position.hands] if game and game.position and present.ended else None,
-        **ruling_on(body["action"]["type"], refusal),
+        **judgement_of(body["action"]["type"], refusal),
     }
 
 

@@ -2,9 +2,9 @@
 
 import hmac
 from collections.abc import Iterable
-from typing import Generic, NamedTuple, TypeVar, get_args
+from typing import Generic, NamedTuple, TypedDict, TypeVar, get_args
 
-from huit.record import times
+from huit import times
 from huit.record.bodies import Goal, Proof, SeatKind, Secret, Status
 from huit.record.seal import FORMAT, canonical
 from huit.record.seat_keys import SeatKeys, key_of
@@ -214,3 +214,31 @@ class Game(NamedTuple):
             "vacant": is_vacant,
             "public_key": self.public_key_of(seat),
         }
+
+
+class GameResult(TypedDict):
+    winners: list[int]
+    void: bool
+    ruled: bool  # a remedy made it
+
+
+class SeatForApp(TypedDict, total=False):
+    player: str | None
+
+
+class GameForApp(TypedDict, total=False):
+    metadata: dict[str, str]
+
+
+class ShownSeat(GameSeat, SeatForApp):
+    name: str | None
+    bot: str | None
+
+
+class ShownGame(GameView[ShownSeat], GameForApp):
+    bot_seconds: float
+    result: GameResult | None
+    next: str | None
+    created_at: str
+    updated_at: str
+    house_rules: bool

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypedDict
 
 from huit.record.bodies import Goal, Remedy, SoFar
-from huit.record.game import Game
-from huit.record.results import GameResult, result_of
+from huit.record.game import Game, GameResult
+from huit.record.remedies import result_of
 from huit.record.terms import MAX_DEALS, Terms, counts_points
 from huit.rules.deal import seats_after
 from huit.rules.scoring import final_points

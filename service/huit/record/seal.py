@@ -1,6 +1,7 @@
 """Canonical JSON, hashes and signatures."""
 
 import hashlib
+import re
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar, cast
 
@@ -16,6 +17,8 @@ LATEST_FORMAT = 2
 Json = dict[str, Any]  # as it was read from a file or a row: nothing is known of its shape
 Purpose = Literal["entry", "refusal", "finding", "ruling", "move"]  # a player signs the last
 Facts = TypeVar("Facts", bound=Mapping[str, object])
+
+PUBLIC_KEY = re.compile("[0-9a-f]{64}")
 
 
 def canonical(value: object) -> bytes:

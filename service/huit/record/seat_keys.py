@@ -8,10 +8,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from huit.record.bodies import Proof
+from huit.record.seal import PublicKey, canonical, digest
 from huit.rules.actions import ACTIONS, PLIES
+from huit.rules.position import MAX_SEATS, SEAT
 from huit.rules.readers import ListOf, OrNull, Whole, read_field, text_matching, with_all_of
 from huit.rules.refusals import Refusal
-from huit.rules.sandbox import MAX_SEATS, SEAT
 from huit.text import BadValue, message
 
 SEEN = Whole(0, 1_000_000)
@@ -114,3 +115,13 @@ def keys_given(body: Mapping[str, Any]) -> dict[int, str]:
         by_seat = read_field("public_keys", KEYS_BY_SEAT, action["public_keys"])
         return {seat: key for seat, key in enumerate(by_seat) if key}
     return {}
+
+
+def move_text(game_id: str, seat: int, seen_hash: str, action: Mapping[str, object]) -> bytes:
+    """What a player signs the hash of. `action` is as the log spells it."""
+    return canonical({"game": game_id, "seat": seat, "seen": seen_hash, "action": action})
+
+
+def is_signed(key: SeatKey, game_id: str, seen_hash: str, action: Mapping[str, object], proof: Proof) -> bool:
+    move_hash = digest(move_text(game_id, key.seat, seen_hash, action))
+    return PublicKey(key.public_key).signed("move", move_hash, proof["signature"])

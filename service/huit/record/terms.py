@@ -8,8 +8,8 @@ import orjson
 from huit.record.bodies import Creation, Goal, Previous, SeatKind, Secret, SoFar
 from huit.record.seal import canonical, digest
 from huit.record.seat_keys import KEYS_BY_SEAT
-from huit.rules.deal import check_deck, check_position
-from huit.rules.engines import LATEST_ENGINE
+from huit.rules.deal import CARD_LIST, check_deck, check_position, read_position
+from huit.rules.position import SEAT
 from huit.rules.readers import (
     Choice,
     ListOf,
@@ -25,7 +25,7 @@ from huit.rules.readers import (
     with_all_of,
 )
 from huit.rules.ruleset import Ruleset
-from huit.rules.sandbox import CARD_LIST, SEAT, read_position
+from huit.rules.versions import LATEST_ENGINE
 from huit.text import BadValue, message
 
 TURN_SECONDS = Whole(1, 30 * 24 * 3600)

@@ -1,1 +1,4 @@
-"""The use cases, with one module for each thing that a user names. None of them knows HTTP."""
+"""What users can ask for, with a module for each thing that they name. None of it knows HTTP.
+
+`referee.py` holds what they all need. `writing/` is how they change a game, and `background/` is what goes on unasked.
+"""

@@ -1,33 +1,149 @@
-"""Disputes: a seat opens one and gets a finding at once; an arbiter closes it with a ruling."""
+"""Disputes: a seat opens one and gets a finding at once, an arbiter closes it with a ruling, and some may read it."""
 
+import re
 from typing import NotRequired, TypedDict
 
 import orjson
 
-from huit.record import times
-from huit.record.bodies import About, DatedFinding, Remedy, RulingDecision, RulingFacts
+from huit import times
+from huit.access import permissions
+from huit.access.credentials import Caller
+from huit.access.permissions import Case, may, require
+from huit.problems import Problem, invalid, invalid_fields
+from huit.record.bodies import About, DatedFinding, Remedy, RulingDecision, RulingFacts, Sealed
 from huit.record.findings import finding_facts
 from huit.record.game import Game
-from huit.record.results import check_winners, read_remedy, result_of, ruling_format
+from huit.record.remedies import check_winners, read_remedy, result_of, ruling_format
 from huit.record.seal import Json
-from huit.referee.access import permissions
-from huit.referee.access.guard import Ask, Case, may
-from huit.referee.dispute_views import ShownDispute, show_dispute, whole_dispute
-from huit.referee.problems import Problem, invalid, invalid_fields
-from huit.referee.referee import Referee
-from huit.referee.stages import require_finished
+from huit.referee.games import require_finished
+from huit.referee.referee import Ask, Referee
+from huit.referee.views import PageEnd, page, read_cursor
 from huit.referee.writing.drafts import next_instant
-from huit.referee.writing.idempotency import Answer, Keyed, Result, keyed, once, recall
+from huit.referee.writing.idempotency import Answer, Handled, Keyed, keyed, once, recall
 from huit.rules.readers import read_field
-from huit.storage.disputes import Dispute
-from huit.storage.news import News
-from huit.storage.requests import Disputed
-from huit.storage.rows import SavedGame, as_text
-from huit.storage.side_writes import REMEDIES_TALLY, LockedGame, disputes_tally
+from huit.storage.disputes import Dispute, DisputeStatus
+from huit.storage.feeds import News
+from huit.storage.kept_requests import Disputed
+from huit.storage.locked_game import REMEDIES_TALLY, LockedGame, disputes_tally
+from huit.storage.saved_game import SavedGame, as_text
 from huit.text import BadValue, message
+
+DISPUTE_ID = re.compile("([0-9])-([1-9][0-9]?)")  # its opener's seat, and which of that seat's it is
 
 MAX_DISPUTES = 10  # for each person who holds a seat
 MAX_OF_A_SEAT = 99  # however often it changes hands
+
+
+class ShownDispute(TypedDict):
+    id: str
+    game: str
+    seat: int
+    status: DisputeStatus
+    opened_at: str
+    note: str | None
+    finding: Sealed[DatedFinding] | None  # None only for the app, while the game goes on
+    ruling: Sealed[RulingFacts] | None
+    ruling_note: str | None
+
+
+class DisputeList(TypedDict):
+    disputes: list[ShownDispute]
+
+
+class DisputePage(PageEnd):
+    disputes: list[orjson.Fragment]
+
+
+def read_dispute(referee: Referee, ask: Ask, dispute_id: str) -> ShownDispute:
+    game = referee.load(ask).game
+    if ask.caller.role == "app":
+        return _as_read_by_app(whole_dispute(referee, ask, game, dispute_id), game.ended)
+    if (found := _stored(referee, game, dispute_id)) and (shown := _as_read_by(ask.caller, game, found)):
+        return shown
+    as_its_opener = ask._replace(needs=permissions.READ_DISPUTE)
+    return show_dispute(whole_dispute(referee, as_its_opener, game, dispute_id))  # which says why not
+
+
+def disputes_of_game(referee: Referee, ask: Ask) -> DisputeList:
+    game = referee.load(ask).game
+    if ask.caller.role == "app":
+        return {
+            "disputes": [_as_read_by_app(dispute, game.ended) for dispute in referee.store.disputes.of_game(game.id)]
+        }
+    disputes = readable_disputes(referee, game, ask.caller)
+    if not disputes:
+        require(ask.caller, permissions.READ_DISPUTE, Case(game))
+    return {"disputes": disputes}
+
+
+def readable_disputes(referee: Referee, game: Game, caller: Caller) -> list[ShownDispute]:
+    if not may(caller, permissions.FIND_DISPUTE, Case(game)):
+        return []
+    return [
+        shown for dispute in referee.store.disputes.of_game(game.id) if (shown := _as_read_by(caller, game, dispute))
+    ]
+
+
+def list_disputes(
+    referee: Referee, caller: Caller, status: DisputeStatus, after: str | None, limit: int
+) -> DisputePage:
+    found = referee.store.disputes.page(caller.app_id, status, read_cursor(after, int, str, int, int), limit + 1)
+    games = referee.store.games.load_each(dispute.game_id for dispute in found) if caller.app_id else {}
+
+    def show(dispute: Dispute) -> ShownDispute:
+        return _as_read_by_app(dispute, games[dispute.game_id].game.ended) if caller.app_id else show_dispute(dispute)
+
+    disputes, end = page(found, limit, lambda dispute: dispute.place, lambda dispute: dispute.game_id, show)
+    return {"disputes": disputes, **end}
+
+
+def whole_dispute(referee: Referee, ask: Ask, game: Game, dispute_id: str) -> Dispute:
+    """With its notes. Raises unless the caller has the permission that is at stake, for this very dispute."""
+    named = DISPUTE_ID.fullmatch(dispute_id)
+    require(ask.caller, ask.needs, Case(game, int(named[1]) if named else None))  # again, now that the seat is known
+    dispute = _stored(referee, game, dispute_id)
+    if dispute is None:
+        raise Problem("not_found", message("This game has no such dispute."))
+    if _is_an_earlier_holders(ask.caller, dispute):
+        raise Problem("forbidden", message("A dispute is for its opener and arbiters."))
+    return dispute
+
+
+def _stored(referee: Referee, game: Game, dispute_id: str) -> Dispute | None:
+    named = DISPUTE_ID.fullmatch(dispute_id)
+    return referee.store.disputes.find(game.id, int(named[1]), int(named[2])) if named else None
+
+
+def _as_read_by(caller: Caller, game: Game, dispute: Dispute) -> ShownDispute | None:
+    if may(caller, permissions.READ_DISPUTE, Case(game, dispute.seat)) and not _is_an_earlier_holders(caller, dispute):
+        return show_dispute(dispute)
+    if dispute.ruling and "remedy" in orjson.loads(dispute.ruling)["body"]:
+        return show_dispute(dispute._replace(note=None, ruling_note=None))
+    return None
+
+
+def _as_read_by_app(dispute: Dispute, has_ended: bool) -> ShownDispute:
+    """A finding holds its opener's hand, and a note was written for the arbiters."""
+    shown = show_dispute(dispute._replace(note=None, ruling_note=None))
+    return shown if has_ended else {**shown, "finding": None}
+
+
+def _is_an_earlier_holders(caller: Caller, dispute: Dispute) -> bool:
+    return caller.held_since > 0 and orjson.loads(dispute.finding)["body"]["seq"] < caller.held_since
+
+
+def show_dispute(dispute: Dispute) -> ShownDispute:
+    return {
+        "id": dispute.id,
+        "game": dispute.game_id,
+        "seat": dispute.seat,
+        "status": dispute.status,
+        "opened_at": times.to_text(dispute.opened_at),
+        "note": dispute.note,
+        "finding": orjson.loads(dispute.finding),
+        "ruling": orjson.loads(dispute.ruling) if dispute.ruling else None,
+        "ruling_note": dispute.ruling_note,
+    }
 
 
 class NewDispute(About, total=False):
@@ -45,7 +161,7 @@ def open_dispute(referee: Referee, ask: Ask, asked: NewDispute) -> Answer[ShownD
     game, seat = saved.game, ask.caller.own_seat
     subject = _subject(referee, game, seat, asked)
     request = keyed(referee, ask.caller, ask.idempotency_key, "dispute", asked)
-    result = recall(referee, game.id, request) or _open(referee, saved, seat, subject, asked, request)
+    result = recall(referee, game.id, request) or _open(referee, ask, saved, subject, asked, request)
     return Answer(show_dispute(whole_dispute(referee, ask, game, result.of(Disputed).dispute)), result.replayed)
 
 
@@ -62,17 +178,17 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
         "decision": asked["decision"],
     }
 
-    def store(locked: LockedGame) -> Result:
+    def store(locked: LockedGame) -> Handled:
         if remedy:
             facts.update({"remedy": remedy, "remedy_number": locked.count(REMEDIES_TALLY)})
             locked.set_remedy(remedy)
         ruling = as_text(referee.keyring.signer.seal("ruling", facts, ruling_format(facts)))
-        if not referee.disputes.close(locked, dispute.seat, dispute.n, ruling, asked.get("note")):
+        if not referee.store.disputes.close(locked, dispute.seat, dispute.n, ruling, asked.get("note")):
             raise Problem("dispute_closed", message("This dispute has its ruling already."))
         if dispute.app_id:
             result = as_text(result_of(game, locked.remedy()))
             locked.announce(News(dispute.app_id, at, game.id, game.seq, "dispute_closed", dispute_id, result))
-        return Result(Disputed(dispute_id))
+        return Handled(Disputed(dispute_id))
 
     result = once(referee, game.id, keyed(referee, ask.caller, ask.idempotency_key, "ruling", dispute_id, asked), store)
     return Answer(show_dispute(whole_dispute(referee, ask, game, dispute_id)), result.replayed)
@@ -82,39 +198,41 @@ def erase_note(referee: Referee, ask: Ask, dispute_id: str) -> None:
     game = referee.load(ask).game
     dispute = whole_dispute(referee, ask, game, dispute_id)
     with_ruling_note = may(ask.caller, permissions.ARBITRATE, Case(game))
-    with referee.games.locked(game.id) as locked:
+    with referee.store.games.locked(game.id) as locked:
         if locked:
-            referee.disputes.erase_notes(locked, dispute.seat, dispute.n, with_ruling_note)
+            referee.store.disputes.erase_notes(locked, dispute.seat, dispute.n, with_ruling_note)
 
 
 def _open(
-    referee: Referee, saved: SavedGame, seat: int, subject: Json, asked: NewDispute, request: Keyed | None
-) -> Result:
-    game, app_id = saved.game, saved.app_id
-    facts = finding_facts(referee.history(game, game.seq), seat, subject)
+    referee: Referee, ask: Ask, saved: SavedGame, subject: Json, asked: NewDispute, request: Keyed | None
+) -> Handled:
+    game, app_id, seat = saved.game, saved.app_id, ask.caller.own_seat
+    facts = finding_facts(referee.history(game, game.seq, ask.meter), seat, subject)
 
-    def store(locked: LockedGame) -> Result:
+    def store(locked: LockedGame) -> Handled:
         n, at = locked.count(disputes_tally(seat)), next_instant(game)
         their_own = locked.count(disputes_tally(seat, since)) if (since := game.held_since(seat)) else n
         if their_own > MAX_DISPUTES or n > MAX_OF_A_SEAT:
             raise Problem("too_many_disputes", message("A seat may open {most} disputes in a game.", most=MAX_DISPUTES))
         dated: DatedFinding = {**facts, "dispute": f"{seat}-{n}", "at": times.to_text(at)}
         finding = as_text(referee.keyring.signer.seal("finding", dated, subject["body"]["format"]))
-        referee.disputes.add(locked, Dispute(game.id, seat, n, "open", at, finding, asked.get("note"), app_id=app_id))
+        referee.store.disputes.add(
+            locked, Dispute(game.id, seat, n, "open", at, finding, asked.get("note"), app_id=app_id)
+        )
         if app_id:
             locked.announce(News(app_id, at, game.id, game.seq, "dispute_opened", dated["dispute"]))
-        return Result(Disputed(dated["dispute"]))
+        return Handled(Disputed(dated["dispute"]))
 
     return once(referee, game.id, request, store)
 
 
 def _subject(referee: Referee, game: Game, seat: int, asked: About) -> Json:
     if "refusal" in asked:
-        found = referee.games.refusals(game.id, [seat], game.seq, asked["refusal"])
+        found = referee.store.games.refusals(game.id, [seat], game.seq, asked["refusal"])
         if not found:
             raise invalid("refusal", message("must be the n of one of your stored refusals"))
     else:
-        found = [entry.sealed for entry in referee.games.log(game.id, asked["seq"], min(asked["seq"], game.seq))]
+        found = [entry.sealed for entry in referee.store.games.log(game.id, asked["seq"], min(asked["seq"], game.seq))]
         if not found:
             raise invalid("seq", message("must be an entry, 0 to {last}", last=game.seq))
     sealed: Json = orjson.loads(found[0])

@@ -4,21 +4,17 @@ from typing import TypedDict
 
 import orjson
 
-from huit.record.formalities import can_start
-from huit.record.moves import Formality, done_by, formality_by
-from huit.record.shown import ShownGame
-from huit.referee.access.callers import Caller
-from huit.referee.access.guard import Ask
-from huit.referee.paging import PageEnd, page, read_cursor
-from huit.referee.problems import Problem, game_over, invalid, too_few_players
-from huit.referee.referee import Referee
-from huit.referee.stages import require_playing, require_waiting
-from huit.referee.views import ShownEntry, show_entries, show_game, side_for
-from huit.referee.writing.commit_loop import Written, write
-from huit.referee.writing.decisions import Accept, Decision
+from huit.access.credentials import Caller
+from huit.problems import Problem, game_over, invalid, refused, too_few_players
+from huit.record.formalities import Formality, can_start, done_by
+from huit.record.game import Game, ShownGame
+from huit.referee.referee import Ask, Referee
+from huit.referee.views import PageEnd, ShownEntry, page, read_cursor, show_entries, show_game, side_for
+from huit.referee.writing.commit_loop import Accept, Decision, Written, write
 from huit.referee.writing.idempotency import Answer, keyed
-from huit.storage.finding import Search, find_games
-from huit.storage.rows import SavedGame, saved_game
+from huit.rules.refusals import Refusal
+from huit.storage.games import Search
+from huit.storage.saved_game import SavedGame, saved_game
 from huit.text import message
 
 
@@ -41,13 +37,13 @@ def look_back(referee: Referee, ask: Ask, seq: int, seat: int | None) -> ShownGa
     side = side_for(saved.game, ask.caller, seat)
     if seq > saved.game.seq:
         raise Problem("not_found", message("The log ends at entry {last}.", last=saved.game.seq))
-    return show_game(referee, ask.caller, saved.as_of(referee.replayed(saved.game, seq)), side)
+    return show_game(referee, ask.caller, saved.as_of(referee.replayed(saved.game, seq, ask.meter)), side)
 
 
 def list_games(referee: Referee, caller: Caller, search: Search, after: str | None, limit: int) -> GamePage:
     if search.on_turn and search.player is None:
         raise invalid("on_turn", message("needs a player"))
-    found = find_games(referee.database, caller.app_id, search, read_cursor(after, int, str), limit + 1)
+    found = referee.store.games.find(caller.app_id, search, read_cursor(after, int, str), limit + 1)
     games, end = page(
         found,
         limit,
@@ -59,7 +55,7 @@ def list_games(referee: Referee, caller: Caller, search: Search, after: str | No
 
 
 def erase_metadata(referee: Referee, ask: Ask) -> None:
-    with referee.games.locked(referee.load(ask).game.id) as locked:
+    with referee.store.games.locked(referee.load(ask).game.id) as locked:
         if locked:
             locked.erase_metadata()
 
@@ -90,7 +86,7 @@ def abort(referee: Referee, ask: Ask) -> Answer[Changed]:
     def decide(saved: SavedGame, at: int) -> Decision:
         if saved.game.ended:
             raise game_over()
-        return Accept(formality_by(ask.caller.authority, None, "abort"))
+        return Accept(done_by(ask.caller.authority, None, Formality("abort")))
 
     return changed(referee, ask, write(referee, ask, keyed(referee, ask.caller, ask.idempotency_key, "abort"), decide))
 
@@ -102,3 +98,24 @@ def changed(referee: Referee, ask: Ask, written: Written) -> Answer[Changed]:
         "entries": show_entries(written.entries, None),
     }
     return Answer(body, written.replayed)
+
+
+def require_waiting(game: Game) -> None:
+    if game.position is not None:
+        raise Problem("game_started", message("The cards have been dealt."), rule="I")
+    if game.ended:
+        raise game_over()
+
+
+def require_playing(game: Game) -> None:
+    if game.ended:
+        raise game_over()
+    if game.position is None:
+        raise refused(Refusal.NOT_STARTED)
+
+
+def require_finished(game: Game) -> None:
+    if game.aborted:
+        raise Problem("game_aborted", message("This needs a game that has finished, and this one was aborted."))
+    if not game.ended:
+        raise Problem("game_not_over", message("The game has not finished yet."))

@@ -1,22 +1,25 @@
-"""A seat's actions: playing one, and reading those that were refused."""
+"""A seat's actions: playing one, checking its proof, and reading those that were refused."""
 
+from collections.abc import Mapping
 from typing import TypedDict
 
 import orjson
 
+from huit.access.permissions import Case, require, seats_open_to
+from huit.problems import Problem, game_not_found, invalid
 from huit.record.bodies import Proof
-from huit.record.moves import Move
-from huit.record.shown import ShownGame
-from huit.referee.access.guard import Ask, Case, require, seats_open_to
-from huit.referee.referee import Referee
-from huit.referee.signatures import require_signature
+from huit.record.formalities import Move
+from huit.record.game import Game, ShownGame
+from huit.record.seal import digest
+from huit.record.seat_keys import is_signed, key_of, move_text
+from huit.referee.referee import Ask, Referee
 from huit.referee.views import ShownEntry, existing_seat, show_entries, show_game
-from huit.referee.writing.commit_loop import write
-from huit.referee.writing.decisions import Accept, ClockFirst, Decision, Refuse
+from huit.referee.writing.commit_loop import Accept, ClockFirst, Decision, Refuse, write
 from huit.referee.writing.idempotency import Answer, keyed
 from huit.rules.actions import Action
-from huit.storage.rows import SavedGame
-from huit.storage.side_writes import refusals_tally
+from huit.storage.locked_game import refusals_tally
+from huit.storage.saved_game import SavedGame
+from huit.text import message
 
 
 class Acted(TypedDict):
@@ -60,9 +63,44 @@ def list_refusals(referee: Referee, ask: Ask, seat: int | None) -> Refusals:
     seat = ask.caller.seat if seat is None else existing_seat(game, seat)
     require(ask.caller, ask.needs, Case(game, seat))  # again, now that the seat is known
     seats = seats_open_to(ask.caller, ask.needs, game) if seat is None else [seat]
-    stored = referee.games.refusals(game.id, seats, game.seq)
-    tallies = referee.games.tallies(game.id)
+    stored = referee.store.games.refusals(game.id, seats, game.seq)
+    tallies = referee.store.games.tallies(game.id)
     return {
         "refusals": [orjson.Fragment(sealed) for sealed in stored],
         "counts": [{"seat": seat, "count": tallies.get(refusals_tally(seat), 0)} for seat in seats],
     }
+
+
+def require_signature(
+    referee: Referee, game: Game, seat: int, action: Mapping[str, object], proof: Proof | None
+) -> None:
+    """`action` is as the log would spell it. Whether the proof is stale is for `Game.judge` to say."""
+    key = key_of(game.seat_keys, seat)
+    if key is None:
+        if proof:  # to ignore it would let the player believe that their moves are signed
+            raise invalid("proof", message("is only for a seat that has a public_key, and this one has none"))
+        return
+    if proof is None:
+        raise Problem("signature_required", message("This seat signs its moves, so the request needs a proof."))
+    if proof["seen"] > game.seq:
+        why = message(
+            "The proof saw entry {seen}, but the log ends at entry {last}.", seen=proof["seen"], last=game.seq
+        )
+        raise Problem("bad_signature", why)
+    seen_hash = _hash_of_entry(referee, game, proof["seen"])
+    if not is_signed(key, game.id, seen_hash, action, proof):
+        text = move_text(game.id, seat, seen_hash, action)
+        why = message(
+            "This seat's key did not sign huit/move/{hash}, whose hash is that of {text}",
+            hash=digest(text),
+            text=text.decode(),
+        )
+        raise Problem("bad_signature", why)
+
+
+def _hash_of_entry(referee: Referee, game: Game, seq: int) -> str:
+    if seq == game.seq and game.head:
+        return game.head
+    for entry in referee.store.games.log(game.id, seq, seq):
+        return str(orjson.loads(entry.sealed)["hash"])
+    raise game_not_found()  # purged since it was loaded

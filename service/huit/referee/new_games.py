@@ -1,21 +1,19 @@
 """Creating a game."""
 
 import secrets
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
+from huit.access import permissions
+from huit.access.credentials import Caller
+from huit.limits.rates import Meter
 from huit.presets import resolve, with_points
+from huit.problems import Problem, game_not_found, invalid, invalid_fields
 from huit.record.bodies import Goal, SeatKind, Secret
-from huit.record.game import Game
-from huit.record.moves import Formality, Move
-from huit.record.shown import ShownGame
+from huit.record.formalities import Formality, Move
+from huit.record.game import Game, ShownGame
 from huit.record.terms import Terms, counts_points, read_goal
-from huit.referee.access import permissions
-from huit.referee.access.callers import Caller
-from huit.referee.access.guard import Ask
-from huit.referee.app_data import require_app, require_one_seat_each
-from huit.referee.payers import current_payer
-from huit.referee.problems import game_not_found, invalid_fields
-from huit.referee.referee import GAME_ID_LENGTH, Referee
+from huit.referee.referee import GAME_ID_LENGTH, Ask, Referee
 from huit.referee.views import ShownEntry, show_entries, show_game
 from huit.referee.writing.commit_loop import Written, written_for
 from huit.referee.writing.drafts import Draft, next_instant
@@ -28,10 +26,10 @@ from huit.referee.writing.idempotency import (
     recall,
 )
 from huit.rules.cards import Card
+from huit.rules.deal import AskedPosition, with_defaults
 from huit.rules.readers import read_field
-from huit.rules.sandbox import AskedPosition, with_defaults
-from huit.storage.rows import Change, SavedGame, Seating
-from huit.text import BadValue
+from huit.storage.saved_game import Change, SavedGame, Seating
+from huit.text import BadValue, message
 
 
 class NewSeat(TypedDict, total=False):
@@ -74,18 +72,19 @@ class CreatedGame(TypedDict):
     entries: list[ShownEntry]
 
 
-def create(referee: Referee, caller: Caller, asked: NewGame, key: str | None) -> Answer[CreatedGame]:
-    caller = caller.app_or_spectator()
+def create(referee: Referee, ask: Ask, asked: NewGame) -> Answer[CreatedGame]:
+    ask = ask._replace(caller=ask.caller.app_or_spectator())
+    caller, key = ask.caller, ask.idempotency_key
     try:
         terms, secret = _terms_and_secret(referee, caller, asked)
     except BadValue as error:
         raise invalid_fields(error) from None
     check_key_that_recovers_tokens(caller, key)
     request = keyed(referee, caller, key, "create", asked)
-    if change := store_new_game(referee, terms, secret, _company(referee, caller, asked), request):
+    if change := store_new_game(referee, terms, secret, _company(referee, ask, asked), request, ask.meter):
         written = Written(change.saved, change.entries, change.saved.game)
     else:
-        written = _created_before(referee, caller, request)
+        written = _created_before(referee, ask, request)
     return created(referee, caller, written, with_credentials=may_recover_tokens(caller, written.saved.created_at))
 
 
@@ -98,16 +97,16 @@ def first_seatings(players: list[str | None]) -> list[Seating] | None:
 
 
 def store_new_game(
-    referee: Referee, terms: Terms, secret: Secret, company: Company, request: Keyed | None
+    referee: Referee, terms: Terms, secret: Secret, company: Company, request: Keyed | None, meter: Meter
 ) -> Change | None:
     """None if this request has made a game already."""
-    referee.bot_allowance.check_may_create(company.payer)
+    referee.limits.check_may_create(company.payer)
     game = Game.before_creation(secrets.token_hex(GAME_ID_LENGTH // 2), terms, secret)
     at = next_instant(game)
-    draft = Draft(SavedGame(game, revision=0, created_at=at, **company._asdict()), referee.keyring.signer, at)
+    draft = Draft(referee, SavedGame(game, revision=0, created_at=at, **company._asdict()), at, meter)
     draft.add(Move("host", None, Formality("create")))
     change = draft.finish(request)
-    return change if referee.games.create(change) else None
+    return change if referee.store.games.create(change) else None
 
 
 def created(
@@ -133,10 +132,10 @@ def first_token(referee: Referee, written: Written, seat: int) -> str | None:
     return referee.credentials.seat_token(written.saved, seat) if is_alive else None
 
 
-def _created_before(referee: Referee, caller: Caller, request: Keyed | None) -> Written:
-    game_id = request and referee.games.created_with(request.key)
+def _created_before(referee: Referee, ask: Ask, request: Keyed | None) -> Written:
+    game_id = request and referee.store.games.created_with(request.key)
     if game_id and (first := recall(referee, game_id, request)):
-        ask = Ask(caller, permissions.SEE_GAME, game_id)
+        ask = ask._replace(needs=permissions.SEE_GAME, game_id=game_id)
         return written_for(referee, ask, referee.load(ask), first)
     raise game_not_found()  # purged this very moment
 
@@ -163,8 +162,8 @@ def _terms_and_secret(referee: Referee, caller: Caller, asked: NewGame) -> tuple
     return terms, secret
 
 
-def _company(referee: Referee, caller: Caller, asked: NewGame) -> Company:
-    seats = asked["seats"]
+def _company(referee: Referee, ask: Ask, asked: NewGame) -> Company:
+    caller, seats = ask.caller, asked["seats"]
     players = [seat.get("player") for seat in seats]
     require_app(caller, "metadata", asked.get("metadata"))
     for seat, player in enumerate(players):
@@ -177,9 +176,21 @@ def _company(referee: Referee, caller: Caller, asked: NewGame) -> Company:
         bot_ms=round(asked.get("bot_seconds", 0) * 1000),
         seatings=first_seatings(players),
         metadata=asked.get("metadata"),
-        payer=caller.app_id or referee.keyring.mac("payer", current_payer().name),  # an address is not stored
+        payer=caller.app_id or referee.keyring.mac("payer", ask.meter.payer),  # an address is not stored
     )
 
 
 def _kind_of(seat: NewSeat) -> SeatKind:
     return "bot" if "bot" in seat else "open" if seat.get("open") else "named"
+
+
+def require_app(caller: Caller, field: str, value: object) -> None:
+    """For an app's id for a person, or its metadata, which nobody else could read back."""
+    if value and caller.role != "app":
+        raise invalid(field, message("goes only with an app's key"))
+
+
+def require_one_seat_each(players: Iterable[str | None]) -> None:
+    named = [player for player in players if player is not None]
+    if len(set(named)) < len(named):
+        raise Problem("already_seated", message("A player may have only one seat in a game."))

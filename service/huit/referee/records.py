@@ -4,13 +4,13 @@ from typing import TypedDict
 
 import orjson
 
-from huit.record.results import ruling_format
-from huit.referee.access import permissions
-from huit.referee.access.guard import Ask, seats_open_to
-from huit.referee.dispute_views import ShownDispute, readable_disputes
-from huit.referee.referee import Referee
+from huit.access import permissions
+from huit.access.permissions import seats_open_to
+from huit.record.remedies import ruling_format
+from huit.referee.disputes import ShownDispute, readable_disputes
+from huit.referee.referee import Ask, Referee
 from huit.referee.views import ShownEntry, show_entries
-from huit.storage.rows import SavedGame
+from huit.storage.saved_game import SavedGame
 
 
 class Record(TypedDict):
@@ -39,8 +39,8 @@ def saved_and_record(referee: Referee, ask: Ask) -> tuple[SavedGame, Record]:
         "format": max([game.format, *(ruling_format(one["ruling"]["body"]) for one in disputes if one["ruling"])]),
         "game": game.id,
         "names": saved.names,
-        "entries": show_entries(referee.games.log(game.id, 0, game.seq), None),
-        "refusals": [orjson.Fragment(sealed) for sealed in referee.games.refusals(game.id, seats, game.seq)],
+        "entries": show_entries(referee.store.games.log(game.id, 0, game.seq), None),
+        "refusals": [orjson.Fragment(sealed) for sealed in referee.store.games.refusals(game.id, seats, game.seq)],
         "disputes": disputes,
         "keys": referee.keys_of(game.id),
     }

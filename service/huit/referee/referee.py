@@ -1,109 +1,120 @@
-"""Everything that a use case needs, put together from the settings."""
+"""What every use case is given: the referee, put together from the settings, and who asks it for what."""
 
 import re
+from typing import NamedTuple
 
 import orjson
 
+from huit.access.credentials import SPECTATOR, Caller, Credentials
+from huit.access.keyring import open_keyring
+from huit.access.permissions import SEE_GAME, Permission, admit
+from huit.limits.allowances import Limits
+from huit.limits.rates import UNMETERED, Meter
+from huit.limits.slow_jobs import SLICE
 from huit.presets import load_presets
+from huit.problems import game_not_found
 from huit.record.game import Game
-from huit.record.replay import replay
-from huit.record.snapshot import as_it_was
-from huit.referee.access.credentials import Credentials
-from huit.referee.access.guard import Ask, admit
-from huit.referee.access.keyring import open_keyring
-from huit.referee.live.bot_allowance import BotAllowance
-from huit.referee.live.uptime import Uptime
-from huit.referee.live.watcher import Watcher
-from huit.referee.long_jobs import SLICE, LongJobs
-from huit.referee.owners import Owners
-from huit.referee.problems import game_not_found
+from huit.record.log import replay
+from huit.referee.background.outages import Uptime
+from huit.referee.background.watcher import Watcher
 from huit.settings import CannotStart, Settings
+from huit.storage import Unavailable
 from huit.storage.database import Database
-from huit.storage.disputes import Disputes
-from huit.storage.errors import Unavailable
-from huit.storage.feeds import Feeds
-from huit.storage.games import Games
-from huit.storage.keys import Keys
-from huit.storage.rows import Change, SavedGame
-from huit.storage.webhooks import Webhooks
+from huit.storage.saved_game import Change, SavedGame, as_it_was
+from huit.storage.store import Store
 from huit.text import BadValue
 
+USUAL_CONNECTIONS = 1000  # under a server that does not say; it is gunicorn's default
 GAME_ID_LENGTH = 24
 GAME_ID = re.compile(f"[0-9a-f]{{{GAME_ID_LENGTH}}}")
 
 
+class Ask(NamedTuple):
+    """What a use case is given: who asks, with which permission at stake, and about which game."""
+
+    caller: Caller
+    needs: Permission
+    game_id: str
+    seat: int | None = None  # the one that is acted on, if the request names one
+    idempotency_key: str | None = None
+    meter: Meter = UNMETERED
+
+    @property
+    def named_seat(self) -> int:
+        assert self.seat is not None
+        return self.seat
+
+    def as_spectator_of(self, game_id: str) -> "Ask":
+        """For a caller whose right is settled already, and who has no credential that holds in that game."""
+        return Ask(SPECTATOR, SEE_GAME, game_id, meter=self.meter)
+
+
 class Referee:
-    def __init__(self, settings: Settings, database: Database) -> None:
-        """The database must be migrated."""
+    def __init__(self, settings: Settings, database: Database, connections: int = USUAL_CONNECTIONS) -> None:
+        """The database must be migrated. `connections` is the most that this worker takes."""
         try:
             self.presets = load_presets(settings.presets_dir)
         except (BadValue, OSError) as error:
             raise CannotStart(f"a preset cannot be used: {error}") from None
         self.settings = settings
-        self.database = database
-        self.games = Games(database)
-        self.disputes = Disputes(database)
-        self.feeds = Feeds(database)
-        self.webhooks = Webhooks(database)
-        self.keys = Keys(database)
-        self.keyring = open_keyring(settings, self.keys)
-        self.credentials = Credentials(self.keyring, self.keys)
-        self.watcher = Watcher(database, self.games)
+        self.store = Store(database)
+        self.keyring = open_keyring(settings, self.store.keys)
+        self.credentials = Credentials(self.keyring, self.store.keys)
+        self.watcher = Watcher(self.store)
         self.uptime = Uptime()
-        self.owners = Owners()
-        self.bot_allowance = BotAllowance(settings.rate_limits)
-        self._replays = LongJobs()
+        # A move that is refused for want of time must not cost its player the turn, so that counts as an outage.
+        self.limits = Limits(settings.rate_limits, connections, on_overload=self.uptime.interrupt)
 
     def load(self, ask: Ask) -> SavedGame:
         """The game, provided that the caller has the permission that is at stake."""
-        saved = self.games.load(ask.game_id) if GAME_ID.fullmatch(ask.game_id) else None
+        saved = self.store.games.load(ask.game_id) if GAME_ID.fullmatch(ask.game_id) else None
         if saved is None:
             raise game_not_found()
-        self.owners.note(saved)
+        self.limits.note_app_of(saved)
         saved = self.with_turn_given_back(saved)
-        admit(ask, saved)
+        admit(ask.caller, ask.needs, saved, ask.seat)
         return saved
 
     def with_turn_given_back(self, saved: SavedGame) -> SavedGame:
         """If an outage took it. The new deadline is stored before it is shown, unless the outage still lasts."""
-        if not (extension := self.uptime.owed(saved)):
+        if not (given_back := self.uptime.owed(saved)):
             return saved
-        extended = saved._replace(extension=extension)
+        extended = saved._replace(given_back=given_back)
         try:
             if self.uptime.is_down:
                 return extended
-            if self.games.append(Change(extended, [], None)):
+            if self.store.games.append(Change(extended, [], None)):
                 return extended._replace(revision=saved.revision + 1)
-            present = self.games.load(saved.game.id) or saved  # as a rule, another worker was first
-            return present._replace(extension=self.uptime.owed(present) or present.extension)
+            present = self.store.games.load(saved.game.id) or saved  # as a rule, another worker was first
+            return present._replace(given_back=self.uptime.owed(present) or present.given_back)
         except Unavailable:
             self.uptime.interrupt()
             return extended
 
-    def history(self, game: Game, up_to: int) -> list[Game]:
+    def history(self, game: Game, up_to: int, meter: Meter) -> list[Game]:
         """The game after each entry, replayed from the log. Only the secret is taken from `game`."""
         bodies = (
             orjson.loads(entry.sealed)["body"]
             for first in range(0, up_to + 1, SLICE)
-            for entry in self.games.log(game.id, first, min(first + SLICE - 1, up_to))
+            for entry in self.store.games.log(game.id, first, min(first + SLICE - 1, up_to))
         )
-        history = self._replays.run(step.game for step in replay(bodies, game.secret))
+        history = self.limits.slow_jobs.run((step.game for step in replay(bodies, game.secret)), meter)
         if len(history) <= up_to:
             raise game_not_found()  # purged since it was loaded
         return history
 
-    def replayed(self, game: Game, seq: int) -> Game:
-        return self.history(game, seq)[-1]
+    def replayed(self, game: Game, seq: int, meter: Meter) -> Game:
+        return self.history(game, seq, meter)[-1]
 
-    def as_it_was(self, game: Game, seq: int, snapshot: str | None) -> Game:
+    def as_it_was(self, game: Game, seq: int, snapshot: str | None, meter: Meter) -> Game:
         """The game after entry `seq`, for an answer. Only a request kept before schema 0003 lacks a snapshot."""
         if snapshot:
             return as_it_was(game, snapshot)
-        return game if game.seq == seq else self.replayed(game, seq)
+        return game if game.seq == seq else self.replayed(game, seq, meter)
 
     def public_keys(self) -> dict[str, str]:
-        return {key.id: key.public_key for key in self.keys.signing_keys()}
+        return {key.id: key.public_key for key in self.store.keys.signing_keys()}
 
     def keys_of(self, game_id: str) -> dict[str, str]:
         """All that a game's record may need: this server's, and those of any server that it was imported from."""
-        return self.games.foreign_keys(game_id) | self.public_keys()
+        return self.store.games.foreign_keys(game_id) | self.public_keys()

@@ -4,23 +4,19 @@ from typing import NotRequired, TypedDict
 
 import orjson
 
+from huit.access import permissions
+from huit.access.credentials import Caller
+from huit.access.permissions import Case, may
+from huit.problems import Problem, game_not_found, game_over, invalid, refused
 from huit.record.bodies import Proof
-from huit.record.formalities import can_be_opened
-from huit.record.game import Game
-from huit.record.moves import Formality, Move, changed_at, done_by, formality_by
-from huit.record.shown import ShownGame
-from huit.referee.access import permissions
-from huit.referee.access.callers import SPECTATOR, Caller
-from huit.referee.access.guard import Ask, Case, may
-from huit.referee.app_data import require_app, require_one_seat_each
-from huit.referee.games import Changed, changed
-from huit.referee.problems import Problem, game_not_found, game_over, invalid, refused
-from huit.referee.referee import Referee
-from huit.referee.signatures import require_signature
-from huit.referee.stages import require_playing, require_waiting
+from huit.record.formalities import Formality, Move, can_be_opened, changed_at, done_by
+from huit.record.game import Game, ShownGame
+from huit.referee.games import Changed, changed, require_playing, require_waiting
+from huit.referee.moves import require_signature
+from huit.referee.new_games import require_app, require_one_seat_each
+from huit.referee.referee import Ask, Referee
 from huit.referee.views import ShownEntry, show_entries, show_game
-from huit.referee.writing.commit_loop import Decide, Written, write, written_for
-from huit.referee.writing.decisions import Accept, ClockFirst, Decision
+from huit.referee.writing.commit_loop import Accept, ClockFirst, Decide, Decision, Written, write, written_for
 from huit.referee.writing.idempotency import (
     Answer,
     Keyed,
@@ -32,7 +28,7 @@ from huit.referee.writing.idempotency import (
 )
 from huit.rules.actions import RESIGN
 from huit.rules.refusals import Refusal
-from huit.storage.rows import SavedGame
+from huit.storage.saved_game import SavedGame
 from huit.text import message
 
 MAX_REPLACEMENTS = 100
@@ -109,7 +105,7 @@ def leave(referee: Referee, ask: Ask) -> Answer[Changed]:
         if not can_be_opened(game, seat):
             raise Problem("seat_not_taken", message("This seat is open already."))
         _check_not_too_often(caller, game, seat)
-        return Accept(formality_by(caller.authority, seat, "leave"))
+        return Accept(done_by(caller.authority, seat, Formality("leave")))
 
     return changed(
         referee, ask, _kill_token(referee, ask, keyed(referee, caller, ask.idempotency_key, "leave", seat), decide)
@@ -155,7 +151,7 @@ def replace_token(referee: Referee, ask: Ask) -> Answer[NewToken]:
         if not game.has_person_at(seat):
             raise Problem("seat_has_no_token", message("No person has this seat."))
         _check_not_too_often(caller, game, seat)
-        return Accept(formality_by(caller.authority, seat, "replace_token"))
+        return Accept(done_by(caller.authority, seat, Formality("replace_token")))
 
     request = keyed(referee, caller, ask.idempotency_key, "replace_token", seat)
     written = _kill_token(referee, ask, request, decide, gives_token=True)
@@ -168,11 +164,11 @@ def erase_name(referee: Referee, ask: Ask) -> None:
     game, seat = referee.load(ask).game, ask.named_seat
     _check_exists(game, seat)
     with_ruling_note = may(ask.caller, permissions.ARBITRATE, Case(game))
-    with referee.games.locked(game.id) as locked:
+    with referee.store.games.locked(game.id) as locked:
         if locked is None:
             raise game_not_found()
         locked.erase_name(seat)
-        referee.disputes.erase_notes(locked, seat, None, with_ruling_note)
+        referee.store.disputes.erase_notes(locked, seat, None, with_ruling_note)
 
 
 def _check_exists(game: Game, seat: int) -> None:
@@ -209,7 +205,7 @@ def _missed_answer(referee: Referee, ask: Ask, request: Keyed | None) -> Written
     generation, first = ask.caller.generation, recall(referee, ask.game_id, request)
     if generation is None or first is None:
         return None
-    onlooker = Ask(SPECTATOR, permissions.SEE_GAME, ask.game_id)
+    onlooker = ask.as_spectator_of(ask.game_id)
     written = written_for(referee, onlooker, referee.load(onlooker), first)
     return written if written.saved.game.generations[ask.named_seat] == generation + 1 else None
 

@@ -4,11 +4,16 @@ import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from huit.referee.access.keyring import KEY_FILE
+import structlog
+
+from huit.access.keyring import KEY_FILE
+from huit.referee.referee import Referee
 from huit.settings import CannotStart, Settings, sqlite_path
+from huit.storage import Damaged, Unavailable
+from huit.storage.admin.migrate import narrow_encoding, require_writable, upgrade
 from huit.storage.database import Database
-from huit.storage.errors import Damaged, Unavailable
-from huit.storage.migrate import narrow_encoding, require_writable, upgrade
+
+log = structlog.get_logger()
 
 
 @contextmanager
@@ -49,3 +54,11 @@ def warnings(settings: Settings, database: Database) -> Iterator[str]:
             f"the database's encoding is {encoding}, so a name or a note outside it cannot be stored: "
             "move it to a UTF8 database with pg_dump and pg_restore"
         )
+
+
+def prepare(settings: Settings) -> None:
+    with open_database(settings, create=True) as database:
+        referee = Referee(settings, database)
+        log.info("database_in_use", database=database.label, signing_key=referee.keyring.signer.key_id)
+        for warning in warnings(settings, database):
+            log.warning("check_the_settings", cause=warning)

@@ -57,15 +57,15 @@ CARTE = Action("carte")
 RESIGN = Action("resign")
 
 
-class Definition(NamedTuple):
+class ActionDefinition(NamedTuple):
     about: str  # for the contract
     section: str  # of the rules, which a verdict cites when the action is legal
     parts: dict[str, Part]  # beside `type` and `ply`
 
 
 GUARD = Part(PLY, "If given, the action is refused as `stale` unless the game is at this ply.")
-ACTIONS: dict[ActionType, Definition] = {
-    "play": Definition(
+ACTIONS: dict[ActionType, ActionDefinition] = {
+    "play": ActionDefinition(
         "Play a card.",
         "II.A",
         {
@@ -74,15 +74,15 @@ ACTIONS: dict[ActionType, Definition] = {
             "carte": Part(flag, "Says Carte with a play that leaves one card."),
         },
     ),
-    "draw": Definition("Draw a card, or the whole of a pending penalty.", "II.B", {}),
-    "pass": Definition("End the turn without playing, once drawing is over.", "II.B", {}),
-    "carte": Definition("Say Carte on one card, in or out of turn.", "II.C", {}),
-    "contre_carte": Definition(
+    "draw": ActionDefinition("Draw a card, or the whole of a pending penalty.", "II.B", {}),
+    "pass": ActionDefinition("End the turn without playing, once drawing is over.", "II.B", {}),
+    "carte": ActionDefinition("Say Carte on one card, in or out of turn.", "II.C", {}),
+    "contre_carte": ActionDefinition(
         "Catch a seat that has not said Carte, in or out of turn.",
         "II.C",
         {"target": Part(TARGET, "The seat that holds one card and has not said Carte.", required=True)},
     ),
-    "resign": Definition("Leave the game. Never listed in `legal_actions`.", "I", {}),
+    "resign": ActionDefinition("Leave the game. Never listed in `legal_actions`.", "I", {}),
 }
 
 

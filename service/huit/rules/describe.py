@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from huit.rules.card_names import capitalised, count_of_cards, name_cards
 from huit.rules.cards import JOKER, RANK_OF, RANKS, Card
-from huit.rules.describe_effects import describe_effect
-from huit.rules.engine import MAX_PLIES
+from huit.rules.play import MAX_PLIES
 from huit.rules.ruleset import PLAIN, Effect, Ruleset
-from huit.rules.wording import capitalised, count_of_cards, name_cards
 from huit.text import Text, counted, in_context, joined, message
 
 
@@ -29,7 +28,7 @@ def describe(rules: Ruleset) -> list[Paragraph]:
     ]
     special = _special_cards(rules)
     for effect, cards in special.items():
-        parts.append(("III", capitalised(name_cards(cards)), describe_effect(rules, effect)))
+        parts.append(("III", capitalised(name_cards(cards)), _special_card(rules, effect)))
     if not special:
         none = message("No card is special in this game.")
         parts.append(("III", message("Special cards"), [none]))
@@ -179,3 +178,66 @@ def _empty_stock(rules: Ruleset) -> Iterator[Text]:
         yield message("When the stock runs out, it is not made again: play goes on without it.")
     if rules.carte != "off" or any(effect.draw for effect in rules.effects.values()):
         yield message("If there are too few cards for a penalty, you take what there is and owe nothing more.")
+
+
+def _special_card(rules: Ruleset, effect: Effect) -> Iterator[Text]:
+    if effect.wild:
+        yield _wild(rules)
+    if effect.draw:
+        yield from _penalty(rules, effect)
+    if effect.skip:
+        yield message("The next player misses their turn.")
+    if effect.reverse:
+        yield message("Play changes direction.")
+        if rules.reverse_with_two == "replay":
+            yield message("When only two players are in, you go again.")
+        else:
+            yield message("When only two players are in, the turn passes as usual.")
+    if effect.replay:
+        yield message("You take another whole turn: play, or draw.")
+    if effect.last == "forbidden":
+        yield message("You may not finish on this card.")
+    if effect.last == "draws":
+        yield counted(
+            "Played last, this card does not win: you draw one card, and it acts as usual.",
+            "Played last, this card does not win: you draw {count} cards, or as many as there are, "
+            "and it acts as usual.",
+            rules.last_card_penalty,
+        )
+        if not rules.reshuffle:
+            yield message("If there is nothing to draw, you win.")
+
+
+def _wild(rules: Ruleset) -> Text:
+    if rules.wild_on_wild:
+        return message("This card is wild: it goes on any card, and you name the suit to follow.")
+    return message("This card is wild: it goes on any card that is not, and you name the suit to follow.")
+
+
+def _penalty(rules: Ruleset, effect: Effect) -> Iterator[Text]:
+    cards = count_of_cards(effect.draw)
+    if rules.after_penalty == "lose_turn":
+        then = message("and misses their turn")
+    else:
+        then = message("and then takes their turn as usual")
+    if not effect.waits:
+        yield message("The next player draws {cards} at once, {then}.", cards=cards, then=then)
+        return
+    yield counted("The next player owes one card.", "The next player owes {count} cards.", effect.draw)
+    if adding := [card for card in effect.stack_with if rules.effects[card].adds]:
+        answer = name_cards(adding, either=True)
+        yield message(
+            "They may answer with {answer}, which adds its own penalty and hands the total on.", answer=answer
+        )
+    if not_adding := effect.stack_with.difference(adding):
+        answer = name_cards(not_adding, either=True)
+        yield message("They may answer with {answer}, which hands the penalty on and adds nothing.", answer=answer)
+    if effect.cancel_with:
+        answer = name_cards(effect.cancel_with, either=True)
+        yield message("They may cancel all that they owe with {answer}, which is then played as usual.", answer=answer)
+    if effect.stack_with or effect.cancel_with:
+        yield message(
+            "An answer need not match the top card. A player who gives none draws all that is owed, {then}.", then=then
+        )
+    else:
+        yield message("No card answers it: the player draws all that is owed, {then}.", then=then)

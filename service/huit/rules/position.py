@@ -3,6 +3,7 @@
 from typing import Final, Literal, NamedTuple
 
 from huit.rules.cards import Card, Suit
+from huit.rules.readers import Whole
 
 Direction = Literal["clockwise", "counterclockwise"]
 DIRECTIONS: dict[int, Direction] = {1: "clockwise", -1: "counterclockwise"}
@@ -12,6 +13,9 @@ Call = Literal["silent", "said", "safe"]
 SILENT: Final = "silent"
 SAID: Final = "said"
 SAFE: Final = "safe"  # it never said Carte, but can no longer be caught
+
+SEAT = Whole(0, 9)
+MAX_SEATS = SEAT.high + 1
 
 
 class Position(NamedTuple):

@@ -3,8 +3,8 @@
 from enum import Enum
 
 from huit.rules.actions import Action
+from huit.rules.card_names import SUIT_NAMES, capitalised, card_in_a_sentence, contracted
 from huit.rules.position import Position
-from huit.rules.wording import SUIT_NAMES, capitalised, card_in_a_sentence, contracted
 from huit.text import Text, filled, message
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from huit.rules.cards import JOKER, RANK_OF, Card, in_pack_order, make_pack
-from huit.rules.engines import check_engine, engine_for
 from huit.rules.options import Options, read_options
 from huit.rules.readers import as_object
+from huit.rules.versions import check_engine, engine_for
 from huit.text import BadValue, message
 
 

@@ -1,5 +1,5 @@
 """Running the API: under `huit serve`, which is gunicorn with our own gevent workers, or under any WSGI server.
 
-Only `application`, `preparing` and `sockets` may import the API or storage when they are loaded. The others import them
-late: psycopg imported before gevent's patch would block its whole worker on every query.
+`master`, `worker` and `huit.wsgi` are loaded before gevent's patch, so they import the API and storage only later:
+psycopg imported before that patch would block its whole worker on every query.
 """

@@ -8,16 +8,15 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import structlog
 
 from huit.api.app import create_app
-from huit.api.operations import Service
-from huit.referee.feed.deliveries import Deliveries
-from huit.referee.feed.upkeep import FeedUpkeep
-from huit.referee.live.clocks import Clocks
-from huit.referee.referee import Referee
-from huit.server.posting import post
+from huit.referee.background.clocks import Clocks
+from huit.referee.background.tasks import FeedUpkeep
+from huit.referee.referee import USUAL_CONNECTIONS, Referee
+from huit.referee.webhooks import Deliveries
 from huit.server.sockets import Sockets
+from huit.server.webhook_client import post
 from huit.settings import Settings
+from huit.storage import Unavailable
 from huit.storage.database import Database
-from huit.storage.errors import Unavailable
 
 T = TypeVar("T")
 
@@ -27,16 +26,14 @@ log = structlog.get_logger()
 class Application:
     """A WSGI application."""
 
-    def __init__(self, settings: Settings, connections: int) -> None:
+    def __init__(self, settings: Settings, connections: int = USUAL_CONNECTIONS) -> None:
         """The database must be migrated. `connections` is the most that this worker takes."""
         database = Database(settings.database_url)
-        self.referee = when_reachable(lambda: Referee(settings, database))
-        # A fifth of the connections is kept from streams, so that moves are answered whatever the audience.
-        self._app = create_app(self.referee, max_streams=connections * 4 // 5, transport=Sockets())
-        self.service: Service = self._app.extensions["huit.service"]
-        self._beside = [Clocks(self.referee), FeedUpkeep(self.referee), Deliveries(self.referee, post)]
-        for rounds in self._beside:
-            rounds.start()
+        self.referee = when_reachable(lambda: Referee(settings, database, connections))
+        self._app = create_app(self.referee, Sockets())
+        self._tasks = [Clocks(self.referee), FeedUpkeep(self.referee), Deliveries(self.referee, post)]
+        for task in self._tasks:
+            task.start()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         answer = self._app(environ, start_response)
@@ -46,17 +43,17 @@ class Application:
         return answer
 
     def stop(self) -> None:
-        """End the streams, the long polls and all rounds. Requests under way go on."""
+        """End the streams, the long polls and the repeated tasks. Requests under way go on."""
         self.referee.watcher.stop()
-        for rounds in self._beside:
-            rounds.stop()
+        for task in self._tasks:
+            task.stop()
 
     def close(self) -> None:
         """Once the last request has been answered."""
         self.stop()
-        for rounds in self._beside:
-            rounds.join()
-        self.referee.database.close()
+        for task in self._tasks:
+            task.join()
+        self.referee.store.database.close()
 
 
 def when_reachable(open_it: Callable[[], T]) -> T:

@@ -10,9 +10,9 @@ from gunicorn.http import errors
 from gunicorn.http.message import Request
 
 from huit.api import requests, telemetry
-from huit.api.gate import OVERLOADED
 from huit.api.responses import PROBLEM_JSON, problem_body
-from huit.referee.problems import Problem
+from huit.limits.overload import OVERLOADED
+from huit.problems import Problem
 from huit.text import ENGLISH, Language, Text, verbatim
 
 _UNPARSED = {

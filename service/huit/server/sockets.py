@@ -9,12 +9,10 @@ from wsgiref.types import WSGIEnvironment
 import gevent
 import gevent.monkey
 
-from huit.api.transport import Transport
-
 _REAL_POLL = gevent.monkey.get_original("select", "poll")  # gevent's own would yield while a lock is held
 
 
-class Sockets(Transport):
+class Sockets:
     @contextmanager
     def reading_within(self, environ: WSGIEnvironment, seconds: float) -> Iterator[None]:
         """Without gevent, the limit is on each silence and not on the whole."""

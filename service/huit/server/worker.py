@@ -30,19 +30,17 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def run(self) -> None:
         # Not in the master, since these import storage.
-        from huit.api.requests import network_of
+        from huit.limits.allowances import one_address
         from huit.server import early_answers
 
-        self._network_of, self._early_answers = network_of, early_answers
-        self._service = self.app.application.service
-        # gunicorn looks a dozen settings up for each request, through a slow __getattr__.
-        self.cfg.__dict__.update({name: setting.get() for name, setting in self.cfg.settings.items()})
+        self._one_address, self._early_answers = one_address, early_answers
+        self._limits = self.app.application.referee.limits
         super().run()
 
     def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
-        network = self._network_of(address[0])
-        with _counted(self._connections, network):
-            if self._limits_addresses and self._connections[network] > self._share_of(network):
+        sender = self._one_address(address[0])
+        with _counted(self._connections, sender):
+            if self._limits_addresses and self._connections[sender] > self._limits.connections_allowed(sender):
                 why = verbatim("Too many connections from your address.")
                 self._early_answers.refuse_connection(client, "rate_limited", why)
                 client.close()
@@ -58,12 +56,12 @@ class Worker(GeventWorker):  # type: ignore[misc]
         """As gunicorn has it, StopIteration closes the connection."""
         client.settimeout(SEND_SECONDS)
         try:
-            if _can_be_sent_again(request) and self._service.gate.turns_away(len(self._on_their_way)):
+            if _can_be_sent_again(request) and self._limits.overload.turns_away(len(self._on_their_way)):
                 self._turn_away(request, client)
                 return
             if request.req_number > 1:
                 # An address counts once where it can be told, or its flood would have others turned away.
-                self._let_others_run(self._network_of(address[0]) if self._limits_addresses else request)
+                self._let_others_run(self._one_address(address[0]) if self._limits_addresses else request)
             with self._dismissable() if request.path.endswith("/stream") else nullcontext():
                 AsyncWorker.handle_request(self, listener_name, request, client, address)
         except OSError:
@@ -93,10 +91,6 @@ class Worker(GeventWorker):  # type: ignore[misc]
         """Without this, a caller whose next request is always there would never let another in."""
         with _counted(self._on_their_way, sender):
             gevent.sleep(0)
-
-    def _share_of(self, network: str) -> float:
-        share: float = min(self._service.limits.connections_allowed(network), self.worker_connections // 2)
-        return share
 
     def _drain(self) -> None:
         """Leave only the requests under way for gunicorn to wait for."""

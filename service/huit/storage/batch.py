@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Generic, TypeVar
 
-from huit.storage.errors import PATIENCE_SECONDS, Unavailable
+from huit.storage import PATIENCE_SECONDS, Unavailable
 
 MAX_BATCH = 128
 GATHER_SECONDS = 0.002

@@ -1,10 +1,12 @@
-"""Reads and transactions. Whatever keeps the database from answering comes out as Unavailable."""
+"""Connections, reads and transactions. Whatever keeps the database from answering comes out as Unavailable."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import orjson
 from sqlalchemy import (
@@ -23,32 +25,82 @@ from sqlalchemy import (
 )
 
 from huit.settings import CannotStart, sqlite_path
-from huit.storage.connection_shares import ConnectionShares
-from huit.storage.errors import Damaged, Deadlocked, Unanswered, Unavailable
-from huit.storage.sqlite import Sqlite
+from huit.storage import PATIENCE_SECONDS, Damaged, Deadlocked, Unanswered, Unavailable, citus
+from huit.storage.backends.sqlite import Sqlite
 
 if TYPE_CHECKING:
-    from huit.storage.postgres import Postgres
+    from huit.storage.backends.postgres import Postgres
+
+CONNECTIONS = 8
+_BATCHES = 3  # the loads, the group commit and the watcher each run one at a time, on a connection kept for them
 
 Rows = Sequence[Row[*tuple[Any, ...]]]
 
-# The second can be asked only if the first has a row.
-_SIGNS_OF_SHARDS = (
-    text("SELECT 1 FROM pg_extension WHERE extname = 'citus'"),
-    text("SELECT 1 FROM pg_dist_partition WHERE logicalrelid = to_regclass('games') AND partmethod = 'h'"),
-)
+_LOCK_NUMBER = 0x68756974  # "huit"
+_DEADLOCK_TRIES = 10
+
+T = TypeVar("T")
+
+
+class ConnectionShares:
+    """Shares out a worker's connections. The pool itself is unfair under load."""
+
+    def __init__(self) -> None:
+        self._shared = threading.BoundedSemaphore(CONNECTIONS - _BATCHES)
+        self._for_writes = threading.BoundedSemaphore(CONNECTIONS - _BATCHES - 1)  # so that one is left to read
+        self._given_up: list[ExitStack] = []
+
+    @contextmanager
+    def to_read(self, batch: bool) -> Iterator[None]:
+        with _taken(*() if batch else (self._shared,)):
+            yield
+
+    @contextmanager
+    def to_write(self, batch: bool, writes_are_stuck: Callable[[], bool]) -> Iterator[None]:
+        """A write that was given up on keeps its place, and bars further writes, until the database has let it go.
+
+        PostgreSQL waits for a lost standby without end, and does not notice that its client has gone.
+        """
+        if given_up := list(self._given_up):
+            if writes_are_stuck():
+                raise Unavailable("earlier writes are still waiting for the synchronous standby")
+            self._free(given_up)
+        with _taken(*() if batch else (self._for_writes, self._shared)) as held:
+            try:
+                yield
+            except Unanswered:
+                self._given_up.append(held.pop_all())
+                raise
+
+    def _free(self, given_up: list[ExitStack]) -> None:
+        for held in given_up:
+            try:
+                self._given_up.remove(held)
+            except ValueError:
+                continue  # another request freed it first
+            held.close()
+
+
+def _taken(*shares: threading.BoundedSemaphore) -> ExitStack:
+    give_up = time.monotonic() + PATIENCE_SECONDS
+    with ExitStack() as held:
+        for share in shares:
+            if not share.acquire(timeout=max(0.001, give_up - time.monotonic())):
+                raise Unavailable("no connection came free")
+            held.callback(share.release)
+        return held.pop_all()
 
 
 class Database:
     def __init__(self, url: str, patient: bool = False) -> None:
         """A `patient` one is for migrations and commands, whose statements may take long."""
-        self._store = _store_at(url, patient)
+        self._backend = _backend_for(url, patient)
         self._shares = ConnectionShares()
-        self.label = self._store.label  # where it is, with no password
-        self.is_sqlite = isinstance(self._store, Sqlite)
+        self.label = self._backend.label  # where it is, with no password
+        self.is_sqlite = isinstance(self._backend, Sqlite)
         self.engine = create_engine(
-            self._store.dialect,
-            creator=self._store.connect,
+            self._backend.dialect,
+            creator=self._backend.connect,
             isolation_level="AUTOCOMMIT",  # transactions are begun by hand, so that a read costs one round trip
             hide_parameters=True,  # they hold seeds and hands
             poolclass=QueuePool,
@@ -67,7 +119,9 @@ class Database:
 
     def look_for_shards(self) -> bool:
         """Again, since a database may be distributed while it is in use."""
-        is_sharded = not self.is_sqlite and all(self.read(query, batch=True) for query in _SIGNS_OF_SHARDS)
+        is_sharded = not self.is_sqlite and all(
+            self.read(text(sign), batch=True) for sign in (citus.IS_INSTALLED, citus.HOLDS_THE_GAMES)
+        )
         if is_sharded and self._is_sharded is False:
             self.engine.dispose()  # its connections were set up for plain PostgreSQL
         self._is_sharded = is_sharded
@@ -75,12 +129,12 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
-        self._store.put_away()
+        self._backend.put_away()
 
     def read(self, statement: Executable, parameters: Mapping[str, Any] | None = None, batch: bool = False) -> Rows:
         def attempt() -> Rows:
             with self.connect(batch) as connection:
-                return self._store.when_unlocked(lambda: connection.execute(statement, parameters).all())
+                return self._backend.when_unlocked(lambda: connection.execute(statement, parameters).all())
 
         try:
             return attempt()
@@ -102,16 +156,16 @@ class Database:
         with (
             self._shares.to_write(batch, partial(self._writes_are_stuck, batch)),
             self._connection() as connection,
-            self._store.turn_to_write(),
+            self._backend.turn_to_write(),
         ):
-            begin = self._store.begin(connection.connection.driver_connection, lone)
+            begin = self._backend.begin(connection.connection.driver_connection, lone)
             if begin is None:
                 yield connection
                 return
             try:
-                self._store.when_unlocked(lambda: connection.exec_driver_sql(begin))
+                self._backend.when_unlocked(lambda: connection.exec_driver_sql(begin))
                 yield connection
-                self._store.when_unlocked(lambda: connection.exec_driver_sql("COMMIT"))
+                self._backend.when_unlocked(lambda: connection.exec_driver_sql("COMMIT"))
             except BaseException:
                 _roll_back(connection)
                 raise
@@ -121,10 +175,17 @@ class Database:
         """A connection that reads the store as it was at one instant, for as long as it takes."""
         with self.connect() as connection:
             try:
-                connection.exec_driver_sql(self._store.begin_snapshot)
+                connection.exec_driver_sql(self._backend.begin_snapshot)
                 yield connection
             finally:
                 _roll_back(connection)
+
+    def values_of(self, column: ColumnElement[str], condition: ColumnElement[bool]) -> Iterator[str]:
+        """Each once, in order, and a page at a time."""
+        query, last = select(column).where(condition).order_by(column).limit(200), ""
+        while rows := self.read(query.where(column > last)):
+            yield from dict.fromkeys(row[0] for row in rows)
+            last = rows[-1][0]
 
     def among(self, column: ColumnElement[Any]) -> ColumnElement[bool]:
         """`column IN :ids`, as one statement whatever their number. Give it `self.ids(...)`."""
@@ -136,39 +197,39 @@ class Database:
         return {"ids": orjson.dumps(ids).decode() if self.is_sqlite else ",".join(ids)}
 
     def _writes_are_stuck(self, batch: bool) -> bool:
-        query = self._store.stuck_writes
+        query = self._backend.stuck_writes
         return query is not None and bool(self.read(text(query), batch=batch))
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:
         try:
-            with self._store.when_unlocked(self.engine.connect) as connection:
+            with self._backend.when_unlocked(self.engine.connect) as connection:
                 yield connection
         except exc.DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
-            if self._store.is_silence(error.orig):
-                # If the host has vanished, each idle connection would cost a request as long.
-                self.engine.pool.dispose()
-                raise Unanswered(cause) from None
-            if self._store.is_deadlock(error.orig):
-                raise Deadlocked(cause) from error
-            if self._store.is_damage(error.orig):
-                raise Damaged(f"{self.label} is damaged: {cause}") from None
-            if self._store.is_demoted(error.orig):
-                self.engine.dispose()
-            elif self._store.may_come_from_citus(error.orig):
-                if not self.look_for_shards():
+            match self._backend.failure_in(error.orig):
+                case "silence":
+                    # If the host has vanished, each idle connection would cost a request as long.
+                    self.engine.pool.dispose()
+                    raise Unanswered(cause) from None
+                case "deadlock":
+                    raise Deadlocked(cause) from error
+                case "damage":
+                    raise Damaged(f"{self.label} is damaged: {cause}") from None
+                case "demoted":
+                    self.engine.dispose()
+                case "unsupported" if not self.look_for_shards():  # else it was meant for one server, or lost a node
                     raise
-            elif not (_is_outage(error) or self._store.is_timed_out(error.orig)):
-                raise
+                case None if not _is_outage(error):
+                    raise
             raise Unavailable(cause) from error
 
 
-def _store_at(url: str, patient: bool) -> "Sqlite | Postgres":
+def _backend_for(url: str, patient: bool) -> "Sqlite | Postgres":
     if path := sqlite_path(url):
         return Sqlite(path, patient)
     if match := re.fullmatch(r"postgres(?:ql)?(?:\+\w+)?://(.*)", url):
-        from huit.storage.postgres import Postgres  # its driver is slow to load
+        from huit.storage.backends.postgres import Postgres  # its driver is slow to load
 
         return Postgres(f"postgresql://{match[1]}", patient)
     raise CannotStart("HUIT_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///PATH")
@@ -186,3 +247,24 @@ def _roll_back(connection: Connection) -> None:
         connection.exec_driver_sql("ROLLBACK")
     except exc.DBAPIError:
         connection.invalidate()  # it must not go back to the pool with a transaction open
+
+
+def change_tables(database: Database, change: Callable[[Connection], T]) -> T:
+    """In one transaction. It is begun again after a deadlock, since requests lock the tables in other orders."""
+
+    def attempt() -> T:
+        with database.transaction() as connection:
+            exclude_other_processes(connection)
+            return change(connection)
+
+    for _ in range(_DEADLOCK_TRIES - 1):
+        with suppress(Deadlocked):
+            return attempt()
+    return attempt()
+
+
+def exclude_other_processes(connection: Connection) -> None:
+    """Until this transaction ends. On SQLite, beginning it did so already."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK_NUMBER})")

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import ColumnElement, and_, insert, select, tuple_, update
 
 from huit.storage.database import Database
-from huit.storage.side_writes import LockedGame
+from huit.storage.locked_game import LockedGame
 from huit.storage.tables import disputes
 
 DisputeStatus = Literal["open", "closed"]

@@ -1,14 +1,14 @@
-"""Each app's feed: its news, numbered.
+"""Each app's feed.
 
-Commits finish in any order, so a number given by a move could be overtaken, and a reader would pass over it. Moves
-therefore only leave news. Numbers are given afterwards, in batches, by one publisher at a time for each app.
+Commits finish in any order, so a number given by a move could be overtaken, and a reader would pass over it. A commit
+therefore only leaves *news*. That is numbered afterwards, in batches, by one publisher at a time for each app.
 """
 
 import secrets
 from collections.abc import Sequence
 from functools import cache
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import orjson
 from sqlalchemy import (
@@ -20,6 +20,7 @@ from sqlalchemy import (
     delete,
     exists,
     func,
+    insert,
     select,
     text,
     update,
@@ -27,9 +28,12 @@ from sqlalchemy import (
 
 from huit.storage.batch import Batcher
 from huit.storage.database import Database
-from huit.storage.news import EventType
-from huit.storage.rows import as_text
+from huit.storage.saved_game import Change, as_text
 from huit.storage.tables import entries, events, feeds, news
+
+FeedEventType = Literal["entry", "dispute_opened", "dispute_closed"]
+
+_INSERT = insert(news)
 
 BATCH = 500
 
@@ -65,20 +69,34 @@ _PUBLISH_ON_POSTGRES = text(f"""
 """)
 _FEEDS = select(feeds.c.app_id, feeds.c.last, feeds.c.gaps)
 _HAS_NEWS = exists().where(news.c.app_id == feeds.c.app_id)
-_EVENTS = (
+EVENTS = (
     select(*events.c["number", "stamp", "at", "game_id", "seq", "type", "dispute", "result"])
     .where(events.c.app_id == _APP, events.c.number >= bindparam("first"))
     .order_by(events.c.number)
     .limit(bindparam("most"))
 )
 _SEALED = select(entries.c.sealed).where(entries.c.game_id == events.c.game_id, entries.c.seq == events.c.seq)
-_PAGE = _EVENTS.add_columns(_SEALED.scalar_subquery())
-# Citus joins no table of its coordinator to a distributed one, so there these are asked apart.
-_SOME_NEWS = select(news.c.at).where(news.c.app_id == _APP).limit(1)
-_NAMED_ENTRIES = text("""
-    SELECT game_id, seq, sealed FROM entries WHERE game_id = ANY (CAST(:games AS text[]))
-    AND (game_id, seq) IN (SELECT * FROM unnest(CAST(:games AS text[]), CAST(:seqs AS integer[])))
-""")
+_PAGE = EVENTS.add_columns(_SEALED.scalar_subquery())
+
+
+class News(NamedTuple):
+    app_id: str
+    at: int  # within a game, it never decreases from one entry to the next
+    game_id: str
+    seq: int  # the entry, or for a dispute the last one at the time
+    type: FeedEventType = "entry"
+    dispute: str = ""
+    result: str | None = None  # JSON: the game's, when a dispute was closed
+
+
+def news_of(change: Change) -> list[News]:
+    app_id, game = change.saved.app_id, change.saved.game
+    return [News(app_id, game.at, game.id, entry.seq) for entry in change.entries] if app_id else []
+
+
+def announce(connection: Connection, items: list[News]) -> None:
+    if items:
+        connection.execute(_INSERT, [item._asdict() for item in items])
 
 
 class Gap(NamedTuple):
@@ -98,13 +116,13 @@ class Head(NamedTuple):
         return self.gaps[-1].deletion if self.gaps else 0
 
 
-class Event(NamedTuple):
+class FeedEvent(NamedTuple):
     number: int
     stamp: str
     at: int
     game_id: str
     seq: int
-    type: EventType
+    type: FeedEventType
     dispute: str
     result: str | None
     sealed: str | None  # entry `seq`
@@ -126,14 +144,8 @@ class Feeds:
     def apps_with_news(self) -> list[str]:
         return [app_id for app_id, head in self._heads(_FEEDS, {}).items() if head.has_news]
 
-    def events(self, app_id: str, first: int, limit: int) -> list[Event]:
-        read, asked = self._database.read, {"app": app_id, "first": first, "most": limit}
-        if not self._database.is_sharded:
-            return [Event(*row) for row in read(_PAGE, asked)]
-        rows = read(_EVENTS, asked)
-        named = {"games": [row.game_id for row in rows], "seqs": [row.seq for row in rows]}
-        sealed = {(game_id, seq): text for game_id, seq, text in read(_NAMED_ENTRIES, named)} if rows else {}
-        return [Event._make([*row, sealed.get((row.game_id, row.seq))]) for row in rows]
+    def events(self, app_id: str, first: int, limit: int) -> list[FeedEvent]:
+        return [FeedEvent(*row) for row in self._database.read(_PAGE, {"app": app_id, "first": first, "most": limit})]
 
     def count_after(self, app_id: str, number: int) -> int:
         """Numbered or not."""
@@ -174,17 +186,16 @@ class Feeds:
         return len(old) == BATCH
 
     def _heads(self, of_feeds: Select[str, int, str], asked: dict[str, str]) -> dict[str, Head]:
-        read = self._database.read
-        rows: Sequence[Sequence[Any]]
-        if self._database.is_sharded:
-            rows = [(*row, read(_SOME_NEWS, {"app": row.app_id})) for row in read(of_feeds, asked)]
-        else:
-            rows = read(_with_news(of_feeds), asked)
+        rows = self._with_news(of_feeds, asked)
         return {app_id: Head(last, _read_gaps(gaps), bool(has_news)) for app_id, last, gaps, has_news in rows}
+
+    def _with_news(self, of_feeds: Select[str, int, str], asked: dict[str, str]) -> Sequence[Sequence[Any]]:
+        """Each feed's row, and whether it has news."""
+        return self._database.read(_asking_for_news(of_feeds), asked)
 
 
 @cache
-def _with_news(of_feeds: Select[str, int, str]) -> Executable:
+def _asking_for_news(of_feeds: Select[str, int, str]) -> Executable:
     return of_feeds.add_columns(_HAS_NEWS)
 
 

@@ -1,24 +1,36 @@
-"""Saving and loading games and their logs."""
+"""Games and their logs: creating, loading, finding and following them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, exc, func, insert, select, true, tuple_, update
 
+from huit.record.bodies import Status
 from huit.record.matches import deals_before
+from huit.storage import Damaged
 from huit.storage.batch import Batcher
-from huit.storage.database import Database
-from huit.storage.errors import Damaged, Unavailable
+from huit.storage.database import Database, Rows
+from huit.storage.feeds import announce, news_of
 from huit.storage.group_commit import append
-from huit.storage.inserting import create_game
-from huit.storage.nodes import Nodes
-from huit.storage.requests import FIND_REQUEST, KeptRequest, kept_request
-from huit.storage.rows import SAVED_COLUMNS, Change, LogEntry, Overdue, SavedGame, saved_game
-from huit.storage.side_writes import LockedGame
-from huit.storage.tables import creations, entries, games, refusals, tallies
+from huit.storage.kept_requests import FIND_REQUEST, KeptRequest, keep_request, kept_request
+from huit.storage.locked_game import LockedGame
+from huit.storage.saved_game import (
+    SAVED_COLUMNS,
+    Change,
+    LogEntry,
+    Overdue,
+    SavedGame,
+    as_text,
+    fixed_columns,
+    game_columns,
+    saved_game,
+    store_players,
+    write_snapshot,
+)
+from huit.storage.tables import creations, entries, games, players, refusals, tallies
 
 _CHUNK = 500
 _LOG = (
@@ -34,6 +46,17 @@ _TOUCH = (
 )
 
 
+_GAME, _ENTRY, _TALLIES, _CREATION = map(insert, (games, entries, tallies, creations))
+
+
+class Search(NamedTuple):
+    status: Status | None = None
+    player: str | None = None
+    on_turn: bool = False  # that player is
+    since: int | None = None  # these two bound the last entry's time, and are included
+    until: int | None = None
+
+
 class Games:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -41,18 +64,14 @@ class Games:
         self._heads = select(*games.c["id", "seq"]).where(database.among(games.c.id))
         self._loader = Batcher(self._load_many)
         self._appender = Batcher(partial(append, database))
-        self._nodes = Nodes(database, self._load_many)
 
     def load(self, game_id: str) -> SavedGame | None:
-        row = self._nodes.load(game_id) if self._database.is_sharded else self._loader.submit(game_id)
+        row = self._loader_of(game_id).submit(game_id)
         return None if row is None else saved_game(row)
 
     def ping(self) -> None:
-        """Raises Unavailable unless a game could be loaded now. On Citus, a node that is down stops only its own."""
-        if self._database.is_sharded:
-            self._database.read(select(1), batch=True)
-        else:
-            self._loader.submit("")
+        """Raises Unavailable unless a game could be loaded now."""
+        self._loader.submit("")
 
     def await_turn_to_write(self) -> None:
         """Takes as long as a write would take to begin, and writes nothing."""
@@ -61,20 +80,28 @@ class Games:
 
     def append(self, change: Change) -> bool:
         """True once the change is committed. False if it must be decided again."""
-        return self._nodes.append(change) if self._database.is_sharded else self._appender.submit(change)
+        return self._appender.submit(change)
 
     def create(self, change: Change) -> bool:
         """False if its Idempotency-Key has made a game already."""
-        return create_game(self._database, change)
+        game = change.saved.game
+        try:
+            with self._database.transaction() as connection:
+                if change.request:
+                    connection.execute(_CREATION, {"key": change.request.key, "game_id": game.id})
+                    keep_request(connection, game.id, change.request._replace(snapshot=write_snapshot(game)))
+                insert_game(connection, change.saved, change.entries, {}, {})
+                announce(connection, news_of(change))
+        except exc.IntegrityError:
+            return False
+        return True
 
     def created_with(self, key: str) -> str | None:
         rows = self._database.read(select(creations.c.game_id).where(creations.c.key == key))
-        if rows and self._database.is_sharded and self._nodes.load(rows[0].game_id) is None:
-            raise Unavailable("a game's creation has been committed, and its node has yet to learn of that")
         return rows[0].game_id if rows else None
 
     def link(self, game_id: str, next_id: str) -> None:
-        """Note a game's successor, once that exists."""
+        """Note the next game, once that exists."""
         with self._database.transaction(lone=True) as connection:
             connection.execute(update(games).where(games.c.id == game_id).values(next_id=next_id))
 
@@ -94,7 +121,7 @@ class Games:
 
     @contextmanager
     def locked(self, game_id: str) -> Iterator[LockedGame | None]:
-        """A transaction for a side write. None if there is no such game."""
+        """A transaction for a write that adds no entry. None if there is no such game."""
         with self._database.transaction() as connection:
             yield LockedGame.lock(connection, game_id)
 
@@ -129,16 +156,41 @@ class Games:
                 found[row.id] = saved_game(row)
         return found
 
+    def find(self, app_id: str | None, search: Search, before: tuple[int, str] | None, limit: int) -> Rows:
+        """Of one app, or of all. Newest first. Each row is for `saved_game`, so that a damaged one fails alone."""
+        query, leading, game_id = select(*SAVED_COLUMNS), games, games.c.id
+        if search.player is not None:
+            # Conditions and order go on the table whose index leads.
+            leading, game_id = players, players.c.game_id
+            query = query.join_from(players, games, game_id == games.c.id).where(players.c.player == search.player)
+        if search.on_turn:
+            query = query.where(games.c.turn == players.c.seat)
+        if app_id:
+            query = query.where(leading.c.app_id == app_id)
+        if search.status:
+            query = query.where(games.c.status == search.status)
+        if search.since is not None:
+            query = query.where(games.c.updated_at >= search.since)
+        if search.until is not None:
+            query = query.where(games.c.updated_at <= search.until, leading.c.created_at <= search.until)
+        if before:
+            query = query.where(tuple_(leading.c.created_at, game_id) < before)
+        return self._database.read(query.order_by(leading.c.created_at.desc(), game_id.desc()).limit(limit))
+
+    def count(self) -> int:
+        return int(self._database.read(select(func.count()).select_from(games))[0][0])
+
+    def ids(self, only_unfinished: bool = False) -> Iterator[str]:
+        return self._database.values_of(
+            games.c.id, games.c.status.in_(("waiting", "playing")) if only_unfinished else true()
+        )
+
     def heads(self, game_ids: list[str]) -> dict[str, int | None]:
-        """The last seq of each, or None if it is gone. Those on a node of Citus that is down are left out."""
-        is_sharded = self._database.is_sharded
-        heads: dict[str, int | None] = {}
-        for group in self._nodes.by_node(game_ids) if is_sharded else [game_ids]:
-            with suppress(*[Unavailable] if is_sharded else []):
-                for start in range(0, len(group), _CHUNK):
-                    ids = group[start : start + _CHUNK]
-                    rows = self._database.read(self._heads, self._database.ids(ids), batch=True)
-                    heads |= dict.fromkeys(ids) | {row.id: row.seq for row in rows}
+        """The last seq of each, or None if it is gone."""
+        heads: dict[str, int | None] = dict.fromkeys(game_ids)
+        for start in range(0, len(game_ids), _CHUNK):
+            rows = self._database.read(self._heads, self._database.ids(game_ids[start : start + _CHUNK]), batch=True)
+            heads |= {row.id: row.seq for row in rows}
         return heads
 
     def overdue(self, at: int, limit: int, but_of: Sequence[str] = (), latest_first: bool = False) -> list[Overdue]:
@@ -149,6 +201,42 @@ class Games:
         order = games.c.deadline.desc() if latest_first else games.c.deadline
         return [Overdue(*row) for row in self._database.read(query.order_by(order).limit(limit))]
 
+    def _loader_of(self, game_id: str) -> Batcher[str, Any]:
+        return self._loader
+
     def _load_many(self, ids: list[str]) -> list[Any]:
         found = {row[0]: row for row in self._database.read(self._by_id, self._database.ids(ids), batch=True)}
         return [found.get(game_id) for game_id in ids]
+
+
+def next_game_key(game_id: str) -> str:
+    """In `creations`, where it lets a game have only one next game."""
+    return f"next {game_id}"
+
+
+def insert_game(
+    connection: Connection, saved: SavedGame, log: list[LogEntry], counts: dict[str, int], foreign_keys: dict[str, str]
+) -> None:
+    game = saved.game
+    row = {
+        "id": game.id,
+        "revision": saved.revision,
+        "app_id": saved.app_id,
+        "created_at": saved.created_at,
+        "secret": as_text(game.secret),
+        "bots": as_text(saved.bots),
+        "names": as_text(saved.names),
+        "bot_ms": saved.bot_ms or None,
+        "metadata": as_text(saved.metadata) if saved.metadata else None,
+        "remedy": as_text(saved.remedy) if saved.remedy else None,
+        "next_id": saved.next_id,
+        "foreign_keys": as_text(foreign_keys) if foreign_keys else None,
+        "payer": saved.payer,
+        **fixed_columns(game),
+        **game_columns(saved),
+    }
+    connection.execute(_GAME, row)
+    connection.execute(_TALLIES, {"game_id": game.id, "counts": as_text(counts)})
+    connection.execute(_ENTRY, [{"game_id": game.id, **entry._asdict()} for entry in log])
+    if saved.seatings:
+        store_players(connection, saved)

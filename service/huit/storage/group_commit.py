@@ -6,10 +6,9 @@ A change is turned down if its game has moved on, or if its Idempotency-Key is a
 from sqlalchemy import Connection, text
 
 from huit.storage.database import Database
-from huit.storage.news import news_of
-from huit.storage.players import store_players
-from huit.storage.requests import outcome_text
-from huit.storage.rows import Change, as_text, game_columns
+from huit.storage.feeds import news_of
+from huit.storage.kept_requests import outcome_text
+from huit.storage.saved_game import Change, as_text, game_columns, store_players
 
 _ACCEPT = """
     UPDATE games SET revision = revision + 1, seq = :seq, deadline = :deadline,

@@ -4,8 +4,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import bindparam, func, insert, select, update
 
-from huit.storage.database import Database
-from huit.storage.exclusion import exclude_other_processes
+from huit.storage.database import Database, exclude_other_processes
 from huit.storage.tables import api_keys, feeds, signing_keys
 
 KeyRole = Literal["app", "arbiter", "monitor"]

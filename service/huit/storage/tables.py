@@ -67,7 +67,7 @@ players = Table(
     Index("games_by_player", "player", "app_id", "created_at", "game_id"),
 )
 
-# A side write locks this row and not the game's, so that no flood of them can hold up a move.
+# A write that adds no entry locks this row and not the game's, so that no flood of them holds up a move.
 tallies = Table(
     "tallies",
     metadata,
@@ -97,7 +97,7 @@ requests = Table(
 )
 
 # A repeated creation knows no id yet. Ids are random, so that none comes back after a purge or a restore.
-# A game's successor is made under a key that names that game, which is why there cannot be two.
+# The next game is made under a key that names the finished one, which is why there cannot be two.
 creations = Table(
     "creations",
     metadata,

@@ -2,17 +2,16 @@
 
 from contextlib import ExitStack
 
+from huit.access import permissions
 from huit.api.operations import Call, Operation
 from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
 from huit.api.schemas.feed import FeedPage
-from huit.referee import games
-from huit.referee.access import permissions
-from huit.referee.feed import reading
+from huit.referee import feeds, games
 
 
 @Operation("GET", "/v1/events", permissions.READ_FEED, FeedPage, query=parameters.FEED, errors=(410,))
-def list_events(call: Call) -> reading.ShownPage:
+def list_events(call: Call) -> feeds.ShownFeedPage:
     """Read every entry and dispute of an app's games, or wait for the next.
 
     A reader that follows `next` gets each event once, in order within a game, through any instance. Events are kept
@@ -22,8 +21,8 @@ def list_events(call: Call) -> reading.ShownPage:
     app, given = call.ask.caller, call.given
     with call.referee.watcher.waiting() as waiter, ExitStack() as held:
         if given["wait"]:
-            held.callback(call.limits.open_feed(call.request.environ, app, waiter.close))
-        return reading.read_feed(call.referee, app, given["after"], given["limit"], given["wait"], waiter)
+            held.enter_context(call.holding(waiter, app, of_feed=True))
+        return feeds.read_feed(call.referee, call.ask, given["after"], given["limit"], given["wait"], waiter)
 
 
 @Operation("DELETE", f"{GAME}/metadata", permissions.SEE_APP_DATA, None, 204)

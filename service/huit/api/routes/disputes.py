@@ -1,12 +1,13 @@
 """Opening, reading and closing disputes."""
 
-from huit.api.operations import REPLAY_COST, Call, Operation
+from huit.access import permissions
+from huit.api.operations import Call, Operation
 from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
 from huit.api.schemas.disputes import Dispute, DisputePage, Disputes, NewDispute, NewRuling
 from huit.api.schemas.fields import nested
-from huit.referee import dispute_views, disputes
-from huit.referee.access import permissions
+from huit.limits.rates import COSTLY
+from huit.referee import disputes
 from huit.referee.writing.idempotency import Answer
 
 DISPUTE = f"{GAME}/disputes/{{dispute_id}}"
@@ -21,9 +22,9 @@ DISPUTE = f"{GAME}/disputes/{{dispute_id}}"
     body=nested(NewDispute),
     examples={"entry": {"seq": 0, "note": "The deal was rigged."}, "refusal": {"refusal": 1}},
     errors=(409,),
-    cost=REPLAY_COST,
+    cost=COSTLY,
 )
-def open_dispute(call: Call) -> Answer[dispute_views.ShownDispute]:
+def open_dispute(call: Call) -> Answer[disputes.ShownDispute]:
     """Dispute an entry, or one of your refusals.
 
     The answer holds a signed finding, worked out by replay. Play goes on.
@@ -32,22 +33,22 @@ def open_dispute(call: Call) -> Answer[dispute_views.ShownDispute]:
 
 
 @Operation("GET", f"{GAME}/disputes", permissions.FIND_DISPUTE, Disputes)
-def list_game_disputes(call: Call) -> dispute_views.DisputeList:
+def list_game_disputes(call: Call) -> disputes.DisputeList:
     """List a game's disputes: a seat's own, or for an arbiter or its app all.
 
     Anyone gets those that have a remedy, without their notes. If there is none, it needs one of those
     credentials.
     """
-    return dispute_views.disputes_of_game(call.referee, call.ask)
+    return disputes.disputes_of_game(call.referee, call.ask)
 
 
 @Operation("GET", DISPUTE, permissions.FIND_DISPUTE, Dispute)
-def get_dispute(call: Call) -> dispute_views.ShownDispute:
+def get_dispute(call: Call) -> disputes.ShownDispute:
     """Read a dispute, as its opener, an arbiter or the game's app.
 
     Anyone may read one that has a remedy, without its notes.
     """
-    return dispute_views.read_dispute(call.referee, call.ask, call.given["dispute_id"])
+    return disputes.read_dispute(call.referee, call.ask, call.given["dispute_id"])
 
 
 @Operation(
@@ -62,7 +63,7 @@ def get_dispute(call: Call) -> dispute_views.ShownDispute:
     },
     errors=(409,),
 )
-def close_dispute(call: Call) -> Answer[dispute_views.ShownDispute]:
+def close_dispute(call: Call) -> Answer[disputes.ShownDispute]:
     """Close a dispute with a signed ruling, as an arbiter.
 
     The log does not change. A `remedy` changes a finished game's `result`, and the latest one stands.
@@ -76,13 +77,13 @@ def erase_dispute_note(call: Call) -> None:
     disputes.erase_note(call.referee, call.ask, call.given["dispute_id"])
 
 
-@Operation("GET", "/v1/disputes", permissions.LIST_DISPUTES, DisputePage, query=parameters.DISPUTE_PAGE, cost=5)
-def list_disputes(call: Call) -> dispute_views.DisputePage:
+@Operation("GET", "/v1/disputes", permissions.LIST_DISPUTES, DisputePage, query=parameters.DISPUTE_PAGE, cost=COSTLY)
+def list_disputes(call: Call) -> disputes.DisputePage:
     """List the disputes of an app's own games, or for an arbiter those of all games.
 
     An app gets no notes, and while the game goes on no finding, which shows a hand.
     """
     given = call.given
-    return dispute_views.list_disputes(
+    return disputes.list_disputes(
         call.referee, call.ask.caller, given["status"] or "open", given["after"], given["limit"]
     )

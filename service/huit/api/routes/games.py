@@ -2,6 +2,7 @@
 
 from flask import Response
 
+from huit.access import permissions
 from huit.api.operations import Call, Operation
 from huit.api.responses import json_response
 from huit.api.schemas import parameters
@@ -9,12 +10,12 @@ from huit.api.schemas.actions import action, action_in
 from huit.api.schemas.fields import nested
 from huit.api.schemas.games import Game, GamePage, Joining, NewGame
 from huit.api.schemas.log import Aborted, Acted, Advice, CreatedGame, NewToken, TakenSeat
-from huit.record.shown import ShownGame
+from huit.limits.rates import COSTLY
+from huit.problems import invalid
+from huit.record.game import ShownGame
 from huit.referee import advice, games, moves, new_games, seats
-from huit.referee.access import permissions
-from huit.referee.problems import invalid
 from huit.referee.writing.idempotency import Answer
-from huit.storage.finding import Search
+from huit.storage.games import Search
 from huit.text import message
 
 GAME = "/v1/games/{game_id}"
@@ -42,7 +43,7 @@ _ACTIONS = {
     body=nested(NewGame),
     examples=_NEW_GAMES,
     errors=(409,),
-    cost=5,
+    cost=COSTLY,
 )
 def create_game(call: Call) -> Response:
     """Create a game.
@@ -51,13 +52,13 @@ def create_game(call: Call) -> Response:
     where the operator has opened creation. Without a key, an `Idempotency-Key` must be a random UUID: for 24 hours it
     recovers the tokens.
     """
-    answer = new_games.create(call.referee, call.ask.caller, call.body, call.ask.idempotency_key)
+    answer = new_games.create(call.referee, call.ask, call.body)
     response = json_response(answer.body, 201, answer.replayed)
     response.headers["Location"] = call.path_of_game(answer.body["game"]["id"])
     return response
 
 
-@Operation("GET", "/v1/games", permissions.LIST_GAMES, GamePage, query=parameters.GAME_PAGE, cost=5)
+@Operation("GET", "/v1/games", permissions.LIST_GAMES, GamePage, query=parameters.GAME_PAGE, cost=COSTLY)
 def list_games(call: Call) -> games.GamePage:
     """List an app's own games, or for an arbiter all games."""
     given = call.given
@@ -86,7 +87,7 @@ def act(call: Call) -> Answer[moves.Acted]:
     return moves.act(call.referee, call.ask, action_in(call.body), call.body.get("proof"))
 
 
-@Operation("GET", f"{GAME}/advice", permissions.GET_ADVICE, Advice, query=parameters.LANGUAGE, cost=5)
+@Operation("GET", f"{GAME}/advice", permissions.GET_ADVICE, Advice, query=parameters.LANGUAGE, cost=COSTLY)
 def get_advice(call: Call) -> advice.Advice:
     """Learn why each of a seat's cards cannot be played, and get a hint.
 

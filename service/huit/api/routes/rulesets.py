@@ -2,19 +2,20 @@
 
 from flask import Response
 
+from huit.access import permissions
 from huit.api.operations import Call, Operation
 from huit.api.responses import json_response
 from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
 from huit.api.schemas.rules import Ruleset, Rulesets
+from huit.limits.rates import COSTLY
 from huit.presets import Preset, preset_name
-from huit.referee.access import permissions
-from huit.referee.problems import Problem
+from huit.problems import Problem
 from huit.rules.describe import describe
 from huit.text import Language, message
 
 
-@Operation("GET", "/v1/rulesets", permissions.PUBLIC, Rulesets, query=parameters.LANGUAGE, cost=5)
+@Operation("GET", "/v1/rulesets", permissions.PUBLIC, Rulesets, query=parameters.LANGUAGE, cost=COSTLY)
 def list_rulesets(call: Call) -> Response:
     """List the presets."""
     return _spoken(call, {"rulesets": [_show(preset, call.language) for preset in call.referee.presets.values()]})

@@ -3,10 +3,10 @@
 from flask import Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from huit.access import permissions
 from huit.api.operations import Call, Operation
 from huit.api.schemas.log import Health
 from huit.api.telemetry import metrics_text
-from huit.referee.access import permissions
 
 
 @Operation("GET", "/healthz", permissions.PUBLIC, Health, cost=0)
@@ -18,7 +18,7 @@ def get_health(call: Call) -> dict[str, str]:
 @Operation("GET", "/readyz", permissions.PUBLIC, Health, cost=0)
 def get_readiness(call: Call) -> dict[str, str]:
     """Say that the instance can serve: 503 while its database is out of reach."""
-    call.referee.games.ping()
+    call.referee.store.games.ping()
     return {"status": "ready"}
 
 

@@ -1,12 +1,12 @@
 """Changing who sits at a table, and its clock."""
 
+from huit.access import permissions
 from huit.api.operations import Call, Operation
 from huit.api.routes.games import GAME
 from huit.api.schemas.fields import nested
 from huit.api.schemas.games import ClockSetting, Starting, Substitution
 from huit.api.schemas.log import Changed, HandedOver
 from huit.referee import games, seats
-from huit.referee.access import permissions
 from huit.referee.writing.idempotency import Answer
 
 SEAT = f"{GAME}/seats/{{seat}}"

@@ -4,6 +4,8 @@ from typing import Any, get_args
 
 from marshmallow import validates_schema
 
+from huit.api.schemas.actions import proof, public_key
+from huit.api.schemas.entries import logged_action
 from huit.api.schemas.fields import (
     Schema,
     Sent,
@@ -15,17 +17,15 @@ from huit.api.schemas.fields import (
     nested,
     number,
     require_one_of,
+    schema_of,
     string,
     whole,
     words,
 )
-from huit.api.schemas.formalities import logged_action
 from huit.api.schemas.games import Page, UnnamedGame
 from huit.api.schemas.log import SEQ, Body, Entry, Judgement, Refusal, Sealed, actor, public_keys
-from huit.api.schemas.parts import schema_of
-from huit.api.schemas.signing import proof, public_key
 from huit.record.bodies import Credential, RulingDecision
-from huit.record.results import REMEDY
+from huit.record.remedies import REMEDY
 from huit.rules.readers import Whole
 from huit.storage.disputes import DisputeStatus
 

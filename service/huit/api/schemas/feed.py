@@ -1,8 +1,7 @@
 """An app's feed of events."""
 
-from huit.api.schemas.app_data import metadata
 from huit.api.schemas.fields import OneOf, Schema, Several, flag, kind, nested, number, string
-from huit.api.schemas.games import GameResult
+from huit.api.schemas.games import GameResult, metadata
 from huit.api.schemas.log import Entry
 
 

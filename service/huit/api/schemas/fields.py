@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import marshmallow
+import regex
 from marshmallow import ValidationError, fields
 
-from huit.api.schemas.names import visible
 from huit.rules.cards import RANKS, SUITS, parse_card, parse_suit
-from huit.rules.readers import Choice, Reader, Whole, as_list
+from huit.rules.deal import DIRECTION
+from huit.rules.position import DIRECTIONS
+from huit.rules.readers import Choice, ListOf, Part, Reader, Whole, as_list
 from huit.rules.readers import flag as read_flag
 from huit.text import BadValue, Text, message, quoted, verbatim
 
@@ -18,6 +20,26 @@ _NOT_AN_OBJECT = message("must be a JSON object")
 # In place of marshmallow's own messages, under its keys for them.
 _FIELD_ERRORS: dict[str, Any] = {"required": [message("is required")], "null": [message("may not be null")]}
 _SCHEMA_ERRORS: dict[str, Any] = {"type": _NOT_AN_OBJECT, "unknown": message("is not a field here; check its spelling")}
+
+_INVISIBLE = regex.compile(
+    r"""
+    (?P<kept>  # those that shape the characters beside them
+        (?<=[\p{Joining_Type=D}\p{Joining_Type=R}]\p{Mn}*) (?: \u200d | \u200c (?=\p{L}) )  # in Persian, say
+      | (?<=\p{Canonical_Combining_Class=Virama}) [\u200c\u200d]  # in the scripts of India
+      | [\u200c\u200d] (?=\p{Canonical_Combining_Class=Virama})
+      | (?<=\p{Extended_Pictographic}[\p{Emoji_Modifier}\ufe0f]?) \u200d (?=\p{Extended_Pictographic})  # one emoji
+      | (?<=\p{Extended_Pictographic}|\p{Ideographic}) \p{Variation_Selector}
+      | (?<=\p{Script=Mongolian}) [\u180b-\u180f]
+      | \ufe0f (?=\u20e3)  # a keycap
+      | (?<=\U0001f3f4) [\U000e0020-\U000e007e]{1,8} \U000e007f  # a region's flag
+    )
+    | \p{Default_Ignorable_Code_Point}
+    """,
+    regex.VERBOSE,
+)
+# Unicode does not call these ignorable, but they show nothing: separators, placeholders and blanks.
+_BLANK = regex.compile(r"[\u2028\u2029\u2800\ufff9-\ufffc\U00013441\U00013442\U00016fe4\U0001d159\p{NChar}]")
+_MORE_THAN_ACCENTS = regex.compile(r"[^\p{M}\s]")
 
 
 class Schema(marshmallow.Schema):
@@ -251,3 +273,34 @@ def _read_string(value: Any) -> str:
     if not isinstance(value, str):
         raise BadValue(message("must be a string"))
     return value.strip()
+
+
+def visible(name: str) -> str:
+    seen = _BLANK.sub(" ", _INVISIBLE.sub(r"\g<kept>", name)).strip()
+    return seen if _MORE_THAN_ACCENTS.search(seen) else ""
+
+
+def direction(**options: Any) -> Value:
+    return choice("Direction", tuple(DIRECTIONS.values()), **options)
+
+
+_FIELD_FOR: dict[Reader, Callable[..., Value]] = {
+    parse_card: card,
+    parse_suit: suit,
+    read_flag: flag,
+    DIRECTION: direction,
+}
+
+
+def schema_of(name: str, about: str, members: Mapping[str, Part | fields.Field[Any]]) -> type[Schema]:
+    declared = {key: field_for(member) if isinstance(member, Part) else member for key, member in members.items()}
+    return type(name, (Schema,), {"__doc__": about, **declared})
+
+
+def field_for(part: Part) -> fields.Field[Any]:
+    match part.read:
+        case Whole() as bounds:
+            return whole(bounds, part.about, required=part.required)
+        case ListOf(read, most):
+            return Several(field_for(Part(read, required=True)), part.about, most, required=part.required)
+    return _FIELD_FOR[part.read](doc=part.about, required=part.required)

@@ -1,25 +1,27 @@
-"""Creating, joining and seeing games."""
+"""Creating, joining and seeing games, and what an app may note in its own."""
 
 from typing import Any, get_args
 
 from marshmallow import ValidationError, validates_schema
 
-from huit.api.schemas.actions import action
-from huit.api.schemas.app_data import metadata, player
-from huit.api.schemas.events import direction
+from huit.api.schemas.actions import action, own_public_key, proof, public_key
 from huit.api.schemas.fields import (
     Schema,
     Sent,
     Several,
     Value,
     card,
+    checked_text,
     choice,
+    direction,
+    field_for,
     flag,
     hexadecimal,
     instant,
     nested,
     number,
     require_one_of,
+    schema_of,
     seconds,
     string,
     suit,
@@ -27,19 +29,57 @@ from huit.api.schemas.fields import (
     whole_or,
     words,
 )
-from huit.api.schemas.parts import field_for, schema_of
 from huit.api.schemas.rules import chosen_rules
-from huit.api.schemas.signing import own_public_key, proof, public_key
 from huit.bots import BOTS
 from huit.record.bodies import Before, SeatBefore, SeatKind
 from huit.record.game import STATUSES
 from huit.record.terms import GOAL, TURN_SECONDS
-from huit.rules.readers import Part
-from huit.rules.sandbox import CARD_LIST, MAX_SEATS, POSITION_PARTS, SEAT
-from huit.text import message
+from huit.rules.deal import CARD_LIST, POSITION_PARTS
+from huit.rules.position import MAX_SEATS, SEAT
+from huit.rules.readers import Part, as_object
+from huit.text import BadValue, message, quoted
+
+MAX_PLAYER = 128
+MAX_METADATA_NAMES = 20
+MAX_METADATA_BYTES = 2048
 
 MAX_NAME = 64
 MAX_BOT_SECONDS = 10
+
+
+def player(doc: str, **options: Any) -> Value:
+    return Value(
+        _read_player, {"type": "string", "minLength": 1, "maxLength": MAX_PLAYER}, doc, required=False, **options
+    )
+
+
+def metadata(doc: str, **options: Any) -> Value:
+    shape = {
+        "type": "object",
+        "description": "Strings by name. Names and values take 2,048 bytes of UTF-8 at most, in all.",
+        "additionalProperties": {"type": "string"},
+        "maxProperties": MAX_METADATA_NAMES,
+    }
+    return Value(_read_metadata, shape, doc, "Metadata", **options)
+
+
+def _read_player(value: Any) -> str:
+    """An id is compared as it is, less the spaces around it. Many apps' ids are numbers."""
+    if type(value) not in (str, int):
+        raise BadValue(message("must be a string"))
+    return checked_text(str(value).strip(), MAX_PLAYER)
+
+
+def _read_metadata(value: Any) -> dict[str, str]:
+    named = as_object(value)
+    if len(named) > MAX_METADATA_NAMES:
+        raise BadValue(message("has more than {most} items", most=MAX_METADATA_NAMES))
+    for name, text in named.items():
+        if not isinstance(text, str):
+            raise BadValue(message("must be a string"), quoted(name)[1:-1] or '""')
+    if sum(len(f"{name}{text}".encode()) for name, text in named.items()) > MAX_METADATA_BYTES:
+        raise BadValue(message("takes more than {most} bytes", most=MAX_METADATA_BYTES))
+    return named
 
 
 def seat_kind() -> Value:

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from huit.api.schemas.actions import action
-from huit.api.schemas.events import event
+from huit.api.responses import STATUS_OF
+from huit.api.schemas.actions import action, proof
+from huit.api.schemas.entries import event, logged_action
 from huit.api.schemas.fields import (
     Schema,
     Sent,
@@ -19,14 +20,11 @@ from huit.api.schemas.fields import (
     table_of,
     whole,
 )
-from huit.api.schemas.formalities import logged_action
 from huit.api.schemas.games import Game, Position, SeatGame
-from huit.api.schemas.signing import proof
-from huit.api.statuses import STATUS_OF
-from huit.record.moves import ACTORS
+from huit.record.formalities import ACTORS
+from huit.rules.position import SEAT
 from huit.rules.readers import Whole
 from huit.rules.refusals import Refusal as Cause
-from huit.rules.sandbox import SEAT
 
 SEQ = Whole(0, 1_000_000)
 

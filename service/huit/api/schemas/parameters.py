@@ -3,14 +3,13 @@
 from functools import partial
 from typing import Any, TypedDict
 
-from huit.api.schemas.app_data import player
+from huit import times
 from huit.api.schemas.disputes import dispute_status
 from huit.api.schemas.fields import Value, choice, in_query, string, switch
-from huit.api.schemas.games import status
+from huit.api.schemas.games import player, status
 from huit.api.schemas.log import SEQ
-from huit.record import times
+from huit.rules.position import SEAT
 from huit.rules.readers import Whole
-from huit.rules.sandbox import SEAT
 from huit.text import LANGUAGES, Language
 
 MAX_LOG_PAGE = 1000

@@ -5,18 +5,50 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, assert_never
 
+from huit.limits.rates import Meter
+from huit.problems import Problem, RefusedAction
+from huit.record.bodies import Proof
+from huit.record.findings import MAX_STORED_REFUSALS, refusal_facts, refusal_format
+from huit.record.formalities import Move
 from huit.record.game import Game
-from huit.record.snapshot import write_snapshot
-from huit.referee.access.guard import Ask
-from huit.referee.problems import Problem
-from huit.referee.referee import Referee
-from huit.referee.writing.decisions import Accept, AlreadyDone, ClockFirst, Decision, Refuse
+from huit.referee.referee import Ask, Referee
 from huit.referee.writing.drafts import Draft, next_instant
-from huit.referee.writing.idempotency import Keyed, Result, keep_question, recall
-from huit.referee.writing.receipts import Overtaken, refused_action, store_refusal
-from huit.storage.errors import PATIENCE_SECONDS, Unavailable
-from huit.storage.requests import Logged, Rejected
-from huit.storage.rows import Change, LogEntry, SavedGame
+from huit.referee.writing.idempotency import Handled, Keyed, keep_question, once, recall
+from huit.rules.actions import Action
+from huit.rules.refusals import Refusal
+from huit.storage import PATIENCE_SECONDS, Damaged, Unavailable
+from huit.storage.kept_requests import Logged, Rejected
+from huit.storage.locked_game import LockedGame, refusals_tally
+from huit.storage.saved_game import Change, LogEntry, SavedGame, write_snapshot
+
+
+class Accept(NamedTuple):
+    """Add this move to the log, with any bots' moves that follow."""
+
+    move: Move
+    name: str | None = None  # a new one, for the move's seat
+    player: str | None = None  # the app's id for that person
+    proof: Proof | None = None
+
+
+class Refuse(NamedTuple):
+    """Sign a receipt for an action that the rules do not allow."""
+
+    seat: int
+    action: Action
+    refusal: Refusal
+    proof: Proof | None = None
+
+
+class ClockFirst:
+    """The turn's time is up: let the clock move, then decide again."""
+
+
+class AlreadyDone:
+    """What is asked for holds already, so the answer is the game as it stands."""
+
+
+Decision = Accept | Refuse | ClockFirst | AlreadyDone
 
 Decide = Callable[[SavedGame, int], Decision]  # given the game and the instant; it may raise a Problem instead
 
@@ -52,21 +84,21 @@ def write(referee: Referee, ask: Ask, request: Keyed | None, decide: Decide) -> 
 def commit(referee: Referee, draft: Draft, request: Keyed | None) -> Change | None:
     """None if the game has moved since it was loaded, or if the request is a repeat."""
     change = draft.finish(request)
-    if not referee.games.append(change):
+    if not referee.store.games.append(change):
         return None
     referee.watcher.publish(draft.game.id, change.entries)
     return change
 
 
-def written_for(referee: Referee, ask: Ask, saved: SavedGame, result: Result) -> Written:
+def written_for(referee: Referee, ask: Ask, saved: SavedGame, result: Handled) -> Written:
     """What a committed result wrote, read back from the store. For a refusal it raises RefusedAction."""
     if isinstance(result.outcome, Rejected):
-        raise refused_action(referee, saved.game, result)
+        raise _refused_action(referee, saved.game, result, ask.meter)
     logged = result.of(Logged)
     if saved.game.seq < logged.last:
         saved = referee.load(ask)  # the first request was still under way at the last look
-    then = referee.as_it_was(saved.game, logged.last, result.snapshot)
-    entries = referee.games.log(ask.game_id, logged.first, logged.last)
+    then = referee.as_it_was(saved.game, logged.last, result.snapshot, ask.meter)
+    entries = referee.store.games.log(ask.game_id, logged.first, logged.last)
     return Written(saved.as_of(then), entries, saved.game, result.replayed)
 
 
@@ -74,7 +106,7 @@ def _carry_out(
     referee: Referee, ask: Ask, request: Keyed | None, saved: SavedGame, at: int, decision: Decision
 ) -> Written | None:
     """None if the request must be decided again."""
-    draft = Draft(saved, referee.keyring.signer, at)
+    draft = Draft(referee, saved, at, ask.meter)
     match decision:
         case Accept(move, name, player, proof):
             draft.add(move, proof)
@@ -84,7 +116,7 @@ def _carry_out(
             return change and Written(change.saved, change.entries, change.saved.game)
         case Refuse():
             try:
-                result = store_refusal(referee, saved, at, decision, request)
+                result = _store_refusal(referee, saved, at, decision, request)
             except Overtaken:
                 return None
             return written_for(referee, ask, saved, result)  # raises, unless this repeats an accepted action
@@ -93,8 +125,8 @@ def _carry_out(
             commit(referee, draft, None)
             return None
         case AlreadyDone():
-            nothing = Result(Logged(saved.game.seq + 1, saved.game.seq), write_snapshot(saved.game))
-            referee.games.await_standby(ask.game_id)
+            nothing = Handled(Logged(saved.game.seq + 1, saved.game.seq), write_snapshot(saved.game))
+            referee.store.games.await_standby(ask.game_id)
             return written_for(referee, ask, saved, keep_question(referee, ask.game_id, ask.caller, request, nothing))
     assert_never(decision)
 
@@ -106,3 +138,35 @@ def _attempts() -> Iterator[None]:
         yield
         time.sleep(random.uniform(0, min(attempt, 20) / 1000))
         attempt += 1
+
+
+class Overtaken(Exception):
+    """The game has moved since the action was judged."""
+
+
+def _store_refusal(referee: Referee, saved: SavedGame, at: int, refuse: Refuse, request: Keyed | None) -> Handled:
+    """For a repeat, the first result instead, in which the action may well have been accepted."""
+    game, (seat, action, refusal, proof) = saved.game, refuse
+
+    def store(locked: LockedGame) -> Handled:
+        if locked.revision() != saved.revision:
+            raise Overtaken
+        n = locked.count(refusals_tally(seat))
+        facts = refusal_facts(game, seat, n, at, action, refusal, proof)
+        receipt = referee.keyring.signer.seal("refusal", facts, refusal_format(refusal.code, proof))
+        if n <= MAX_STORED_REFUSALS:
+            locked.add_refusal(receipt)
+        return Handled(Rejected(receipt), write_snapshot(game), keep=n <= MAX_STORED_REFUSALS)
+
+    return once(referee, game.id, request, store)
+
+
+def _refused_action(referee: Referee, game: Game, result: Handled, meter: Meter) -> RefusedAction:
+    """No sentence is stored, so the action is judged again to say why, in whichever language is asked for."""
+    receipt = result.of(Rejected).refusal
+    body = receipt["body"]
+    then, action = referee.as_it_was(game, body["seq"], result.snapshot, meter), Action(**body["action"])
+    refusal = then.judge(body["seat"], action, proof=body.get("proof"))
+    if refusal is None:
+        raise Damaged(f"a kept refusal of game {game.id} does not fit its snapshot")
+    return RefusedAction(receipt, refusal.explain(then.position, action), refusal.rule, result.replayed)

@@ -3,24 +3,24 @@
 import random
 from collections.abc import Iterator
 
+from huit import times
 from huit.bots import BOTS
-from huit.record import times
+from huit.limits.rates import Meter
 from huit.record.bodies import Proof
-from huit.record.chain import Step, advance, overdue_move
+from huit.record.clock import overdue_move
+from huit.record.formalities import Move, Received
 from huit.record.game import Game
-from huit.record.moves import Move, Received
-from huit.record.seal import Signer
-from huit.referee.long_jobs import LongJobs
+from huit.record.log import Step, advance
+from huit.referee.referee import Referee
 from huit.referee.writing.idempotency import Keyed
 from huit.rules.actions import RESIGN, Action
-from huit.storage.requests import KeptRequest, Logged
-from huit.storage.rows import Change, LogEntry, SavedGame, Seating, as_text
+from huit.storage.kept_requests import KeptRequest, Logged
+from huit.storage.saved_game import Change, LogEntry, SavedGame, Seating, as_text
 
 # Under some rules bots would never finish, and one request would write thousands of entries. So they then resign.
 MAX_BOT_MOVES = 500
 
 _CHANCE = random.SystemRandom()
-_BOT_RUNS = LongJobs()
 
 
 def next_instant(game: Game) -> int:
@@ -30,13 +30,15 @@ def next_instant(game: Game) -> int:
 class Draft:
     """Signed entries that are not stored yet, and the game after them."""
 
-    def __init__(self, saved: SavedGame, signer: Signer, at: int) -> None:
+    def __init__(self, referee: Referee, saved: SavedGame, at: int, meter: Meter) -> None:
         self.saved = saved
         self.game = saved.game
         self.names = list(saved.names)
         self.seatings = saved.seatings
         self.entries: list[LogEntry] = []
-        self._signer = signer
+        self._signer = referee.keyring.signer
+        self._slow_jobs = referee.limits.slow_jobs
+        self._meter = meter
         self._at = at
 
     def add(self, move: Move, proof: Proof | None = None) -> None:
@@ -62,7 +64,7 @@ class Draft:
 
     def let_bots_move(self) -> None:
         """As far as their moves are due. Unless they take their time, no stored game has a bot on turn."""
-        _BOT_RUNS.run(map(self.add, self._bots_moves()))
+        self._slow_jobs.run(map(self.add, self._bots_moves()), self._meter)
 
     def finish(self, request: Keyed | None) -> Change:
         """Let the bots have their turns, and give all that is to be stored."""

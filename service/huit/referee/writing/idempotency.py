@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
-from huit.record import times
+from huit import times
+from huit.access.credentials import Caller
+from huit.problems import Problem, game_not_found, invalid
 from huit.record.seal import canonical
-from huit.referee.access.callers import Caller
-from huit.referee.problems import Problem, game_not_found, invalid
 from huit.referee.referee import Referee
-from huit.storage.requests import KeptOutcome, KeptRequest
-from huit.storage.side_writes import KeyTaken, LockedGame
+from huit.storage.kept_requests import KeptOutcome, KeptRequest
+from huit.storage.locked_game import KeyTaken, LockedGame
 from huit.text import message
 
 TOKEN_RECOVERY_MS = 24 * 3600 * 1000
@@ -29,7 +29,7 @@ class Answer(NamedTuple, Generic[Body]):
     replayed: bool = False  # it repeats the answer to an earlier request
 
 
-class Result(NamedTuple):
+class Handled(NamedTuple):
     """What came of a request, now or the first time."""
 
     outcome: KeptOutcome
@@ -49,12 +49,12 @@ class Keyed(NamedTuple):
     key: str
     digest: str
 
-    def first_result(self, kept: KeptRequest | None) -> Result | None:
+    def first_result(self, kept: KeptRequest | None) -> Handled | None:
         if kept and kept.digest != self.digest:
             raise Problem(
                 "idempotency_key_reused", message("This Idempotency-Key was already used for a different request.")
             )
-        return Result(kept.outcome, kept.snapshot, replayed=True) if kept else None
+        return Handled(kept.outcome, kept.snapshot, replayed=True) if kept else None
 
 
 def keyed(referee: Referee, caller: Caller, key: str | None, *asked: object) -> Keyed | None:
@@ -79,18 +79,18 @@ def may_recover_tokens(caller: Caller, issued_at: int) -> bool:
     return caller.key_id is not None or times.now() - issued_at < TOKEN_RECOVERY_MS
 
 
-def recall(referee: Referee, game_id: str, request: Keyed | None) -> Result | None:
+def recall(referee: Referee, game_id: str, request: Keyed | None) -> Handled | None:
     """The first result, once it is safe to acknowledge."""
-    first = request.first_result(referee.games.request(game_id, request.key)) if request else None
+    first = request.first_result(referee.store.games.request(game_id, request.key)) if request else None
     if first:
-        referee.games.await_standby(game_id)
+        referee.store.games.await_standby(game_id)
     return first
 
 
-def once(referee: Referee, game_id: str, request: Keyed | None, store: Callable[[LockedGame], Result]) -> Result:
-    """Commit a side write, unless this request was met before."""
+def once(referee: Referee, game_id: str, request: Keyed | None, store: Callable[[LockedGame], Handled]) -> Handled:
+    """Commit a write that adds no entry, unless this request was met before."""
     try:
-        with referee.games.locked(game_id) as game:
+        with referee.store.games.locked(game_id) as game:
             if game is None:
                 raise game_not_found()
             if request and (first := request.first_result(game.request(request.key))):
@@ -103,10 +103,10 @@ def once(referee: Referee, game_id: str, request: Keyed | None, store: Callable[
     return result
 
 
-def keep_question(referee: Referee, game_id: str, caller: Caller, request: Keyed | None, result: Result) -> Result:
+def keep_question(referee: Referee, game_id: str, caller: Caller, request: Keyed | None, result: Handled) -> Handled:
     """For a request that changes nothing. Only so many are kept, since anyone could send them without end."""
 
-    def count(game: LockedGame) -> Result:
+    def count(game: LockedGame) -> Handled:
         return result._replace(keep=game.count(f"questions {caller.scope}") <= MAX_KEPT_QUESTIONS)
 
     return once(referee, game_id, request, count) if request else result

@@ -1,0 +1,294 @@
+"""Telling a recorded game to a person, as `huit replay` does."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from huit.record.game import Game, GameResult
+from huit.record.log import Step
+from huit.record.matches import ScoreSheet
+from huit.record.seal import Json
+from huit.record.seat_keys import keys_given
+from huit.rules.card_names import SUIT_NAMES, card_in_a_sentence
+from huit.rules.cards import CARDS, JOKER, RANK_OF, SUIT_OF, Card
+from huit.rules.position import DIRECTIONS, SAID
+from huit.text import (
+    PLACEHOLDER,
+    Language,
+    Text,
+    about,
+    filled,
+    in_context,
+    joined,
+    message,
+    printable,
+    raw_or_words,
+    verbatim,
+)
+
+# By an event's type, or by its type and its reason.
+LINES = {
+    "create": message("The game is created, with the {preset} rules"),
+    "joined": message("{who} joins"),
+    "dealt": message("The cards are dealt, and {top_card} is turned up"),
+    "played": message("{who} plays {card}"),
+    "played wild": message("{who} plays {card} and asks for {suit}"),
+    "drew": message("{who} draws {count}"),
+    "drew penalty": message("{who} takes a penalty of {count}"),
+    "drew last_card": message("{who} may not end on it, and draws {count}"),
+    "passed": message("{who} passes"),
+    "said_carte": message("{who} says Carte"),
+    "caught": message("{by} calls Contre-carte on {who}"),
+    "reshuffled": message("The discard is shuffled into a stock of {count}"),
+    "reversed": message("Play now goes {direction}"),
+    "skipped": message("{who} misses a turn"),
+    "penalty_pending": message("{who} must answer or draw {count}"),
+    "penalty_cancelled": message("The penalty of {count} is dropped"),
+    "resigned": message("{who} resigns"),
+    "token_replaced": message("The token of {who} is replaced"),
+    "create rematch": message("A rematch is created, with the {preset} rules"),
+    "create deal": message("A deal of a match is created, with the {preset} rules"),
+    "signs": message("Seat {seat} signs its moves, with the key {key}"),
+    "left": message("{who} is open again"),
+    "vacated": message("{who} is left vacant"),
+    "bot_seated": message("{who} goes to the {bot} bot"),
+    "substituted": message("{who} is handed to another person"),
+    "substituted bot": message("{who} is handed to the {bot} bot"),
+    "clock_set": message("The clock is set to {turn_seconds} s a turn"),
+    "clock_set stopped": message("The clock is stopped"),
+    "ended": message("The game is won by {winners}"),
+    "ended blocked": message("The game is blocked; fewest cards: {winners}"),
+    "ended ply_limit": message("The ply limit is reached; fewest cards: {winners}"),
+    "ended blocked on points": message("The game is blocked; fewest points: {winners}"),
+    "ended ply_limit on points": message("The ply limit is reached; fewest points: {winners}"),
+    "ended aborted": message("The game is aborted"),
+    "points": message("Points left in hand: {points}"),
+    "points scored": message("Points: {points}"),
+    "refusal": message("Refused to {who}: {action} ({code})"),
+}
+SIGNED = message("signed")
+# English keeps the API's own codes for these.
+_CODES = {
+    "play": message("play"),
+    "draw": message("draw"),
+    "pass": message("pass"),
+    "carte": message("say Carte"),
+    "contre_carte": message("call Contre-carte"),
+    "resign": message("resign"),
+    "game_not_started": message("game not started"),
+    "game_over": message("game over"),
+    "stale": message("stale move"),
+    "seat_vacant": message("seat is vacant"),
+    "seat_resigned": message("player has resigned"),
+    "not_your_turn": message("not their turn"),
+    "card_not_in_hand": message("card not in hand"),
+    "card_not_playable": message("card not playable"),
+    "suit_required": message("suit to be named"),
+    "suit_not_allowed": message("no suit to be named"),
+    "carte_not_allowed": message("Carte not allowed"),
+    "already_drew": message("has drawn already"),
+    "must_play": message("must play"),
+    "nothing_to_draw": message("nothing to draw"),
+    "must_draw_first": message("must draw first"),
+    "contre_carte_unfounded": message("Contre-carte unfounded"),
+}
+_WORDS = {
+    "bot": message("bot"),
+    "clock": message("clock"),
+    "arbiter": message("arbiter"),
+    "host": message("host"),
+    "clockwise": in_context("a direction, after the word for it", "clockwise"),
+    "counterclockwise": in_context("a direction, after the word for it", "counterclockwise"),
+    **SUIT_NAMES,
+    **{card: card_in_a_sentence(card) for card in CARDS},
+    **{code: raw_or_words(code, words) for code, words in _CODES.items()},
+}
+_CORNERS = {
+    "J": in_context("in the corner of a card", "J"),
+    "Q": in_context("in the corner of a card", "Q"),
+    "K": in_context("in the corner of a card", "K"),
+    "A": in_context("in the corner of a card", "A"),
+}
+_SYMBOLS = dict(zip("CDHS", "♣♦♥♠", strict=True))
+
+
+def word(code: object) -> Text:
+    return _WORDS.get(str(code)) or verbatim(str(code))
+
+
+def row_of(cards: Sequence[Card]) -> Text:
+    return joined(raw_or_words(card, _corner(card)) for card in cards) if cards else verbatim("-")
+
+
+def _corner(card: Card) -> Text:
+    if card == JOKER:
+        return message("Joker")
+    return joined([_CORNERS.get(RANK_OF[card]) or verbatim(RANK_OF[card]), verbatim(_SYMBOLS[card[-1]])], "")
+
+
+class Narrator:
+    def __init__(self, record: Json, language: Language) -> None:
+        self.record = record
+        self.language = language
+        self._newcomers: set[int] = set()  # the seats whose name in the file is that of a later holder
+
+    def story(self, sound_entries: int, steps: Sequence[Step], result: GameResult | None = None) -> Iterator[str]:
+        """A line for each entry, refusal and remedy. Hidden cards are named as far as `steps`, the replay, goes."""
+        refusals: dict[int, list[Json]] = {}
+        for refusal in self.record.get("refusals", []):
+            match refusal:
+                case {"body": {"seq": int(seq), "action": dict()} as body}:
+                    refusals.setdefault(seq, []).append(body)
+        handovers = self._last_handovers(sound_entries)
+        for seq, entry in enumerate(self.record["entries"][:sound_entries]):
+            body = entry["body"]
+            self._newcomers = {seat for seat, last in handovers.items() if last >= seq}
+            told = "".join(f"{line}. " for line in self._entry(body))
+            yield printable(f"{seq:4}  {body['at'][11:19]}  {self._mark(body, body.get('actor'))}{told}".rstrip())
+            for seat, cards in steps[seq].received.items() if seq < len(steps) else ():
+                yield printable(f"{'':16}{self._say(self._who(seat))} ← {self._say(row_of(cards))}")
+            for refused in refusals.get(seq, []):
+                line = self._line("refusal", refused | self._refusal_in_words(refused))
+                yield printable(f"{'':16}{self._mark(refused, 'player')}{line}.")
+        if result and result["ruled"]:
+            self._newcomers = set()
+            yield printable(f"{'':16}{self._say(self.ruled(result))}")
+
+    def table(self, game: Game) -> Iterator[str]:
+        """Every card, after one entry."""
+        yield self._say(message("After entry {seq}, ply {ply}:", seq=game.seq, ply=game.ply))
+        self._newcomers = {seat for seat, last in self._last_handovers(None).items() if last > game.seq}
+        position = game.position
+        if position is None:
+            yield self._say(message("The cards are not dealt yet."))
+            return
+        rows = []
+        for seat, hand in enumerate(position.hands):
+            marks = [
+                (seat == position.turn and not game.ended, message("to play")),
+                (position.calls[seat] == SAID, message("said Carte")),
+                (position.resigned[seat] and seat not in game.vacant, message("resigned")),
+                (seat in game.vacant, message("vacant")),
+                (seat in position.winners, message("wins")),
+            ]
+            notes = [verbatim(f"({self._say(mark)})") for holds, mark in marks if holds]
+            rows.append((joined([self._who(seat), *notes]), row_of(hand)))
+        rows += [
+            (message("Discard, top last"), row_of(position.discard)),
+            (message("Stock, top first"), row_of(position.stock)),
+            (message("Suit to follow"), word(position.suit)),
+            (message("Direction"), word(DIRECTIONS[position.direction])),
+            (message("Pending penalty"), verbatim(str(position.pending_draw))),
+        ]
+        for label, value in rows:
+            yield printable(f"  {self._say(about(label, value))}")
+
+    def ruled(self, result: GameResult) -> Text:
+        """What a remedy made of the game."""
+        if result["void"]:
+            return message("By an arbiter's ruling, the game is void.")
+        return message("By an arbiter's ruling, the game is won by {winners}.", winners=self.several(result["winners"]))
+
+    def sheet(self, sheet: ScoreSheet) -> Iterator[str]:
+        """A match's totals, and how it ended."""
+        yield self._say(message("Totals:"))
+        for seat, total in enumerate(sheet["totals"]):
+            yield printable(f"  {self._say(about(self._who(seat), verbatim(str(total))))}")
+        if sheet["winners"]:
+            yield printable(
+                self._say(message("The match is won by {winners}.", winners=self.several(sheet["winners"])))
+            )
+        if sheet["status"] == "abandoned":
+            yield self._say(message("The match is abandoned."))
+
+    def several(self, seats: Iterable[Any]) -> Text:
+        return joined(map(self._who, seats), ", ")
+
+    def _mark(self, body: Json, actor: object) -> str:
+        """What stands before a line, unless a player acted on the server's word alone."""
+        if "proof" in body:
+            return f"[{self._say(SIGNED)}] "
+        return "" if actor == "player" else f"[{self._say(word(actor))}] "
+
+    def _by_seat(self, numbers: Iterable[Any]) -> Text:
+        return joined([joined([self._who(seat), verbatim(str(n))]) for seat, n in enumerate(numbers)], ", ")
+
+    def _last_handovers(self, sound_entries: int | None) -> dict[int, int]:
+        """For each seat that has changed hands, the entry at which it last did."""
+        handovers = {}
+        for seq, entry in enumerate(self.record["entries"][:sound_entries]):
+            match entry:
+                case {"body": {"action": {"type": "leave" | "substitute"}, "seat": int(seat)}}:
+                    handovers[seat] = seq
+        return handovers
+
+    def _entry(self, body: Json) -> Iterator[str]:
+        if body["action"]["type"] == "create":
+            action = body["action"]
+            yield self._line(
+                "create deal" if "match" in action else "create rematch" if "previous" in action else "create", action
+            )
+        for event in body["events"]:
+            if not isinstance(event, dict) or event.get("type") == "turn_began":
+                continue
+            kind = str(event.get("type"))
+            named_suit = kind == "played" and ("suit" in body["action"] or SUIT_OF.get(str(event.get("card"))) is None)
+            variant = f"{kind} {'wild' if named_suit else _variant_of(event)}"
+            # Engine 1 gives the points, but lets the cards decide, and counts only those still in hand.
+            on_points = "points" in event and self.record["entries"][0]["body"]["action"].get("engine") != 1
+            names = [f"{variant} on points", variant] if on_points else [variant]
+            yield self._line(next((name for name in names if name in LINES), kind), event)
+            if "points" in event:
+                yield self._line("points scored" if on_points else "points", event)
+        for seat, key in keys_given(body).items():
+            yield self._line("signs", {"seat": seat, "key": key})
+
+    def _refusal_in_words(self, refused: Json) -> dict[str, Text]:
+        action = refused["action"]
+        fields = sorted(action.items(), key=lambda field: field[0] != "type")
+        raw = " ".join(value if isinstance(value, str) else f"{name}={value}" for name, value in fields)
+        target = action.get("target")
+        details = {
+            "card": word(action.get("card")),
+            "suit": message("asking for {suit}", suit=word(action.get("suit"))),
+            "carte": message("with Carte"),
+            "target": message("on {who}", who=self._name(target) or message("seat {seat}", seat=target)),
+            "ply": message("at ply {ply}", ply=action.get("ply")),
+        }
+        words = [word(action.get("type")), *(said for name, said in details.items() if name in action)]
+        return {"action": raw_or_words(raw, joined(words)), "code": word(refused.get("code"))}
+
+    def _line(self, name: str, given: Json) -> str:
+        # An unfinished game's events were signed, but not replayed, so they may hold anything.
+        try:
+            facts = {
+                **given,
+                **{field: word(given.get(field)) for field in ("suit", "direction", "card", "top_card")},
+                "who": self._who(given.get("seat")),
+                "by": self._who(given.get("by")),
+                "winners": self.several(given.get("winners", [])),
+                "points": self._by_seat(given.get("points", [])),
+            }
+        except TypeError:
+            return str(given)[:200]
+        line = LINES.get(name)
+        is_whole = line and facts.keys() >= set(PLACEHOLDER.findall(line.en))
+        return self._say(filled(line, facts)) if line and is_whole else str(given)[:200]
+
+    def _who(self, seat: Any) -> Text:
+        return self._name(seat) or message("Seat {seat}", seat=seat)
+
+    def _name(self, seat: Any) -> Text | None:
+        names = self.record.get("names", [])
+        name = names[seat] if type(seat) is int and 0 <= seat < len(names) and seat not in self._newcomers else None
+        # Names are not signed and may repeat, so the seat's number is always given.
+        return verbatim(f"{name[:64]} ({seat})") if isinstance(name, str) else None
+
+    def _say(self, text: Text) -> str:
+        return text.say(self.language)
+
+
+def _variant_of(event: Json) -> object:
+    """The word that chooses among the lines for one type of event."""
+    if "bot" in event:
+        return "bot"
+    return "stopped" if event.get("turn_seconds", 0) is None else event.get("reason")

@@ -1,0 +1,1 @@
+"""Checking records with no server and no database, as `huit verify` does."""

@@ -1,0 +1,93 @@
+"""Checking a file that `huit export` wrote: each game by itself, and that each deal follows from the one before."""
+
+from collections.abc import Iterable
+
+from huit.record.export_file import GameLine, secret_in
+from huit.record.game import Game
+from huit.record.verify.game import SOUND, Report
+from huit.record.verify.match import check_next_game
+from huit.record.verify.summary import WORST_FIRST, Checked, Conclusion, Known, Summary, check, line_of, summary_of
+from huit.text import BadValue, Language, joined, message, printable
+
+MAX_FAULTS = 100  # that are named, so that memory stays flat
+_COUNTS = ("entries", "refusals", "disputes", "receipts", "receipts_not_in_file")
+
+
+def check_export(path: str, lines: Iterable[GameLine], known: Known, language: Language) -> Conclusion:
+    """Raises BadValue if a receipt is itself not genuine."""
+    total = _Total(path, known, language)
+    before, remaining = None, iter(lines)
+    while True:
+        try:
+            line = next(remaining)
+        except StopIteration:
+            return total.conclusion()
+        except BadValue as error:
+            total.add(Checked(Report("not_a_record", error.text)))
+            return total.conclusion()
+        checked = _check_line(line, before, known)
+        total.add(checked)
+        total.games += 1
+        before = checked.overall.steps[-1].game if checked.overall.verdict == "valid" else None
+
+
+def _check_line(line: GameLine, before: Game | None, known: Known) -> Checked:
+    if line.record is None:
+        return Checked(Report("not_a_record", line.why))
+    checked = check(line.record, known, secret_in(line.record))
+    creation = line.record["entries"][0]["body"]["action"] if checked.overall.verdict in SOUND else {}
+    if "so_far" in creation:  # a match's deals are written together, in order
+        try:
+            if before is None:
+                raise BadValue(message("the deal before it is missing, or at fault"))
+            check_next_game(before, creation)
+        except BadValue as error:
+            return checked._replace(overall=Report("invalid", error.text, entry=0))
+    return checked
+
+
+class _Total:
+    def __init__(self, path: str, known: Known, language: Language) -> None:
+        self._path, self._known, self._language = path, known, language
+        self._sum: Summary = summary_of(path, Checked(Report("not_a_record")), known, language)
+        self._sum["verdict"] = "valid"
+        self._faults: list[Summary] = []
+        self._lines: list[str] = []
+        self._with_receipts: set[str] = set()
+        self.games = self._faulty = self._unfinished = 0
+
+    def add(self, checked: Checked) -> None:
+        found, total = summary_of(self._path, checked, self._known, self._language), self._sum
+        for name in _COUNTS:
+            total[name] += found[name]  # type: ignore[literal-required]
+        total["keys"] = sorted({*total["keys"], *found["keys"]})
+        total["sandbox"] |= found["sandbox"]
+        if WORST_FIRST.index(found["verdict"]) < WORST_FIRST.index(total["verdict"]):
+            total["verdict"], total["reason"] = found["verdict"], found["reason"]
+            total["game"], total["entry"] = found["game"], found["entry"]
+        self._with_receipts.update(checked.games if checked.receipts else ())
+        self._unfinished += found["verdict"] == "incomplete"
+        if found["verdict"] not in SOUND:
+            self._faulty += 1
+            if len(self._faults) < MAX_FAULTS:
+                self._faults.append(found)
+                place = " ".join([found["file"], *map(printable, checked.games)])
+                self._lines.append(line_of({**found, "file": place}, checked, self._language))
+
+    def conclusion(self) -> Conclusion:
+        summary: Summary = {**self._sum, "games": self.games, "unfinished": self._unfinished, "faults": self._faults}
+        counts = message(
+            "games {games}, of which {unfinished} not ended; faults {faulty}; entries {entries}.",
+            **summary,
+            faulty=self._faulty,
+        )
+        verdict = {
+            "valid": message("valid: {counts}", counts=counts),
+            "invalid": message("invalid: {counts}", counts=counts),
+            "not_a_record": message("damaged: {counts}", counts=counts),
+            "incomplete": message("incomplete: {counts}", counts=counts),
+        }[summary["verdict"]]
+        unpinned = message("The key ({keys}) came from the file: pin it with --key.", keys=", ".join(summary["keys"]))
+        last = joined([verdict, unpinned if summary["keys"] and not summary["key_pinned"] else None])
+        text = "\n".join([*self._lines, f"{summary['file']}: {last.say(self._language)}"])
+        return Conclusion(summary, text, self._with_receipts)

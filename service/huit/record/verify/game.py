@@ -1,0 +1,148 @@
+"""Checking one game's record: its seals, its links, its secret, and a replay of every entry."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from huit import times
+from huit.record.files import check_format
+from huit.record.game import GameResult
+from huit.record.log import BadEntry, Step, replay
+from huit.record.remedies import result_of, standing_remedy
+from huit.record.seal import Json
+from huit.record.terms import commitment
+from huit.record.verify.attachments import check_disputes, check_receipts, check_refusals
+from huit.record.verify.players import first_unproven
+from huit.record.verify.server_keys import Trust
+from huit.rules.versions import LATEST_ENGINE
+from huit.text import BadValue, Text, message, needs_a_later_huit, quoted
+
+Validity = Literal["valid", "invalid", "not_a_record", "incomplete"]
+
+EXIT_CODES: dict[Validity, int] = {"valid": 0, "invalid": 1, "not_a_record": 2, "incomplete": 3}
+SOUND: tuple[Validity, ...] = ("valid", "incomplete")  # no fault was found
+
+
+@dataclass
+class Report:
+    verdict: Validity
+    why: Text | None = None
+    entry: int | None = None  # the first bad one
+    steps: list[Step] = field(default_factory=list)  # as far as the replay went
+    result: GameResult | None = None  # of a valid record
+
+
+def verify_game(
+    record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = (), secret: Json | None = None
+) -> Report:
+    """Check what `as_record` gave. Raises BadValue if a receipt is itself not genuine.
+
+    Given the `secret` of a game that has not ended, it replays that game too. The verdict is then still `incomplete`.
+    """
+    try:
+        check_format(record)
+    except BadValue as error:
+        return Report("not_a_record", error.text)
+    trust = Trust(pinned_keys or record["keys"].values(), pinned=bool(pinned_keys))
+    bodies, fault = _sound_bodies(record, trust)
+    if engine := bodies and _later_engine(bodies[0]):
+        return Report("not_a_record", needs_a_later_huit(message("it needs engine {engine}", engine=engine)))
+    ending = next((body for body in bodies if "secret" in body), None)
+    if unproven := first_unproven(record, bodies):
+        bodies, fault = bodies[: unproven.seq], unproven
+    steps: list[Step] = []
+    try:
+        if ending and bodies:
+            _check_commitment(bodies[0], ending)
+        elif secret is not None and bodies and not _is_committed_to(bodies[0], secret):
+            raise BadEntry(0, message("the secret beside the record is not the one that entry 0 committed to"))
+        if (secret := ending["secret"] if ending else secret) is not None:
+            for step in replay(bodies, secret):
+                steps.append(step)
+        if fault:
+            raise fault
+        history = [step.game for step in steps]
+        check_receipts(record, trust, history, receipts)
+        check_refusals(record, trust, history)
+        check_disputes(record, trust, history)
+        _check_own_format(record, is_whole=bool(steps))
+    except BadEntry as bad:
+        return Report("invalid", bad.why, bad.seq, steps)
+    if steps and not ending:
+        return Report("incomplete", message("every move holds so far, but the game has not ended"), steps=steps)
+    if steps:
+        return Report(
+            "valid", steps=steps, result=result_of(steps[-1].game, standing_remedy(record.get("disputes", [])))
+        )
+    return Report(
+        "incomplete",
+        message(
+            "the chain holds as far as it goes, but no entry ends the game, so the deal and the moves cannot be checked"
+        ),
+    )
+
+
+def highest_format(entries: Iterable[Json], disputes: Iterable[Any]) -> int:
+    """A record's `format`. No refusal or finding is in a higher one than its game's entries."""
+    rulings = [dispute["ruling"] for dispute in disputes if dispute.get("ruling")]
+    return int(max(sealed["body"]["format"] for sealed in (*entries, *rulings)))
+
+
+def _check_own_format(record: Json, is_whole: bool) -> None:
+    said, held = record["format"], highest_format(record["entries"], record.get("disputes", []))
+    if said < held or (said > held and is_whole):
+        raise BadEntry(
+            0, message("the file says format {said}, but what it holds is format {held}", said=said, held=held)
+        )
+
+
+def _sound_bodies(record: Json, trust: Trust) -> tuple[list[Json], BadEntry | None]:
+    """The bodies up to the first whose seal or link fails, and that failure."""
+    bodies: list[Json] = []
+    previous = None
+    for seq, entry in enumerate(record["entries"]):
+        try:
+            body = trust.open("entry", entry)
+            _check_link(body, record["game"], seq, previous)
+        except BadValue as error:
+            return bodies, BadEntry(seq, error.text)
+        bodies.append(body)
+        previous = entry["hash"]
+    return bodies, None
+
+
+def _check_link(body: Json, game_id: str, seq: int, previous: str | None) -> None:
+    if body.get("game") != game_id:
+        raise BadValue(message("it belongs to another game"))
+    if type(body.get("seq")) is not int or body["seq"] != seq:
+        found = quoted(body.get("seq"))
+        raise BadValue(
+            message("entry {found} stands in its place, so entries were dropped, added or swapped", found=found)
+        )
+    if body.get("prev") != previous:
+        raise BadValue(message("it does not link to the entry before it"))
+    match body:
+        case {"action": {"type": str()}, "events": [*_, {"type": "ended"}]} if "secret" not in body:
+            raise BadValue(message("it ends the game but hides the secret"))
+        case {"action": {"type": str()}, "events": list(), "at": at} if times.from_text(at) is not None:
+            pass
+        case _:
+            raise BadValue(message("it lacks an action, events or a time"))
+
+
+def _check_commitment(first: Json, ending: Json) -> None:
+    if not _is_committed_to(first, ending["secret"]):
+        why = message("the secret that it reveals is not the one that entry 0 committed to")
+        raise BadEntry(ending["seq"], why)
+
+
+def _is_committed_to(first: Json, secret: Any) -> bool:
+    try:
+        return commitment(secret) == first.get("commitment")
+    except TypeError:  # a number out of range
+        return False
+
+
+def _later_engine(first: Json) -> int | None:
+    engine = first["action"].get("engine")
+    return engine if type(engine) is int and engine > LATEST_ENGINE else None

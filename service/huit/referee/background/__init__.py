@@ -1,0 +1,1 @@
+"""What each worker does unasked, beside its requests."""

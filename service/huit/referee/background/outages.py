@@ -1,0 +1,39 @@
+"""Since when this worker has been able to serve, which tells a player's delay from the server's own.
+
+A deadline that passed before then, and that nobody enforced, passed while no instance could serve: any that could
+would have moved within a tick.
+"""
+
+from huit import times
+from huit.storage.saved_game import SavedGame, TurnGivenBack
+
+SILENCE_MS = 1500  # a longer pause between two ticks is an outage: the database hung, or the process did
+
+
+class Uptime:
+    def __init__(self) -> None:
+        self._is_watched = False  # a process that runs no clocks knows nothing of outages
+        self._since = self._last_tick = 0
+
+    @property
+    def is_down(self) -> bool:
+        return self._is_watched and times.now() - self._last_tick > SILENCE_MS
+
+    def tick(self) -> None:
+        """The database has just answered."""
+        self._is_watched = True
+        if self.is_down:
+            self._since = times.now()
+        self._last_tick = times.now()
+
+    def interrupt(self) -> None:
+        """The database has just failed."""
+        self._last_tick = 0
+
+    def owed(self, saved: SavedGame) -> TurnGivenBack | None:
+        """A whole turn from the end of the outage, if the deadline passed before that."""
+        game, deadline = saved.game, saved.deadline
+        if deadline is None or game.deadline is None or game.turn_seconds is None or game.bot_is_on_turn:
+            return None
+        since = times.now() if self.is_down else self._since
+        return TurnGivenBack(game.deadline, since + game.turn_seconds * 1000) if deadline <= since else None

@@ -1,0 +1,245 @@
+"""An app's feed of all that happens in its games, read page by page."""
+
+import time
+from collections.abc import Callable
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple, NotRequired, TypedDict
+
+import orjson
+import structlog
+
+from huit import times
+from huit.limits.rates import Meter, SlowDown
+from huit.problems import Problem, bad_token
+from huit.record.game import Game, GameResult
+from huit.record.remedies import result_of
+from huit.record.seal import Json
+from huit.referee.background.watcher import Wait
+from huit.referee.referee import Ask, Referee
+from huit.referee.views import read_cursor
+from huit.storage import Unavailable
+from huit.storage.feeds import FeedEvent, FeedEventType, Head
+from huit.storage.saved_game import SavedGame
+from huit.text import message, printable
+
+NO_STAMP = "0"
+
+log = structlog.get_logger()
+
+History = Callable[[str], list[Game]]
+
+KEPT_MS = 30 * 24 * 3600 * 1000
+POLL_SECONDS = 0.15  # also lets a busy app's events gather, so that they are numbered and read in batches
+_LATE_MS = 3600 * 1000  # this long past its time, an event is deleted before it is read
+
+
+class Cursor(NamedTuple):
+    number: int = 0  # of the last event read
+    deletions: int = 0  # those that the reader knows of, or that came before they began
+    stamp: str = NO_STAMP  # that event's
+
+    @classmethod
+    def parse(cls, text: str) -> "Cursor":
+        return cls(*read_cursor(text, int, int, str))
+
+    def __str__(self) -> str:
+        return "-".join(map(str, self))
+
+    def has_missed_some(self, head: Head) -> bool:
+        return any(gap.deletion > self.deletions and gap.highest > self.number for gap in head.gaps)
+
+    def is_of_another_history(self, head: Head, own_event: FeedEvent | None) -> bool:
+        """As after a restore, when its number may be given to another event. Another app's cursor looks the same."""
+        is_ahead = self.number > head.last or self.deletions > head.deletions
+        return is_ahead or (own_event is not None and own_event.stamp != self.stamp)
+
+
+class Turn(TypedDict):
+    seat: int
+    player: str | None
+
+
+class ShownEvent(TypedDict):
+    id: str
+    type: FeedEventType
+    game: str
+    metadata: dict[str, str]
+    entry: NotRequired[orjson.Fragment]
+    turn: NotRequired[Turn | None]
+    dispute: NotRequired[str]
+    result: NotRequired[GameResult | None]
+
+
+def show_events(referee: Referee, events: list[FeedEvent], meter: Meter) -> list[bytes | None]:
+    """The JSON of each. None where its game is damaged, which must not hold up the feed, or has just been purged."""
+    games = referee.store.games.load_each(event.game_id for event in events) if events else {}
+    history: History = cache(lambda game_id: referee.history(games[game_id].game, games[game_id].game.seq, meter))
+
+    def show(event: FeedEvent) -> bytes | None:
+        try:
+            return orjson.dumps(_shown(event, games[event.game_id], history))
+        except (Unavailable, SlowDown):  # the game is sound, so the reader must not pass over its event
+            raise
+        except Exception:
+            log.exception("game_damaged", game=printable(event.game_id))
+            return None
+
+    return [show(event) for event in events]
+
+
+def _shown(event: FeedEvent, saved: SavedGame, history: History) -> ShownEvent:
+    name = f"{event.game_id}-{event.dispute}-{event.type}"
+    shown: ShownEvent = {"id": name, "type": event.type, "game": event.game_id, "metadata": saved.metadata or {}}
+    if event.type == "dispute_opened":
+        return {**shown, "dispute": event.dispute}
+    if event.type == "dispute_closed":
+        # One that was closed before the feed existed has no result of its own.
+        result = orjson.loads(event.result) if event.result else result_of(saved.game, saved.remedy)
+        return {**shown, "dispute": event.dispute, "result": result}
+    sealed = orjson.loads(event.sealed or "")
+    shown["id"] = f"{event.game_id}-{event.seq}-{sealed['hash'][:16]}"  # a seq alone comes again after a restore
+    return {**shown, "entry": orjson.Fragment(event.sealed or ""), "turn": _turn(sealed["body"], saved, history)}
+
+
+def _turn(body: Json, saved: SavedGame, history: History) -> Turn | None:
+    """The person whose turn this entry begins. That includes one who takes over a turn that is under way."""
+    last: Json = body["events"][-1] if body["events"] else {"type": None}
+    if last["type"] not in ("turn_began", "substituted"):
+        return None
+    seat, game = last["seat"], saved.game
+    # The present game says who held the seat then, unless it has changed hands since.
+    if last["type"] == "substituted" or game.held_since(seat) > body["seq"]:
+        game = game if game.seq == body["seq"] else history(game.id)[body["seq"]]
+        if game.position is None or game.position.turn != seat:
+            return None
+    if game.kind_of(seat) == "bot":
+        return None
+    return {"seat": seat, "player": saved._replace(game=game).player_at(seat)}
+
+
+class FeedPage(NamedTuple):
+    events: list[bytes]
+    size: int  # with those that cannot be shown
+    next: Cursor
+    has_more: bool
+    unreadable: list[str]
+
+
+class ShownFeedPage(TypedDict):
+    events: list[orjson.Fragment]
+    next: str
+    has_more: bool
+    unreadable: NotRequired[list[str]]
+
+
+class Expired(Problem):
+    def __init__(self, resume: Cursor | None) -> None:
+        why = message("Events after this cursor have expired, were purged, or were lost in a restore. Ask without it.")
+        super().__init__("cursor_expired", why)
+        self.resume = resume  # the same place, now knowing of the loss; None if there is no such place any more
+
+
+def read_feed(referee: Referee, ask: Ask, after: str | None, limit: int, wait: float, waiter: Wait) -> ShownFeedPage:
+    app = ask.caller
+    assert app.app_id is not None and app.key_id is not None
+    give_up = time.monotonic() + wait
+    if after == "now":
+        return {"events": [], "next": str(end_of_feed(referee, app.app_id)), "has_more": False}
+    cursor = None if after is None else Cursor.parse(after)
+    while True:
+        head = referee.store.feeds.head(app.app_id)
+        if wait and cursor and cursor.number == head.last:
+            head = _await_more(referee, app.app_id, head, give_up, waiter)
+        page = read_page(referee, app.app_id, head, cursor, limit, ask.meter)
+        if page.size or page.has_more or _is_over(give_up, waiter):
+            break
+        cursor = page.next
+    if wait and referee.credentials.is_revoked(app.key_id):
+        raise bad_token()
+    shown: ShownFeedPage = {
+        "events": list(map(orjson.Fragment, page.events)),
+        "next": str(page.next),
+        "has_more": page.has_more,
+    }
+    return {**shown, "unreadable": page.unreadable} if page.unreadable else shown
+
+
+def read_page(
+    referee: Referee,
+    app_id: str,
+    head: Head,
+    after: Cursor | None,
+    limit: int,
+    meter: Meter,
+    most_bytes: int | None = None,
+) -> FeedPage:
+    """The events that follow a cursor, or the oldest. `head` is a recent one. Raises Expired."""
+    is_backlogged = head.has_news and referee.store.feeds.publish(app_id)
+    cursor, numbered = after or Cursor(), head.last
+    found = _found(referee, app_id, cursor.number, limit + 2)
+    own = found.pop(0) if found and found[0].number == cursor.number else None
+    events = found[:limit]
+    shown = show_events(referee, events, meter)
+    if most_bytes:
+        events = events[: _how_many_fit(shown, most_bytes)]
+    # The head is read last, so that it knows of every deletion that could have thinned this page.
+    head = referee.store.feeds.head(app_id)
+    if cursor.is_of_another_history(head, own):
+        raise Expired(None)
+    if after and after.has_missed_some(head):
+        raise Expired(after._replace(deletions=head.deletions))
+    if events:
+        cursor = cursor._replace(number=events[-1].number, stamp=events[-1].stamp)
+    elif cursor.number < numbered:
+        cursor = Cursor(numbered)  # all up to there were deleted
+    return FeedPage(
+        events=[text for text in shown[: len(events)] if text],
+        size=len(events),
+        next=cursor._replace(deletions=head.deletions),
+        has_more=len(found) > len(events) or is_backlogged,
+        unreadable=sorted({event.game_id for event, text in zip(events, shown, strict=False) if text is None}),
+    )
+
+
+def end_of_feed(referee: Referee, app_id: str) -> Cursor:
+    """The place after all that has happened so far."""
+    feeds = referee.store.feeds
+    while feeds.publish(app_id):
+        pass
+    head = feeds.head(app_id)
+    stamps = {event.number: event.stamp for event in feeds.events(app_id, head.last, 1)}
+    return Cursor(head.last, head.deletions, stamps.get(head.last, NO_STAMP))
+
+
+def expire(referee: Referee, app_id: str) -> None:
+    while referee.store.feeds.expire(app_id, times.now() - KEPT_MS):
+        time.sleep(0.01)  # lets moves in
+
+
+def _found(referee: Referee, app_id: str, first: int, limit: int) -> list[FeedEvent]:
+    found = referee.store.feeds.events(app_id, first, limit)
+    if found and found[0].at < times.now() - KEPT_MS - _LATE_MS:  # the service was stopped for a long time
+        expire(referee, app_id)
+        return referee.store.feeds.events(app_id, first, limit)
+    return found
+
+
+def _how_many_fit(shown: list[bytes | None], most_bytes: int) -> int:
+    """At least one."""
+    return max(1, sum(size <= most_bytes for size in accumulate(len(text or b"") for text in shown)))
+
+
+def _await_more(referee: Referee, app_id: str, head: Head, give_up: float, waiter: Wait) -> Head:
+    last = head.last
+    while not _is_over(give_up, waiter):
+        # All of a worker's readers wake together, and so share one query.
+        waiter.woken.wait(min(POLL_SECONDS - time.monotonic() % POLL_SECONDS, give_up - time.monotonic()))
+        head = referee.store.feeds.head(app_id)
+        if head.has_news or head.last != last:
+            break
+    return head
+
+
+def _is_over(give_up: float, waiter: Wait) -> bool:
+    return time.monotonic() >= give_up or waiter.closed

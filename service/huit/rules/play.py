@@ -1,0 +1,277 @@
+"""Playing an action: a position in, and the new position and its events out."""
+
+from typing import NamedTuple
+
+from huit.rules.actions import PLIES, Action
+from huit.rules.cards import SUIT_OF, Card, in_pack_order
+from huit.rules.events import DrawReason, Drew, Ended, EndReason, Event
+from huit.rules.legality import cards_left_after, judge
+from huit.rules.position import DIRECTIONS, SAFE, SAID, SILENT, Position
+from huit.rules.refusals import Refused
+from huit.rules.ruleset import Effect, Ruleset
+from huit.rules.scoring import final_points, given_up_with, points_left
+from huit.rules.shuffle import Shuffle
+
+MAX_PLIES = 5000
+
+
+class Outcome(NamedTuple):
+    position: Position
+    events: list[Event]  # public facts only
+    received: dict[int, list[Card]]  # the hidden cards that each seat was given
+
+
+class Table:
+    """A position while one action changes it: the moves of cards and of the turn, each told as an event."""
+
+    def __init__(self, rules: Ruleset, position: Position, shuffle: Shuffle) -> None:
+        self.rules = rules
+        self.shuffle = shuffle
+        (
+            hands,
+            self.stock,
+            self.discard,
+            self.suit,
+            self.turn,
+            self.direction,
+            calls,
+            resigned,
+            self.ply,
+            self.drawn,
+            self.pending_draw,
+            self.passes,
+            self.shuffles,
+            self.winners,
+            self.given_up,
+        ) = position
+        self.hands, self.calls, self.resigned = list(hands), list(calls), list(resigned)
+        self.events: list[Event] = []
+        self.received: dict[int, list[Card]] = {}
+
+    def position(self) -> Position:
+        return Position(
+            tuple(self.hands),
+            self.stock,
+            self.discard,
+            self.suit,
+            self.turn,
+            self.direction,
+            tuple(self.calls),
+            tuple(self.resigned),
+            self.ply,
+            self.drawn,
+            self.pending_draw,
+            self.passes,
+            self.shuffles,
+            self.winners,
+            self.given_up,
+        )
+
+    def outcome(self) -> Outcome:
+        return Outcome(self.position(), self.events, self.received)
+
+    def tell(self, event: Event) -> None:
+        self.events.append(event)
+
+    def still_in(self) -> list[int]:
+        return [seat for seat, resigned in enumerate(self.resigned) if not resigned]
+
+    def seat_after(self, seat: int) -> int:
+        seat = (seat + self.direction) % len(self.hands)
+        return self.seat_after(seat) if self.resigned[seat] else seat
+
+    def set_hand(self, seat: int, cards: tuple[Card, ...]) -> None:
+        self.hands[seat] = cards
+        self.calls[seat] = SILENT  # R14, R15
+
+    def begin_turn(self, seat: int) -> None:
+        self.turn = seat
+        self.drawn = ()
+        self.tell({"type": "turn_began", "seat": seat})
+
+    def skip(self, seat: int) -> None:
+        self.tell({"type": "skipped", "seat": seat})
+        self.begin_turn(self.seat_after(seat))
+
+    def restock(self) -> None:
+        """R11."""
+        if not self.stock and len(self.discard) > 1 and self.rules.reshuffle:
+            self.stock = tuple(self.shuffle(self.discard[:-1], self.shuffles))
+            self.discard = self.discard[-1:]
+            self.shuffles += 1
+            self.tell({"type": "reshuffled", "count": len(self.stock)})
+
+    def give(self, seat: int, count: int, reason: DrawReason | None = None) -> None:
+        """Hand over `count` cards, or what there is (R12). A reshuffle on the way splits the event in two."""
+        while True:
+            cards, self.stock = self.stock[:count], self.stock[count:]
+            drew: Drew = {"type": "drew", "seat": seat, "count": len(cards)}
+            if reason:
+                drew["reason"] = reason
+            self.tell(drew)
+            if cards:
+                self.set_hand(seat, tuple(in_pack_order(self.hands[seat] + cards)))
+                self.received.setdefault(seat, []).extend(cards)
+            self.restock()
+            count -= len(cards)
+            if not count or not self.stock:
+                return
+
+    def take_effect(self, seat: int, effect: Effect) -> None:
+        """Do what the card that `seat` just played does, and begin the turn that follows."""
+        if effect.reverse:
+            self.direction = -self.direction
+            self.tell({"type": "reversed", "direction": DIRECTIONS[self.direction]})
+        following = self.seat_after(seat)
+        if effect.draw:
+            self._penalise(following, effect)
+        elif effect.skip:
+            self.skip(following)
+        elif effect.replay or (effect.reverse and self.rules.reverse_with_two == "replay" and self._only_two()):
+            self.begin_turn(seat)
+        else:
+            self.begin_turn(following)
+
+    def take_penalty(self, seat: int) -> None:
+        owed, self.pending_draw = self.pending_draw, 0
+        self.give(seat, owed, reason="penalty")
+
+    def end(self, reason: EndReason, winners: list[int]) -> None:
+        self.winners = tuple(winners)
+        self.pending_draw = 0
+        ended: Ended = {"type": "ended", "reason": reason, "winners": winners}
+        points = final_points(self.rules, self.position())
+        self.tell(ended if points is None else {**ended, "points": points})
+
+    def end_with_nobody_out(self, reason: EndReason) -> None:
+        """R13."""
+        points = self.rules.fewest_points_win and points_left(self.rules, self.hands)
+        counts = points or [len(hand) for hand in self.hands]
+        fewest = min(counts[seat] for seat in self.still_in())
+        self.end(reason, [seat for seat in self.still_in() if counts[seat] == fewest])
+
+    def _only_two(self) -> bool:
+        return len(self.still_in()) == 2
+
+    def _penalise(self, victim: int, effect: Effect) -> None:
+        if effect.adds or not self.pending_draw:
+            self.pending_draw += effect.draw
+        if effect.waits:
+            self.tell({"type": "penalty_pending", "seat": victim, "count": self.pending_draw})
+            self.begin_turn(victim)
+            return
+        self.take_penalty(victim)
+        if self.rules.after_penalty == "lose_turn":
+            self.skip(victim)
+        else:
+            self.begin_turn(victim)
+
+
+def apply(
+    rules: Ruleset, position: Position, seat: int, action: Action, shuffle: Shuffle, by_clock: bool = False
+) -> Outcome:
+    """Raises Refused if `judge` refuses. `position` is never changed."""
+    if refusal := judge(rules, position, seat, action, by_clock):
+        raise Refused(refusal)
+    table = Table(rules, position, shuffle)
+    kind = action.type
+    if kind in PLIES:
+        _begin_ply(table)
+    if kind == "play" and action.card:
+        _play(table, seat, action.card, action, wins=not cards_left_after(rules, position, action.card))
+    elif kind == "draw":
+        _draw(table, seat)
+    elif kind == "pass":
+        _pass(table, seat)
+    elif kind == "carte":
+        _say_carte(table, seat)
+    elif kind == "contre_carte" and action.target is not None:
+        _catch(table, seat, action.target)
+    elif kind == "resign":
+        _resign(table, seat)
+    else:
+        raise ValueError(f"not an action: {action}")
+    if table.ply >= MAX_PLIES and not table.winners:
+        table.end_with_nobody_out("ply_limit")
+    return table.outcome()
+
+
+def _begin_ply(table: Table) -> None:
+    table.ply += 1
+    if table.rules.carte == "until_next_move":
+        table.calls = [SAFE if call == SILENT else call for call in table.calls]
+
+
+def _play(table: Table, seat: int, card: str, action: Action, wins: bool) -> None:
+    answered = table.rules.effects[table.discard[-1]]
+    hand = table.hands[seat]
+    place = hand.index(card)
+    table.set_hand(seat, hand[:place] + hand[place + 1 :])
+    table.discard += (card,)
+    # A winning joker that names no suit leaves the old one.
+    table.suit = action.suit or SUIT_OF.get(card, table.suit)
+    table.passes = 0
+    table.tell({"type": "played", "seat": seat, "card": card, "suit": table.suit})
+    if wins:
+        table.end("out", [seat])  # R10
+        return
+    table.restock()
+    if not table.hands[seat]:
+        table.give(seat, table.rules.last_card_penalty, reason="last_card")
+    if action.carte:
+        _say_carte(table, seat)
+    if table.pending_draw and card in answered.cancel_with:
+        table.tell({"type": "penalty_cancelled", "count": table.pending_draw})
+        table.pending_draw = 0
+    table.take_effect(seat, table.rules.effects[card])
+
+
+def _draw(table: Table, seat: int) -> None:
+    table.passes = 0
+    if table.pending_draw:
+        table.take_penalty(seat)
+        turn_ends = table.rules.after_penalty == "lose_turn"
+    else:
+        table.drawn += table.stock[:1]
+        table.give(seat, 1)
+        turn_ends = table.rules.after_draw == "none"
+    if turn_ends:
+        table.begin_turn(table.seat_after(seat))
+
+
+def _pass(table: Table, seat: int) -> None:
+    table.tell({"type": "passed", "seat": seat})
+    if not table.drawn:
+        table.passes += 1
+    if table.passes == len(table.still_in()):
+        table.end_with_nobody_out("blocked")
+    else:
+        table.begin_turn(table.seat_after(seat))
+
+
+def _say_carte(table: Table, seat: int) -> None:
+    table.calls[seat] = SAID
+    table.tell({"type": "said_carte", "seat": seat})
+
+
+def _catch(table: Table, seat: int, target: int) -> None:
+    table.tell({"type": "caught", "seat": target, "by": seat})
+    table.give(target, table.rules.carte_penalty, reason="contre_carte")
+    table.calls[target] = SAFE
+
+
+def _resign(table: Table, seat: int) -> None:
+    """R17."""
+    table.tell({"type": "resigned", "seat": seat, "count": len(table.hands[seat])})
+    table.given_up = given_up_with(table.rules, table.position(), seat)
+    table.stock += table.hands[seat]
+    table.set_hand(seat, ())
+    table.resigned[seat] = True
+    table.passes = 0
+    if len(table.still_in()) == 1:
+        table.end("last_player", table.still_in())
+    elif seat == table.turn:
+        if table.pending_draw:
+            table.tell({"type": "penalty_cancelled", "count": table.pending_draw})
+            table.pending_draw = 0
+        table.begin_turn(table.seat_after(seat))

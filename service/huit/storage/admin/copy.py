@@ -1,0 +1,133 @@
+"""Copying a whole store, as it is at one instant: into an empty database, or into a backup file."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy import Column, Connection, Table, delete, exc, func, literal, null, select, tuple_
+
+from huit.settings import CannotStart
+from huit.storage.database import Database, Rows, exclude_other_processes
+from huit.storage.tables import entries, games, metadata, signing_keys
+from huit.text import quoted
+
+PAGE = 2000  # rows
+_TABLES = metadata.sorted_tables
+
+Show = Callable[[int, int], None]  # how many rows have been copied or checked, and of how many
+
+
+class Copied(NamedTuple):
+    games: int
+    rows: int
+    was_there: bool  # the target held this very store already
+    source_moved: bool  # it has been written to since the instant that was copied
+
+
+def copy_store(source: Database, target: Database, show: Show) -> Copied:
+    """Both must be migrated. It is written and checked in one transaction, and kept only if it is exact."""
+    with source.snapshot() as reader, target.transaction() as writer:
+        exclude_other_processes(writer)  # so that no instance starts on the target, and makes a key of its own
+        before, held = _sizes(reader), _sizes(writer)
+        progress = _Progress(show, 2 * sum(before[table.name] for table in _TABLES))
+        # A database that was only prepared has a signing key, with which nothing was signed.
+        was_there = any(held[table.name] for table in _TABLES if table is not signing_keys)
+        occupied = CannotStart(f"{target.label} is not empty, and is not a copy of this store. It is left as it was")
+        if not was_there:
+            writer.execute(delete(signing_keys))
+        elif held != before:
+            raise occupied
+        for table in _TABLES:
+            pages = progress.counting(_pages(reader, table))
+            sent = _digest(pages if was_there else _written(writer, table, pages))
+            if sent != _digest(progress.counting(_pages(writer, table))):
+                raise occupied if was_there else CannotStart(f"the copy of {table.name} differs, so nothing was kept")
+    with source.connect() as reader:
+        return Copied(before[games.name], progress.total // 2, was_there, source_moved=_sizes(reader) != before)
+
+
+def back_up_sqlite(database: Database, target: Path) -> None:
+    """A consistent copy, taken without holding up writers. It appears whole or not at all."""
+    unfinished = target.with_name(f"{target.name}.{os.getpid()}.part")
+    unfinished.touch(mode=0o600, exist_ok=False)
+    try:
+        with database.connect() as connection:
+            connection.exec_driver_sql("VACUUM INTO ?", (str(unfinished),))
+        with unfinished.open("rb") as file:
+            os.fsync(file.fileno())
+        unfinished.replace(target)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+class _Progress:
+    def __init__(self, show: Show, total: int) -> None:
+        self._show, self._done, self.total = show, 0, total
+
+    def counting(self, pages: Iterator[Rows]) -> Iterator[Rows]:
+        for page in pages:
+            yield page
+            self._done += len(page)
+            self._show(self._done, self.total)
+
+
+def _sizes(connection: Connection) -> dict[str, int]:
+    """Each table's rows, and a sum that rises with every change to a game."""
+    sizes = {table.name: connection.execute(select(func.count()).select_from(table)).scalar_one() for table in _TABLES}
+    return sizes | {"revisions": int(connection.execute(select(func.sum(games.c.revision))).scalar() or 0)}
+
+
+def _pages(connection: Connection, table: Table) -> Iterator[Rows]:
+    key = list(table.primary_key)
+    query = first = select(*map(_as_copied, table.c)).order_by(*key).limit(PAGE)
+    while page := connection.execute(query).all():
+        yield page
+        query = first.where(tuple_(*key) > tuple_(*(literal(page[-1]._mapping[column]) for column in key)))
+
+
+def _as_copied(column: Column[Any]) -> Any:
+    return null() if column is entries.c.tx else column  # a transaction's id means nothing in another database
+
+
+def _digest(pages: Iterator[Rows]) -> int:
+    """A sum, so that it does not depend on how a database sorts."""
+    return sum(int.from_bytes(hashlib.sha256(ascii(tuple(row)).encode()).digest()) for page in pages for row in page)
+
+
+def _written(connection: Connection, table: Table, pages: Iterator[Rows]) -> Iterator[Rows]:
+    names = ", ".join(f'"{column.name}"' for column in table.c)
+    for page in pages:
+        _check_storable(table, page)
+        if connection.dialect.name == "sqlite":
+            insert = f"INSERT INTO {table.name} ({names}) VALUES ({', '.join('?' * len(table.c))})"
+            connection.exec_driver_sql(insert, list(map(tuple, page)))
+        else:
+            _copy_in(connection, f"COPY {table.name} ({names}) FROM STDIN", page)
+        yield page
+
+
+def _copy_in(connection: Connection, statement: str, page: Rows) -> None:
+    driver: Any = connection.connection.driver_connection
+    try:
+        with driver.cursor() as cursor, cursor.copy(statement) as stream:
+            for row in page:
+                stream.write_row(row)
+    except driver.Error as error:  # SQLAlchemy knows nothing of COPY, so it would not wrap this
+        raise exc.OperationalError(statement, None, error) from None
+
+
+def _check_storable(table: Table, page: Rows) -> None:
+    """SQLite lets a damaged row hold anything."""
+    kinds = [column.type.python_type for column in table.c]
+    for row in page:
+        for value, kind in zip(row, kinds, strict=True):
+            if value is not None and (type(value) is not kind or (kind is str and not _is_text(value))):
+                raise CannotStart(
+                    f"a row of {table.name}, for {quoted(row[0])}, is damaged. Nothing was copied: see `huit db check`"
+                )
+
+
+def _is_text(value: str) -> bool:
+    return "\0" not in value and (value.isascii() or not any("\ud800" <= char <= "\udfff" for char in value))

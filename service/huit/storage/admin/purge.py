@@ -1,0 +1,71 @@
+"""Deleting old games. A match goes whole, or not at all."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlalchemy import Connection, and_, delete, select
+
+from huit.record.matches import match_status
+from huit.storage import Damaged
+from huit.storage.database import Database
+from huit.storage.feeds import forget_games
+from huit.storage.locked_game import LockedGame
+from huit.storage.saved_game import SAVED_COLUMNS, saved_game
+from huit.storage.tables import ENDED, OF_A_GAME, creations, disputes, games, news
+
+
+class OldGame(NamedTuple):
+    game_id: str
+    goes: bool
+    is_disputed: bool  # an open dispute spares its game, and the other deals of its match
+
+
+def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> Iterator[OldGame]:
+    """Each game that was last written to before that instant, and whether it goes."""
+    old = games.c.updated_at < before
+    if not unfinished:
+        old = and_(old, games.c.status.in_(ENDED))
+    settled: set[str] = set()  # games still to come, whose match has been dealt with
+    for game_id in database.values_of(games.c.id, old):
+        if game_id in settled:
+            settled.remove(game_id)
+            continue
+        with database.transaction() as connection:
+            deals = _deals_of_its_match(connection, game_id)
+            ids = deals or [game_id]
+            settled.update(other for other in ids if other > game_id)
+            for one in ids:
+                LockedGame.lock(connection, one)
+            # Asked again under both locks: a move, a dispute or a deal may have come since.
+            lock = select(games.c.app_id).where(old).with_for_update()  # one by one, as Citus demands
+            still_old = [row for one in ids for row in connection.execute(lock.where(games.c.id == one))]
+            if len(still_old) < len(ids) or deals != _deals_of_its_match(connection, game_id):
+                continue
+            if deals and not unfinished and not _match_is_over(connection, deals):
+                continue
+            is_open = and_(disputes.c.game_id.in_(ids), disputes.c.status == "open")
+            disputed = set(connection.execute(select(disputes.c.game_id).where(is_open)).scalars())
+            if not disputed and not dry_run:
+                if app_id := still_old[0].app_id:
+                    forget_games(connection, app_id, ids)
+                for table in (creations, *(table for table in OF_A_GAME if table is not news)):
+                    connection.execute(delete(table).where(table.c.game_id.in_(ids)))
+                connection.execute(delete(games).where(games.c.id.in_(ids)))
+        yield from (OldGame(one, goes=not disputed, is_disputed=one in disputed) for one in ids)
+
+
+def _deals_of_its_match(connection: Connection, game_id: str) -> list[str]:
+    """By id, so that two purges lock them in the same order. Empty for a game that is in no match."""
+    its_match = select(games.c.match_id).where(games.c.id == game_id)
+    if (match_id := connection.execute(its_match).scalar()) is None:
+        return []
+    query = select(games.c.id).where(games.c.match_id == match_id).order_by(games.c.id)
+    return list(connection.execute(query).scalars())
+
+
+def _match_is_over(connection: Connection, deals: list[str]) -> bool:
+    rows = connection.execute(select(*SAVED_COLUMNS).where(games.c.id.in_(deals))).all()
+    try:
+        return any(match_status(saved_game(row).game) != "playing" for row in rows)
+    except Damaged:
+        return False  # when in doubt, nothing is deleted

@@ -1,0 +1,100 @@
+"""Writes that add no entry: a game's tallies, refusals, kept requests and erasures. Moves go on meanwhile."""
+
+import orjson
+from sqlalchemy import Connection, bindparam, exc, insert, select, update
+
+from huit.record.bodies import RefusalFacts, Remedy, Sealed
+from huit.storage.feeds import News, announce
+from huit.storage.kept_requests import FIND_REQUEST, KeptRequest, keep_request, kept_request
+from huit.storage.saved_game import SAVED_COLUMNS, SavedGame, as_text, saved_game, store_players
+from huit.storage.tables import games, refusals, tallies
+
+_LOCK = select(tallies.c.counts).where(tallies.c.game_id == bindparam("game")).with_for_update()
+_COUNT = update(tallies).where(tallies.c.game_id == bindparam("game"))
+_REVISION = select(games.c.revision).where(games.c.id == bindparam("game"))
+_INSERT_REFUSAL = insert(refusals)
+
+REMEDIES_TALLY = "remedies"
+
+
+def refusals_tally(seat: int) -> str:
+    return f"refusals {seat}"
+
+
+def disputes_tally(seat: int, since: int = 0) -> str:
+    """Of the seat, or of the person who has held it since that entry."""
+    return f"disputes {seat} since {since}" if since else f"disputes {seat}"
+
+
+class KeyTaken(Exception):
+    """A move with the same Idempotency-Key was committed first."""
+
+
+class LockedGame:
+    def __init__(self, connection: Connection, game_id: str, counts: str) -> None:
+        self.connection = connection
+        self.id = game_id
+        self._counts: dict[str, int] = orjson.loads(counts)
+
+    @classmethod
+    def lock(cls, connection: Connection, game_id: str) -> "LockedGame | None":
+        counts = connection.execute(_LOCK, {"game": game_id}).scalar()
+        return None if counts is None else cls(connection, game_id, counts)
+
+    def revision(self) -> int:
+        return int(self.connection.execute(_REVISION, {"game": self.id}).scalar_one())
+
+    def count(self, what: str) -> int:
+        """Add one to a tally, and return it."""
+        self._counts[what] = self._counts.get(what, 0) + 1
+        self.connection.execute(_COUNT, {"game": self.id, "counts": as_text(self._counts)})
+        return self._counts[what]
+
+    def request(self, key: str) -> KeptRequest | None:
+        return kept_request(self.connection.execute(FIND_REQUEST, {"game": self.id, "wanted": key}).all())
+
+    def keep(self, request: KeptRequest) -> None:
+        try:
+            keep_request(self.connection, self.id, request)
+        except exc.IntegrityError:
+            raise KeyTaken from None
+
+    def add_refusal(self, sealed: Sealed[RefusalFacts]) -> None:
+        body = sealed["body"]
+        place = {"seat": body["seat"], "n": body["n"], "seq": body["seq"]}
+        self.connection.execute(_INSERT_REFUSAL, {"game_id": self.id, "sealed": as_text(sealed), **place})
+
+    def announce(self, news: News) -> None:
+        announce(self.connection, [news])
+
+    def remedy(self) -> Remedy | None:
+        stored = self.connection.execute(select(games.c.remedy).where(games.c.id == self.id)).scalar()
+        return orjson.loads(stored) if stored else None
+
+    def set_remedy(self, remedy: Remedy) -> None:
+        # The new revision keeps a repair under way from writing an earlier remedy back.
+        columns = {"remedy": as_text(remedy), "revision": games.c.revision + 1}
+        self.connection.execute(update(games).where(games.c.id == self.id).values(columns))
+
+    def erase_name(self, seat: int) -> None:
+        """And the app's id for everyone who has held the seat."""
+        query = select(*SAVED_COLUMNS).where(games.c.id == self.id)
+        if (saved := saved_game(self.connection.execute(query).one())) == _without_person(saved, seat):
+            return
+        erased = _without_person(saved_game(self.connection.execute(query.with_for_update()).one()), seat)
+        # The new revision keeps a move under way from writing the name back.
+        columns = {"names": as_text(erased.names), "revision": erased.revision + 1}
+        self.connection.execute(update(games).where(games.c.id == self.id), columns)
+        store_players(self.connection, erased)
+
+    def erase_metadata(self) -> None:
+        self.connection.execute(
+            update(games).where(games.c.id == self.id, games.c.metadata.is_not(None)), {"metadata": None}
+        )
+
+
+def _without_person(saved: SavedGame, seat: int) -> SavedGame:
+    return saved._replace(
+        names=[None if place == seat else name for place, name in enumerate(saved.names)],
+        seatings=saved.seatings and [seating for seating in saved.seatings if seating.seat != seat],
+    )

@@ -1,0 +1,255 @@
+"""A game as it is stored: the types that storage takes in and hands out, and the columns that hold them.
+
+A snapshot is a game's present state as text, so that a move need not replay the log. Replay can always rebuild it.
+"""
+
+from typing import Any, NamedTuple
+
+import orjson
+from sqlalchemy import Connection, bindparam, delete, insert, update
+
+from huit.record.bodies import Remedy, Secret
+from huit.record.game import Game, Handover
+from huit.record.matches import match_id
+from huit.record.seal import Json, canonical
+from huit.record.seat_keys import SeatKey
+from huit.record.terms import Terms, read_terms
+from huit.rules.position import Position
+from huit.storage import Damaged
+from huit.storage.kept_requests import KeptRequest
+from huit.storage.tables import games, players
+
+_NOTE = update(games).where(games.c.id == bindparam("game"))
+_UNLIST = delete(players).where(players.c.game_id == bindparam("game"))
+_LIST = insert(players)
+
+
+def write_snapshot(game: Game) -> str:
+    fields: dict[str, object] = {
+        "seq": game.seq,
+        "head": game.head,
+        "at": game.at,
+        "aborted": game.aborted,
+        "open_seats": game.open_seats,
+        "entropy": game.entropy,
+        "deadline": game.deadline,
+        "timeouts": game.timeouts,
+        "generations": game.generations,
+        "position": game.position and _written(game.position),
+    }
+    # A field from after format 1 is left out while it is at its default, so that older games keep their bytes.
+    if game.vacant:
+        fields["vacant"] = game.vacant
+    if game.handovers:
+        fields["handovers"] = [list(handover) for handover in game.handovers]
+    if game.clock is not None:
+        fields["clock"] = game.clock
+    if game.seat_keys:
+        fields["seat_keys"] = [list(key) for key in game.seat_keys]
+    return orjson.dumps(fields).decode()
+
+
+def read_snapshot(game_id: str, terms: str, secret: str, snapshot: str) -> Game:
+    return _read(game_id, read_terms(terms), orjson.loads(secret), snapshot)
+
+
+def as_it_was(game: Game, snapshot: str) -> Game:
+    """The same game, at the moment of another snapshot."""
+    return _read(game.id, game.terms, game.secret, snapshot)
+
+
+def _written(position: Position) -> dict[str, object]:
+    fields = {
+        **position._asdict(),
+        "hands": [" ".join(hand) for hand in position.hands],
+        "stock": " ".join(position.stock),
+        "discard": " ".join(position.discard),
+    }
+    # A field from after engine 1 is left out while it is empty, so that older games keep their bytes.
+    if not position.given_up:
+        del fields["given_up"]
+    return fields
+
+
+def _read(game_id: str, terms: Terms, secret: Secret, snapshot: str) -> Game:
+    saved = orjson.loads(snapshot)
+    if table := saved["position"]:
+        table["hands"] = [tuple(hand.split()) for hand in table["hands"]]
+        for name in ("stock", "discard"):
+            table[name] = table[name].split()
+        saved["position"] = Position(**_with_tuples(table))
+    if "handovers" in saved:
+        saved["handovers"] = [Handover(*handover) for handover in saved["handovers"]]
+    if "seat_keys" in saved:
+        saved["seat_keys"] = [SeatKey(*key) for key in saved["seat_keys"]]
+    return Game(game_id, terms, secret, **_with_tuples(saved))
+
+
+def _with_tuples(fields: Json) -> Json:
+    return {name: tuple(value) if type(value) is list else value for name, value in fields.items()}
+
+
+class TurnGivenBack(NamedTuple):
+    """A turn given back after an outage. The log does not know of it."""
+
+    missed: int  # the log's deadline. Once that has changed, this is of no account.
+    until: int
+
+
+class Seating(NamedTuple):
+    """An app's own id for a person who was given a seat."""
+
+    seat: int
+    since: int  # the game's `held_since` for that seat, at the time
+    player: str
+
+
+class SavedGame(NamedTuple):
+    game: Game
+    revision: int
+    names: list[str | None]
+    bots: list[str | None]  # as it was created; `bot_at` knows who plays now
+    app_id: str | None
+    created_at: int
+    bot_ms: int = 0
+    given_back: TurnGivenBack | None = None
+    remedy: Remedy | None = None
+    next_id: str | None = None
+    seatings: list[Seating] | None = None  # past ones too, for a reader of the feed who is behind
+    metadata: dict[str, str] | None = None
+    payer: str | None = None  # whom its bots' moves are charged to, when no request asks for them
+
+    @property
+    def deadline(self) -> int | None:
+        """The one that the server holds the seat on turn to."""
+        given_back = self.given_back
+        return given_back.until if given_back and given_back.missed == self.game.deadline else self.game.deadline
+
+    @property
+    def due_at(self) -> int | None:
+        """When the server must move, if nobody else has: for a bot, or for the clock."""
+        return self.game.at + self.bot_ms if self.game.bot_is_on_turn else self.deadline
+
+    def is_overdue(self, at: int) -> bool:
+        """Whether a person's time is up."""
+        return self.deadline is not None and at >= self.deadline and not self.game.bot_is_on_turn
+
+    def bot_at(self, seat: int) -> str | None:
+        return handover.bot if (handover := self.game.handover(seat)) else self.bots[seat]
+
+    def player_at(self, seat: int) -> str | None:
+        game = self.game
+        if not self.seatings or (seat in game.vacant and seat not in game.terms.knocked_out):
+            return None
+        return next(
+            (one.player for one in self.seatings if (one.seat, one.since) == (seat, game.held_since(seat))), None
+        )
+
+    @property
+    def players(self) -> list[str | None]:
+        return [self.player_at(seat) for seat in range(len(self.game.terms.seats))]
+
+    def as_of(self, then: Game) -> "SavedGame":
+        """At an earlier entry. Only the name of a seat's present holder is kept, so an earlier one has none."""
+        return self._replace(
+            game=then,
+            names=[
+                name if then.held_since(seat) == self.game.held_since(seat) else None
+                for seat, name in enumerate(self.names)
+            ],
+            given_back=self.given_back if self.given_back and then.at >= self.given_back.missed else None,
+            next_id=self.next_id if then.ended else None,
+        )
+
+
+class LogEntry(NamedTuple):
+    seq: int
+    sealed: str  # the JSON of its body, hash and signature: the same for every reader
+    private: str | None  # JSON: each seat's number to the cards that it received
+
+
+class Change(NamedTuple):
+    """Any new entries and the game after them. Stored whole, and only if the game is still at `saved.revision`."""
+
+    saved: SavedGame
+    entries: list[LogEntry]
+    request: KeptRequest | None  # it is kept with the snapshot of `saved`
+    reseats: bool = False  # a player came or went
+
+
+class Overdue(NamedTuple):
+    game_id: str
+    revision: int
+    deadline: int
+
+
+_FIRST_COLUMNS = ("id", "terms", "secret", "snapshot", "revision", "names", "bots", "app_id", "created_at")
+_LATER_COLUMNS = ("bot_ms", "missed_deadline", "extended_to", "remedy", "next_id", "players", "metadata", "payer")
+SAVED_COLUMNS = games.c[*_FIRST_COLUMNS, *_LATER_COLUMNS]
+
+
+def saved_game(row: Any) -> SavedGame:
+    game_id, terms, secret, snapshot, revision, names, bots, app_id, created_at, *later = row
+    bot_ms, missed_deadline, extended_to, remedy, next_id, players, metadata, payer = later
+    try:
+        return SavedGame(
+            read_snapshot(game_id, terms, secret, snapshot),
+            revision,
+            orjson.loads(names),
+            orjson.loads(bots),
+            app_id,
+            created_at,
+            bot_ms or 0,
+            given_back_in(missed_deadline, extended_to),
+            orjson.loads(remedy) if remedy else None,
+            next_id,
+            seatings_in(players),
+            orjson.loads(metadata) if metadata else None,
+            payer,
+        )
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise Damaged(f"the row of game {game_id} cannot be read") from None
+
+
+def given_back_in(missed_deadline: int | None, extended_to: int | None) -> TurnGivenBack | None:
+    return TurnGivenBack(missed_deadline, extended_to) if missed_deadline and extended_to else None
+
+
+def seatings_in(players: str | None) -> list[Seating] | None:
+    return None if players is None else [Seating(*seating) for seating in orjson.loads(players)]
+
+
+def fixed_columns(game: Game) -> dict[str, object]:
+    """Those that follow from entry 0."""
+    return {"terms": canonical(game.terms.action()).decode(), "match_id": match_id(game) if game.terms.match else None}
+
+
+def game_columns(saved: SavedGame) -> dict[str, object]:
+    """The columns that change as a game is played."""
+    game = saved.game
+    missed_deadline, extended_to = saved.given_back or (None, None)
+    return {
+        "seq": game.seq,
+        "status": game.status,
+        "deadline": saved.due_at,
+        "updated_at": game.at,
+        "snapshot": write_snapshot(game),
+        "missed_deadline": missed_deadline,
+        "extended_to": extended_to,
+        "turn": game.position.turn if saved.seatings is not None and game.position and not game.ended else None,
+    }
+
+
+def as_text(value: object) -> str:
+    return orjson.dumps(value).decode()
+
+
+def store_players(connection: Connection, saved: SavedGame) -> None:
+    """In the game's row, which the caller has locked, and in the table by which a player's games are found."""
+    game_id = saved.game.id
+    seatings = None if saved.seatings is None else as_text([list(seating) for seating in saved.seatings])
+    connection.execute(_NOTE, {"game": game_id, "players": seatings})
+    connection.execute(_UNLIST, {"game": game_id})
+    of_game = {"game_id": game_id, "app_id": saved.app_id, "created_at": saved.created_at}
+    if rows := [{**of_game, "seat": seat, "player": player} for seat, player in enumerate(saved.players) if player]:
+        connection.execute(_LIST, rows)
