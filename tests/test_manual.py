@@ -12,12 +12,13 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from huit.api.schemas.entries import event, logged_action
+from huit.bundled import version
 from tests import needs
 from tests.harness.server import Server
 from tests.harness.signing import NORTH
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -105,6 +106,17 @@ def test_the_format_page_has_a_row_for_every_action_and_event():
     for kind, schema in (logged_action().variants | event().variants).items():
         fields = [f"`{name}`" for name in schema.fields if name not in ("type", "ply", "proof")]
         assert any(row.startswith(f"| `{kind}` |") and all(field in row for field in fields) for row in rows), kind
+
+
+def test_the_changelog_begins_with_this_version():
+    assert re.findall(r"^## ([\d.]+)$", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[0] == version()
+
+
+def test_every_file_that_the_architecture_page_names_exists():
+    named = re.findall(r"`([\w./]+/[\w.]*)`", prose_of(ROOT / "docs" / "architecture.md"))
+    folders = [ROOT, ROOT / "service" / "huit", ROOT / "service" / "huit" / "web"]
+    missing = {name for name in named if not any((folder / name).exists() for folder in folders)}
+    assert (len(named) > 50, missing) == (True, {"locales/de.po"})  # which `make messages ARGS=de` would start
 
 
 def test_the_operations_page_has_every_setting():

@@ -58,7 +58,7 @@ def to_text(instant: int) -> str:
     return f"{_second(seconds)}.{milliseconds:03d}Z"
 
 
-def from_datetime(moment: datetime) -> int:
+def _from_datetime(moment: datetime) -> int:
     """It must have a time zone."""
     return (moment - _EPOCH) // _MILLISECOND
 
@@ -68,7 +68,7 @@ def from_text(text: object) -> int | None:
     if not isinstance(text, str):
         return None
     try:
-        instant = from_datetime(datetime.fromisoformat(text))
+        instant = _from_datetime(datetime.fromisoformat(text))
         return instant if to_text(instant) == text and text < _TOO_LATE else None
     except (ValueError, TypeError, OverflowError):
         return None
@@ -86,7 +86,7 @@ def from_typed(typed: str, end_of_day: bool) -> int:
         ) from None
     if end_of_day and len(text) <= len("2026-12-25"):
         moment = datetime.combine(moment, datetime.max.time())
-    return from_datetime(moment.replace(tzinfo=moment.tzinfo or UTC))
+    return _from_datetime(moment.replace(tzinfo=moment.tzinfo or UTC))
 
 
 @lru_cache(maxsize=64)

@@ -9,11 +9,14 @@ import psycopg
 import pytest
 
 from huit import times
+from huit.limits.rates import WINDOW_SECONDS
+from huit.limits.slow_jobs import SLICE
 from huit.referee.feeds import KEPT_MS
 from huit.storage.feeds import BATCH
 from tests.harness.citus import SHARDED, lock_waits
 from tests.harness.client import ENDLESS
 from tests.harness.feed import Feed, logs_in
+from tests.harness.in_process import InProcess
 from tests.harness.server import Server
 from tests.harness.waiting import until
 
@@ -209,3 +212,18 @@ def test_a_cursor_is_told_of_events_that_were_purged_expired_or_lost_and_only_th
         server.sql("DELETE FROM players")
         assert "2 rebuilt, 0 faulty" in server.run("db", "check", "--rebuild").stdout
         assert len(client.get("/v1/games?player=a&on_turn=true", app).ok()["games"]) == 1
+
+
+def test_a_reader_past_the_allowance_is_refused_a_page_and_passes_over_no_event(tmp_path, rate_clock):
+    with InProcess(tmp_path) as unlimited:
+        client, app = unlimited.client(), unlimited.api_key("app")
+        table = client.create(2, app, rules=ENDLESS).stall(SLICE)
+        client.post(f"{table.path}/seats/0/substitute", {"name": "East"}, app).ok()  # so its events need a replay
+        events = Feed.through(client, app).rest()
+    with InProcess(tmp_path, HUIT_RATE_LIMITS=0.001) as limited:  # 20 requests for a key
+        feed = Feed.through(client := limited.client(), app)
+        for _ in range(19):
+            client.get("/v1/events?after=now", app).ok()
+        assert client.get("/v1/events", app).problem == (429, "rate_limited")
+        rate_clock.now += WINDOW_SECONDS
+        assert feed.page("limit=1000")["events"] == events

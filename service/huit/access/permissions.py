@@ -23,7 +23,6 @@ from huit.text import Text, listed, message
 Roles = tuple[Role, ...]
 EVERYONE: Roles = get_args(Role)
 
-
 _CREDENTIALS: dict[Role, Text] = {
     "seat": message("a seat's token"),
     "host": message("the host's token"),

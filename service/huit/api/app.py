@@ -1,7 +1,6 @@
 """The Flask application."""
 
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable, Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -27,9 +26,7 @@ def create_app(referee: Referee, transport: Transport) -> Flask:
     app.url_map.merge_slashes = False
     for operation in OPERATIONS:
         rule = operation.path.replace("{", "<").replace("}", ">")
-        app.add_url_rule(
-            rule, operation.name, partial(_serve, operation, referee, transport), methods=[operation.method]
-        )
+        app.add_url_rule(rule, operation.name, _handler(operation, referee, transport), methods=[operation.method])
     app.register_blueprint(pages)
     operations = {operation.name for operation in OPERATIONS}
 
@@ -64,8 +61,8 @@ def create_app(referee: Referee, transport: Transport) -> Flask:
     return app
 
 
-def _serve(operation: Operation, referee: Referee, transport: Transport, **in_path: str) -> Response:
-    return operation.serve(referee, transport, request, in_path)
+def _handler(operation: Operation, referee: Referee, transport: Transport) -> Callable[..., Response]:
+    return lambda **in_path: operation.serve(referee, transport, request, in_path)
 
 
 def _finish(response: Response) -> Response:

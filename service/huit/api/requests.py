@@ -24,7 +24,6 @@ MAX_BODY = 64 * 1024
 BODY_SECONDS = 10
 UNKNOWN_ENCODING = message("The only Transfer-Encoding that is known is chunked.")
 
-
 _FORWARDING = ("FORWARDED", "X_FORWARDED_FOR", "X_FORWARDED_HOST", "X_FORWARDED_PROTO", "X_REAL_IP", "VIA")
 _LOCAL_ORIGIN = re.compile(r"https?://(([\w-]+\.)*localhost|127(\.[0-9]+){3}|0\.0\.0\.0|\[::1?\])(:[0-9]+)?")
 _KEY = re.compile("[ -~]{1,255}")

@@ -42,7 +42,7 @@ def replace(key_id: str) -> None:
     Both work until one is revoked. An app keeps its games, its idempotency keys, its feed and its webhook.
     """
     with open_referee() as referee:
-        old = find_key(referee, key_id)
+        old = _find_key(referee, key_id)
         new_id, key = referee.credentials.create_api_key(old.role, old.label, old.holder_id)
     reminder = "" if old.revoked_at else f" The old one works until you run `huit keys revoke {old.id}`."
     click.echo(f"The {old.role} key {new_id} follows, and cannot be shown again.{reminder}", err=True)
@@ -64,7 +64,7 @@ def list_keys() -> None:
 def revoke(key_id: str) -> None:
     """Revoke an API key, given its id or the key itself. It stops working at once, on every instance."""
     with open_referee() as referee:
-        key = find_key(referee, key_id)
+        key = _find_key(referee, key_id)
         referee.store.keys.revoke_api_key(key.id, times.now())
         was_last = all(other.revoked_at for other in referee.store.keys.api_keys() if other.holder_id == key.holder_id)
         has_webhook = any(webhook.app_id == key.holder_id for webhook in referee.store.webhooks.all())
@@ -75,7 +75,7 @@ def revoke(key_id: str) -> None:
             click.echo(f"Its webhook goes on. To end it: huit webhooks remove {key.id}", err=True)
 
 
-def find_key(referee: "Referee", typed: str) -> "ApiKey":
+def _find_key(referee: "Referee", typed: str) -> "ApiKey":
     """By its id, or by the key itself."""
     key_id = printable(typed.strip().lower()).removeprefix("huit_").partition("_")[0]
     if key := referee.store.keys.api_key(key_id):
@@ -85,7 +85,7 @@ def find_key(referee: "Referee", typed: str) -> "ApiKey":
 
 def find_app(referee: "Referee", typed: str) -> str:
     """Its id, given any of its keys or their ids."""
-    key = find_key(referee, typed)
+    key = _find_key(referee, typed)
     if key.role != "app":
         raise click.ClickException(f"{key.id} is a key for the role {key.role}, and not an app's")
     return key.holder_id

@@ -53,11 +53,11 @@ def read_and_check(document: Document, known: Known) -> Checked:
     return check(parsed, known)
 
 
-def bytes_of(document: Document) -> bytes:
-    return files.read_bytes(path) if (path := path_in(document)) else files.within_bounds(_written_out(document))
+def _bytes_of(document: Document) -> bytes:
+    return files.read_bytes(path) if (path := _path_in(document)) else files.within_bounds(_written_out(document))
 
 
-def path_in(document: Document) -> Path | None:
+def _path_in(document: Document) -> Path | None:
     if isinstance(document, str):
         is_content = document.lstrip("\ufeff \t\r\n")[:1] in ("{", "[", "<", "")
         return Path(document) if document.isprintable() and not is_content else None
@@ -66,7 +66,7 @@ def path_in(document: Document) -> Path | None:
 
 def _content(document: Document, held: ExitStack) -> bytes | io.BufferedReader:
     """An export is left to be read line by line."""
-    if path := path_in(document):
+    if path := _path_in(document):
         file = held.enter_context(files.opened(path))
         return file if export_file.is_export(files.beginning_of(file)) else files.read_all(file)
     data = _written_out(document)
@@ -126,7 +126,7 @@ def verify(
         () if seat_keys is None else read_field("seat_keys", _seat_keys, seat_keys),
     )
     language = read_field("language", Choice(LANGUAGES), language)
-    name = fspath(path) if (path := path_in(record)) else "record"
+    name = fspath(path) if (path := _path_in(record)) else "record"
     summary, text, games = conclude(name, record, known, language)
     if summary["verdict"] in SOUND and (stray := known.stray_receipt(games)):
         raise BadValue(stray)
@@ -134,7 +134,7 @@ def verify(
 
 
 def _receipts(given: Document) -> list[Json]:
-    return files.parse_receipts(bytes_of(given))
+    return files.parse_receipts(_bytes_of(given))
 
 
 def _server_keys(given: Any) -> list[str]:

@@ -54,7 +54,7 @@ class Found(NamedTuple):
     context: str | None = None
 
 
-def find_messages() -> Iterator[tuple[str, Found]]:
+def _find_messages() -> Iterator[tuple[str, Found]]:
     """Each message, after the name of a file that has it."""
     for pattern, find in (("*.py", in_python), ("*.js", in_script), ("*.html", in_page)):
         for path in sorted(PACKAGE.rglob(pattern)):
@@ -112,7 +112,7 @@ class _Page(HTMLParser):
 def updated(catalogue: Catalog) -> Catalog:
     """It gains the new messages, and loses those that are gone. A reworded one keeps its translation, as `fuzzy`."""
     template = Catalog()
-    for file, (english, plural, context) in find_messages():
+    for file, (english, plural, context) in _find_messages():
         template.add((english, plural) if plural else english, locations=[(file, 0)], context=context)
     catalogue.update(template)
     return catalogue

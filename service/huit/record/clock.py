@@ -16,10 +16,10 @@ def overdue_move(game: Game, at: int) -> Move | None:
     if game.position is None or game.deadline is None or at < game.deadline or game.bot_is_on_turn:
         return None
     seat = game.position.turn
-    return Move("clock", seat, clock_action(game.terms.rules, game.position, game.timeouts[seat]))
+    return Move("clock", seat, _clock_action(game.terms.rules, game.position, game.timeouts[seat]))
 
 
-def clock_action(rules: Ruleset, position: Position, earlier_timeouts: int) -> Action:
+def _clock_action(rules: Ruleset, position: Position, earlier_timeouts: int) -> Action:
     if earlier_timeouts + 1 >= TIMEOUTS_TO_RESIGN:
         return RESIGN
     for action in (PASS, DRAW):

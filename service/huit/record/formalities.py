@@ -27,7 +27,6 @@ Authority = Literal["seat", "host", "app", "arbiter"]
 
 OFFICIALS: tuple[Authority, ...] = ("arbiter", "app")
 
-
 MAY_ABORT = OFFICIALS
 MAY_ABORT_BEFORE_PLAY: tuple[Authority, ...] = ("host",)
 MAY_START: tuple[Authority, ...] = ("host", *OFFICIALS)

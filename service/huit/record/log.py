@@ -138,14 +138,14 @@ def replay(bodies: Iterable[Json], secret: Mapping[str, object]) -> Iterator[Ste
     game = None
     for seq, body in enumerate(bodies):
         try:
-            step = replay_one(game or _before_creation(body, secret), body)
+            step = _replay_one(game or _before_creation(body, secret), body)
         except BadValue as error:
             raise BadEntry(seq, error.with_fields) from None
         game = step.game
         yield step
 
 
-def replay_one(game: Game, body: Json) -> Step:
+def _replay_one(game: Game, body: Json) -> Step:
     at = times.from_text(body.get("at"))
     if at is None:
         raise BadValue(message("its time is not a valid instant"))

@@ -115,7 +115,7 @@ def word(code: object) -> Text:
     return _WORDS.get(str(code)) or verbatim(str(code))
 
 
-def row_of(cards: Sequence[Card]) -> Text:
+def _row_of(cards: Sequence[Card]) -> Text:
     return joined(raw_or_words(card, _corner(card)) for card in cards) if cards else verbatim("-")
 
 
@@ -145,7 +145,7 @@ class Narrator:
             told = "".join(f"{line}. " for line in self._entry(body))
             yield printable(f"{seq:4}  {body['at'][11:19]}  {self._mark(body, body.get('actor'))}{told}".rstrip())
             for seat, cards in steps[seq].received.items() if seq < len(steps) else ():
-                yield printable(f"{'':16}{self._say(self._who(seat))} ← {self._say(row_of(cards))}")
+                yield printable(f"{'':16}{self._say(self._who(seat))} ← {self._say(_row_of(cards))}")
             for refused in refusals.get(seq, []):
                 line = self._line("refusal", refused | self._refusal_in_words(refused))
                 yield printable(f"{'':16}{self._mark(refused, 'player')}{line}.")
@@ -171,10 +171,10 @@ class Narrator:
                 (seat in position.winners, message("wins")),
             ]
             notes = [verbatim(f"({self._say(mark)})") for holds, mark in marks if holds]
-            rows.append((joined([self._who(seat), *notes]), row_of(hand)))
+            rows.append((joined([self._who(seat), *notes]), _row_of(hand)))
         rows += [
-            (message("Discard, top last"), row_of(position.discard)),
-            (message("Stock, top first"), row_of(position.stock)),
+            (message("Discard, top last"), _row_of(position.discard)),
+            (message("Stock, top first"), _row_of(position.stock)),
             (message("Suit to follow"), word(position.suit)),
             (message("Direction"), word(DIRECTIONS[position.direction])),
             (message("Pending penalty"), verbatim(str(position.pending_draw))),

@@ -57,11 +57,11 @@ class DisputePage(PageEnd):
 def read_dispute(referee: Referee, ask: Ask, dispute_id: str) -> ShownDispute:
     game = referee.load(ask).game
     if ask.caller.role == "app":
-        return _as_read_by_app(whole_dispute(referee, ask, game, dispute_id), game.ended)
+        return _as_read_by_app(_whole_dispute(referee, ask, game, dispute_id), game.ended)
     if (found := _stored(referee, game, dispute_id)) and (shown := _as_read_by(ask.caller, game, found)):
         return shown
     as_its_opener = ask._replace(needs=permissions.READ_DISPUTE)
-    return show_dispute(whole_dispute(referee, as_its_opener, game, dispute_id))  # which says why not
+    return _show_dispute(_whole_dispute(referee, as_its_opener, game, dispute_id))  # which says why not
 
 
 def disputes_of_game(referee: Referee, ask: Ask) -> DisputeList:
@@ -91,13 +91,13 @@ def list_disputes(
     games = referee.store.games.load_each(dispute.game_id for dispute in found) if caller.app_id else {}
 
     def show(dispute: Dispute) -> ShownDispute:
-        return _as_read_by_app(dispute, games[dispute.game_id].game.ended) if caller.app_id else show_dispute(dispute)
+        return _as_read_by_app(dispute, games[dispute.game_id].game.ended) if caller.app_id else _show_dispute(dispute)
 
     disputes, end = page(found, limit, lambda dispute: dispute.place, lambda dispute: dispute.game_id, show)
     return {"disputes": disputes, **end}
 
 
-def whole_dispute(referee: Referee, ask: Ask, game: Game, dispute_id: str) -> Dispute:
+def _whole_dispute(referee: Referee, ask: Ask, game: Game, dispute_id: str) -> Dispute:
     """With its notes. Raises unless the caller has the permission that is at stake, for this very dispute."""
     named = DISPUTE_ID.fullmatch(dispute_id)
     require(ask.caller, ask.needs, Case(game, int(named[1]) if named else None))  # again, now that the seat is known
@@ -116,15 +116,15 @@ def _stored(referee: Referee, game: Game, dispute_id: str) -> Dispute | None:
 
 def _as_read_by(caller: Caller, game: Game, dispute: Dispute) -> ShownDispute | None:
     if may(caller, permissions.READ_DISPUTE, Case(game, dispute.seat)) and not _is_an_earlier_holders(caller, dispute):
-        return show_dispute(dispute)
+        return _show_dispute(dispute)
     if dispute.ruling and "remedy" in orjson.loads(dispute.ruling)["body"]:
-        return show_dispute(dispute._replace(note=None, ruling_note=None))
+        return _show_dispute(dispute._replace(note=None, ruling_note=None))
     return None
 
 
 def _as_read_by_app(dispute: Dispute, has_ended: bool) -> ShownDispute:
     """A finding holds its opener's hand, and a note was written for the arbiters."""
-    shown = show_dispute(dispute._replace(note=None, ruling_note=None))
+    shown = _show_dispute(dispute._replace(note=None, ruling_note=None))
     return shown if has_ended else {**shown, "finding": None}
 
 
@@ -132,7 +132,7 @@ def _is_an_earlier_holders(caller: Caller, dispute: Dispute) -> bool:
     return caller.held_since > 0 and orjson.loads(dispute.finding)["body"]["seq"] < caller.held_since
 
 
-def show_dispute(dispute: Dispute) -> ShownDispute:
+def _show_dispute(dispute: Dispute) -> ShownDispute:
     return {
         "id": dispute.id,
         "game": dispute.game_id,
@@ -162,12 +162,12 @@ def open_dispute(referee: Referee, ask: Ask, asked: NewDispute) -> Answer[ShownD
     subject = _subject(referee, game, seat, asked)
     request = keyed(referee, ask.caller, ask.idempotency_key, "dispute", asked)
     result = recall(referee, game.id, request) or _open(referee, ask, saved, subject, asked, request)
-    return Answer(show_dispute(whole_dispute(referee, ask, game, result.of(Disputed).dispute)), result.replayed)
+    return Answer(_show_dispute(_whole_dispute(referee, ask, game, result.of(Disputed).dispute)), result.replayed)
 
 
 def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling) -> Answer[ShownDispute]:
     game = referee.load(ask).game
-    dispute = whole_dispute(referee, ask, game, dispute_id)
+    dispute = _whole_dispute(referee, ask, game, dispute_id)
     remedy, at = _remedy_for(game, asked), max(next_instant(game), dispute.opened_at)
     facts: RulingFacts = {
         "game": game.id,
@@ -191,12 +191,12 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
         return Handled(Disputed(dispute_id))
 
     result = once(referee, game.id, keyed(referee, ask.caller, ask.idempotency_key, "ruling", dispute_id, asked), store)
-    return Answer(show_dispute(whole_dispute(referee, ask, game, dispute_id)), result.replayed)
+    return Answer(_show_dispute(_whole_dispute(referee, ask, game, dispute_id)), result.replayed)
 
 
 def erase_note(referee: Referee, ask: Ask, dispute_id: str) -> None:
     game = referee.load(ask).game
-    dispute = whole_dispute(referee, ask, game, dispute_id)
+    dispute = _whole_dispute(referee, ask, game, dispute_id)
     with_ruling_note = may(ask.caller, permissions.ARBITRATE, Case(game))
     with referee.store.games.locked(game.id) as locked:
         if locked:

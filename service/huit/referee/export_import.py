@@ -89,7 +89,7 @@ def _in_order(referee: Referee, deals: list[str]) -> list[str]:
     return sorted(deals, key=lambda deal: deals_before(found[deal].game) if deal in found else -1)
 
 
-def read_kept(value: Any, seats: int) -> Kept:
+def _read_kept(value: Any, seats: int) -> Kept:
     """Raises BadValue."""
     readers: dict[str, Reader] = {
         "secret": OrNull(as_object),
@@ -146,7 +146,7 @@ class Importer:
             raise BadValue(message("it has not ended, and its secret is missing"))
         game = report.steps[-1].game
         self._check_what_it_follows(game)
-        kept = read_kept(record.get("kept"), len(game.terms.seats))
+        kept = _read_kept(record.get("kept"), len(game.terms.seats))
         keys = [key for key in self._pinned_keys or record["keys"].values() if PUBLIC_KEY.fullmatch(str(key))]
         foreign = [key for key in keys if key not in self._own_keys.values()]
         app_id = self._app_id or kept["app"] if kept["app"] and game.terms.by == "app" else None
@@ -175,7 +175,7 @@ class Importer:
                 ours=len(ours) - 1,
             )
             raise BadValue(why)
-        if list(statements_in(here)) != list(statements_in(record)):
+        if list(_statements_in(here)) != list(_statements_in(record)):
             raise BadValue(message("it differs from the game that is here, in its refusals or its disputes"))
         return True
 
@@ -221,7 +221,7 @@ def unpack(record: Json, steps: list[Step], kept: Kept, app_id: str | None, keys
     is_bots = [kind == "bot" for kind in game.terms.seats]
     if list(map(bool, saved.bots)) != is_bots or any(one.bot not in (None, *BOTS) for one in game.handovers):
         raise BadValue(message("its bots do not fit its seats, or are not among this Huit's"))
-    signers = {sealed["body"]["key"] for sealed in statements_in(record)}
+    signers = {sealed["body"]["key"] for sealed in _statements_in(record)}
     return WholeGame(
         saved,
         [log_entry(step, entry["signature"]) for step, entry in zip(steps, record["entries"], strict=True)],
@@ -232,7 +232,7 @@ def unpack(record: Json, steps: list[Step], kept: Kept, app_id: str | None, keys
     )
 
 
-def statements_in(record: Json) -> Iterator[Any]:
+def _statements_in(record: Json) -> Iterator[Any]:
     """All that is signed, whether or not it has been checked."""
     yield from record["entries"]
     yield from record.get("refusals", [])

@@ -71,7 +71,7 @@ class ShownEvent(TypedDict):
     result: NotRequired[GameResult | None]
 
 
-def show_events(referee: Referee, events: list[FeedEvent], meter: Meter) -> list[bytes | None]:
+def _show_events(referee: Referee, events: list[FeedEvent], meter: Meter) -> list[bytes | None]:
     """The JSON of each. None where its game is damaged, which must not hold up the feed, or has just been purged."""
     games = referee.store.games.load_each(event.game_id for event in events) if events else {}
     history: History = cache(lambda game_id: referee.history(games[game_id].game, games[game_id].game.seq, meter))
@@ -180,7 +180,7 @@ def read_page(
     found = _found(referee, app_id, cursor.number, limit + 2)
     own = found.pop(0) if found and found[0].number == cursor.number else None
     events = found[:limit]
-    shown = show_events(referee, events, meter)
+    shown = _show_events(referee, events, meter)
     if most_bytes:
         events = events[: _how_many_fit(shown, most_bytes)]
     # The head is read last, so that it knows of every deletion that could have thinned this page.

@@ -58,14 +58,14 @@ def count_of_cards(count: int) -> Text:
     return counted("one card", "{count} cards", count)
 
 
-def name_card(card: Card) -> Text:
+def _name_card(card: Card) -> Text:
     rank = RANK_OF[card]
     return filled(_NAMES.get(rank, _OF_A_NUMBER).one, {"rank": rank, "suit": SUIT_NAMES.get(SUIT_OF.get(card, ""))})
 
 
 def card_in_a_sentence(card: Card) -> Text:
     """English keeps the code. Elsewhere it would mislead: in French, AC would be the ace of hearts."""
-    return raw_or_words(card, name_card(card)) if card in RANK_OF else verbatim(card)
+    return raw_or_words(card, _name_card(card)) if card in RANK_OF else verbatim(card)
 
 
 def name_cards(cards: Collection[Card], *, either: bool = False) -> Text:
@@ -75,9 +75,9 @@ def name_cards(cards: Collection[Card], *, either: bool = False) -> Text:
         named = in_pack_order({card for card in cards if RANK_OF[card] == rank})
         others = [card for card in SUIT_OF if RANK_OF[card] == rank and card not in named]
         if not named or len(others) > 1:
-            names += map(name_card, named)
+            names += map(_name_card, named)
             continue
         forms = _NAMES.get(rank, _OF_A_NUMBER)
         name = filled(forms.any if either else forms.all, {"rank": rank})
-        names.append(message("{cards} (except {card})", cards=name, card=name_card(others[0])) if others else name)
+        names.append(message("{cards} (except {card})", cards=name, card=_name_card(others[0])) if others else name)
     return listed(names, either=either)

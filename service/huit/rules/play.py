@@ -49,7 +49,7 @@ class Table:
         self.received: dict[int, list[Card]] = {}
 
     def position(self) -> Position:
-        return Position(
+        fields = (
             tuple(self.hands),
             self.stock,
             self.discard,
@@ -66,6 +66,7 @@ class Table:
             self.winners,
             self.given_up,
         )
+        return tuple.__new__(Position, fields)  # half the cost of calling it, on every move
 
     def outcome(self) -> Outcome:
         return Outcome(self.position(), self.events, self.received)

@@ -10,7 +10,13 @@ Shuffle = Callable[[Iterable[Card], int], list[Card]]
 
 
 def shuffled(key: bytes, cards: Iterable[Card], number: int) -> list[Card]:
-    """Each place in the pile is weighed with HMAC-SHA256, and the lightest goes on top."""
+    """Each place in the pile is weighed with the HMAC-SHA256 of `number:place`, and the lightest goes on top."""
+    begun = hmac.new(key, b"%d:" % number, "sha256")
+
+    def weight(place: int) -> bytes:
+        mac = begun.copy()
+        mac.update(b"%d" % place)
+        return mac.digest()
+
     pile = in_pack_order(cards)
-    weights = [hmac.digest(key, b"%d:%d" % (number, place), "sha256") for place in range(len(pile))]
-    return [card for _, card in sorted(zip(weights, pile, strict=True))]
+    return [pile[place] for place in sorted(range(len(pile)), key=weight)]

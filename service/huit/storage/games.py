@@ -45,7 +45,6 @@ _TOUCH = (
     .with_for_update()
 )
 
-
 _GAME, _ENTRY, _TALLIES, _CREATION = map(insert, (games, entries, tallies, creations))
 
 

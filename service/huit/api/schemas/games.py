@@ -130,7 +130,6 @@ Position = schema_of(
     POSITION_PARTS,
 )
 
-
 MatchGoal = schema_of("MatchGoal", "What a match is played to: one of `points`, `deals` and `wins`.", GOAL)
 
 
