@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from huit.limits import allowances, rates
+from huit.limits import allowances, costs
 from tests.harness.in_process import InProcess
 
 
@@ -10,7 +10,7 @@ from tests.harness.in_process import InProcess
 def rate_clock(monkeypatch):
     """The clock by which this process counts rates. It stands still until a test adds to its `now`."""
     clock = SimpleNamespace(now=1000.0, monotonic=lambda: clock.now)
-    for module in (allowances, rates):
+    for module in (allowances, costs):
         monkeypatch.setattr(module, "time", clock)
     return clock
 

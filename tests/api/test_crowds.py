@@ -12,7 +12,7 @@ import pytest
 
 from huit import bundled
 from huit.limits import overload
-from huit.limits.rates import WINDOW_SECONDS
+from huit.limits.costs import WINDOW_SECONDS
 from huit.referee.background.clocks import GAMES_A_RUN, Clocks
 from huit.referee.background.tasks import AT_ONCE
 from huit.storage.database import Database

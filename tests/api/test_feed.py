@@ -9,7 +9,7 @@ import psycopg
 import pytest
 
 from huit import times
-from huit.limits.rates import WINDOW_SECONDS
+from huit.limits.costs import ENTRIES_A_REQUEST, WINDOW_SECONDS
 from huit.limits.slow_jobs import SLICE
 from huit.referee.feeds import KEPT_MS
 from huit.storage.feeds import BATCH
@@ -214,16 +214,18 @@ def test_a_cursor_is_told_of_events_that_were_purged_expired_or_lost_and_only_th
         assert len(client.get("/v1/games?player=a&on_turn=true", app).ok()["games"]) == 1
 
 
-def test_a_reader_past_the_allowance_is_refused_a_page_and_passes_over_no_event(tmp_path, rate_clock):
+def test_a_reader_past_the_allowance_gets_less_at_a_time_and_passes_over_no_event(tmp_path, rate_clock):
     with InProcess(tmp_path) as unlimited:
         client, app = unlimited.client(), unlimited.api_key("app")
-        table = client.create(2, app, rules=ENDLESS).stall(SLICE)
-        client.post(f"{table.path}/seats/0/substitute", {"name": "East"}, app).ok()  # so its events need a replay
+        for _ in range(2):
+            table = client.create(2, app, rules=ENDLESS).stall(SLICE + ENTRIES_A_REQUEST)
+            client.post(f"{table.path}/seats/0/substitute", {"name": "East"}, app).ok()  # so its events need a replay
         events = Feed.through(client, app).rest()
-    with InProcess(tmp_path, HUIT_RATE_LIMITS=0.001) as limited:  # 20 requests for a key
+    with InProcess(tmp_path, HUIT_RATE_LIMITS=0.000099) as limited:  # 2 requests for a key, which one replay uses up
         feed = Feed.through(client := limited.client(), app)
-        for _ in range(19):
-            client.get("/v1/events?after=now", app).ok()
+        client.get("/v1/events?after=now", app).ok()
         assert client.get("/v1/events", app).problem == (429, "rate_limited")
-        rate_clock.now += WINDOW_SECONDS
-        assert feed.page("limit=1000")["events"] == events
+        for has_more in (True, False):
+            rate_clock.now += WINDOW_SECONDS
+            assert feed.page("limit=1000")["has_more"] == has_more
+    assert feed.events == events

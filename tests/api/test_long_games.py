@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
-from huit.limits.rates import UNMETERED, Meter, Windows
+from huit.limits.costs import UNMETERED, Meter, Windows
 from huit.limits.slow_jobs import SLICE, SlowJobs
 from huit.record.verify.game import verify_game
 from tests.harness.waiting import until

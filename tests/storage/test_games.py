@@ -9,7 +9,7 @@ import pytest
 
 from huit.access.credentials import SPECTATOR
 from huit.access.permissions import CREATE_GAME
-from huit.limits.rates import UNMETERED
+from huit.limits.costs import UNMETERED
 from huit.record.formalities import Move
 from huit.referee.new_games import create
 from huit.referee.referee import Ask, Referee

@@ -136,7 +136,7 @@ def test_the_write_ahead_log_shrinks_once_a_long_reader_has_gone(tmp_path):
             return (tmp_path / "huit.db-wal").stat().st_size / 2**20
 
         write(1)
-        with database.snapshot() as backup:
+        with database.at_one_instant() as backup:
             backup.exec_driver_sql("SELECT count(*) FROM filler")
             assert write(40) > 40
         write(1)

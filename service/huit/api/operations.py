@@ -18,8 +18,8 @@ from huit.api.responses import EVENT_STREAM, STATUS_OF, json_response
 from huit.api.schemas.fields import Schema, nested
 from huit.api.schemas.parameters import IN_PATH, Given, Parameters
 from huit.api.telemetry import OPEN_STREAMS
+from huit.limits.costs import Meter
 from huit.limits.open_streams import Stream
-from huit.limits.rates import Meter
 from huit.problems import Problem
 from huit.referee.background.watcher import Wait
 from huit.referee.referee import GAME_ID, Ask, Referee

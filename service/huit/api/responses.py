@@ -9,7 +9,7 @@ from flask import Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestedRangeNotSatisfiable
 
 from huit.api import requests
-from huit.limits.rates import SlowDown
+from huit.limits.costs import SlowDown
 from huit.problems import Invalid, Problem, RefusedAction
 from huit.record.bodies import RefusalFacts, Sealed
 from huit.rules.refusals import Refusal

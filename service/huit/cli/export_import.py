@@ -22,7 +22,7 @@ from huit.text import BadValue, printable
 
 if TYPE_CHECKING:
     from huit.record.game import Game
-    from huit.referee.export_import import Importer
+    from huit.referee.importing import Importer
     from huit.referee.referee import Referee
     from huit.storage.admin.export_import import Selection
     from huit.storage.saved_game import SavedGame
@@ -49,7 +49,7 @@ def export(
 
     A deal brings its match's other deals. Exits with 1 if a damaged game had to be left out.
     """
-    from huit.referee.export_import import export_games
+    from huit.referee.exporting import export_games
     from huit.storage.admin.export_import import Selection, count_selected
 
     if since is not None and until is not None and since > until:
@@ -118,7 +118,7 @@ def import_(path: str, keys: tuple[str, ...], app: str | None) -> None:
 
     FILE may be - for standard input. Exits with 1 if a game is refused, or if the file is damaged.
     """
-    from huit.referee.export_import import Importer
+    from huit.referee.importing import Importer
 
     try:
         pinned = [key for typed in keys for key in files.parse_keys(typed)]

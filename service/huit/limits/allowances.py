@@ -10,9 +10,9 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from huit.access.credentials import SPECTATOR, Caller, Credentials, api_key_id
+from huit.limits.costs import UNMETERED, WINDOW_SECONDS, Account, Meter, SlowDown, Windows
 from huit.limits.open_streams import OpenStreams, Stream
 from huit.limits.overload import Overload
-from huit.limits.rates import UNMETERED, WINDOW_SECONDS, Account, Meter, SlowDown, Windows
 from huit.limits.slow_jobs import SlowJobs
 from huit.storage.saved_game import SavedGame
 from huit.text import message
@@ -80,11 +80,13 @@ class Limits:
         """Checking an API key reads the database, which a caller who is past the limit must not be able to cause."""
         if not (key_id := api_key_id(bearer)):
             return
-        if refusal := self.meter_of(Caller("app", key_id=key_id), address).refusal():
-            raise refusal
+        if slow_down := self.meter_of(Caller("app", key_id=key_id), address).next_slow_down():
+            raise slow_down
         # A wrong key is charged to its address. A good one from the same address still gets through.
-        if (refusal := self.meter_of(SPECTATOR, address).refusal()) and not credentials.was_live_lately(bearer):
-            raise refusal
+        if (slow_down := self.meter_of(SPECTATOR, address).next_slow_down()) and not credentials.was_live_lately(
+            bearer
+        ):
+            raise slow_down
 
     def holding(self, stream: Stream, caller: Caller, address: str, of_feed: bool) -> AbstractContextManager[None]:
         """Count a stream or a long poll for as long as it is open."""

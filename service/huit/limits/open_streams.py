@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
-from huit.limits.rates import Account
+from huit.limits.costs import Account
 from huit.problems import Problem
 from huit.text import message
 

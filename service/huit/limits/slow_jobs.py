@@ -8,8 +8,8 @@ from itertools import islice
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from huit.limits.costs import Meter
 from huit.limits.overload import Overload
-from huit.limits.rates import Meter
 from huit.storage import Unavailable
 
 SLICE = 100  # entries
@@ -56,8 +56,9 @@ class SlowJobs:
         own_turn = self._own_turns.setdefault(meter.payer, threading.Semaphore())
         give_up = time.monotonic() + QUEUE_SECONDS
         with _taken(own_turn, give_up), _taken(self._turn, give_up):
-            if refusal := meter.refusal():  # the jobs that were ahead of this one may have used up the allowance
-                raise refusal
+            # The jobs that were ahead of this one may have used up the allowance.
+            if slow_down := meter.next_slow_down():
+                raise slow_down
             yield
 
 

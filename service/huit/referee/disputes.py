@@ -16,8 +16,8 @@ from huit.record.game import Game
 from huit.record.remedies import check_winners, read_remedy, result_of, ruling_format
 from huit.record.seal import Json
 from huit.referee.games import require_finished
+from huit.referee.paging import PageEnd, page, read_cursor
 from huit.referee.referee import Ask, Referee
-from huit.referee.views import PageEnd, page, read_cursor
 from huit.referee.writing.drafts import next_instant
 from huit.referee.writing.idempotency import Answer, Handled, Keyed, keyed, once, recall
 from huit.rules.readers import read_field

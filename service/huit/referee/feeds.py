@@ -10,14 +10,15 @@ import orjson
 import structlog
 
 from huit import times
-from huit.limits.rates import Meter, SlowDown
+from huit.limits.costs import Meter, SlowDown
 from huit.problems import Problem, bad_token
 from huit.record.game import Game, GameResult
 from huit.record.remedies import result_of
 from huit.record.seal import Json
+from huit.referee.background.tasks import RepeatedTask
 from huit.referee.background.watcher import Wait
+from huit.referee.paging import read_cursor
 from huit.referee.referee import Ask, Referee
-from huit.referee.views import read_cursor
 from huit.storage import Unavailable
 from huit.storage.feeds import FeedEvent, FeedEventType, Head
 from huit.storage.saved_game import SavedGame
@@ -72,20 +73,24 @@ class ShownEvent(TypedDict):
 
 
 def _show_events(referee: Referee, events: list[FeedEvent], meter: Meter) -> list[bytes | None]:
-    """The JSON of each. None where its game is damaged, which must not hold up the feed, or has just been purged."""
+    """The JSON of each, as far as the allowance goes. None where its game is damaged, or has just been purged."""
     games = referee.store.games.load_each(event.game_id for event in events) if events else {}
     history: History = cache(lambda game_id: referee.history(games[game_id].game, games[game_id].game.seq, meter))
 
-    def show(event: FeedEvent) -> bytes | None:
+    shown: list[bytes | None] = []
+    for event in events:
         try:
-            return orjson.dumps(_shown(event, games[event.game_id], history))
-        except (Unavailable, SlowDown):  # the game is sound, so the reader must not pass over its event
+            shown.append(orjson.dumps(_shown(event, games[event.game_id], history)))
+        except SlowDown:  # the game is sound, so the page ends before its event
+            if shown:
+                break
+            raise
+        except Unavailable:
             raise
         except Exception:
             log.exception("game_damaged", game=printable(event.game_id))
-            return None
-
-    return [show(event) for event in events]
+            shown.append(None)
+    return shown
 
 
 def _shown(event: FeedEvent, saved: SavedGame, history: History) -> ShownEvent:
@@ -179,10 +184,8 @@ def read_page(
     cursor, numbered = after or Cursor(), head.last
     found = _found(referee, app_id, cursor.number, limit + 2)
     own = found.pop(0) if found and found[0].number == cursor.number else None
-    events = found[:limit]
-    shown = _show_events(referee, events, meter)
-    if most_bytes:
-        events = events[: _how_many_fit(shown, most_bytes)]
+    shown = _show_events(referee, found[:limit], meter)
+    events = found[: _how_many_fit(shown, most_bytes) if most_bytes else len(shown)]
     # The head is read last, so that it knows of every deletion that could have thinned this page.
     head = referee.store.feeds.head(app_id)
     if cursor.is_of_another_history(head, own):
@@ -243,3 +246,18 @@ def _await_more(referee: Referee, app_id: str, head: Head, give_up: float, waite
 
 def _is_over(give_up: float, waiter: Wait) -> bool:
     return time.monotonic() >= give_up or waiter.closed
+
+
+class FeedUpkeep(RepeatedTask):
+    """For feeds that nobody reads: news is numbered, and old events are deleted."""
+
+    name = "feed_upkeep"
+    pause_seconds = 10
+
+    def run_once(self) -> None:
+        feeds = self._referee.store.feeds
+        for app_id in feeds.apps_with_news():
+            while not self.stopped.is_set() and feeds.publish(app_id):
+                time.sleep(0.01)  # lets moves in
+        for app_id in feeds.apps_with_events_from_before(times.now() - KEPT_MS):
+            expire(self._referee, app_id)

@@ -8,8 +8,9 @@ from huit.access.credentials import Caller
 from huit.problems import Problem, game_over, invalid, refused, too_few_players
 from huit.record.formalities import Formality, can_start, done_by
 from huit.record.game import Game, ShownGame
+from huit.referee.paging import PageEnd, page, read_cursor
 from huit.referee.referee import Ask, Referee
-from huit.referee.views import PageEnd, ShownEntry, page, read_cursor, show_entries, show_game, side_for
+from huit.referee.views import ShownEntry, show_entries, show_game, side_for
 from huit.referee.writing.commit_loop import Accept, Decision, Written, write
 from huit.referee.writing.idempotency import Answer, keyed
 from huit.rules.refusals import Refusal

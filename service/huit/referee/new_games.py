@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 from huit.access import permissions
 from huit.access.credentials import Caller
-from huit.limits.rates import Meter
+from huit.limits.costs import Meter
 from huit.presets import resolve, with_points
 from huit.problems import Problem, game_not_found, invalid, invalid_fields
 from huit.record.bodies import Goal, SeatKind, Secret

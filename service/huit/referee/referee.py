@@ -9,7 +9,7 @@ from huit.access.credentials import SPECTATOR, Caller, Credentials
 from huit.access.keyring import open_keyring
 from huit.access.permissions import SEE_GAME, Permission, admit
 from huit.limits.allowances import Limits
-from huit.limits.rates import UNMETERED, Meter
+from huit.limits.costs import UNMETERED, Meter
 from huit.limits.slow_jobs import SLICE
 from huit.presets import load_presets
 from huit.problems import game_not_found
@@ -117,4 +117,4 @@ class Referee:
 
     def keys_of(self, game_id: str) -> dict[str, str]:
         """All that a game's record may need: this server's, and those of any server that it was imported from."""
-        return self.store.games.foreign_keys(game_id) | self.public_keys()
+        return self.store.games.keys_from_elsewhere(game_id) | self.public_keys()

@@ -1,11 +1,6 @@
-"""What each reader is shown of a game and of its entries, and lists in pages."""
-
-import re
-from collections.abc import Callable, Sequence
-from typing import Any, NotRequired, TypedDict, TypeVar
+"""What each reader is shown of a game and of its entries."""
 
 import orjson
-import structlog
 
 from huit import times
 from huit.access import permissions
@@ -17,15 +12,9 @@ from huit.record.game import Game, GameForApp, GameSeat, SeatForApp, ShownGame, 
 from huit.record.remedies import result_of
 from huit.referee.referee import Referee
 from huit.storage.saved_game import LogEntry, SavedGame
-from huit.text import message, printable
+from huit.text import message
 
 ShownEntry = orjson.Fragment  # its stored JSON, which is passed on unread
-
-T = TypeVar("T")
-
-_PARTS = {int: "([0-9]{1,15})", str: "([0-9a-f]{1,32})"}
-
-log = structlog.get_logger()
 
 
 def side_for(game: Game, caller: Caller, asked: int | None) -> int | None:
@@ -83,39 +72,3 @@ def show_entry(entry: LogEntry, seat: int | None) -> str:
 
 def show_entries(entries: list[LogEntry], seat: int | None) -> list[ShownEntry]:
     return [orjson.Fragment(show_entry(entry, seat)) for entry in entries]
-
-
-class PageEnd(TypedDict):
-    has_more: bool
-    next: str | None
-    unreadable: NotRequired[list[str]]
-
-
-def page(
-    found: Sequence[T],
-    limit: int,
-    place: Callable[[T], tuple[object, ...]],
-    game_of: Callable[[T], str],
-    show: Callable[[T], object],
-) -> tuple[list[orjson.Fragment], PageEnd]:
-    """`found` was fetched with a limit one higher, to learn whether more follow. A damaged item spoils no other."""
-    items, unreadable = [], []
-    for item in found[:limit]:
-        try:
-            items.append(orjson.Fragment(orjson.dumps(show(item))))
-        except Exception:
-            unreadable.append(printable(game_of(item)))
-            log.exception("game_damaged", game=unreadable[-1])
-    has_more = len(found) > limit
-    cursor = "-".join(map(str, place(found[limit - 1]))) if has_more else None
-    end: PageEnd = {"has_more": has_more, "next": cursor}
-    return items, {**end, "unreadable": unreadable} if unreadable else end
-
-
-def read_cursor(cursor: str | None, *kinds: type) -> Any:
-    if cursor is None:
-        return None
-    match = re.fullmatch("-".join(_PARTS[kind] for kind in kinds), cursor)
-    if match is None:
-        raise invalid("after", message("must be the `next` of an earlier page"))
-    return tuple(kind(part) for kind, part in zip(kinds, match.groups(), strict=True))

@@ -15,7 +15,7 @@ import orjson
 import structlog
 
 from huit import times
-from huit.limits.rates import UNMETERED
+from huit.limits.costs import UNMETERED
 from huit.record.seal import digest
 from huit.referee.background.tasks import RepeatedTask
 from huit.referee.feeds import Cursor, Expired, FeedPage, end_of_feed, read_page

@@ -9,7 +9,7 @@ import structlog
 
 from huit.api.app import create_app
 from huit.referee.background.clocks import Clocks
-from huit.referee.background.tasks import FeedUpkeep
+from huit.referee.feeds import FeedUpkeep
 from huit.referee.referee import USUAL_CONNECTIONS, Referee
 from huit.referee.webhooks import Deliveries
 from huit.server.sockets import Sockets

@@ -156,7 +156,7 @@ class Database:
         with (
             self._shares.to_write(batch, partial(self._writes_are_stuck, batch)),
             self._connection() as connection,
-            self._backend.turn_to_write(),
+            self._backend.write_lock(),
         ):
             begin = self._backend.begin(connection.connection.driver_connection, lone)
             if begin is None:
@@ -171,11 +171,11 @@ class Database:
                 raise
 
     @contextmanager
-    def snapshot(self) -> Iterator[Connection]:
+    def at_one_instant(self) -> Iterator[Connection]:
         """A connection that reads the store as it was at one instant, for as long as it takes."""
         with self.connect() as connection:
             try:
-                connection.exec_driver_sql(self._backend.begin_snapshot)
+                connection.exec_driver_sql(self._backend.begin_at_one_instant)
                 yield connection
             finally:
                 _roll_back(connection)

@@ -72,7 +72,7 @@ class Games:
         """Raises Unavailable unless a game could be loaded now."""
         self._loader.submit("")
 
-    def await_turn_to_write(self) -> None:
+    def await_write_lock(self) -> None:
         """Takes as long as a write would take to begin, and writes nothing."""
         with self._database.transaction(batch=True):
             pass
@@ -142,7 +142,7 @@ class Games:
         rows = self._database.read(select(tallies.c.counts).where(tallies.c.game_id == game_id))
         return dict(orjson.loads(rows[0].counts)) if rows else {}
 
-    def foreign_keys(self, game_id: str) -> dict[str, str]:
+    def keys_from_elsewhere(self, game_id: str) -> dict[str, str]:
         """By id, the public keys that signed this game before it was imported."""
         rows = self._database.read(select(games.c.foreign_keys).where(games.c.id == game_id))
         return dict(orjson.loads(rows[0].foreign_keys)) if rows and rows[0].foreign_keys else {}
@@ -214,7 +214,11 @@ def next_game_key(game_id: str) -> str:
 
 
 def insert_game(
-    connection: Connection, saved: SavedGame, log: list[LogEntry], counts: dict[str, int], foreign_keys: dict[str, str]
+    connection: Connection,
+    saved: SavedGame,
+    log: list[LogEntry],
+    counts: dict[str, int],
+    keys_from_elsewhere: dict[str, str],
 ) -> None:
     game = saved.game
     row = {
@@ -229,7 +233,7 @@ def insert_game(
         "metadata": as_text(saved.metadata) if saved.metadata else None,
         "remedy": as_text(saved.remedy) if saved.remedy else None,
         "next_id": saved.next_id,
-        "foreign_keys": as_text(foreign_keys) if foreign_keys else None,
+        "foreign_keys": as_text(keys_from_elsewhere) if keys_from_elsewhere else None,
         "payer": saved.payer,
         **fixed_columns(game),
         **game_columns(saved),

@@ -1,4 +1,4 @@
-"""Writes that add no entry: a game's tallies, refusals, kept requests and erasures. Moves go on meanwhile."""
+"""Writes that add no entry, such as a refusal, a remedy or an erasure. They lock a game's tallies, and moves go on."""
 
 import orjson
 from sqlalchemy import Connection, bindparam, exc, insert, select, update

@@ -6,7 +6,7 @@ from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
 from huit.api.schemas.disputes import Dispute, DisputePage, Disputes, NewDispute, NewRuling
 from huit.api.schemas.fields import nested
-from huit.limits.rates import COSTLY
+from huit.limits.costs import COSTLY
 from huit.referee import disputes
 from huit.referee.writing.idempotency import Answer
 

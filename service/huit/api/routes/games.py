@@ -10,7 +10,7 @@ from huit.api.schemas.actions import action, action_in
 from huit.api.schemas.fields import nested
 from huit.api.schemas.games import Game, GamePage, Joining, NewGame
 from huit.api.schemas.log import Aborted, Acted, Advice, CreatedGame, NewToken, TakenSeat
-from huit.limits.rates import COSTLY
+from huit.limits.costs import COSTLY
 from huit.problems import invalid
 from huit.record.game import ShownGame
 from huit.referee import advice, games, moves, new_games, seats

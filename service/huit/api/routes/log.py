@@ -17,7 +17,7 @@ from huit.api.schemas.disputes import Record
 from huit.api.schemas.fields import nested
 from huit.api.schemas.games import Game
 from huit.api.schemas.log import Log, PublicKeys, Question, Refusals, StreamTicket, Verdict
-from huit.limits.rates import COSTLY
+from huit.limits.costs import COSTLY
 from huit.problems import Problem, invalid
 from huit.record.game import ShownGame
 from huit.referee import advice, games, moves, records, streams

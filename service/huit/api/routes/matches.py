@@ -7,7 +7,7 @@ from huit.api.schemas.fields import nested
 from huit.api.schemas.games import GoingOn
 from huit.api.schemas.log import NextGame
 from huit.api.schemas.matches import MatchRecord, ScoreSheet
-from huit.limits.rates import COSTLY
+from huit.limits.costs import COSTLY
 from huit.record import matches as scoring
 from huit.referee import matches, new_games, seats
 from huit.referee.writing.idempotency import Answer

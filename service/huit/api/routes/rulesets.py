@@ -8,7 +8,7 @@ from huit.api.responses import json_response
 from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
 from huit.api.schemas.rules import Ruleset, Rulesets
-from huit.limits.rates import COSTLY
+from huit.limits.costs import COSTLY
 from huit.presets import Preset, preset_name
 from huit.problems import Problem
 from huit.rules.describe import describe

@@ -1,4 +1,4 @@
-"""What a check finds in a file, and says about it in one line."""
+"""Checking a whole file, of one game or of a match, and summing it up as JSON or in one line."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple, NotRequired, TypedDict

@@ -7,7 +7,7 @@ from functools import partial
 import structlog
 
 from huit import times
-from huit.limits.rates import SlowDown
+from huit.limits.costs import SlowDown
 from huit.referee.background.outages import SILENCE_MS
 from huit.referee.background.tasks import AT_ONCE, RepeatedTask
 from huit.referee.referee import Referee
@@ -62,7 +62,7 @@ class Clocks(RepeatedTask):
         games = self._referee.store.games
         due_soon = games.overdue(times.now() + SILENCE_MS, AT_ONCE + len(self._set_aside), held_back)
         if due_soon:
-            games.await_turn_to_write()  # a database that can only be read is down too
+            games.await_write_lock()  # a database that can only be read is down too
         self._referee.uptime.tick()
         return self._to_be_tried(due_soon)
 
@@ -76,7 +76,7 @@ class Clocks(RepeatedTask):
         try:
             if not self.stopped.is_set() and (stored := self._referee.store.games.load(overdue.game_id)):
                 meter = self._referee.limits.meter_of_bots(stored)
-                if meter.refusal():
+                if meter.next_slow_down():
                     return
                 saved = self._referee.with_turn_given_back(stored)
                 at = next_instant(saved.game)

@@ -1,4 +1,4 @@
-"""Work that each worker does again and again, and the upkeep of feeds that nobody reads."""
+"""Work that each worker does again and again. The clocks, the upkeep of feeds and the webhooks are such tasks."""
 
 import threading
 import time
@@ -7,8 +7,6 @@ from collections.abc import Callable
 
 import structlog
 
-from huit import times
-from huit.referee.feeds import KEPT_MS, expire
 from huit.referee.referee import Referee
 from huit.storage import Unavailable
 
@@ -74,16 +72,3 @@ class RepeatedTask(ABC):
             self.on_outage()
         except Exception:
             log.exception(f"{self.name}_failed")
-
-
-class FeedUpkeep(RepeatedTask):
-    name = "feed_upkeep"
-    pause_seconds = 10
-
-    def run_once(self) -> None:
-        feeds = self._referee.store.feeds
-        for app_id in feeds.apps_with_news():
-            while not self.stopped.is_set() and feeds.publish(app_id):
-                time.sleep(0.01)  # lets moves in
-        for app_id in feeds.apps_with_events_from_before(times.now() - KEPT_MS):
-            expire(self._referee, app_id)

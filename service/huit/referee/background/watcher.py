@@ -100,7 +100,7 @@ class Watcher:
         with self._lock:
             return [listener for of_game in self._listeners.values() for listener in of_game]
 
-    def publish(self, game_id: str, entries: list[LogEntry]) -> None:
+    def hand_out(self, game_id: str, entries: list[LogEntry]) -> None:
         """The entries must be committed."""
         for listener in self._listeners.get(game_id, ()):
             for entry in entries:
@@ -156,7 +156,7 @@ class Watcher:
         while self._listeners and not self._stopped and time.monotonic() < until:
             found = new_entries.read()
             for game_id, entry in found:
-                self.publish(game_id, [entry])
+                self.hand_out(game_id, [entry])
             pause = BUSY_POLL_SECONDS if found else min(pause * 1.5, IDLE_POLL_SECONDS)
             time.sleep(pause)
 

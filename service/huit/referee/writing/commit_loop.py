@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, assert_never
 
-from huit.limits.rates import Meter
+from huit.limits.costs import Meter
 from huit.problems import Problem, RefusedAction
 from huit.record.bodies import Proof
 from huit.record.findings import MAX_STORED_REFUSALS, refusal_facts, refusal_format
@@ -86,7 +86,7 @@ def commit(referee: Referee, draft: Draft, request: Keyed | None) -> Change | No
     change = draft.finish(request)
     if not referee.store.games.append(change):
         return None
-    referee.watcher.publish(draft.game.id, change.entries)
+    referee.watcher.hand_out(draft.game.id, change.entries)
     return change
 
 

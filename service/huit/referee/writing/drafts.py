@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from huit import times
 from huit.bots import BOTS
-from huit.limits.rates import Meter
+from huit.limits.costs import Meter
 from huit.record.bodies import Proof
 from huit.record.clock import overdue_move
 from huit.record.formalities import Move, Received

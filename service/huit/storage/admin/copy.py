@@ -28,7 +28,7 @@ class Copied(NamedTuple):
 
 def copy_store(source: Database, target: Database, show: Show) -> Copied:
     """Both must be migrated. It is written and checked in one transaction, and kept only if it is exact."""
-    with source.snapshot() as reader, target.transaction() as writer:
+    with source.at_one_instant() as reader, target.transaction() as writer:
         exclude_other_processes(writer)  # so that no instance starts on the target, and makes a key of its own
         before, held = _sizes(reader), _sizes(writer)
         progress = _Progress(show, 2 * sum(before[table.name] for table in _TABLES))

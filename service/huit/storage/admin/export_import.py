@@ -56,7 +56,7 @@ class WholeGame(NamedTuple):
     refusals: list[Sealed[RefusalFacts]]
     disputes: list[Dispute]
     counts: dict[str, int]  # its tallies
-    foreign_keys: dict[str, str]
+    keys_from_elsewhere: dict[str, str]
 
 
 def import_game(database: Database, whole: WholeGame) -> bool:
@@ -66,7 +66,7 @@ def import_game(database: Database, whole: WholeGame) -> bool:
         with database.transaction() as connection:
             if game.terms.previous and not _follow(connection, game.terms.previous["game"], game.id):
                 return False
-            insert_game(connection, whole.saved, whole.entries, whole.counts, whole.foreign_keys)
+            insert_game(connection, whole.saved, whole.entries, whole.counts, whole.keys_from_elsewhere)
             locked = LockedGame(connection, game.id, "{}")
             for refusal in whole.refusals:
                 locked.add_refusal(refusal)

@@ -89,7 +89,7 @@ class Connection(psycopg.Connection[Any]):
 
 class Postgres:
     dialect = "postgresql+psycopg://"
-    begin_snapshot = (
+    begin_at_one_instant = (
         "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 0"
     )
     stuck_writes: str | None = """
@@ -121,7 +121,7 @@ class Postgres:
             return _BEGIN_BEHIND_POOLER
         return None if lone else "BEGIN"
 
-    def turn_to_write(self) -> AbstractContextManager[None]:
+    def write_lock(self) -> AbstractContextManager[None]:
         return nullcontext()
 
     def when_unlocked(self, operation: Callable[[], T]) -> T:

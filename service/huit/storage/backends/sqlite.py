@@ -28,7 +28,7 @@ T = TypeVar("T")
 class Sqlite:
     dialect = "sqlite://"
     stuck_writes: str | None = None  # it has no standby to wait for
-    begin_snapshot = "BEGIN"
+    begin_at_one_instant = "BEGIN"
 
     def __init__(self, path: Path, patient: bool) -> None:
         self.path = path
@@ -50,7 +50,7 @@ class Sqlite:
         return "BEGIN IMMEDIATE"
 
     @contextmanager
-    def turn_to_write(self) -> Iterator[None]:
+    def write_lock(self) -> Iterator[None]:
         """One writer at a time, in all processes, until its commit has returned.
 
         SQLite lets go of its own lock before the checkpoint that follows a commit. Before 3.51.3 (and 3.50.7, 3.44.6),
@@ -89,7 +89,7 @@ class Sqlite:
 
     def put_away(self) -> None:
         """Move the log into the file. The last process to leave also removes the log, and marks the file as whole."""
-        with suppress(sqlite3.Error, Unavailable), self.turn_to_write(), closing(self._open()) as connection:
+        with suppress(sqlite3.Error, Unavailable), self.write_lock(), closing(self._open()) as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
             connection.execute("PRAGMA journal_mode = DELETE").fetchall()
 

@@ -1,4 +1,4 @@
-"""All that differs once Citus has spread the games over several PostgreSQL servers.
+"""What differs once Citus has spread the games over several PostgreSQL servers. `Store` chooses when to use it.
 
 A connection needs what is here. `sharded.py` has the reads and writes, and `distribute.py` hands the games to Citus.
 """

@@ -1,4 +1,4 @@
-"""Games and feeds on Citus, with no statement that needs two of its nodes.
+"""Games and feeds on Citus, where loading a game or committing a move needs only one node.
 
 Citus alone says where a game is. Each node gets connections of its own, so that one which hangs holds up no other.
 """

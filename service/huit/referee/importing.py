@@ -1,9 +1,8 @@
-"""Games that leave this server in a file, and games that come in one, each verified and stored whole or not at all."""
+"""Taking games in from an export. Each is verified, and stored whole or not at all."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import orjson
 
@@ -11,23 +10,21 @@ from huit import times
 from huit.access import permissions
 from huit.access.credentials import OPERATOR
 from huit.bots import BOTS
-from huit.problems import Problem
 from huit.record.export_file import Kept, secret_in
 from huit.record.game import Game
 from huit.record.log import Step
-from huit.record.matches import deals_before, is_followed_by_a_deal
 from huit.record.remedies import remedied_rulings, standing_remedy
 from huit.record.seal import PUBLIC_KEY, Json, key_id
 from huit.record.verify.game import SOUND, verify_game
 from huit.record.verify.match import check_next_game
 from huit.referee.disputes import DISPUTE_ID
-from huit.referee.records import record_of, saved_and_record
+from huit.referee.records import record_of
 from huit.referee.referee import GAME_ID, Ask, Referee
 from huit.referee.writing.drafts import log_entry
 from huit.rules.position import MAX_SEATS
 from huit.rules.readers import Choice, ListOf, OrNull, Reader, Whole, as_object, read_field, text_matching, with_all_of
 from huit.storage import Damaged
-from huit.storage.admin.export_import import Selection, WholeGame, import_game, selected_games
+from huit.storage.admin.export_import import WholeGame, import_game
 from huit.storage.disputes import Dispute
 from huit.storage.keys import ApiKey
 from huit.storage.locked_game import REMEDIES_TALLY, disputes_tally, refusals_tally
@@ -38,55 +35,6 @@ _COUNT = Whole(0, 2**30)
 TEXT = OrNull(text_matching(r"[^\x00]{0,4096}"))  # whatever a release has accepted, and that PostgreSQL can hold
 
 Imported = Literal["ended", "unfinished", "already here"]
-
-
-class Exported(NamedTuple):
-    game_id: str
-    line: bytes | None  # None if the game is damaged
-    has_ended: bool = True
-    awaits_a_deal: bool = False  # its match goes on, in a deal that is not in the export
-
-
-def export_games(referee: Referee, selection: Selection) -> Iterator[Exported]:
-    """A match's deals come together, and in order."""
-
-    @cache
-    def label_of(app_id: str) -> str | None:
-        return key.label if (key := referee.store.keys.api_key(app_id)) else None
-
-    def export(game_id: str, with_ids: list[str]) -> Exported:
-        saved, record = saved_and_record(referee, Ask(OPERATOR, permissions.SEE_GAME, game_id))
-        game, tallies = saved.game, referee.store.games.tallies(game_id)
-        kept: Kept = {
-            "secret": None if game.ended else game.secret,
-            "bots": saved.bots,
-            "bot_ms": saved.bot_ms,
-            "next": saved.next_id,
-            "refusal_counts": [tallies.get(refusals_tally(seat), 0) for seat in range(len(saved.names))],
-            "app": saved.app_id,
-            "app_label": label_of(saved.app_id) if saved.app_id else None,
-            "players": [seating._asdict() for seating in saved.seatings or ()],
-            "metadata": saved.metadata or {},
-        }
-        line = orjson.dumps({**record, "kept": kept})
-        if len(orjson.loads(line)["entries"]) <= game.seq:  # the log is passed on unread, so it is read once here
-            raise Damaged("entries are missing")
-        awaits_a_deal = game.ended and is_followed_by_a_deal(game) and saved.next_id not in with_ids
-        return Exported(game_id, line, game.ended, awaits_a_deal)
-
-    for ids in selected_games(referee.store.database, selection):
-        for game_id in _in_order(referee, ids) if len(ids) > 1 else ids:
-            try:
-                yield export(game_id, ids)
-            except Problem:
-                continue  # purged meanwhile
-            except (Damaged, ValueError, TypeError, LookupError):
-                yield Exported(game_id, None)
-
-
-def _in_order(referee: Referee, deals: list[str]) -> list[str]:
-    found = referee.store.games.load_each(deals)
-    return sorted(deals, key=lambda deal: deals_before(found[deal].game) if deal in found else -1)
 
 
 def _read_kept(value: Any, seats: int) -> Kept:

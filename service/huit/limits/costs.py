@@ -96,7 +96,7 @@ class Meter:
             cost, self.unpaid_entries = divmod(self.unpaid_entries, self.entries_a_request)
             self._charge_afterwards(cost)
 
-    def refusal(self) -> SlowDown | None:
+    def next_slow_down(self) -> SlowDown | None:
         """What one more request would get, if it would be refused. Asking costs nothing."""
         for account in self.accounts:
             if (window := self.windows.find(account.name)) and window.spent >= account.requests:
