@@ -4,6 +4,7 @@ In `tests/api`, `server` is in this very process, unless the test uses `pair` or
 With CITUS_BIN set, the API and fault tests run on Citus too.
 """
 
+import gc
 from contextlib import closing
 
 import pytest
@@ -20,6 +21,12 @@ QUICK = ("record", "rules", "bots", "library")  # folders whose tests start no p
 def pytest_collection_modifyitems(items):
     """The quick tests go last, where they fill the time that the other workers take to finish."""
     items.sort(key=lambda item: item.path.parent.name in QUICK)
+
+
+def pytest_collection_finish():
+    """As a worker does: what has been imported is never garbage, and walking it slows every test."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 def pytest_generate_tests(metafunc):

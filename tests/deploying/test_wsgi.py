@@ -16,6 +16,7 @@ from tests.api.test_clocks import POSITION
 from tests.deploying.installing import run
 from tests.faults.site import Site
 from tests.harness.client import Stream
+from tests.harness.in_process import InProcess
 from tests.harness.postgres import Cluster
 from tests.harness.server import Gunicorn, Server
 from tests.harness.waiting import until
@@ -33,7 +34,7 @@ from tests.harness.waiting import until
         ("--worker-class tornado", "postgres"),
     ],
 )
-def test_a_worker_migrates_keeps_time_follows_and_stops(tmp_path, database_url, options):
+def test_a_worker_migrates_follows_and_stops(tmp_path, database_url, options):
     with Gunicorn(tmp_path, database_url, options) as server, ThreadPoolExecutor(2) as pool:
         table = server.client().create(position=POSITION)
         # Even where these two readers take every thread, the move gets in.
@@ -44,19 +45,28 @@ def test_a_worker_migrates_keeps_time_follows_and_stops(tmp_path, database_url, 
         table.act(0, "resign").ok()
         assert readers[1].result(30) == table.log()
 
-        timed = table.client.create(position=POSITION, turn_seconds=3)
+        idle = table.client.create()
         table.client.close()  # gunicorn's pywsgi worker would wait for it
         with socket.create_connection(("127.0.0.1", server.port), 20) as waiting:
-            waiting.sendall(f"GET {timed.path}/log?after=9&wait=60 HTTP/1.1\r\nHost: x\r\n\r\n".encode())
+            waiting.sendall(f"GET {idle.path}/log?after=9&wait=60 HTTP/1.1\r\nHost: x\r\n\r\n".encode())
             time.sleep(0.3)
             server.process.terminate()
             assert waiting.recv(12) == b"HTTP/1.1 200"
         assert server.process.wait(20) == 0  # sooner than the 30 s after which workers are killed
         assert not list(tmp_path.glob("huit.db-*"))
+    assert "Traceback" not in server.log.read_text()
 
-        server.launch()  # and no request is sent
-        until(lambda: server.sql("SELECT max(seq) FROM games WHERE status = 'playing'")[0][0], 60, "the clock")
-        assert "Traceback" not in server.log.read_text()
+
+@pytest.mark.parametrize("options", ["", "--workers 2 --preload", "--worker-class gevent --preload"])
+def test_a_worker_keeps_time_with_no_request(tmp_path, options):
+    with InProcess(tmp_path) as before:
+        before.application.stop()  # its own clocks
+        before.client().create(position=POSITION, turn_seconds=1)
+    server = Gunicorn(tmp_path, None, options).launch()
+    try:
+        until(lambda: server.sql("SELECT seq FROM games")[0][0], 60, "the clock")
+    finally:
+        server.kill()
 
 
 def test_preloaded_workers_keep_time_after_a_reload_with_no_request(tmp_path):

@@ -79,6 +79,7 @@ def test_under_random_rules_an_option_that_leaves_the_text_alone_leaves_play_alo
     for seed in range(200):
         chance = random.Random(seed)
         rules, players = random_table(chance)
+        ours = {language: _said(describe(rules), language) for language in LANGUAGES}
         for option, value in random_options(chance).items():
             if value == rules.options.get(option):
                 continue
@@ -87,8 +88,8 @@ def test_under_random_rules_an_option_that_leaves_the_text_alone_leaves_play_alo
                 other.check_deal(players)
             except BadValue:
                 continue
-            ours, theirs = describe(rules), describe(other)
-            if any(_said(ours, language) == _said(theirs, language) for language in LANGUAGES):
+            theirs = describe(other)
+            if any(ours[language] == _said(theirs, language) for language in LANGUAGES):
                 assert course_of_play(rules, players, seed) == course_of_play(other, players, seed), (seed, option)
                 compared += 1
     assert compared > 50
