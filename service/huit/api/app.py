@@ -62,7 +62,8 @@ def create_app(referee: Referee, transport: Transport) -> Flask:
 
 
 def _handler(operation: Operation, referee: Referee, transport: Transport) -> Callable[..., Response]:
-    return lambda **in_path: operation.serve(referee, transport, request, in_path)
+    this_request = request._get_current_object  # type: ignore[attr-defined]  # each use of the proxy costs a look-up
+    return lambda **in_path: operation.serve(referee, transport, this_request(), in_path)
 
 
 def _finish(response: Response) -> Response:

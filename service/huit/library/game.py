@@ -31,6 +31,7 @@ from huit.text import BadValue, about, message
 _PLAYERS = Whole(2, MAX_SEATS)
 _NAMED: tuple[SeatKind, ...] = ("named",)
 _TYPE = Choice(tuple(ACTIONS))
+_LENIENT = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
 
 
 class Game:
@@ -113,7 +114,7 @@ class Game:
 
         Raises Refused if the rules refuse it, and ValueError if it is no action. The game is then as it was.
         """
-        opening, position, move = self._opening, self._position, _action_from(action)
+        opening, position, move = self._opening, self._position, _read_action(_encoded(action, "action"))
         try:
             if position is None or position.winners:
                 raise Refused(Refusal.NOT_STARTED if self.status == "waiting" else Refusal.OVER)
@@ -221,10 +222,6 @@ def _seed_from(given: Any) -> int | str:
     return given if isinstance(given, str) else int(given)
 
 
-def _action_from(sent: Mapping[str, Any]) -> Action:
-    return _read_action(_encoded(sent, "action"))
-
-
 def _is_whole(given: object) -> bool:
     return type(given) is int or (isinstance(given, SupportsIndex) and not isinstance(given, bool))
 
@@ -238,7 +235,7 @@ def _as_dict(value: object) -> dict[object, object]:
 def _encoded(value: object, name: str) -> bytes:
     """A key for the memos. The value itself would not do, because in Python true equals 1."""
     try:
-        return orjson.dumps(value, _as_dict, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY)
+        return orjson.dumps(value, _as_dict, _LENIENT)
     except TypeError:
         raise BadValue(message("it holds something that JSON cannot"), name) from None
 

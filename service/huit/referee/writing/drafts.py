@@ -64,7 +64,8 @@ class Draft:
 
     def let_bots_move(self) -> None:
         """As far as their moves are due. Unless they take their time, no stored game has a bot on turn."""
-        self._slow_jobs.run(map(self.add, self._bots_moves()), self._meter)
+        if self.game.bot_is_on_turn:
+            self._slow_jobs.run(map(self.add, self._bots_moves()), self._meter)
 
     def finish(self, request: Keyed | None) -> Change:
         """Let the bots have their turns, and give all that is to be stored."""
