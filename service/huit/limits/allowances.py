@@ -63,7 +63,7 @@ class Limits:
         if saved.payer is None:
             return UNMETERED
         accounts = self._accounts([(saved.payer, BOTS_OF_AN_APP if saved.app_id else BOTS_OF_AN_ADDRESS)])
-        return Meter(self._bots_moves, saved.payer, accounts, entries_a_request=1, unpaid_entries=0)
+        return Meter(self._bots_moves, saved.payer, accounts, is_a_request=False)
 
     def payers_held_back(self) -> list[str]:
         """Those whose games' clocks and bots must wait for their next window."""

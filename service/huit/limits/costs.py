@@ -77,7 +77,7 @@ class Meter:
     windows: Windows
     payer: str  # whose turn its slow jobs take
     accounts: Sequence[Account]
-    entries_a_request: int = ENTRIES_A_REQUEST
+    is_a_request: bool = True  # bots instead pay for each move, and finish what they have begun
     unpaid_entries: int = -FREE_ENTRIES
 
     def charge(self, cost: int) -> None:
@@ -92,8 +92,10 @@ class Meter:
 
     def charge_for_entries(self, count: int) -> None:
         self.unpaid_entries += count
-        if self.unpaid_entries > 0:
-            cost, self.unpaid_entries = divmod(self.unpaid_entries, self.entries_a_request)
+        if not self.is_a_request:
+            self._charge_afterwards(count)
+        elif self.unpaid_entries > 0:
+            cost, self.unpaid_entries = divmod(self.unpaid_entries, ENTRIES_A_REQUEST)
             self._charge_afterwards(cost)
 
     def next_slow_down(self) -> SlowDown | None:

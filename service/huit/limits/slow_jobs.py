@@ -30,17 +30,15 @@ class SlowJobs:
 
     def run(self, entries: Iterator[T], meter: Meter) -> list[T]:
         """Past their first slice, jobs run one at a time, and pause between slices. Raises SlowDown."""
-        done, paid = list(islice(entries, SLICE)), 0
-        try:
-            if len(done) == SLICE:
-                with self._turn_of(meter):
-                    while paid < len(done):
-                        meter.charge_for_entries(len(done) - paid)
-                        paid = len(done)
-                        time.sleep(PAUSE_SECONDS)
-                        done += islice(entries, SLICE)
-        finally:
-            meter.charge_for_entries(len(done) - paid)
+        done = list(islice(entries, SLICE))
+        meter.charge_for_entries(len(done))
+        if len(done) < SLICE:
+            return done
+        with self._turn_of(meter):
+            while more := list(islice(entries, SLICE)):
+                done += more
+                meter.charge_for_entries(len(more))
+                time.sleep(PAUSE_SECONDS)
         return done
 
     @contextmanager
@@ -57,7 +55,7 @@ class SlowJobs:
         give_up = time.monotonic() + QUEUE_SECONDS
         with _taken(own_turn, give_up), _taken(self._turn, give_up):
             # The jobs that were ahead of this one may have used up the allowance.
-            if slow_down := meter.next_slow_down():
+            if meter.is_a_request and (slow_down := meter.next_slow_down()):
                 raise slow_down
             yield
 

@@ -7,7 +7,6 @@ from functools import partial
 import structlog
 
 from huit import times
-from huit.limits.costs import SlowDown
 from huit.referee.background.outages import SILENCE_MS
 from huit.referee.background.tasks import AT_ONCE, RepeatedTask
 from huit.referee.referee import Referee
@@ -87,8 +86,6 @@ class Clocks(RepeatedTask):
                     commit(self._referee, draft, None)
                 elif saved == stored and saved.revision == overdue.revision and at >= overdue.deadline:
                     raise Damaged("the row's deadline is not its snapshot's")
-        except SlowDown:
-            pass  # the game stays overdue until its payer's next window
         except Unavailable:
             raise
         except Exception:
