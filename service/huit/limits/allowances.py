@@ -83,9 +83,8 @@ class Limits:
         if slow_down := self.meter_of(Caller("app", key_id=key_id), address).next_slow_down():
             raise slow_down
         # A wrong key is charged to its address. A good one from the same address still gets through.
-        if (slow_down := self.meter_of(SPECTATOR, address).next_slow_down()) and not credentials.was_live_lately(
-            bearer
-        ):
+        slow_down = self.meter_of(SPECTATOR, address).next_slow_down()
+        if slow_down and not credentials.was_live_lately(bearer):
             raise slow_down
 
     def holding(self, stream: Stream, caller: Caller, address: str, of_feed: bool) -> AbstractContextManager[None]:

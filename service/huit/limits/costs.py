@@ -91,10 +91,11 @@ class Meter:
         self._charge_afterwards(size // BYTES_A_REQUEST)
 
     def charge_for_entries(self, count: int) -> None:
-        self.unpaid_entries += count
         if not self.is_a_request:
             self._charge_afterwards(count)
-        elif self.unpaid_entries > 0:
+            return
+        self.unpaid_entries += count
+        if self.unpaid_entries > 0:
             cost, self.unpaid_entries = divmod(self.unpaid_entries, ENTRIES_A_REQUEST)
             self._charge_afterwards(cost)
 

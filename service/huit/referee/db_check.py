@@ -89,9 +89,8 @@ def _check(referee: Referee, row: dict[str, Any], rebuild: bool) -> Fault | None
         rebuilt = rebuild and repair.rebuild(database, saved, stand_ins)
         return Fault(lost if stand_ins else "the snapshot differs from the replayed log", rebuilt)
     orjson.dumps(record["disputes"])  # raises if a note is garbled
-    if not referee.store.games.tallies(game.id).keys() >= {
-        refusals_tally(one["body"]["seat"]) for one in record["refusals"]
-    }:
+    needed = {refusals_tally(one["body"]["seat"]) for one in record["refusals"]}
+    if not referee.store.games.tallies(game.id).keys() >= needed:
         return Fault("a seat has refusals, but no count of them")
     return None
 

@@ -28,7 +28,7 @@ def describe(rules: Ruleset) -> list[Paragraph]:
     ]
     special = _special_cards(rules)
     for effect, cards in special.items():
-        parts.append(("III", capitalised(name_cards(cards)), _special_card(rules, effect)))
+        parts.append(("III", capitalised(name_cards(cards)), _what_it_does(rules, effect)))
     if not special:
         none = message("No card is special in this game.")
         parts.append(("III", message("Special cards"), [none]))
@@ -180,7 +180,7 @@ def _empty_stock(rules: Ruleset) -> Iterator[Text]:
         yield message("If there are too few cards for a penalty, you take what there is and owe nothing more.")
 
 
-def _special_card(rules: Ruleset, effect: Effect) -> Iterator[Text]:
+def _what_it_does(rules: Ruleset, effect: Effect) -> Iterator[Text]:
     if effect.wild:
         yield _wild(rules)
     if effect.draw:

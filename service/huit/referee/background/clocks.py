@@ -74,12 +74,12 @@ class Clocks(RepeatedTask):
     def _enforce(self, overdue: Overdue) -> None:
         try:
             if not self.stopped.is_set() and (stored := self._referee.store.games.load(overdue.game_id)):
-                meter = self._referee.limits.meter_of_bots(stored)
-                if meter.next_slow_down():
+                limits = self._referee.limits
+                if stored.payer in limits.payers_held_back():
                     return
                 saved = self._referee.with_turn_given_back(stored)
                 at = next_instant(saved.game)
-                draft = Draft(self._referee, saved, at, meter)
+                draft = Draft(self._referee, saved, at, limits.meter_of_bots(saved))
                 draft.run_out_clock()
                 draft.let_bots_move()
                 if draft.entries:
