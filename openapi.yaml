@@ -147,7 +147,7 @@ paths:
       operationId: listGames
       tags:
       - games
-      summary: List an app's own games, or for an arbiter all games.
+      summary: List an app's own games, or all that an arbiter's key is for.
       security:
       - bearer: []
       parameters:
@@ -183,10 +183,19 @@ paths:
       - name: on_turn
         in: query
         required: false
-        description: Only games in which it is that player's turn.
+        description: Only games in which it is that player's turn, or in which a match awaits them.
         schema:
           type: boolean
           default: false
+      - name: search
+        in: query
+        required: false
+        description: Only games whose id begins with these 6 or more characters, or in which a name or a value of the metadata
+          has a word that begins so. Case and accents do not count.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 2048
       - name: since
         in: query
         required: false
@@ -513,7 +522,8 @@ paths:
       tags:
       - games
       summary: End a game with no winner.
-      description: For the host before the first ply, and at any time for an arbiter or the app that made the game.
+      description: For the host before the first ply, except in a match's later deal. At any time for an arbiter or the game's
+        app.
       security:
       - bearer: []
       parameters:
@@ -581,8 +591,9 @@ paths:
       tags:
       - games
       summary: Replace a seat's token.
-      description: For that seat, an arbiter or the app that made the game. The old token and its streams stop working. If
-        the `Idempotency-Key` is a random UUID, a repeat with the old token still gets the new one.
+      description: For that seat, an arbiter or the app that made the game. The old token and its streams stop working, in
+        every deal of a match. It can be sent to any deal while the match goes on. If the `Idempotency-Key` is a random UUID,
+        a repeat with the old token still gets the new one.
       security:
       - bearer: []
       parameters:
@@ -658,7 +669,8 @@ paths:
       tags:
       - games
       summary: Erase a seat's name, its `player`, and the notes on its disputes.
-      description: For that seat, an arbiter or the app that made the game. The record still verifies.
+      description: For that seat, an arbiter or the app that made the game. It reaches that person's other deals of the match,
+        and the rematches that the name passed to. The record still verifies.
       security:
       - bearer: []
       parameters:
@@ -818,7 +830,8 @@ paths:
       tags:
       - disputes
       summary: Dispute an entry, or one of your refusals.
-      description: The answer holds a signed finding, worked out by replay. Play goes on.
+      description: The answer holds a signed finding, worked out by replay. Play goes on. An arbiter may open one about any
+        entry, with no complaint from a player.
       security:
       - bearer: []
       parameters:
@@ -995,7 +1008,8 @@ paths:
       tags:
       - disputes
       summary: Close a dispute with a signed ruling, as an arbiter.
-      description: The log does not change. A `remedy` changes a finished game's `result`, and the latest one stands.
+      description: The log does not change. A `remedy` changes a finished game's `result`, or in a match its `scores`, and
+        the latest one stands. A `forfeit` is never taken back.
       security:
       - bearer: []
       parameters:
@@ -1132,7 +1146,7 @@ paths:
       operationId: listDisputes
       tags:
       - disputes
-      summary: List the disputes of an app's own games, or for an arbiter those of all games.
+      summary: List the disputes of an app's own games, or of all that an arbiter's key is for.
       description: An app gets no notes, and while the game goes on no finding, which shows a hand.
       security:
       - bearer: []
@@ -1739,9 +1753,10 @@ paths:
       tags:
       - matches
       summary: Go on from a finished game to its rematch, or to its match's next deal.
-      description: A game has one successor at most, whoever asks and however often. A seat's token takes the same seat there,
-        and the deal waits for every person. The host's token gets the next one. An app's key seats everyone at once, with
-        the public keys that they had. In an app's game, only the app may begin a rematch.
+      description: A game has one successor at most, whoever asks and however often. A seat's token takes the same seat there.
+        The deal waits for every person, but in a timed match only until its `deadline`. The host's token gets the next one.
+        An app's key seats everyone at once, with the public keys that they had. In an app's game, only the app may begin
+        a rematch.
       security:
       - bearer: []
       parameters:
@@ -2141,7 +2156,7 @@ paths:
       - tables
       summary: Leave a seat, or remove its player, before the deal.
       description: For that seat, the host, an arbiter or the app that made the game. The seat is open again, and its token,
-        name and entropy go.
+        name and entropy go. A match allows it only before its first deal.
       security:
       - bearer: []
       parameters:
@@ -2213,7 +2228,10 @@ paths:
       tags:
       - tables
       summary: Deal without waiting for the open seats.
-      description: For the host, an arbiter or the app that made the game. The open seats become vacant, or go to a bot.
+      description: For the host, an arbiter or the app that made the game. The open seats become vacant, or go to a bot. In
+        a rematch, a seat that is back may send it too, once the others have had a turn's time, or a minute with no clock.
+        In a match's later deal it deals everyone in, unless an official gives `fill`. The host may not send it there. A seat
+        that is back may, if there is no clock.
       security:
       - bearer: []
       parameters:
@@ -2293,8 +2311,9 @@ paths:
       tags:
       - tables
       summary: Give a seat's hand to a bot or to another person.
-      description: For that seat, an arbiter or the app that made the game. The old token and its streams stop working. If
-        the `Idempotency-Key` is a random UUID, a repeat with the old token still gets the new one.
+      description: For that seat, an arbiter or the app that made the game, in play or between a match's deals. The old token
+        and its streams stop working. If the `Idempotency-Key` is a random UUID, a repeat with the old token still gets the
+        new one.
       security:
       - bearer: []
       parameters:
@@ -2342,6 +2361,93 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/HandedOver'
+          headers:
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
+  /v1/games/{game_id}/seats/{seat}/forfeit:
+    post:
+      operationId: forfeit
+      tags:
+      - tables
+      summary: Give up a match, or put a seat out of it.
+      description: For that seat, an arbiter or the app that made the game, from the first deal on. The seat resigns the deal
+        under way, is dealt in no more, and cannot win the match. Between deals, the entry and the answer's `game` are the
+        next deal's. In a game that is in no match, it is a resignation.
+      security:
+      - bearer: []
+      parameters:
+      - name: game_id
+        in: path
+        required: true
+        description: The game's id.
+        schema:
+          type: string
+      - name: seat
+        in: path
+        required: true
+        description: A seat's number.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9
+      - name: Idempotency-Key
+        in: header
+        required: false
+        description: A fresh random UUID for each request, kept for its retries. With a token or an API key, any ASCII text
+          will do.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 255
+          pattern: ^[ -~]+$
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Forfeiting'
+            examples:
+              plain:
+                value: {}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Changed'
           headers:
             Idempotent-Replayed:
               description: '`true` on a repeat.'
@@ -2500,6 +2606,19 @@ components:
           maximum: 1000000
           description: The `n` of one of the seat's own refusals.
       description: What is disputed.
+    Absent:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: absent
+      required:
+      - seat
+      - type
+      description: It is dealt in, though its player is not back.
     Acted:
       type: object
       properties:
@@ -2568,6 +2687,29 @@ components:
       enum:
       - play
       - lose_turn
+    AwaitedEvent:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Unique, and the same each time that the event is given.
+        game:
+          type: string
+        metadata:
+          $ref: '#/components/schemas/Metadata'
+          description: The game's.
+        type:
+          type: string
+          const: awaited
+        turn:
+          $ref: '#/components/schemas/PlayerOnTurn'
+      required:
+      - game
+      - id
+      - metadata
+      - turn
+      - type
+      description: A match waits for one more person than the one whom the entry before this names.
     Bot:
       type: string
       enum:
@@ -2748,6 +2890,12 @@ components:
             type: integer
             minimum: 0
           description: Seats that are out of the match.
+        forfeited:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Seats that have forfeited the match.
         public_keys:
           type: array
           items:
@@ -2785,7 +2933,8 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          description: Shows no hand. It may open a seat, start the game, and abort it before the first ply.
+          description: Shows no hand. It may open a seat, start the game, and abort it before the first ply. In a match's
+            later deal it may do none of those.
         invite:
           anyOf:
           - type: string
@@ -2820,6 +2969,14 @@ components:
               minimum: 0
           - type: 'null'
           description: By seat, as played. Null unless it has finished and counts points.
+        scores:
+          anyOf:
+          - type: array
+            items:
+              type: integer
+              minimum: 0
+          - type: 'null'
+          description: By seat, what it added to `totals`. Null until the deal has ended.
         result:
           anyOf:
           - $ref: '#/components/schemas/GameResult'
@@ -2829,6 +2986,7 @@ components:
       - game
       - points
       - result
+      - scores
     Dealt:
       type: object
       properties:
@@ -2915,11 +3073,13 @@ components:
       properties:
         id:
           type: string
+          description: Its opener's seat, or `a` for an arbiter, and then its number.
         game:
           type: string
         seat:
           type: integer
           minimum: 0
+          description: As in its finding.
         status:
           $ref: '#/components/schemas/DisputeStatus'
         opened_at:
@@ -3145,6 +3305,12 @@ components:
             type: integer
             minimum: 0
           description: Each seat's score, if the rules count points.
+        held:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: 'In a match that has a fine: the points in each hand at the end, or when it was resigned with any penalty.'
       required:
       - reason
       - type
@@ -3263,7 +3429,10 @@ components:
           anyOf:
           - $ref: '#/components/schemas/PlayerOnTurn'
           - type: 'null'
-          description: Null unless the entry begins a person's turn.
+          description: Null unless the entry begins a person's turn, or a wait for them.
+        match:
+          $ref: '#/components/schemas/MatchNews'
+          description: With the entry that ends a deal of a match.
       required:
       - entry
       - game
@@ -3296,6 +3465,8 @@ components:
       - $ref: '#/components/schemas/BotSeated'
       - $ref: '#/components/schemas/Substituted'
       - $ref: '#/components/schemas/ClockSet'
+      - $ref: '#/components/schemas/Absent'
+      - $ref: '#/components/schemas/Forfeited'
       discriminator:
         propertyName: type
         mapping:
@@ -3320,18 +3491,22 @@ components:
           bot_seated: '#/components/schemas/BotSeated'
           substituted: '#/components/schemas/Substituted'
           clock_set: '#/components/schemas/ClockSet'
+          absent: '#/components/schemas/Absent'
+          forfeited: '#/components/schemas/Forfeited'
     FeedEvent:
       description: Something that happened in an app's game.
       oneOf:
       - $ref: '#/components/schemas/EntryEvent'
       - $ref: '#/components/schemas/DisputeOpened'
       - $ref: '#/components/schemas/DisputeClosed'
+      - $ref: '#/components/schemas/AwaitedEvent'
       discriminator:
         propertyName: type
         mapping:
           entry: '#/components/schemas/EntryEvent'
           dispute_opened: '#/components/schemas/DisputeOpened'
           dispute_closed: '#/components/schemas/DisputeClosed'
+          awaited: '#/components/schemas/AwaitedEvent'
     FeedPage:
       type: object
       properties:
@@ -3409,7 +3584,10 @@ components:
         seat:
           type: integer
           minimum: 0
-          description: The seat that opened the dispute.
+          description: The seat that opened the dispute. If an arbiter did, the entry's seat, or else 0.
+        arbiter:
+          type: string
+          description: The id of the key of the arbiter who opened it, if one did.
         seq:
           type: integer
           minimum: 0
@@ -3427,7 +3605,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/UnnamedGame'
           - type: 'null'
-          description: The opener's view just before the action. Null for entry 0.
+          description: That seat's view just before the action. Null for entry 0.
         hands:
           anyOf:
           - type: array
@@ -3454,6 +3632,36 @@ components:
       - seat
       - seq
       - subject
+    Forfeit:
+      type: object
+      properties:
+        by:
+          type: string
+          description: '`app` when the host acted with an app''s key.'
+        type:
+          type: string
+          const: forfeit
+      required:
+      - type
+    Forfeited:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: forfeited
+      required:
+      - seat
+      - type
+    Forfeiting:
+      type: object
+      properties:
+        proof:
+          $ref: '#/components/schemas/Proof'
+          description: From a seat that signs, for its own forfeit. It signs an action whose only field is its `type`.
+      additionalProperties: false
     Game:
       type: object
       properties:
@@ -3478,7 +3686,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Instant'
           - type: 'null'
-          description: When the clock ends this turn.
+          description: When the clock ends this turn, or the wait between a match's deals.
         seq:
           type: integer
           minimum: 0
@@ -3540,6 +3748,10 @@ components:
           minimum: 0
           maximum: 10
           description: How long a bot takes over each move.
+        max_timeouts:
+          type: integer
+          minimum: 0
+          description: A seat whose `timeouts` reach this is resigned.
         result:
           anyOf:
           - $ref: '#/components/schemas/GameResult'
@@ -3583,6 +3795,7 @@ components:
       - house_rules
       - id
       - match
+      - max_timeouts
       - next
       - pending_draw
       - ply
@@ -3609,6 +3822,7 @@ components:
         preset: base
         dealer: 1
         turn_seconds: null
+        max_timeouts: 3
         deadline: null
         seq: 0
         ply: 0
@@ -3623,6 +3837,7 @@ components:
           public_key: null
           said_carte: false
           resigned: false
+          timeouts: 0
         - seat: 1
           name: South
           cards: 2
@@ -3633,6 +3848,7 @@ components:
           public_key: null
           said_carte: false
           resigned: false
+          timeouts: 0
         turn: 0
         direction: clockwise
         top_card: 5H
@@ -3727,7 +3943,7 @@ components:
           type: boolean
         ruled:
           type: boolean
-          description: A remedy made this result.
+          description: The game has a remedy.
       required:
       - ruled
       - void
@@ -3789,6 +4005,9 @@ components:
           const: join
         entropy:
           type: string
+        returning:
+          type: boolean
+          description: Its player had left this rematch.
         public_key:
           type: string
           pattern: ^[0-9a-fA-F]{64}$
@@ -3904,6 +4123,7 @@ components:
       - $ref: '#/components/schemas/SeatAll'
       - $ref: '#/components/schemas/Substitute'
       - $ref: '#/components/schemas/SetClock'
+      - $ref: '#/components/schemas/Forfeit'
       discriminator:
         propertyName: type
         mapping:
@@ -3922,6 +4142,7 @@ components:
           seat_all: '#/components/schemas/SeatAll'
           substitute: '#/components/schemas/Substitute'
           set_clock: '#/components/schemas/SetClock'
+          forfeit: '#/components/schemas/Forfeit'
     LowestRankOption:
       type: string
       enum:
@@ -3935,7 +4156,7 @@ components:
           type: integer
           minimum: 1
           maximum: 100000
-          description: It ends when a total reaches this, and the lowest total wins.
+          description: It ends when a total reaches this.
         knockout:
           type: boolean
           description: 'With `points`: whoever reaches them is dealt in no more, until fewer than two are left.'
@@ -3943,13 +4164,42 @@ components:
           type: integer
           minimum: 1
           maximum: 200
-          description: It ends after this many deals, and the lowest total of points wins.
+          description: It ends after this many deals that count.
         wins:
           type: integer
           minimum: 1
           maximum: 200
           description: It ends when a seat has won this many deals.
-      description: 'What a match is played to: one of `points`, `deals` and `wins`.'
+        fine:
+          type: integer
+          minimum: 0
+          maximum: 2000
+          description: What resigning a deal costs beyond the hand. By default, twice the dearest card.
+        scoring:
+          $ref: '#/components/schemas/Scoring'
+          description: By default each seat is charged its hand, and the lowest total wins. With `winner_collects`, a deal's
+            winners add the others' charges, and the highest total wins.
+      description: What a match is played to, which is one of `points`, `deals` and `wins`, and how it is scored.
+    MatchNews:
+      type: object
+      properties:
+        status:
+          $ref: '#/components/schemas/MatchStatus'
+        totals:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+        winners:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+      required:
+      - status
+      - totals
+      - winners
+      description: The score sheet's, as they stood when the deal ended.
     MatchRecord:
       type: object
       properties:
@@ -3961,6 +4211,9 @@ components:
           items:
             $ref: '#/components/schemas/GameRecord'
           description: In order.
+        rematch:
+          $ref: '#/components/schemas/Entry'
+          description: Its entry 0, if only the rematch keeps this match from going on.
       required:
       - deals
       - format
@@ -3979,11 +4232,26 @@ components:
           items:
             type: integer
             minimum: 0
+        ended_at:
+          $ref: '#/components/schemas/Instant'
+          description: When the deal before ended.
+        remedies:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: How many each earlier deal had had when this one was made.
+        timed_out:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Seats that the clock resigned in the deal before.
       required:
       - deals
       - first
       - totals
-      description: The match before this deal, as it was played.
+      description: The match before this deal.
     MatchStatus:
       type: string
       enum:
@@ -4077,7 +4345,7 @@ components:
       properties:
         decision:
           $ref: '#/components/schemas/Decision'
-          description: '`upheld` sides with the seat that opened the dispute.'
+          description: '`upheld` sides with whoever opened the dispute.'
         note:
           type: string
           minLength: 0
@@ -4150,7 +4418,7 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          description: Null if it has been replaced since.
+          description: Null only for a rematch, if it has been replaced there.
         tokens:
           type: array
           items:
@@ -4164,7 +4432,7 @@ components:
           anyOf:
           - type: string
           - type: 'null'
-          description: For a seat that is opened again. Null after the deal.
+          description: For a rematch's seat that is opened again. Null after the deal.
       required:
       - entries
       - game
@@ -4377,7 +4645,13 @@ components:
           - type: string
           - type: 'null'
           description: Null if the app gave none, and once erased.
+        deadline:
+          anyOf:
+          - $ref: '#/components/schemas/Instant'
+          - type: 'null'
+          description: When their time is up. Null if nothing limits it.
       required:
+      - deadline
       - player
       - seat
     PointsByCard:
@@ -4718,7 +4992,23 @@ components:
             maximum: 9
           description: The seats that win in place of those that did.
           maxItems: 10
-      description: 'What an arbiter makes of a finished game''s result: `void` or `winners`.'
+        points:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+            maximum: 1000000
+          description: 'In a match: the deal''s `scores`, one for each seat.'
+          maxItems: 10
+        forfeit:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+            maximum: 9
+          description: 'In a match: the seats that are put out of it, for good.'
+          maxItems: 10
+      description: What an arbiter makes of a finished game. Exactly one of these is given.
     ReplaceToken:
       type: object
       properties:
@@ -4928,13 +5218,13 @@ components:
           description: The id of the arbiter's key.
         decision:
           $ref: '#/components/schemas/Decision'
-          description: '`upheld` sides with the seat that opened the dispute.'
+          description: '`upheld` sides with whoever opened the dispute.'
         remedy:
           $ref: '#/components/schemas/Remedy'
         remedy_number:
           type: integer
           minimum: 0
-          description: Counts the game's remedies, from 1. The highest stands.
+          description: Counts the game's remedies, from 1.
       required:
       - arbiter
       - at
@@ -4974,19 +5264,31 @@ components:
           items:
             type: integer
             minimum: 0
-          description: 'By seat: points, or deals won. They follow each deal''s `result`.'
+          description: 'By seat: points, or deals won. They are the sums of the deals'' `scores`.'
         winners:
           type: array
           items:
             type: integer
             minimum: 0
           description: Seats. Empty unless the match has finished.
+        forfeited:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Seats that have given up the match, or were put out of it.
       required:
       - deals
+      - forfeited
       - id
       - status
       - totals
       - winners
+    Scoring:
+      type: string
+      enum:
+      - losers_pay
+      - winner_collects
     Seat:
       type: object
       properties:
@@ -5013,7 +5315,7 @@ components:
           description: Still waiting for its player.
         vacant:
           type: boolean
-          description: 'Not dealt in: the game was started without it, or it is knocked out of the match.'
+          description: 'Not dealt in: the game was started without it, or it is knocked out or has forfeited.'
         bot:
           anyOf:
           - $ref: '#/components/schemas/Bot'
@@ -5032,6 +5334,10 @@ components:
           type: boolean
         resigned:
           type: boolean
+        timeouts:
+          type: integer
+          minimum: 0
+          description: How many of its turns in a row the clock has ended.
       required:
       - bot
       - cards
@@ -5042,6 +5348,7 @@ components:
       - resigned
       - said_carte
       - seat
+      - timeouts
       - vacant
       description: What everyone may know about a seat.
     SeatAll:
@@ -5088,7 +5395,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Instant'
           - type: 'null'
-          description: When the clock ends this turn.
+          description: When the clock ends this turn, or the wait between a match's deals.
         seq:
           type: integer
           minimum: 0
@@ -5150,6 +5457,10 @@ components:
           minimum: 0
           maximum: 10
           description: How long a bot takes over each move.
+        max_timeouts:
+          type: integer
+          minimum: 0
+          description: A seat whose `timeouts` reach this is resigned.
         result:
           anyOf:
           - $ref: '#/components/schemas/GameResult'
@@ -5193,6 +5504,7 @@ components:
       - house_rules
       - id
       - match
+      - max_timeouts
       - next
       - pending_draw
       - ply
@@ -5220,6 +5532,7 @@ components:
         preset: base
         dealer: 1
         turn_seconds: null
+        max_timeouts: 3
         deadline: null
         seq: 0
         ply: 0
@@ -5234,6 +5547,7 @@ components:
           public_key: null
           said_carte: false
           resigned: false
+          timeouts: 0
         - seat: 1
           name: South
           cards: 2
@@ -5244,6 +5558,7 @@ components:
           public_key: null
           said_carte: false
           resigned: false
+          timeouts: 0
         turn: 0
         direction: clockwise
         top_card: 5H
@@ -5330,6 +5645,9 @@ components:
         fill:
           type: string
           description: The bot that got the open seats.
+        everyone:
+          type: boolean
+          description: Those who were not back were dealt in too.
       required:
       - type
     StarterOption:
@@ -5342,7 +5660,7 @@ components:
       properties:
         fill:
           $ref: '#/components/schemas/Bot'
-          description: Gives the open seats to this bot. Without it they are left vacant.
+          description: Gives the open seats to this bot. Without it they are left vacant, or in a later deal dealt in.
       additionalProperties: false
     Status:
       type: string
@@ -5506,7 +5824,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Instant'
           - type: 'null'
-          description: When the clock ends this turn.
+          description: When the clock ends this turn, or the wait between a match's deals.
         seq:
           type: integer
           minimum: 0

@@ -3,19 +3,24 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from huit import bundled, jsontext
-from huit.rules.options import Options
+from huit.record.terms import Terms
+from huit.rules.cards import JOKER, RANK_OF
+from huit.rules.options import OPTIONS, Options
+from huit.rules.readers import as_object, read_field
 from huit.rules.ruleset import Ruleset
 from huit.text import ENGLISH, LANGUAGES, BadValue, Text, about, message, quoted, translated
 
 BASE = "base"
 NAME = re.compile(r"[a-z0-9_]{1,32}")
 
-# The usual French scale, for a match that needs points under rules that count none.
-FRENCH_POINTS = {"JK": 50, "8": 32, "A": 20, "K": 10, "Q": 10, "J": 10} | {str(n): n for n in (2, 3, 4, 5, 6, 7, 9, 10)}
+# The usual French scale, for a match that needs points when neither its rules nor its preset give any.
+FACE_VALUES = {JOKER: 50, "A": 20, "K": 10, "Q": 10, "J": 10} | {str(n): n for n in range(2, 11)}
+WILD_POINTS = 32
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,21 @@ class Preset:
     name: str
     title: Text
     rules: Ruleset
+    match_points: dict[str, object] | None = None
+
+    def with_points(self, rules: Ruleset) -> Ruleset:
+        """These rules, which are the preset's or a variation of them, for a match that counts points."""
+        if rules.points is not None:
+            return rules
+        if self.match_points is None:
+            scale = _french_scale(rules)
+        else:
+            scale = ({JOKER: FACE_VALUES[JOKER]} if JOKER in rules.pack else {}) | self.match_points
+        return Ruleset.parse(rules.options | {"points": scale})
+
+    @cached_property
+    def match_rules(self) -> Ruleset:
+        return self.with_points(self.rules)
 
 
 def load_presets(extra_folder: Path | None = None) -> dict[str, Preset]:
@@ -54,13 +74,22 @@ def resolve(presets: Mapping[str, Preset], asked: Mapping[str, Any]) -> tuple[st
     return preset.name, Ruleset.parse(preset.rules.options | options) if options else preset.rules
 
 
-def are_house_rules(presets: Mapping[str, Preset], name: str, rules: Ruleset) -> bool:
-    """Whether they differ from what the preset that they name has now."""
-    return name not in presets or presets[name].rules.options != rules.options
+def are_house_rules(presets: Mapping[str, Preset], terms: Terms) -> bool:
+    """Whether they differ from what the preset that they name has now. The scale that a match adds is no difference."""
+    preset, options = presets.get(terms.preset), terms.rules.options
+    if preset is None:
+        return True
+    return options != preset.rules.options and not (terms.match and options == preset.match_rules.options)
 
 
-def with_points(rules: Ruleset) -> Ruleset:
-    return rules if rules.points is not None else Ruleset.parse(rules.options | {"points": FRENCH_POINTS})
+def _french_scale(rules: Ruleset) -> dict[str, object]:
+    scale: dict[str, object] = dict(FACE_VALUES)
+    for name, effect in as_object(rules.options["effects"]).items():  # a rank, or an exact card that overrides its rank
+        if effect.get("wild") and name != JOKER:
+            scale[name] = WILD_POINTS
+        elif any(RANK_OF[card] == RANK_OF.get(name) for card in rules.wild_cards):
+            scale[name] = FACE_VALUES[RANK_OF[name]]
+    return scale
 
 
 def _read(path: Path, base: Options) -> Preset:
@@ -69,12 +98,13 @@ def _read(path: Path, base: Options) -> Preset:
         if not NAME.fullmatch(name):
             raise BadValue(message("name the file with up to 32 letters, digits or _"))
         content = jsontext.parse(path.read_bytes())
-        if not isinstance(content, dict) or content.keys() - {"title"} != {"options"}:
-            raise BadValue(message('a preset has "options", and may have "title"'))
+        if not isinstance(content, dict) or content.keys() - {"title", "match_points"} != {"options"}:
+            raise BadValue(message('a preset has "options", and may have "title" and "match_points"'))
         titles = _titles(content.get("title"), name)
         if not isinstance(content["options"], dict):
             raise BadValue(message("must be an object"), "options")
-        return Preset(name, titles, Ruleset.parse(base | content["options"]))
+        match_points = read_field("match_points", OPTIONS["points"], content.get("match_points"))
+        return Preset(name, titles, Ruleset.parse(base | content["options"]), match_points)
     except BadValue as error:
         raise BadValue(about(path, error.with_fields)) from None
 

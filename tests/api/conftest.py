@@ -3,7 +3,14 @@ from types import SimpleNamespace
 import pytest
 
 from huit.limits import allowances, costs
+from tests.harness.evening import Evening
 from tests.harness.in_process import InProcess
+
+
+@pytest.fixture
+def evening(database, new_database, tmp_path):
+    with Evening(tmp_path, new_database(database)) as running:
+        yield running
 
 
 @pytest.fixture

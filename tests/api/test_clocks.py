@@ -20,13 +20,13 @@ def moves(entries):
     return [(entry["body"]["actor"], entry["body"]["seat"], entry["body"]["action"]["type"]) for entry in entries]
 
 
-def test_with_no_request_the_clock_ends_each_turn_once_and_resigns_the_third(client, pair):
+def test_with_no_request_the_clock_ends_each_turn_once_and_aborts_a_game_that_nobody_plays(client, pair):
     table = client.create(position=POSITION, turn_seconds=1)
     assert times.from_text(table.created["game"]["deadline"]) == times.from_text(table.log()[0]["body"]["at"]) + 1000
     entries = Stream(pair[1].port, f"{table.path}/stream").rest()
     turns = [("clock", seat, kind) for seat in (0, 1, 0, 1) for kind in ("draw", "pass")]
-    assert moves(entries[1:]) == [*turns, ("clock", 0, "resign")]
-    assert (table.view()["winners"], table.view()["deadline"]) == ([1], None)
+    assert moves(entries[1:]) == [*turns, ("clock", None, "abort")]
+    assert [table.view()[name] for name in ("status", "winners", "deadline")] == ["aborted", [], None]
     assert verify_game(table.record()).verdict == "valid"
 
 

@@ -84,7 +84,8 @@ def test_bots_in_abandoned_games_are_charged_to_the_creator_and_other_clocks_go_
         return counting.sql("SELECT seq FROM games WHERE id = :id", id=table.id)[0][0]
 
     careless, honest = counting.client(source="127.0.0.8"), counting.client(source="127.0.0.9")
-    abandoned = careless.create(ONE_PERSON, rules=UNWINNABLE, position=BOTS_POSITION, turn_seconds=1)
+    abandoned = careless.create(ONE_PERSON, rules=UNWINNABLE, position=BOTS_POSITION).play(1)
+    careless.post(f"{abandoned.path}/clock", {"turn_seconds": 1}, counting.api_key("arbiter")).ok()
     until(lambda: seq_of(abandoned) > 500, what="the bots")
     refused = careless.post("/v1/games", {"seats": ONE_PERSON})
     assert (refused.problem, "Bots are making" in refused.json["detail"]) == ((429, "rate_limited"), True)

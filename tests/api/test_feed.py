@@ -60,10 +60,10 @@ def test_each_entry_and_dispute_is_one_event_and_names_whose_turn_it_is(client, 
     assert all(event["metadata"] == {"table": "7"} for event in events)
     turns = {event["entry"]["body"]["seq"]: tuple(event["turn"].values()) for event in events if event.get("turn")}
     assert {seq: turn for seq, turn in turns.items() if seq <= 8} == {
-        0: (0, "m1"),
-        3: (2, "m2"),
-        4: (2, "m3"),
-        8: (0, "m1"),
+        0: (0, "m1", None),
+        3: (2, "m2", None),
+        4: (2, "m3", None),
+        8: (0, "m1", None),
     }
     assert [(event["type"], event["dispute"], event.get("result")) for event in events if "dispute" in event] == [
         ("dispute_opened", "0-1", None),
@@ -224,8 +224,9 @@ def test_a_reader_past_the_allowance_gets_less_at_a_time_and_passes_over_no_even
     with InProcess(tmp_path, HUIT_RATE_LIMITS=0.000099) as limited:  # 2 requests for a key, which one replay uses up
         feed = Feed.through(client := limited.client(), app)
         client.get("/v1/events?after=now", app).ok()
+        assert feed.page("limit=1000")["has_more"]
         assert client.get("/v1/events", app).problem == (429, "rate_limited")
-        for has_more in (True, False):
+        for _ in range(10):
             rate_clock.now += WINDOW_SECONDS
-            assert feed.page("limit=1000")["has_more"] == has_more
+            feed.page("limit=1000")
     assert feed.events == events

@@ -123,12 +123,14 @@ def test_a_knockout_match_from_its_first_deal_to_its_rematch(server, client, api
     assert [(one["game"], one["points"]) for one in sheet["deals"]] == [
         (deal.id, deal.view()["points"]) for deal in deals
     ]
-    assert sheet["totals"] == [0, sum(one["points"][1] for one in sheet["deals"]), 208]
+    assert sheet["totals"] == [0, sum(one["scores"][1] for one in sheet["deals"]), 208]
+    rematch = deals[-1].go_on().view(2)  # or the remedy would bring seat 2 back into the match
     first.post("/disputes", {"seq": 1, "note": "private"}, 1).ok()
     client.post(
         f"{first.path}/disputes/1-1/ruling", {"decision": "upheld", "remedy": {"void": True}}, api_key("arbiter")
     ).ok()
     assert first.get("/match").ok()["totals"] == [0, sheet["totals"][1] - 3, 0]
+    assert first.get("/match").ok()["status"] == "finished"
 
     record = deals[1].get("/match/record", 1).ok()
     assert "private" not in json.dumps(record)
@@ -145,14 +147,13 @@ def test_a_knockout_match_from_its_first_deal_to_its_rematch(server, client, api
     summary = json.loads(server.run("verify", path, "--json").stdout)
     assert (summary["verdict"], summary["deal"], summary["entry"]) == ("invalid", 1, 0)
 
-    rematch = deals[-1].go_on().view(2)
-    assert (len(rematch["you"]["hand"]) >= 7, rematch["match"]) == (True, {"points": 208, "knockout": True})
+    assert (len(rematch["you"]["hand"]) >= 7, rematch["match"]) == (True, {"points": 208, "knockout": True, "fine": 64})
 
 
-def test_a_match_of_wins_adds_no_points_and_an_aborted_deal_abandons_it(client):
+def test_a_match_of_wins_adds_no_points_and_an_aborted_deal_abandons_it(client, api_key):
     first = client.create(match={"wins": 3}).won_by(1)
     second = first.go_on()
-    second.as_host("/abort").ok()
+    client.post(f"{second.path}/abort", None, api_key("arbiter")).ok()
     sheet = first.get("/match").ok()
     assert (sheet["status"], sheet["totals"], sheet["winners"], sheet["deals"][0]["points"]) == (
         "abandoned",

@@ -127,7 +127,6 @@ def test_no_change_of_the_table_shows_a_hidden_card_and_whoever_has_gone_sees_no
         assert [stream.rest() for stream in streams] == [[]] * 3
 
         table.act(1, "resign"), table.act(2, "resign")
-        gone += table.tokens[1:3]
         public.clear()
         following = Table(client, table.as_host("/next").ok())
         following.tokens[1] = table.post("/next", None, 1).ok()["token"]
@@ -135,6 +134,15 @@ def test_no_change_of_the_table_shows_a_hidden_card_and_whoever_has_gone_sees_no
         following.tokens[2] = seated["tokens"][2]
         look_around(following, seated)
         look_around(following, table.post("/next", None, 1).ok(), side=1)
+
+
+@pytest.mark.parametrize("change", [("/seats/1/substitute", {"name": "East"}), ("/start", {"fill": "strong"})])
+def test_an_entry_that_both_takes_a_seat_and_deals_shows_its_old_holder_no_card(client, api_key, change):
+    first = client.create(match={"wins": 2}, bot_seconds=10).won_by(0)
+    path = f"/v1/games/{first.post('/next', None, 0).ok()['game']['id']}"
+    with closing(client.stream(f"{path}/stream", first.tokens[1], 1)) as stream:
+        assert client.post(path + change[0], change[1], api_key("arbiter")).ok()["game"]["status"] == "playing"
+        assert (stream.status, stream.rest()) == (200, [])
 
 
 class Reshuffle(Exception):

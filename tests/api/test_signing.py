@@ -205,12 +205,14 @@ def test_an_app_that_seats_everyone_does_not_end_their_signing(client, api_key, 
     first = signing(client, token=api_key("app"), match={"wins": 2})
     first.act(1, "resign").ok()
     second = Table(client, client.post(f"{first.path}/next", None, api_key("app")).ok())
-    assert second.log()[1]["body"]["action"] == {
-        "type": "seat_all",
-        "by": "app",
-        "public_keys": [NORTH.public_key, None],
-    }
+    assert [seat["public_key"] for seat in second.view()["seats"]] == [NORTH.public_key, None]
     assert first.post("/next", {"public_key": NORTH.public_key}, 0).ok()["token"] == second.tokens[0]
     assert second.act(0, "resign").problem == (403, "signature_required")
     NORTH.act(second, 0, "resign").ok()
     assert huit.verify(second.get("/match/record").ok(), seat_keys={0: NORTH.public_key}).signed_throughout == [0]
+    rematch = Table(client, client.post(f"{second.path}/next", None, api_key("app")).ok())
+    assert rematch.log()[1]["body"]["action"] == {
+        "type": "seat_all",
+        "by": "app",
+        "public_keys": [NORTH.public_key, None],
+    }

@@ -123,7 +123,7 @@ def test_any_other_file_is_not_a_record_and_says_why(saved, tmp_path):
         (GOLDEN.read_bytes().replace(b'"seat":0,', b'"seat":1,"seat":0,', 1), "twice"),
         ({"entries": RECORD["entries"], "has_more": False}, '"format"'),
         ({"code": "game_not_found", "detail": ""}, "error from the server"),
-        (RECORD | {"format": 3}, "format 3"),
+        (RECORD | {"format": 4}, "format 4"),
         ({"format": 2, "deals": []}, "match/record"),
         ({"format": 2, "deals": [RECORD, []]}, "deal 2"),
         (RECORD | {"entries": []}, "no entries"),

@@ -26,7 +26,7 @@ def test_a_match_is_purged_whole_or_not_at_all_and_its_columns_are_rebuilt(tmp_p
         for table in (over[0], disputed[0]):
             table.post("/disputes", {"seq": 0}, 0).ok()
         client.post(
-            f"{over[0].path}/disputes/0-1/ruling", {"decision": "upheld", "remedy": {"void": True}}, arbiter
+            f"{over[0].path}/disputes/0-1/ruling", {"decision": "upheld", "remedy": {"points": [0, 9]}}, arbiter
         ).ok()
 
         sheet = over[1].get("/match").ok()

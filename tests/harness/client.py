@@ -6,6 +6,7 @@ import select
 import uuid
 from typing import Any, NamedTuple
 
+from huit.record.verify.match import verify_match
 from huit.rules.cards import RANKS
 from tests.harness.contract import check_answer
 
@@ -142,6 +143,30 @@ class Table:
         following = Table(self.client, self.as_host("/next").ok())
         following.tokens = [answer and answer["token"] for answer in seated]
         return following
+
+    def following(self):
+        """The next game, which somebody has asked for, with the tokens of this one."""
+        game = self.client.get(f"/v1/games/{self.view()['next']}").ok()
+        following = Table(self.client, self.created | {"game": game})
+        following.tokens = self.tokens
+        return following
+
+    def sheet(self, *names):
+        sheet = self.get("/match").ok()
+        return [sheet[name] for name in names] if names else sheet
+
+    def rule(self, arbiter, remedy):
+        """With no complaint from a player."""
+        dispute = self.client.post(f"{self.path}/disputes", {"seq": 0}, arbiter).ok()["id"]
+        ruling = {"decision": "upheld", "remedy": remedy}
+        return self.client.post(f"{self.path}/disputes/{dispute}/ruling", ruling, arbiter)
+
+    def verified(self):
+        """The verdict on its match's record, whose sheet must be the server's once the match is over."""
+        report = verify_match(self.get("/match/record").ok())
+        assert report.overall.verdict != "valid" or report.sheet == self.sheet()
+        assert report.overall.verdict != "invalid", report.overall.why.en
+        return report.overall.verdict
 
     def won_by(self, winner):
         """All the others resign."""

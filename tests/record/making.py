@@ -10,7 +10,7 @@ from huit.record.findings import finding_facts, refusal_facts, refusal_format
 from huit.record.formalities import Formality, Move
 from huit.record.game import Game
 from huit.record.log import advance
-from huit.record.matches import next_terms
+from huit.record.matches import Deal, match_status, next_deal_terms, rematch_terms
 from huit.record.remedies import remedied_rulings, ruling_format
 from huit.record.seal import Signer, canonical, digest
 from huit.record.terms import Terms
@@ -40,7 +40,7 @@ class Scribe:
         rules = rules or PRESETS["base"].rules
         terms = Terms(rules, "base", len(seats) - 1, seats, turn_seconds, bool(sandbox), by, match)
         terms = terms._replace(public_keys=tuple(pen and pen.public_key for pen in pens))
-        self.at = START
+        self.at, self.earlier = START, []
         self.create("0123456789abcdef01234567", terms, {"seed": seed, **sandbox})
 
     def create(self, game_id, terms, secret):
@@ -48,10 +48,23 @@ class Scribe:
         self.entries, self.refusals, self.disputes, self.history = [], [], [], []
         self.add("host", None, Formality("create"))
 
-    def successor(self, **forged_terms):
+    @property
+    def deals(self):
+        return [Deal(scribe.game, remedied_rulings(scribe.disputes)) for scribe in (*self.earlier, self)]
+
+    @property
+    def goes_on(self):
+        return bool(self.game.terms.match) and match_status(self.deals) == "playing"
+
+    def successor(self, in_format=3, **forged_terms):
         """The next game, which waits for its people."""
         following, seed = copy.copy(self), digest(self.game.head.encode())
-        following.create(seed[:24], next_terms(self.game)._replace(**forged_terms), {"seed": seed})
+        terms = next_deal_terms(self.deals) if self.goes_on else rematch_terms(self.game)
+        if in_format == 2:
+            so_far = terms.so_far and {name: terms.so_far[name] for name in ("first", "deals", "totals")}
+            terms = terms._replace(match=self.game.terms.match, so_far=so_far, public_keys=())
+        following.earlier = [*self.earlier, self] if self.goes_on else []
+        following.create(seed[:24], terms._replace(**forged_terms), {"seed": seed})
         return following
 
     def seat_everyone(self):
@@ -59,7 +72,7 @@ class Scribe:
             self.add("player", seat, Formality("join"))
         return self
 
-    def dispute(self, seat, subject, remedy=None, **forged_facts):
+    def dispute(self, seat, subject, remedy=None, in_format=3, **forged_facts):
         """One that an arbiter upholds."""
         name, at = f"{seat}-{len(self.disputes) + 1}", times.to_text(self.at)
         facts = finding_facts(self.history, seat, subject) | {"dispute": name, "at": at}
@@ -68,14 +81,16 @@ class Scribe:
         ruled |= {"decision": "upheld"}
         if remedy:
             ruled |= {"remedy": remedy, "remedy_number": len(remedied_rulings(self.disputes)) + 1}
-        ruling = SIGNER.seal("ruling", ruled | forged_facts, ruling_format(ruled))
+        ruling = SIGNER.seal(
+            "ruling", ruled | forged_facts, ruling_format(remedy, in_format == 3 and bool(self.game.terms.match))
+        )
         about = {"id": name, "game": self.game.id, "seat": seat, "status": "closed", "opened_at": at}
         self.disputes.append(about | {"finding": finding, "ruling": ruling})
         return self
 
     def add(self, actor, seat, action, proof=None):
         """A player who has a key signs, unless a proof is given."""
-        if actor == "player" and action.type not in ("join", "leave", "replace_token"):
+        if actor == "player" and action.type not in ("join", "leave", "replace_token", "start"):
             proof = proof or self.proof(seat, action)
         step = advance(self.game, Move(actor, seat, action), self.at, SIGNER.key_id, proof)
         self.entries.append({"body": step.body, "hash": step.hash, "signature": SIGNER.sign("entry", step.hash)})

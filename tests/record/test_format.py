@@ -84,7 +84,7 @@ def test_a_game_under_random_rules_verifies_and_survives_its_snapshot(seed):
     for _ in range(40):
         game = scribe.play(chance, 8).game
         terms = canonical(game.terms.action()).decode()
-        assert read_snapshot(game.id, terms, json.dumps(game.secret), write_snapshot(game)) == game
+        assert read_snapshot(game.id, terms, json.dumps(game.secret), game.created_at, write_snapshot(game)) == game
         if not game.ended and chance.random() < 0.2:
             assert scribe.time_out()
     assert verify_game(scribe.finish_by_resigning().record()).verdict == "valid"

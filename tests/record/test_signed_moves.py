@@ -197,7 +197,7 @@ def test_a_signed_game_with_a_clock_verifies_and_survives_its_snapshot(seed):
     scribe = Scribe(("named",) * 3, seed=chance.randbytes(32).hex(), turn_seconds=30, pens=(NORTH, None, SOUTH))
     while not (game := scribe.play(chance, 8).game).ended:
         terms = canonical(game.terms.action()).decode()
-        assert read_snapshot(game.id, terms, json.dumps(game.secret), write_snapshot(game)) == game
+        assert read_snapshot(game.id, terms, json.dumps(game.secret), game.created_at, write_snapshot(game)) == game
         if chance.random() < 0.3:
             scribe.time_out()
     assert huit.verify(scribe.record(), seat_keys=PINNED).signed_throughout == [0, 2]

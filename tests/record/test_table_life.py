@@ -10,21 +10,20 @@ from random import Random
 import pytest
 
 from huit.bots import BOTS
-from huit.presets import with_points
 from huit.record.formalities import Formality, done_by
 from huit.record.log import advance
-from huit.record.matches import is_followed_by_a_deal
 from huit.record.seal import canonical
+from huit.record.terms import with_fine
 from huit.record.verify.game import highest_format
 from huit.record.verify.match import verify_match
 from huit.rules.actions import CARTE, DRAW, RESIGN, Action
 from huit.rules.refusals import Refusal, Refused
 from huit.storage.saved_game import read_snapshot, write_snapshot
 from huit.text import BadValue
-from tests.record.making import Scribe
+from tests.record.making import PRESETS, Scribe
 from tests.rules.generators import random_table
 
-GOALS = [{"deals": 3}, {"wins": 2}, {"points": 60}, {"points": 60, "knockout": True}]
+GOALS = [{"deals": 3}, {"wins": 2}, {"points": 300}, {"points": 90, "fine": 5, "knockout": True}]
 OFFICIALS = ("app", "arbiter")
 OF_A_SEAT = [
     Formality("join", "ab"),
@@ -32,10 +31,12 @@ OF_A_SEAT = [
     Formality("replace_token"),
     Formality("substitute"),
     Formality("substitute", bot="strong"),
+    Formality("forfeit"),
 ]
 OF_THE_TABLE = [
     Formality("start"),
     Formality("start", fill="random"),
+    Formality("start", everyone=True),
     Formality("seat_all"),
     Formality("set_clock"),
     Formality("set_clock", turn_seconds=20),
@@ -45,25 +46,38 @@ OF_THE_TABLE = [
 class Model:
     """Each seat is `open`, `awaited`, `person`, `bot` or `vacant`."""
 
-    def __init__(self, seats):
-        self.seats, self.resigned = seats, set()
+    def __init__(self, seats, is_later=False, watching=()):
+        """`watching` are the vacant seats that have a person still."""
+        self.seats, self.is_later, self.watching = seats, is_later, set(watching)
+        self.resigned, self.forfeited = set(), set()
 
     @property
     def is_dealt(self):
-        return not {"open", "awaited"} & set(self.seats)
+        return not {"open", "awaited"} & set(self.seats) and not self.is_a_walkover
+
+    @property
+    def is_a_walkover(self):
+        return len(self.seats) - self.seats.count("vacant") == 1
 
     def allows(self, who, seat, action):
         state = None if seat is None else self.seats[seat]
-        own = who == "seat" and state == "person"
+        own = who == "seat" and state in ("person", "awaited")
+        is_in = (self.is_dealt or self.is_later) and state != "vacant"
         match action.type:
             case "join":
                 return who == "seat" and state in ("open", "awaited")
             case "leave":
-                return not self.is_dealt and state in ("person", "bot", "awaited") and (own or who != "seat")
+                return not (self.is_dealt or self.is_later) and state in ("person", "bot") and (own or who != "seat")
             case "replace_token":
-                return state == "person" and who != "host"
+                return (state in ("person", "awaited") or seat in self.watching) and who != "host"
             case "substitute":
-                return self.is_dealt and state != "vacant" and seat not in self.resigned and (own or who in OFFICIALS)
+                return is_in and seat not in self.resigned and (own or who in OFFICIALS)
+            case "forfeit":
+                return is_in and seat not in self.forfeited and (own or who in OFFICIALS)
+            case "start" if action.everyone:
+                return self.is_later and not self.is_dealt and who in OFFICIALS
+            case "start" if self.is_later and not (action.fill and who in OFFICIALS):
+                return False
             case "start":
                 players = [one for one in self.seats if one in ("person", "bot") or (action.fill and one != "vacant")]
                 return not self.is_dealt and who != "seat" and len(players) > 1 and "person" in players
@@ -72,9 +86,16 @@ class Model:
         return self.is_dealt and who in OFFICIALS
 
     def follow(self, seat, action):
-        if action.type == "start":
+        if action.type == "forfeit":
+            self.forfeited.add(seat)
+            if not self.is_dealt:
+                self.watching |= {seat} if self.seats[seat] != "bot" else set()
+                self.seats[seat] = "vacant"
+        elif action.type == "replace_token":
+            pass
+        elif action.type == "start" and not action.everyone:
             self.seats = [("bot" if action.fill else "vacant") if s in ("open", "awaited") else s for s in self.seats]
-        elif action.type == "seat_all":
+        elif action.type in ("seat_all", "start"):
             self.seats = ["person" if state == "awaited" else state for state in self.seats]
         elif seat is not None:
             self.seats[seat] = "open" if action.type == "leave" else "bot" if action.bot else "person"
@@ -99,14 +120,23 @@ def try_every_formality(scribe, model):
 def check(scribe, model):
     game, view = scribe.game, scribe.game.view(None)
     assert (
-        read_snapshot(game.id, canonical(game.terms.action()).decode(), json.dumps(game.secret), write_snapshot(game))
+        read_snapshot(
+            game.id,
+            canonical(game.terms.action()).decode(),
+            json.dumps(game.secret),
+            game.created_at,
+            write_snapshot(game),
+        )
         == game
     )
     assert game.format == highest_format(scribe.entries, [])
     assert [seat["vacant"] for seat in view["seats"]] == [state == "vacant" for state in model.seats]
-    assert [seat["open"] for seat in view["seats"]] == [state in ("open", "awaited") for state in model.seats]
+    assert [seat["open"] for seat in view["seats"]] == [
+        state in ("open", "awaited") and not game.ended for state in model.seats
+    ]
     assert {seat["seat"] for seat in view["seats"] if seat["resigned"]} == model.resigned
-    assert (game.deadline is not None) == (game.status == "playing" and game.turn_seconds is not None)
+    if not (model.is_later and game.status == "waiting"):
+        assert (game.deadline is not None) == (game.status == "playing" and game.turn_seconds is not None)
     assert (game.position is not None) == model.is_dealt
     if not (position := game.position):
         return
@@ -116,7 +146,8 @@ def check(scribe, model):
         assert seat not in (position.turn, *position.winners)
         assert game.view(seat)["you"] == {"seat": seat, "hand": [], "legal_actions": []}
         assert not any(
-            event.get("seat") == seat and event["type"] != "vacated" for event in scribe.entries[-1]["body"]["events"]
+            event.get("seat") == seat and event["type"] not in ("vacated", "forfeited", "token_replaced")
+            for event in scribe.entries[-1]["body"]["events"]
         )
         for action in (DRAW, CARTE, RESIGN) if not game.ended else ():
             assert game.judge(seat, action) == Refusal.VACANT
@@ -128,7 +159,8 @@ def live_one_game(chance, scribe, model, done):
     while not scribe.game.ended:
         game, accepted = scribe.game, try_every_formality(scribe, model)
         if not model.is_dealt or chance.random() < 0.25:
-            kind = chance.choice(sorted({move.action.type for move in accepted}))
+            kinds = {move.action.type for move in accepted} - {"forfeit" if chance.random() < 0.8 else None}
+            kind = chance.choice(sorted(kinds))
             move = chance.choice([move for move in accepted if move.action.type == kind])
             scribe.add(*move)
             model.follow(move.seat, move.action)
@@ -139,7 +171,8 @@ def live_one_game(chance, scribe, model, done):
             turn = game.position.turn
             choice = Action(**BOTS["strong"](game.terms.rules, game.view(turn), chance))
             scribe.add("bot" if model.seats[turn] == "bot" else "player", turn, RESIGN if game.seq > 20 else choice)
-        model.resigned = {one["body"]["seat"] for one in scribe.entries if one["body"]["action"]["type"] == "resign"}
+        events = [event for entry in scribe.entries for event in entry["body"]["events"]]
+        model.resigned = {event["seat"] for event in events if event["type"] == "resigned"}
         check(scribe, model)
 
 
@@ -147,18 +180,22 @@ def live_a_match(seed, done):
     chance = Random(seed)
     rules, players = random_table(chance)
     kinds = ("open", *chance.choices(("named", "open", "bot"), k=players - 1))
-    scribe = Scribe(kinds, with_points(rules), chance.randbytes(32).hex(), 30, "app", GOALS[seed % len(GOALS)])
+    rules = PRESETS["base"].with_points(rules)
+    scribe = Scribe(kinds, rules, chance.randbytes(32).hex(), 30, "app", with_fine(GOALS[seed % len(GOALS)], rules))
     model, deals = Model([{"named": "person"}.get(kind, kind) for kind in kinds]), []
     while len(deals) < 6:
         live_one_game(chance, scribe, model, done)
         deals.append(scribe.record())
-        if not is_followed_by_a_deal(scribe.game):
+        if not scribe.goes_on:
             break
         scribe = scribe.successor()
         out = scribe.game.terms.knocked_out
         done["knockout"] += bool(out)
-        model = Model(["vacant" if n in out else {"person": "awaited"}.get(s, s) for n, s in enumerate(model.seats)])
-    report = verify_match({"format": 2, "deals": deals})
+        out = {*out, *model.forfeited}
+        watching = model.watching | {seat for seat in out if model.seats[seat] == "person"}
+        seats = ["vacant" if n in out else {"person": "awaited"}.get(s, s) for n, s in enumerate(model.seats)]
+        model = Model(seats, True, watching)
+    report = verify_match({"format": 3, "deals": deals})
     assert [deal.verdict for deal in report.deals] == ["valid"] * len(deals)
     assert (report.overall.verdict == "valid") == (len(deals) < 6 or scribe.game.ended)
 

@@ -126,7 +126,7 @@ def test_an_entry_0_that_no_server_would_write_is_invalid(options, change, why):
 
 def test_a_later_format_or_engine_is_not_a_record():
     later = sealed_again(edited(GOLDEN["base"], (*CREATION, "engine"), lambda _: LATEST_ENGINE + 1))
-    for record, cause in [(later, f"engine {LATEST_ENGINE + 1}"), ({"format": 3, "games": []}, "format 3")]:
+    for record, cause in [(later, f"engine {LATEST_ENGINE + 1}"), ({"format": 4, "games": []}, "format 4")]:
         report = verify_game(record)
         assert (report.verdict, cause in report.why.en) == ("not_a_record", True)
 

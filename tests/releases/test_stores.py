@@ -183,6 +183,8 @@ def assert_every_game_is_whole(store):
         assert holds(record | {"entries": record["entries"][: last["seq"] + 1]}, then["record"]), name
         for seat, view in enumerate(then["views"]):
             if view:
+                if view["match"]:  # the scale of points that a match adds used to count as house rules
+                    view = view | {"house_rules": view["house_rules"] and table.view()["house_rules"]}
                 assert holds(table.get(f"/states/{last['seq']}", seat).ok(), view), name
                 assert last["deadline"] or holds(table.view(seat), view), name
     assert statuses == {"waiting", "playing", "finished", "aborted"}

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from huit.api.pages import network_address
-from huit.record.clock import TIMEOUTS_TO_RESIGN
+from huit.record.game import MAX_TIMEOUTS
 from tests.harness.client import ENDLESS
 from tests.harness.server import Server
 
@@ -25,7 +25,7 @@ def test_friends_come_and_go_and_the_host_starts_with_those_who_are_there(phone,
     link = north.invite("North", players=4)
     expect(north("#start")).to_be_hidden()
     expect(east.go(link)("#join-terms")).to_contain_text("A turn lasts 1 min. After that the clock plays for you")
-    expect(east("#join-terms")).to_contain_text(f"{TIMEOUTS_TO_RESIGN} times in a row")
+    expect(east("#join-terms")).to_contain_text(f"{MAX_TIMEOUTS} times in a row")
     east.join(link, "East\t")
     expect(east.go("/").go(link)("#roster")).to_contain_text("Eastyou")  # back in the same seat
     south.join(link, "South")

@@ -123,7 +123,10 @@ def test_an_edited_file_is_shown_wrong_at_its_entry(visit, finished):
     )
     shows(signed_again(record, lambda bodies: bodies[1]["events"][0].update(card="AH")), "Entry 1 is wrong: its events")
     shows(signed_again(record, lambda bodies: bodies[2]["events"][0].update(count=9)), "Entry 2 is wrong: its cards")
-    shows(signed_again(record, lambda bodies: bodies[3].update(events=[7])), "Entry 3 is wrong: it is not in format")
+    shows(
+        signed_again(record, lambda bodies: bodies[3].update(events=[7])),
+        "Entry 3 is wrong: it is in none of the formats",
+    )
 
 
 def test_a_dropped_file_from_elsewhere_shows_its_hands_and_says_where_its_keys_came_from(visit, finished):
@@ -156,7 +159,7 @@ def test_a_file_saved_again_is_read_and_anything_else_is_explained(visit, finish
         (b'{"huit_export": 1}\n{"games": 0}\n', "it is an export"),
         (b"[]", "it holds something other"),
         (finished.view(), "it holds something other"),
-        (reordered | {"format": 3}, "it is in format 3"),
+        (reordered | {"format": 4}, "it is in format 4"),
         ({"format": 2, "deals": []}, "it holds something other"),
     ):
         reader.choose_file(content)

@@ -43,6 +43,7 @@ class Caller(NamedTuple):
     key_id: str | None = None
     holder_id: str | None = None  # the same for a key and those that replace it
     held_since: int = 0  # the entry at which this person was given the seat, if somebody had it before
+    only_app: str | None = None  # for an arbiter of one app's games
 
     @property
     def scope(self) -> str:
@@ -53,6 +54,11 @@ class Caller(NamedTuple):
     @property
     def app_id(self) -> str | None:
         return self.holder_id if self.role == "app" else None
+
+    @property
+    def confined_to(self) -> str | None:
+        """The app whose games alone this key is for."""
+        return self.app_id or self.only_app
 
     @property
     def own_seat(self) -> int:
@@ -101,6 +107,11 @@ class Credentials:
     def ticket(self, saved: SavedGame, seat: int, expires: int) -> str:
         return self._issue("ticket", saved, seat, saved.game.generations[seat], expires)
 
+    def again(self, holder: Caller) -> str:
+        """The seat's token that has these claims."""
+        numbers = [holder.seat, holder.generation, *[holder.held_since] * bool(holder.held_since)]
+        return self._sign(".".join(["seat", f"{holder.game_id}.{holder.born:x}", *map(str, numbers)]))
+
     def extend(self, holder: Caller, expires: int) -> str:
         """The holder's ticket or return ticket, with another expiry."""
         game = f"{holder.game_id}.{holder.born:x}"
@@ -124,7 +135,7 @@ class Credentials:
         key = self._keys.api_key(key_id) if (key_id := api_key_id(bearer)) else None
         if key and key.revoked_at is None and hmac.compare_digest(key.hash, digest(bearer.encode())):
             self._live_hashes.add(key.hash)
-            return Caller(key.role, key_id=key.id, holder_id=key.holder_id)
+            return Caller(key.role, key_id=key.id, holder_id=key.holder_id, only_app=key.only_app)
         raise bad_token()
 
     def was_live_lately(self, key: str) -> bool:
@@ -139,12 +150,14 @@ class Credentials:
         key = self._keys.api_key(key_id)
         return key is None or key.revoked_at is not None
 
-    def create_api_key(self, role: KeyRole, label: str | None, holder_id: str | None = None) -> tuple[str, str]:
+    def create_api_key(
+        self, role: KeyRole, label: str | None, holder_id: str | None = None, only_app: str | None = None
+    ) -> tuple[str, str]:
         """The key's id, and the key itself, which cannot be had again. By default it is for a new holder."""
         key_id = secrets.token_hex(6)
         key = f"huit_{key_id}_{secrets.token_hex(24)}"
         self._keys.add_api_key(
-            ApiKey(key_id, role, label, digest(key.encode()), times.now(), None, holder_id or key_id)
+            ApiKey(key_id, role, label, digest(key.encode()), times.now(), None, holder_id or key_id, only_app)
         )
         return key_id, key
 

@@ -8,13 +8,14 @@ from huit.access.credentials import Caller, Role
 from huit.problems import Problem, bad_token
 from huit.record.formalities import (
     MAY_ABORT,
-    MAY_ABORT_BEFORE_PLAY,
+    MAY_FORFEIT_ANYONE,
     MAY_OPEN_ANY_SEAT,
     MAY_REPLACE_ANY_TOKEN,
     MAY_SET_CLOCK,
     MAY_START,
     MAY_SUBSTITUTE_ANYONE,
     OFFICIALS,
+    RUNS_THE_LOBBY,
 )
 from huit.record.game import Game
 from huit.storage.saved_game import SavedGame
@@ -38,7 +39,9 @@ class Permission:
 
     always: Roles = ()
     own_seat: Roles = ()  # for the caller's own seat
-    before_play: Roles = ()  # until the first ply
+    with_a_lobby: Roles = ()  # in any game but a match's later deal
+    before_play: Roles = ()  # in those same games, until the first ply
+    after_another: Roles = ()  # in a rematch or a later deal
     once_ended: Roles = ()
     locally: Roles = ()  # from the server's own machine
     if_creation_is_open: Roles = ()  # by the operator's setting
@@ -47,8 +50,8 @@ class Permission:
     @cached_property
     def roles(self) -> Roles:
         """Those that may in some case."""
-        cases = (self.own_seat, self.before_play, self.always, self.once_ended, self.locally, self.if_creation_is_open)
-        return tuple(dict.fromkeys(role for case in cases for role in case))
+        in_a_game = self.own_seat + self.with_a_lobby + self.before_play + self.after_another + self.once_ended
+        return tuple(dict.fromkeys(in_a_game + self.always + self.locally + self.if_creation_is_open))
 
 
 PUBLIC = Permission(always=EVERYONE)  # and no credential is even looked at
@@ -72,8 +75,8 @@ SEE_HAND = Permission(
 )
 ABORT = Permission(
     always=MAY_ABORT,
-    before_play=MAY_ABORT_BEFORE_PLAY,
-    once_ended=MAY_ABORT_BEFORE_PLAY,  # only to be told that it is over
+    before_play=RUNS_THE_LOBBY,
+    once_ended=RUNS_THE_LOBBY,  # only to be told that it is over
     otherwise=message("Play has begun, so only an arbiter or the app that made the game may abort it."),
 )
 
@@ -84,9 +87,12 @@ GET_TICKET = Permission(always=("seat",))
 MANAGE_SEAT = Permission(
     always=MAY_REPLACE_ANY_TOKEN, own_seat=("seat",), otherwise=message("This is another player's seat.")
 )
-OPEN_SEAT = Permission(always=MAY_OPEN_ANY_SEAT, own_seat=("seat",), otherwise=MANAGE_SEAT.otherwise)
+OPEN_SEAT = Permission(
+    always=MAY_OPEN_ANY_SEAT, with_a_lobby=RUNS_THE_LOBBY, own_seat=("seat",), otherwise=MANAGE_SEAT.otherwise
+)
 SUBSTITUTE = Permission(always=MAY_SUBSTITUTE_ANYONE, own_seat=("seat",), otherwise=MANAGE_SEAT.otherwise)
-START = Permission(always=MAY_START)
+FORFEIT = Permission(always=MAY_FORFEIT_ANYONE, own_seat=("seat",), otherwise=MANAGE_SEAT.otherwise)
+START = Permission(always=MAY_START, with_a_lobby=RUNS_THE_LOBBY, after_another=("seat",))  # a seat, only at times
 SET_CLOCK = Permission(always=MAY_SET_CLOCK)
 GO_ON = Permission(always=("seat", "host", "app"))  # to the next game, for which each gets a credential like its own
 
@@ -98,7 +104,7 @@ READ_REFUSALS = Permission(
     otherwise=message("While the game goes on, a seat's refusals are for that seat and arbiters."),
 )
 
-OPEN_DISPUTE = Permission(always=("seat",))
+OPEN_DISPUTE = Permission(always=("seat", "arbiter"))
 # A finding holds its opener's view, and the note is theirs.
 READ_DISPUTE = Permission(
     always=("arbiter",), own_seat=("seat",), otherwise=message("A dispute is for its opener and arbiters.")
@@ -127,15 +133,23 @@ def admit(caller: Caller, needs: Permission, saved: SavedGame, seat: int | None)
         raise bad_token()
     if caller.role == "app" and saved.app_id != caller.app_id:
         raise _forbidden(caller, message("This app did not make this game."))
+    if caller.only_app and saved.app_id != caller.only_app:
+        raise _forbidden(caller, message("This arbiter's key is for one app's games, and this is not one of them."))
     require(caller, needs, Case(saved.game, seat))
 
 
 def require(caller: Caller, permission: Permission, case: Case) -> None:
     if may(caller, permission, case):
         return
+    if (
+        caller.role in permission.with_a_lobby + permission.before_play
+        and case.game
+        and case.game.terms.is_a_later_deal
+    ):
+        raise _forbidden(caller, message("After a match's first deal, nobody has a host's rights."))
     if permission.otherwise and caller.role in permission.roles:
         raise _forbidden(caller, permission.otherwise)
-    roles = permission.own_seat + permission.before_play + permission.always
+    roles = permission.own_seat + permission.with_a_lobby + permission.before_play + permission.always
     if needed := [_CREDENTIALS[role] for role in roles if role in _CREDENTIALS]:
         raise _forbidden(caller, message("This needs {what}.", what=listed(needed, either=True)))
     raise _forbidden(caller, message("This is not allowed now."))
@@ -143,10 +157,14 @@ def require(caller: Caller, permission: Permission, case: Case) -> None:
 
 def may(caller: Caller, permission: Permission, case: Case) -> bool:
     role, game = caller.role, case.game
+    if role in permission.always:
+        return True
+    has_a_lobby = game is not None and not game.terms.is_a_later_deal
     return (
-        role in permission.always
-        or (role in permission.own_seat and case.seat in (None, caller.seat))
-        or (role in permission.before_play and game is not None and not game.play_has_begun)
+        (role in permission.own_seat and case.seat in (None, caller.seat))
+        or (role in permission.with_a_lobby and has_a_lobby)
+        or (role in permission.after_another and game is not None and game.terms.previous is not None)
+        or (role in permission.before_play and has_a_lobby and game is not None and not game.play_has_begun)
         or (role in permission.once_ended and game is not None and game.ended)
         or (role in permission.locally and case.is_local)
         or (role in permission.if_creation_is_open and case.creation_is_open)

@@ -97,6 +97,7 @@ class Operation:
         try:
             if self._may_have_to_queue(request):
                 overload.enter(meter)
+            call.ask = referee.across_its_match(call.ask)
             self._check_permission(call)
             response = self._respond(call)
         finally:

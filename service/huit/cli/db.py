@@ -147,11 +147,14 @@ def purge(age: int, unfinished: bool, dry_run: bool) -> None:
 @click.argument("game")
 @click.argument("seat", type=click.IntRange(0, 9))
 def erase(game: str, seat: int) -> None:
-    """Erase the name of a GAME's SEAT, its players, and the notes on its disputes. The record still verifies."""
+    """Erase the name of a GAME's SEAT, its players, and the notes on its disputes.
+
+    It reaches that person's other deals of the match, and the rematches that followed. The records still verify.
+    """
     from huit.access.credentials import OPERATOR
     from huit.access.permissions import MANAGE_SEAT
+    from huit.referee.erasing import erase_name
     from huit.referee.referee import Ask
-    from huit.referee.seats import erase_name
 
     with open_referee() as referee:
         erase_name(referee, Ask(OPERATOR, MANAGE_SEAT, game.strip().lower(), seat))

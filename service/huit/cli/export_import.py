@@ -174,10 +174,12 @@ def tokens(game: str) -> None:
     """Print a GAME's seat tokens, host token and invite, as JSON, to hand out after an import or a lost secret key."""
     with open_referee() as referee:
         saved, issue = _game_named(referee, game), referee.credentials
+        # In a match, an earlier deal's seat tokens may have been replaced.
+        latest = referee.match_of(saved.game).games[-1] if saved.game.terms.match else saved
         seats = range(len(saved.names))
         credentials = {
             "game": saved.game.id,
-            "tokens": [issue.seat_token(saved, seat) if saved.game.has_a_token(seat) else None for seat in seats],
+            "tokens": [issue.seat_token(latest, seat) if latest.game.has_a_token(seat) else None for seat in seats],
             "host_token": issue.host_token(saved),
             "invite": issue.invite(saved) if saved.game.open_seats else None,
         }

@@ -24,10 +24,14 @@ def keys() -> None:
 @keys.command()
 @click.option("--role", required=True, type=click.Choice(ROLES, case_sensitive=False))
 @click.option("--label", "--name", help="A reminder of who holds it.")
-def create(role: "KeyRole", label: str | None) -> None:
+@click.option("--app", help="For an arbiter of one app's games alone: that app's id, or one of its keys.")
+def create(role: "KeyRole", label: str | None, app: str | None) -> None:
     """Issue an API key. It is shown once, alone on standard output."""
-    with open_referee(create=True) as referee:
-        key_id, key = referee.credentials.create_api_key(role, label and printable(label))
+    if app is not None and role != "arbiter":
+        raise click.UsageError("--app goes only with --role arbiter")
+    with open_referee(create=app is None) as referee:
+        only_app = None if app is None else find_app(referee, app)  # an empty one must not give every game
+        key_id, key = referee.credentials.create_api_key(role, label and printable(label), only_app=only_app)
         if referee.store.database.is_sqlite:  # a mistyped folder would get a new database, and a key that works nowhere
             click.echo(f"Using {referee.store.database.label}", err=True)
     click.echo(f"The {role} key {key_id} follows. It is stored hashed, and cannot be shown again.", err=True)
@@ -43,7 +47,7 @@ def replace(key_id: str) -> None:
     """
     with open_referee() as referee:
         old = _find_key(referee, key_id)
-        new_id, key = referee.credentials.create_api_key(old.role, old.label, old.holder_id)
+        new_id, key = referee.credentials.create_api_key(old.role, old.label, old.holder_id, old.only_app)
     reminder = "" if old.revoked_at else f" The old one works until you run `huit keys revoke {old.id}`."
     click.echo(f"The {old.role} key {new_id} follows, and cannot be shown again.{reminder}", err=True)
     click.echo(key)
@@ -55,7 +59,8 @@ def list_keys() -> None:
     with open_referee() as referee:
         for key in referee.store.keys.api_keys():
             state = "active" if key.revoked_at is None else "revoked"
-            label = f"{key.label or ''}{'' if key.holder_id == key.id else f' (holder {key.holder_id})'}".strip()
+            holder = f"(holder {key.holder_id})" if key.holder_id != key.id else None
+            label = " ".join(filter(None, [key.label, holder, key.only_app and f"(only for app {key.only_app})"]))
             click.echo(f"{key.id}  {key.role:7}  {times.to_text(key.created_at)}  {state:7}  {label}".rstrip())
 
 
@@ -151,7 +156,7 @@ def _what_it_needs(referee: "Referee", game_id: str) -> str:
         return "damaged; see `huit db check`"
     if saved is None:
         return "purged meanwhile"
-    if saved.game.open_seats:
+    if saved.game.open_seats and not saved.game.is_between_deals:
         return f"a new invite and tokens, from `huit tokens {game_id}`"
-    seats = ", ".join(str(seat) for seat in saved.game.dealt_in if saved.game.has_person_at(seat))
+    seats = ", ".join(str(seat) for seat in range(len(saved.names)) if saved.game.has_a_token(seat))
     return f"new tokens for seats {seats}" + (f" (app {saved.app_id})" if saved.app_id else "")

@@ -172,7 +172,7 @@ def replay(
 def _told(record: Json, report: Report, seq: int | None, language: Language) -> Iterator[str]:
     narrator, count = Narrator(record, language), len(record["entries"])
     if seq is None:
-        return narrator.story(count if report.entry is None else report.entry, report.steps, report.result)
+        return narrator.story(count if report.entry is None else report.entry, report.steps, report.remedy)
     if seq < len(report.steps):
         return narrator.table(report.steps[seq].game)
     if seq >= count:

@@ -192,7 +192,7 @@ class _Opening:
             next=None,
             created_at=times.to_text(self._created_at),
             updated_at=times.to_text(game.at),
-            house_rules=are_house_rules(_presets(), game.terms.preset, self.rules),
+            house_rules=are_house_rules(_presets(), game.terms),
         )
         return cast(ShownGame, seen)
 

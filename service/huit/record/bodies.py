@@ -13,7 +13,7 @@ Actor = Literal["player", "bot", "clock", "host", "arbiter"]
 Status = Literal["waiting", "playing", "finished", "aborted"]
 SeatKind = Literal["named", "open", "bot"]
 FormalityType = Literal[
-    "create", "join", "abort", "replace_token", "leave", "start", "seat_all", "substitute", "set_clock"
+    "create", "join", "abort", "replace_token", "leave", "start", "seat_all", "substitute", "set_clock", "forfeit"
 ]
 Credential = Literal["seat_token", "invite", "host_token", "app_key", "arbiter_key", "none"]
 RulingDecision = Literal["upheld", "rejected"]
@@ -41,12 +41,15 @@ class Secret(TypedDict):
 
 
 class Goal(TypedDict, total=False):
-    """What a match is played to: one of the three numbers."""
+    """What a match is played to, which is one of the first three numbers, and how it is scored."""
 
     points: int
     knockout: bool
     deals: int
     wins: int
+    # In format 3.
+    fine: int
+    scoring: Literal["losers_pay", "winner_collects"]
 
 
 class Previous(TypedDict):
@@ -55,11 +58,15 @@ class Previous(TypedDict):
 
 
 class SoFar(TypedDict):
-    """A match before this deal, as it was played."""
+    """A match before this deal."""
 
     first: str  # the id of its first deal
     deals: int
     totals: list[int]
+    # In format 3, where the first is always there.
+    ended_at: NotRequired[str]  # when the deal before did
+    remedies: NotRequired[list[int]]  # how many each earlier deal had had when this one was made
+    timed_out: NotRequired[list[int]]  # the seats that the clock resigned in the deal before
 
 
 class Creation(TypedDict):
@@ -81,6 +88,7 @@ class Creation(TypedDict):
     vacant: NotRequired[list[int]]
     knocked_out: NotRequired[list[int]]
     public_keys: NotRequired[list[str | None]]
+    forfeited: NotRequired[list[int]]  # in format 3
 
 
 class FormalityFields(TypedDict):
@@ -92,6 +100,8 @@ class FormalityFields(TypedDict):
     turn_seconds: NotRequired[int]
     public_key: NotRequired[str]
     public_keys: NotRequired[list[str | None]]
+    everyone: NotRequired[bool]
+    returning: NotRequired[bool]
 
 
 LoggedAction = ActionFields | FormalityFields | Creation
@@ -209,13 +219,17 @@ class FindingFacts(Judgement):
 class DatedFinding(FindingFacts):
     dispute: str
     at: str
+    arbiter: NotRequired[str]  # the key of the arbiter who opened the dispute, in format 3
 
 
 class Remedy(TypedDict, total=False):
-    """One or the other."""
+    """A ruling gives one of these. What stands after several rulings may have more."""
 
     void: bool
     winners: list[int]
+    # In format 3.
+    points: list[int]
+    forfeit: list[int]
 
 
 class RulingFacts(TypedDict):

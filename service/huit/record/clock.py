@@ -1,27 +1,54 @@
-"""What the clock does for a seat whose time is up: the least that the rules allow."""
+"""What the clock does once time is up: the least that the rules allow for a seat, or a match's next deal."""
 
-from huit.record.formalities import Move
-from huit.record.game import Game
+from huit import times
+from huit.record.formalities import Formality, Move
+from huit.record.game import MAX_TIMEOUTS, Game
 from huit.rules.actions import DRAW, PASS, RESIGN, Action
 from huit.rules.cards import SUIT_OF
 from huit.rules.legality import judge, legal_actions
 from huit.rules.position import Position
 from huit.rules.ruleset import Ruleset
 
-TIMEOUTS_TO_RESIGN = 3
+TURNS_TO_ADJOURN = 10
+
+LAPSE = Move("clock", None, Formality("abort"))
 
 
 def overdue_move(game: Game, at: int) -> Move | None:
-    """The clock's next move, if the turn's time is up at this instant. A bot is never timed out."""
-    if game.position is None or game.deadline is None or at < game.deadline or game.bot_is_on_turn:
+    """The clock's next move, if the time is up at this instant. A bot is never timed out."""
+    if game.deadline is None or at < game.deadline or game.bot_is_on_turn:
         return None
+    if game.position is None:
+        return _end_the_wait(game)
     seat = game.position.turn
-    return Move("clock", seat, _clock_action(game.terms.rules, game.position, game.timeouts[seat]))
+    if game.timeouts[seat] + 1 < MAX_TIMEOUTS:
+        return Move("clock", seat, _least_action(game.terms.rules, game.position))
+    return LAPSE if _nobody_came(game) else Move("clock", seat, RESIGN)
 
 
-def _clock_action(rules: Ruleset, position: Position, earlier_timeouts: int) -> Action:
-    if earlier_timeouts + 1 >= TIMEOUTS_TO_RESIGN:
-        return RESIGN
+def is_adjourned(game: Game, at: int) -> bool:
+    """Whether it is too late to put a deadline on the others. Or a loser could come back at night and win on time."""
+    so_far = game.terms.so_far
+    ended_at = (so_far and times.from_text(so_far.get("ended_at"))) or game.created_at  # format 2 does not say
+    return at > ended_at + TURNS_TO_ADJOURN * 1000 * (game.turn_seconds or 0)
+
+
+def _end_the_wait(game: Game) -> Move:
+    """Whoever has missed both the end of one deal and the start of the next has gone, unless everyone has."""
+    timed_out = game.terms.so_far.get("timed_out", []) if game.terms.so_far else []
+    gone = [seat for seat in game.awaited if seat in timed_out]
+    if gone and gone != game.dealt_in:
+        return Move("clock", gone[0], Formality("forfeit"))
+    return Move("clock", None, Formality("start", everyone=True))
+
+
+def _nobody_came(game: Game) -> bool:
+    """In a later deal a bot counts as somebody, or its rival could sit out a bad hand and be dealt another."""
+    has_a_bot = any(game.kind_of(seat) == "bot" for seat in game.dealt_in)
+    return game.awaits_a_ply and not (has_a_bot and game.terms.is_a_later_deal)
+
+
+def _least_action(rules: Ruleset, position: Position) -> Action:
     for action in (PASS, DRAW):
         if judge(rules, position, position.turn, action, by_clock=True) is None:
             return action

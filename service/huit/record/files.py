@@ -67,7 +67,11 @@ def parse_record_or_match(data: bytes) -> Json:
     if not is_match(parsed):
         return as_record(parsed)
     check_format(parsed)
-    if parsed.get("format") != 2 or not isinstance(parsed["deals"], list) or not 0 < len(parsed["deals"]) <= MAX_DEALS:
+    if (
+        parsed.get("format") not in (2, 3)
+        or not isinstance(parsed["deals"], list)
+        or not 0 < len(parsed["deals"]) <= MAX_DEALS
+    ):
         raise BadValue(message("a match's record has a format and its deals, and comes from /v1/games/ID/match/record"))
     for number, deal in enumerate(parsed["deals"], 1):
         try:

@@ -87,6 +87,10 @@ def finding_facts(history: list[Game], seat: int, subject: Json) -> FindingFacts
     }
 
 
+def finding_format(subject: Json, by_an_arbiter: bool) -> int:
+    return 3 if by_an_arbiter else int(subject["body"]["format"])
+
+
 def _deed(actor: Actor, body: Json, before: Game | None) -> Deed:
     seat, credential = body["seat"], _credential(actor, body, before)
     used_this_games_token = credential == "seat_token" and body["action"]["type"] != "join"
@@ -105,6 +109,8 @@ def _before(game: Game, seat: int) -> Before:
     """Only the fields that format 1 names, so that one added to the view changes no signature."""
     view = game.view(seat)
     before: Before = _only(Before, view)
+    if game.position is None:
+        before["deadline"] = None  # that of the wait between deals came after format 1
     before["seats"] = [_only(SeatBefore, one) for one in view["seats"]]
     before["you"] = _only(HandBefore, view["you"])
     return before
@@ -121,7 +127,7 @@ def _credential(actor: Actor, body: Json, before: Game | None) -> Credential:
     if action.get("by") == "app":
         return "app_key"
     if actor == "player":
-        is_awaited = before is not None and body["seat"] in before.reserved_seats
+        is_awaited = "returning" in action or (before is not None and body["seat"] in before.reserved_seats)
         return "invite" if action["type"] == "join" and not is_awaited else "seat_token"
     if actor == "host" and action["type"] != "create":
         return "host_token"

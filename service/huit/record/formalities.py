@@ -1,6 +1,7 @@
 """The entries that are no move of the card game: who may make each, when, and what follows from it.
 
-The verifier and the server's permissions both take the rights from here.
+The verifier and the server's permissions both take the rights from here. What the clock may do is in `clock.py`, and
+`advance` has checked that before any of these is carried out.
 """
 
 from collections.abc import Callable
@@ -10,10 +11,11 @@ from huit.record.bodies import Actor, FormalityFields, FormalityType, SeatKind
 from huit.record.game import Game, Handover
 from huit.record.seat_keys import KEYS_BY_SEAT
 from huit.record.terms import ENTROPY, LABEL, TURN_SECONDS
-from huit.rules.actions import Action
+from huit.rules.actions import RESIGN, Action
 from huit.rules.cards import Card
 from huit.rules.deal import deal, set_position
 from huit.rules.events import Event, Substituted
+from huit.rules.play import apply
 from huit.rules.readers import OrNull, read_field
 from huit.text import BadValue, Text, message
 
@@ -28,14 +30,19 @@ Authority = Literal["seat", "host", "app", "arbiter"]
 OFFICIALS: tuple[Authority, ...] = ("arbiter", "app")
 
 MAY_ABORT = OFFICIALS
-MAY_ABORT_BEFORE_PLAY: tuple[Authority, ...] = ("host",)
-MAY_START: tuple[Authority, ...] = ("host", *OFFICIALS)
+MAY_START = OFFICIALS
 MAY_SET_CLOCK = OFFICIALS
 
 # A seat may do each of these for itself. A host may be a rival, so it has no say over a hand.
-MAY_OPEN_ANY_SEAT: tuple[Authority, ...] = ("host", *OFFICIALS)
+MAY_OPEN_ANY_SEAT = OFFICIALS
 MAY_REPLACE_ANY_TOKEN = OFFICIALS
 MAY_SUBSTITUTE_ANYONE = OFFICIALS
+MAY_FORFEIT_ANYONE = OFFICIALS
+
+# Beside the officials, it may start, open a seat, and abort before play. A match has one lobby, before its first deal.
+RUNS_THE_LOBBY: tuple[Authority, ...] = ("host",)
+
+REMATCH_WAIT_SECONDS = 60  # where there is no clock
 
 _KEY_FOR_NOBODY = message("a public key is only for a person whom the entry seats")
 
@@ -51,6 +58,8 @@ class Formality(NamedTuple):
     turn_seconds: int | None = None
     public_key: str | None = None
     public_keys: list[str | None] | None = None  # by seat
+    everyone: bool | None = None  # a start that deals in those who are not back too
+    returning: bool | None = None  # a join by whoever had left that seat of a rematch
 
     def canonical(self) -> FormalityFields:
         return cast(FormalityFields, {name: value for name, value in self._asdict().items() if value is not None})
@@ -85,7 +94,7 @@ def changed_at(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
 
 
 class FormalityDefinition(NamedTuple):
-    carry_out: Callable[[Game, Move, Formality], Consequences]
+    carry_out: Callable[[Game, Move, Formality, int], Consequences]  # the last is the instant
     fields: tuple[str, ...]  # beside its type
     format: int  # the first that has it
 
@@ -96,31 +105,55 @@ def can_start(game: Game, with_bots: bool) -> bool:
     return len(players) >= 2 and any(map(game.has_person_at, players))
 
 
+def players_may_start_at(game: Game) -> int | None:
+    """From when any seat that is back may start a game which follows another. None if that is left to the clock."""
+    if game.terms.is_a_later_deal:
+        return None if game.turn_seconds else game.created_at
+    return game.created_at + 1000 * (game.turn_seconds or REMATCH_WAIT_SECONDS) if game.terms.previous else None
+
+
+def can_forfeit(game: Game, seat: int) -> bool:
+    """A seat that has resigned one deal of a match still has the match to give up."""
+    if game.terms.match is None or game.position is None:
+        return _is_in_play(game, seat)
+    return seat not in game.vacant and seat not in game.forfeited
+
+
 def can_be_opened(game: Game, seat: int) -> bool:
     """Whether somebody holds this seat, or has it kept for them."""
     return seat not in game.vacant and (seat not in game.open_seats or seat in game.reserved_seats)
 
 
-def _create(game: Game, move: Move, action: Formality) -> Consequences:
+def _create(game: Game, move: Move, action: Formality, at: int) -> Consequences:
     require(
         game.head is None and move.actor == "host" and move.seat is None,
         message("only the host creates a game, and only once"),
     )
-    return _deal_if_full(game, [])
+    return _deal_if_full(game._replace(created_at=at), [])
 
 
-def _join(game: Game, move: Move, action: Formality) -> Consequences:
+def _join(game: Game, move: Move, action: Formality, at: int) -> Consequences:
     seat = seat_of(game, move)
     require(
         move.actor == "player" and seat in game.open_seats, message("only a player joins, and only at an open seat")
     )
     entropy = read_field("entropy", OrNull(ENTROPY), action.entropy)
-    still_open = tuple(other for other in game.open_seats if other != seat)
-    game = game._replace(open_seats=still_open, entropy=changed_at(game.entropy, seat, entropy))
+    require(
+        not game.terms.is_a_later_deal or _has_a_lobby(game) or seat in game.reserved_seats,
+        message("after a match's first deal, only its own players join"),
+    )
+    if action.returning is not None:
+        is_a_rematch = game.terms.previous is not None and not game.terms.is_a_later_deal
+        require(
+            action.returning is True and is_a_rematch and game.terms.seats[seat] != "bot" and bool(game.handover(seat)),
+            message("only a player who has left a rematch comes back to it"),
+        )
+        game = game._replace(handovers=tuple(one for one in game.handovers if one.seat != seat))
+    game = _closed(game, seat)._replace(entropy=changed_at(game.entropy, seat, entropy))
     return _deal_if_full(game, [{"type": "joined", "seat": seat}])
 
 
-def _seat_all(game: Game, move: Move, action: Formality) -> Consequences:
+def _seat_all(game: Game, move: Move, action: Formality, at: int) -> Consequences:
     reserved = game.reserved_seats
     require(
         move.seat is None and _is_by(("app",), game, move, action) and bool(reserved),
@@ -134,12 +167,14 @@ def _seat_all(game: Game, move: Move, action: Formality) -> Consequences:
     return _deal_if_full(game._replace(open_seats=still_open), [{"type": "joined", "seat": seat} for seat in reserved])
 
 
-def _leave(game: Game, move: Move, action: Formality) -> Consequences:
+def _leave(game: Game, move: Move, action: Formality, at: int) -> Consequences:
     seat = seat_of(game, move)
     require(
         game.position is None
+        and _has_a_lobby(game)
         and can_be_opened(game, seat)
-        and _is_by(_or_its_player(MAY_OPEN_ANY_SEAT, game, seat), game, move, action),
+        and not (move.actor == "player" and seat in game.open_seats)
+        and _is_by(_or_its_player(MAY_OPEN_ANY_SEAT + RUNS_THE_LOBBY, game, seat), game, move, action),
         message("only its player, the host, an arbiter or the game's app may open a taken seat, before the deal"),
     )
     game = _hand_over(game, seat, "open")._replace(
@@ -148,12 +183,19 @@ def _leave(game: Game, move: Move, action: Formality) -> Consequences:
     return game, [{"type": "left", "seat": seat}], {}
 
 
-def _start(game: Game, move: Move, action: Formality) -> Consequences:
+def _start(game: Game, move: Move, action: Formality, at: int) -> Consequences:
     require(
-        game.position is None and move.seat is None and _is_by(MAY_START, game, move, action),
-        message("only the host, an arbiter or the game's app may start a game, before the deal"),
+        game.position is None and _may_start(game, move, action, at),
+        message("whoever started it had no right to, or the cards had been dealt"),
     )
     bot = read_field("fill", OrNull(LABEL), action.fill)
+    if action.everyone is not None:
+        require(
+            action.everyone is True and game.terms.is_a_later_deal and not bot,
+            message("only a match's later deal is dealt to those who are absent"),
+        )
+        return _deal_everyone_in(game)
+    require(bool(bot) or _has_a_lobby(game), message("after a match's first deal, nobody is left out"))
     require(can_start(game, with_bots=bool(bot)), message("a game needs two players, one of them a person"))
     events: list[Event] = []
     for seat in game.open_seats:
@@ -166,12 +208,48 @@ def _start(game: Game, move: Move, action: Formality) -> Consequences:
     return _deal_if_full(game._replace(open_seats=()), events)
 
 
-def _substitute(game: Game, move: Move, action: Formality) -> Consequences:
+def _may_start(game: Game, move: Move, action: Formality, at: int) -> bool:
+    is_later = game.terms.is_a_later_deal
+    if move.actor == "player":
+        since = players_may_start_at(game)
+        is_back = game.has_person_at(seat_of(game, move)) and _is_by(("seat",), game, move, action)
+        return is_back and since is not None and at >= since and is_later == bool(action.everyone)
+    allowed = MAY_START + RUNS_THE_LOBBY if _has_a_lobby(game) and not action.everyone else MAY_START
+    return move.actor == "clock" or (move.seat is None and _is_by(allowed, game, move, action))
+
+
+def _deal_everyone_in(game: Game) -> Consequences:
+    # Only in format 2 can a seat have been given up between deals. It is nobody's, so it is not waited for.
+    given_up = [seat for seat in game.open_seats if seat not in game.reserved_seats]
+    if given_up == game.dealt_in:
+        given_up = []
+    events: list[Event] = [
+        {"type": "vacated" if seat in given_up else "absent", "seat": seat} for seat in game.open_seats
+    ]
+    return _deal_if_full(game._replace(open_seats=(), vacant=tuple(sorted((*game.vacant, *given_up)))), events)
+
+
+def _forfeit(game: Game, move: Move, action: Formality, at: int) -> Consequences:
     seat, position = seat_of(game, move), game.position
     require(
-        position is not None
-        and not position.resigned[seat]
-        and _is_by(_or_its_player(MAY_SUBSTITUTE_ANYONE, game, seat), game, move, action),
+        can_forfeit(game, seat)
+        and (move.actor == "clock" or _is_by(_or_its_player(MAY_FORFEIT_ANYONE, game, seat), game, move, action)),
+        message("only its player, an arbiter or the game's app may forfeit a seat, and only one that is still in"),
+    )
+    game = game._replace(forfeited=tuple(sorted((*game.forfeited, seat))))
+    events: list[Event] = [{"type": "forfeited", "seat": seat}]
+    if position is None:
+        return _deal_if_full(_closed(game, seat)._replace(vacant=tuple(sorted((*game.vacant, seat)))), events)
+    if position.resigned[seat]:
+        return game, events, {}
+    outcome = apply(game.terms.rules, position, seat, RESIGN, game.shuffle)
+    return game._replace(position=outcome.position), events + outcome.events, outcome.received
+
+
+def _substitute(game: Game, move: Move, action: Formality, at: int) -> Consequences:
+    seat, position = seat_of(game, move), game.position
+    require(
+        _is_in_play(game, seat) and _is_by(_or_its_player(MAY_SUBSTITUTE_ANYONE, game, seat), game, move, action),
         message("only its player, an arbiter or the game's app may hand over a seat, and only one that is in play"),
     )
     bot = read_field("bot", OrNull(LABEL), action.bot)
@@ -181,10 +259,13 @@ def _substitute(game: Game, move: Move, action: Formality) -> Consequences:
         game = game._replace(deadline=None)
     game = _hand_over(game, seat, "bot" if bot else "named", bot)
     event: Substituted = {"type": "substituted", "seat": seat}
-    return game._replace(timeouts=changed_at(game.timeouts, seat, 0)), [{**event, "bot": bot} if bot else event], {}
+    events: list[Event] = [{**event, "bot": bot} if bot else event]
+    if position is None:
+        return _deal_if_full(_closed(game, seat), events)
+    return game._replace(timeouts=changed_at(game.timeouts, seat, 0)), events, {}
 
 
-def _set_clock(game: Game, move: Move, action: Formality) -> Consequences:
+def _set_clock(game: Game, move: Move, action: Formality, at: int) -> Consequences:
     require(
         game.position is not None and move.seat is None and _is_by(MAY_SET_CLOCK, game, move, action),
         message("only an arbiter or the game's app may set the clock, after the deal"),
@@ -194,19 +275,20 @@ def _set_clock(game: Game, move: Move, action: Formality) -> Consequences:
     return game, [{"type": "clock_set", "turn_seconds": seconds}], {}
 
 
-def _abort(game: Game, move: Move, action: Formality) -> Consequences:
-    allowed = MAY_ABORT if game.play_has_begun else MAY_ABORT + MAY_ABORT_BEFORE_PLAY
+def _abort(game: Game, move: Move, action: Formality, at: int) -> Consequences:
+    allowed = MAY_ABORT + RUNS_THE_LOBBY if _has_a_lobby(game) and not game.play_has_begun else MAY_ABORT
     require(
-        move.seat is None and _is_by(allowed, game, move, action),
+        move.actor == "clock" or (move.seat is None and _is_by(allowed, game, move, action)),
         message("only an arbiter, the game's app, or the host before the first ply may abort"),
     )
-    return game._replace(aborted=True), [{"type": "ended", "reason": "aborted", "winners": []}], {}
+    game = game._replace(aborted=True, lapsed=move.actor == "clock")
+    return game, [{"type": "ended", "reason": "aborted", "winners": []}], {}
 
 
-def _replace_token(game: Game, move: Move, action: Formality) -> Consequences:
+def _replace_token(game: Game, move: Move, action: Formality, at: int) -> Consequences:
     seat = seat_of(game, move)
     require(
-        game.has_person_at(seat) and _is_by(("seat", *MAY_REPLACE_ANY_TOKEN), game, move, action),
+        game.has_a_token(seat) and _is_by(("seat", *MAY_REPLACE_ANY_TOKEN), game, move, action),
         message("only its player, an arbiter or the game's app may replace a seated person's token"),
     )
     game = _without_token(game, seat)
@@ -215,19 +297,53 @@ def _replace_token(game: Game, move: Move, action: Formality) -> Consequences:
 
 DEFINITIONS: dict[FormalityType, FormalityDefinition] = {
     "create": FormalityDefinition(_create, (), 1),
-    "join": FormalityDefinition(_join, ("entropy", "public_key"), 1),
+    "join": FormalityDefinition(_join, ("entropy", "public_key", "returning"), 1),
     "abort": FormalityDefinition(_abort, ("by",), 1),
     "replace_token": FormalityDefinition(_replace_token, ("by",), 1),
     "leave": FormalityDefinition(_leave, ("by",), 2),
-    "start": FormalityDefinition(_start, ("by", "fill"), 2),
+    "start": FormalityDefinition(_start, ("by", "fill", "everyone"), 2),
     "seat_all": FormalityDefinition(_seat_all, ("by", "public_keys"), 2),
     "substitute": FormalityDefinition(_substitute, ("by", "bot", "public_key"), 2),
     "set_clock": FormalityDefinition(_set_clock, ("by", "turn_seconds"), 2),
+    "forfeit": FormalityDefinition(_forfeit, ("by",), 3),
 }
 FORMALITIES = tuple(DEFINITIONS)
 
 
+def format_of(game: Game, move: Move, action: Formality) -> int:
+    """The lowest that allows it. `game` is as it was before."""
+    if action.type == "create":
+        return game.terms.format
+    is_new = (
+        move.actor == "clock"
+        or action.everyone
+        or action.returning
+        or (action.type == "start" and move.actor == "player")
+        or (action.type == "substitute" and game.position is None)
+        or (action.type == "replace_token" and not game.has_person_at(seat_of(game, move)))
+    )
+    return 3 if is_new else 2 if action.public_key else DEFINITIONS[action.type].format
+
+
+def _has_a_lobby(game: Game) -> bool:
+    """In format 2 every deal had one. The server no longer acts on that, but such records are valid."""
+    return not game.terms.is_a_later_deal or game.terms.format < 3
+
+
+def _is_in_play(game: Game, seat: int) -> bool:
+    if game.position is None:
+        return game.is_between_deals and seat not in game.vacant
+    return not game.position.resigned[seat]
+
+
+def _closed(game: Game, seat: int) -> Game:
+    return game._replace(open_seats=tuple(other for other in game.open_seats if other != seat))
+
+
 def _deal_if_full(game: Game, events: list[Event]) -> Consequences:
+    if len(game.dealt_in) == 1:
+        ended: Event = {"type": "ended", "reason": "last_player", "winners": game.dealt_in}
+        return game._replace(walkover=True, open_seats=()), [*events, ended], {}
     if game.open_seats:
         return game, events, {}
     terms = game.terms
@@ -248,7 +364,7 @@ def _without_token(game: Game, seat: int) -> Game:
 
 
 def _or_its_player(others: tuple[Authority, ...], game: Game, seat: int) -> tuple[Authority, ...]:
-    return ("seat", *others) if game.has_person_at(seat) else others
+    return ("seat", *others) if game.has_person_at(seat) or seat in game.awaited else others
 
 
 def _is_by(allowed: tuple[Authority, ...], game: Game, move: Move, action: Formality) -> bool:

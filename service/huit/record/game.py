@@ -19,12 +19,15 @@ from huit.rules.view import SeatView, TableView, view, view_before_deal
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 
+MAX_TIMEOUTS = 3  # in a row, of which the last resigns the seat
+
 
 class GameSeat(SeatView):
     kind: SeatKind
     open: bool
     vacant: bool
     public_key: str | None
+    timeouts: int
 
 
 Seat = TypeVar("Seat", bound=GameSeat)
@@ -37,6 +40,7 @@ class GameView(TableView[Seat], Generic[Seat]):
     preset: str
     dealer: int
     turn_seconds: int | None
+    max_timeouts: int
     deadline: str | None
     seq: int
     previous: str | None
@@ -63,13 +67,20 @@ class Game(NamedTuple):
     aborted: bool
     open_seats: tuple[int, ...]
     entropy: tuple[str | None, ...]
-    deadline: int | None
+    deadline: int | None  # of the turn, or of the wait between a match's deals
     timeouts: tuple[int, ...]  # each seat's, in a row
     generations: tuple[int, ...]  # how often each seat's token was replaced, or died with a handover
     vacant: tuple[int, ...] = ()
     handovers: tuple[Handover, ...] = ()  # the latest of each seat that has had one
     clock: int | None = None  # the seconds of a turn, once an entry has set them; 0 if it stopped the clock
     seat_keys: SeatKeys = ()  # of the seats that sign their moves
+    created_at: int = 0  # the time of entry 0
+    awaits_a_ply: bool = False  # no person has made one, and the game has not ended
+    forfeited: tuple[int, ...] = ()  # in this game, or in its match before it
+    walkover: bool = False  # it ended before the cards were dealt, since one seat was left
+    lapsed: bool = False  # the clock aborted it, since nobody played
+    held: tuple[int, ...] = ()  # see `scores.py`
+    has_format_3: bool = False
 
     @classmethod
     def before_creation(cls, game_id: str, terms: Terms, secret: Secret) -> "Game":
@@ -93,6 +104,8 @@ class Game(NamedTuple):
             timeouts=(0,) * players,
             generations=(0,) * players,
             vacant=vacant,
+            awaits_a_ply=True,
+            forfeited=terms.forfeited,
         )
 
     @property
@@ -100,12 +113,26 @@ class Game(NamedTuple):
         if self.aborted:
             return "aborted"
         if self.position is None:
-            return "waiting"
+            return "finished" if self.walkover else "waiting"
         return "finished" if self.position.winners else "playing"
 
     @property
     def ended(self) -> bool:
-        return self.aborted or (self.position is not None and bool(self.position.winners))
+        return self.aborted or self.walkover or (self.position is not None and bool(self.position.winners))
+
+    @property
+    def winners(self) -> list[int]:
+        """As it was played."""
+        return list(self.position.winners) if self.position else self.dealt_in if self.walkover else []
+
+    @property
+    def may_be_followed(self) -> bool:
+        """A later deal that lapsed leaves its match as it stood, or a loser could wipe out the score by silence."""
+        return self.status == "finished" or (self.lapsed and self.terms.is_a_later_deal)
+
+    @property
+    def is_between_deals(self) -> bool:
+        return self.terms.is_a_later_deal and self.position is None and not self.ended
 
     @property
     def ply(self) -> int:
@@ -123,7 +150,7 @@ class Game(NamedTuple):
     def format(self) -> int:
         """The highest among its entries: each entry of format 2 leaves one of these traces."""
         traces = self.terms.match, self.terms.previous, self.vacant, self.handovers, self.seat_keys
-        return 2 if any(traces) or self.clock is not None else FORMAT
+        return 3 if self.has_format_3 else 2 if any(traces) or self.clock is not None else FORMAT
 
     @property
     def bot_is_on_turn(self) -> bool:
@@ -137,6 +164,24 @@ class Game(NamedTuple):
     def reserved_seats(self) -> tuple[int, ...]:
         """The open seats that are kept for whoever held them in the previous game."""
         return tuple(seat for seat in self.open_seats if self.terms.previous and not self.handover(seat))
+
+    @property
+    def awaited(self) -> tuple[int, ...]:
+        """The seats whose people a match is waiting for."""
+        return self.reserved_seats if self.is_between_deals else ()
+
+    @property
+    def sitting_out(self) -> tuple[int, ...]:
+        """The seats that are out of the match, but whose people may follow it and come back for a rematch."""
+        return self.terms.knocked_out + self.forfeited
+
+    def is_first_back(self, seat: int) -> bool:
+        """Whether, between deals, no other seat has been taken up yet."""
+        could_be_awaited = [one for one in self.dealt_in if self.terms.seats[one] != "bot" or self.handover(one)]
+        return self.is_between_deals and [one for one in could_be_awaited if one not in self.open_seats] == [seat]
+
+    def is_out_for_good(self, seat: int) -> bool:
+        return seat in self.vacant and seat not in self.sitting_out
 
     def handover(self, seat: int) -> Handover | None:
         for handover in self.handovers:
@@ -155,8 +200,8 @@ class Game(NamedTuple):
         return self.kind_of(seat) != "bot" and seat not in self.open_seats and seat not in self.vacant
 
     def has_a_token(self, seat: int) -> bool:
-        """A person who is knocked out keeps one, with which to follow the match and to come back for a rematch."""
-        return self.has_person_at(seat) or (seat in self.terms.knocked_out and self.kind_of(seat) != "bot")
+        """A match's token lasts to its end, so a person who is awaited or sits out has one too."""
+        return self.has_person_at(seat) or (seat in self.sitting_out + self.awaited and self.kind_of(seat) != "bot")
 
     def public_key_of(self, seat: int) -> str | None:
         return key.public_key if (key := key_of(self.seat_keys, seat)) else None
@@ -182,6 +227,7 @@ class Game(NamedTuple):
         terms = self.terms
         if self.position is None:
             seen = view_before_deal(len(terms.seats), seat)
+            seen["winners"] = self.winners
         else:
             seen = view(terms.rules, self.position, seat)
         if self.aborted:
@@ -195,6 +241,7 @@ class Game(NamedTuple):
             "preset": terms.preset,
             "dealer": terms.dealer,
             "turn_seconds": self.turn_seconds,
+            "max_timeouts": MAX_TIMEOUTS,
             "deadline": None if self.deadline is None else times.to_text(self.deadline),
             "seq": self.seq,
             "previous": terms.previous["game"] if terms.previous else None,
@@ -213,13 +260,14 @@ class Game(NamedTuple):
             "open": seat in self.open_seats,
             "vacant": is_vacant,
             "public_key": self.public_key_of(seat),
+            "timeouts": self.timeouts[seat],
         }
 
 
 class GameResult(TypedDict):
     winners: list[int]
     void: bool
-    ruled: bool  # a remedy made it
+    ruled: bool  # the game has a remedy
 
 
 class SeatForApp(TypedDict, total=False):

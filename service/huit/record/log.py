@@ -8,7 +8,7 @@ import orjson
 
 from huit import times
 from huit.record.bodies import EntryBody, Proof
-from huit.record.clock import overdue_move
+from huit.record.clock import LAPSE, is_adjourned, overdue_move
 from huit.record.formalities import (
     DEFINITIONS,
     FORMALITIES,
@@ -17,10 +17,12 @@ from huit.record.formalities import (
     Move,
     Received,
     changed_at,
+    format_of,
     require,
     seat_of,
 )
 from huit.record.game import Game
+from huit.record.scores import with_hands_counted
 from huit.record.seal import FORMAT, Json, canonical, digest
 from huit.record.seat_keys import keys_after
 from huit.record.terms import commitment, read_secret, read_terms
@@ -50,10 +52,17 @@ def advance(game: Game, move: Move, at: int, key_id: str, proof: Proof | None = 
         raise BadValue(message("it is dated before the entry that it follows"))
     if isinstance(move.action, Action):
         after, events, received = _play(game, move, move.action, at)
+        in_format = 2 if proof else FORMAT
     else:
-        after, events, received = DEFINITIONS[move.action.type].carry_out(game, move, move.action)
+        if move.actor == "clock":
+            _check_the_clock(game, move, at)
+        after, events, received = DEFINITIONS[move.action.type].carry_out(game, move, move.action, at)
+        in_format = format_of(game, move, move.action)
+    if game.terms.fine is not None:
+        after, events = with_hands_counted(game, after, events)
+        in_format = 3 if after.held and after.status == "finished" else in_format
     body: EntryBody = {
-        "format": _format_of(game, move, proof),
+        "format": in_format,
         "game": game.id,
         "seq": game.seq + 1,
         "prev": game.head,
@@ -74,26 +83,26 @@ def advance(game: Game, move: Move, at: int, key_id: str, proof: Proof | None = 
     seat_keys = keys_after(game.seat_keys, body)
     encoded = canonical(body)
     body_hash = digest(encoded)
-    deadline = _deadline(after, events, at)
-    after = after._replace(seq=game.seq + 1, head=body_hash, at=at, deadline=deadline, seat_keys=seat_keys)
+    after = after._replace(
+        seq=game.seq + 1,
+        head=body_hash,
+        at=at,
+        deadline=_deadline(after, move, events, at),
+        seat_keys=seat_keys,
+        awaits_a_ply=after.awaits_a_ply and not after.ended and not _is_a_persons_ply(move),
+        has_format_3=after.has_format_3 or in_format == 3,
+    )
     return Step(after, body, encoded, body_hash, received)
 
 
-def _format_of(game: Game, move: Move, proof: Proof | None) -> int:
-    """The lowest that can say it."""
-    action = move.action
-    if isinstance(action, Action):
-        return 2 if proof else FORMAT
-    if action.type == "create":
-        return 2 if any(game.terms.public_keys) else game.format
-    return 2 if action.public_key else DEFINITIONS[action.type].format
-
-
-def _deadline(game: Game, events: list[Event], at: int) -> int | None:
+def _deadline(game: Game, move: Move, events: list[Event], at: int) -> int | None:
     """For the game after an entry. A formality that grants a whole turn has cleared the old deadline."""
     seconds = game.turn_seconds
-    if not seconds or game.status != "playing":
+    if not seconds or game.ended:
         return None
+    if game.position is None:
+        somebody_is_back = game.is_between_deals and move.action.type in ("join", "substitute")
+        return game.deadline or (at + seconds * 1000 if somebody_is_back and not is_adjourned(game, at) else None)
     return at + seconds * 1000 if game.deadline is None or _begins_turn(events) else game.deadline
 
 
@@ -104,9 +113,7 @@ def _play(game: Game, move: Move, action: Action, at: int) -> Consequences:
     if seat in game.vacant:
         raise Refused(Refusal.VACANT)
     if move.actor == "clock":
-        due = overdue_move(game, at)
-        require(due is not None, message("the clock moved before the deadline"))
-        require(due == move, message("the clock did not make the least move that the rules allow"))
+        _check_the_clock(game, move, at)
     elif game.kind_of(seat) == "bot":
         require(move.actor == "bot", message("only its bot may move for a bot's seat"))
     else:
@@ -115,11 +122,23 @@ def _play(game: Game, move: Move, action: Action, at: int) -> Consequences:
         game.terms.rules, game.position, seat, action, game.shuffle, move.actor == "clock"
     )
     timeouts = game.timeouts
-    if move.actor == "clock" and _begins_turn(events):
+    if move.actor == "clock" and (_begins_turn(events) or action == RESIGN):
         timeouts = changed_at(timeouts, seat, timeouts[seat] + 1)
-    elif move.actor == "player" and timeouts[seat] and action.type in PLIES:
+    elif timeouts[seat] and _is_a_persons_ply(move):
         timeouts = changed_at(timeouts, seat, 0)
     return game._replace(position=position, timeouts=timeouts), events, received
+
+
+def _check_the_clock(game: Game, move: Move, at: int) -> None:
+    due = overdue_move(game, at)
+    require(due is not None, message("the clock moved before the deadline"))
+    if due == LAPSE and game.position and game.format < 3 and move == ("clock", game.position.turn, RESIGN):
+        return  # as it did before format 3
+    require(due == move, message("the clock did not make the least move that the rules allow"))
+
+
+def _is_a_persons_ply(move: Move) -> bool:
+    return move.actor == "player" and move.action.type in PLIES
 
 
 def _begins_turn(events: list[Event]) -> bool:

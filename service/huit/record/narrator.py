@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from huit.record.game import Game, GameResult
+from huit.record.bodies import Remedy
+from huit.record.game import Game
 from huit.record.log import Step
 from huit.record.matches import ScoreSheet
 from huit.record.seal import Json
@@ -50,6 +51,8 @@ LINES = {
     "signs": message("Seat {seat} signs its moves, with the key {key}"),
     "left": message("{who} is open again"),
     "vacated": message("{who} is left vacant"),
+    "absent": message("{who} is not back, and is dealt in"),
+    "forfeited": message("{who} forfeits"),
     "bot_seated": message("{who} goes to the {bot} bot"),
     "substituted": message("{who} is handed to another person"),
     "substituted bot": message("{who} is handed to the {bot} bot"),
@@ -63,6 +66,7 @@ LINES = {
     "ended aborted": message("The game is aborted"),
     "points": message("Points left in hand: {points}"),
     "points scored": message("Points: {points}"),
+    "ended lapsed": message("Nobody has played, so the game is aborted"),
     "refusal": message("Refused to {who}: {action} ({code})"),
 }
 SIGNED = message("signed")
@@ -96,6 +100,7 @@ _WORDS = {
     "clock": message("clock"),
     "arbiter": message("arbiter"),
     "host": message("host"),
+    "app": message("app"),
     "clockwise": in_context("a direction, after the word for it", "clockwise"),
     "counterclockwise": in_context("a direction, after the word for it", "counterclockwise"),
     **SUIT_NAMES,
@@ -131,7 +136,7 @@ class Narrator:
         self.language = language
         self._newcomers: set[int] = set()  # the seats whose name in the file is that of a later holder
 
-    def story(self, sound_entries: int, steps: Sequence[Step], result: GameResult | None = None) -> Iterator[str]:
+    def story(self, sound_entries: int, steps: Sequence[Step], remedy: Remedy | None = None) -> Iterator[str]:
         """A line for each entry, refusal and remedy. Hidden cards are named as far as `steps`, the replay, goes."""
         refusals: dict[int, list[Json]] = {}
         for refusal in self.record.get("refusals", []):
@@ -149,9 +154,9 @@ class Narrator:
             for refused in refusals.get(seq, []):
                 line = self._line("refusal", refused | self._refusal_in_words(refused))
                 yield printable(f"{'':16}{self._mark(refused, 'player')}{line}.")
-        if result and result["ruled"]:
+        if remedy:
             self._newcomers = set()
-            yield printable(f"{'':16}{self._say(self.ruled(result))}")
+            yield printable(f"{'':16}{self._say(self.ruled(remedy))}")
 
     def table(self, game: Game) -> Iterator[str]:
         """Every card, after one entry."""
@@ -182,17 +187,28 @@ class Narrator:
         for label, value in rows:
             yield printable(f"  {self._say(about(label, value))}")
 
-    def ruled(self, result: GameResult) -> Text:
-        """What a remedy made of the game."""
-        if result["void"]:
-            return message("By an arbiter's ruling, the game is void.")
-        return message("By an arbiter's ruling, the game is won by {winners}.", winners=self.several(result["winners"]))
+    def ruled(self, remedy: Remedy) -> Text:
+        """What the remedies that stand have made of the game."""
+        told = []
+        if "void" in remedy:
+            told.append(message("By an arbiter's ruling, the game is void."))
+        if "winners" in remedy:
+            winners = self.several(remedy["winners"])
+            told.append(message("By an arbiter's ruling, the game is won by {winners}.", winners=winners))
+        if "points" in remedy:
+            scores = self._by_seat(remedy["points"])
+            told.append(message("By an arbiter's ruling, the deal's scores are: {scores}.", scores=scores))
+        if "forfeit" in remedy:
+            seats = self.several(remedy["forfeit"])
+            told.append(message("By an arbiter's ruling, the match is forfeited by {seats}.", seats=seats))
+        return joined(told)
 
     def sheet(self, sheet: ScoreSheet) -> Iterator[str]:
         """A match's totals, and how it ended."""
         yield self._say(message("Totals:"))
         for seat, total in enumerate(sheet["totals"]):
-            yield printable(f"  {self._say(about(self._who(seat), verbatim(str(total))))}")
+            said = message("{total} (forfeited)", total=total) if seat in sheet["forfeited"] else verbatim(str(total))
+            yield printable(f"  {self._say(about(self._who(seat), said))}")
         if sheet["winners"]:
             yield printable(
                 self._say(message("The match is won by {winners}.", winners=self.several(sheet["winners"])))
@@ -207,6 +223,8 @@ class Narrator:
         """What stands before a line, unless a player acted on the server's word alone."""
         if "proof" in body:
             return f"[{self._say(SIGNED)}] "
+        if actor == "host" and body["action"].get("by") == "app" and body["action"]["type"] != "create":
+            actor = "app"
         return "" if actor == "player" else f"[{self._say(word(actor))}] "
 
     def _by_seat(self, numbers: Iterable[Any]) -> Text:
@@ -234,6 +252,8 @@ class Narrator:
             named_suit = kind == "played" and ("suit" in body["action"] or SUIT_OF.get(str(event.get("card"))) is None)
             variant = f"{kind} {'wild' if named_suit else _variant_of(event)}"
             # Engine 1 gives the points, but lets the cards decide, and counts only those still in hand.
+            if kind == "ended" and (body.get("actor"), body["action"]["type"]) == ("clock", "abort"):
+                variant = "ended lapsed"
             on_points = "points" in event and self.record["entries"][0]["body"]["action"].get("engine") != 1
             names = [f"{variant} on points", variant] if on_points else [variant]
             yield self._line(next((name for name in names if name in LINES), kind), event)

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from huit.record.bodies import Sealed, Stamp
 
 FORMAT = 1  # each statement is in the lowest format that can say it, and most are in this one
-LATEST_FORMAT = 2
+LATEST_FORMAT = 3
 
 Json = dict[str, Any]  # as it was read from a file or a row: nothing is known of its shape
 Purpose = Literal["entry", "refusal", "finding", "ruling", "move"]  # a player signs the last

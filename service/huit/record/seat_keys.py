@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from huit.record.bodies import Proof
+from huit.record.bodies import Previous, Proof
 from huit.record.seal import PublicKey, canonical, digest
 from huit.rules.actions import ACTIONS, PLIES
 from huit.rules.position import MAX_SEATS, SEAT
@@ -17,6 +17,8 @@ from huit.text import BadValue, message
 
 SEEN = Whole(0, 1_000_000)
 PROOF = with_all_of(seen=SEEN, signature=text_matching("[0-9a-f]{128}"))
+
+SIGNED_FORMALITIES = ("substitute", "forfeit")  # when the seat's own player makes them
 
 _PRIME = 2**255 - 19  # of Ed25519's field
 
@@ -60,7 +62,7 @@ KEYS_BY_SEAT = ListOf(OrNull(read_public_key), most=MAX_SEATS)
 def key_to_sign(keys: SeatKeys, body: Mapping[str, Any]) -> SeatKey | None:
     """The key that must have signed this entry, if any. Only the clock moves for a signing seat without it."""
     kind, actor = body["action"]["type"], body.get("actor")
-    is_the_players = actor != "clock" if kind in ACTIONS else kind == "substitute" and actor == "player"
+    is_the_players = actor != "clock" if kind in ACTIONS else kind in SIGNED_FORMALITIES and actor == "player"
     return key_of(keys, body.get("seat")) if is_the_players else None
 
 
@@ -89,8 +91,11 @@ def keys_after(keys: SeatKeys, body: Mapping[str, Any]) -> SeatKeys:
         keys = tuple(key._replace(last_signed=seq) if key is signer else key for key in keys)
     if kind in PLIES:
         return tuple(key._replace(last_ply=seq) for key in keys) if keys else keys
-    if kind in ("leave", "substitute"):
+    if kind in ("leave", "substitute", "join"):  # a join gives the key for this deal, in place of one carried over
         keys = tuple(key for key in keys if key.seat != seat)
+    if kind == "start":
+        to_bots = [event.get("seat") for event in body["events"] if isinstance(event, dict) and "bot" in event]
+        keys = tuple(key for key in keys if key.seat not in to_bots)
     last_signed = seq if kind == "substitute" else 0
     for given_to, public_key in keys_given(body).items():
         if key_of(keys, given_to):
@@ -120,6 +125,12 @@ def keys_given(body: Mapping[str, Any]) -> dict[int, str]:
 def move_text(game_id: str, seat: int, seen_hash: str, action: Mapping[str, object]) -> bytes:
     """What a player signs the hash of. `action` is as the log spells it."""
     return canonical({"game": game_id, "seat": seat, "seen": seen_hash, "action": action})
+
+
+def is_signed_after(previous: Previous, key: SeatKey, action: Mapping[str, object], proof: Proof) -> bool:
+    """Between deals a player may know of no entry but the last of the deal before. It then stands for entry 0."""
+    fits = proof["seen"] == 0 and action.get("type") in SIGNED_FORMALITIES
+    return fits and is_signed(key, previous["game"], previous["hash"], action, proof)
 
 
 def is_signed(key: SeatKey, game_id: str, seen_hash: str, action: Mapping[str, object], proof: Proof) -> bool:

@@ -9,7 +9,7 @@ from huit.bots import BOTS
 from huit.record.bodies import Remedy
 from huit.record.game import Game
 from huit.record.log import BadEntry, replay
-from huit.record.remedies import standing_remedy
+from huit.record.remedies import remedied_rulings, standing_remedy
 from huit.record.terms import commitment
 from huit.record.verify.attachments import check_disputes, check_refusals
 from huit.record.verify.game import SOUND, highest_format, verify_game
@@ -82,7 +82,8 @@ def _check(referee: Referee, row: dict[str, Any], rebuild: bool) -> Fault | None
     trust, history = Trust(record["keys"].values(), pinned=False), [step.game for step in steps]
     check_refusals(record, trust, history)
     check_disputes(record, trust, history)
-    stand_ins, saved = _stand_ins(row, game), _as_it_should_be(row, game, standing_remedy(record["disputes"]))
+    stand_ins = _stand_ins(row, game)
+    saved = _as_it_should_be(row | stand_ins, game, standing_remedy(remedied_rulings(record["disputes"])))
     is_as_it_should_be = repair.columns_for(saved).items() <= row.items() and repair.players_are_listed(database, saved)
     if stand_ins or secret != game.secret or not is_as_it_should_be:
         lost = f"its {' and '.join(stand_ins)} cannot be read, and are not in the log"
@@ -98,8 +99,11 @@ def _check(referee: Referee, row: dict[str, Any], rebuild: bool) -> Fault | None
 def _as_it_should_be(row: dict[str, Any], game: Game, remedy: Remedy | None) -> SavedGame:
     """With all that the columns of `columns_for` depend on."""
     given_back = given_back_in(row["missed_deadline"], row["extended_to"])
-    saved = SavedGame(game, row["revision"], [], [], row["app_id"], row["created_at"], row["bot_ms"] or 0, given_back)
-    return saved._replace(remedy=remedy, seatings=seatings_in(row["players"]) if _players_are_sound(row) else [])
+    names, metadata = _parsed(row["names"]), row["metadata"] and _parsed(row["metadata"])
+    saved = SavedGame(
+        game, row["revision"], names, [], row["app_id"], row["created_at"], row["bot_ms"] or 0, given_back
+    )
+    return saved._replace(remedy=remedy, seatings=seatings_in(row["players"]), metadata=metadata)
 
 
 def _stand_ins(row: dict[str, Any], game: Game) -> dict[str, str]:
@@ -112,7 +116,8 @@ def _stand_ins(row: dict[str, Any], game: Game) -> dict[str, str]:
         stand_ins["bots"] = as_text(["random" if kind == "bot" else None for kind in seats])
     if not _players_are_sound(row):
         stand_ins["players"] = "[]"
-    if row["metadata"] is not None and not isinstance(_parsed(row["metadata"]), dict):
+    metadata = {} if row["metadata"] is None else _parsed(row["metadata"])
+    if not (isinstance(metadata, dict) and all(isinstance(value, str) for value in metadata.values())):
         stand_ins["metadata"] = "{}"
     return stand_ins
 

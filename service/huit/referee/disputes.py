@@ -1,7 +1,6 @@
-"""Disputes: a seat opens one and gets a finding at once, an arbiter closes it with a ruling, and some may read it."""
+"""Disputes: a seat or an arbiter opens one and gets a finding at once, an arbiter rules on it, and some may read it."""
 
-import re
-from typing import NotRequired, TypedDict
+from typing import NotRequired, TypedDict, cast
 
 import orjson
 
@@ -11,33 +10,33 @@ from huit.access.credentials import Caller
 from huit.access.permissions import Case, may, require
 from huit.problems import Problem, invalid, invalid_fields
 from huit.record.bodies import About, DatedFinding, Remedy, RulingDecision, RulingFacts, Sealed
-from huit.record.findings import finding_facts
+from huit.record.findings import finding_facts, finding_format
 from huit.record.game import Game
-from huit.record.remedies import check_winners, read_remedy, result_of, ruling_format
+from huit.record.matches import standing_after
+from huit.record.remedies import after_remedy, check_fits, read_remedy, result_of, ruling_format
 from huit.record.seal import Json
 from huit.referee.games import require_finished
+from huit.referee.next_games import carry_out_ruled_forfeits
 from huit.referee.paging import PageEnd, page, read_cursor
 from huit.referee.referee import Ask, Referee
 from huit.referee.writing.drafts import next_instant
 from huit.referee.writing.idempotency import Answer, Handled, Keyed, keyed, once, recall
 from huit.rules.readers import read_field
-from huit.storage.disputes import Dispute, DisputeStatus
+from huit.storage.disputes import ARBITERS, Dispute, DisputeStatus, id_of_dispute, read_dispute_id
 from huit.storage.feeds import News
 from huit.storage.kept_requests import Disputed
 from huit.storage.locked_game import REMEDIES_TALLY, LockedGame, disputes_tally
 from huit.storage.saved_game import SavedGame, as_text
 from huit.text import BadValue, message
 
-DISPUTE_ID = re.compile("([0-9])-([1-9][0-9]?)")  # its opener's seat, and which of that seat's it is
-
 MAX_DISPUTES = 10  # for each person who holds a seat
-MAX_OF_A_SEAT = 99  # however often it changes hands
+MAX_OF_A_SEAT = 99  # however often it changes hands, and of the arbiters together
 
 
 class ShownDispute(TypedDict):
     id: str
     game: str
-    seat: int
+    seat: int  # whose side the finding shows
     status: DisputeStatus
     opened_at: str
     note: str | None
@@ -87,7 +86,7 @@ def readable_disputes(referee: Referee, game: Game, caller: Caller) -> list[Show
 def list_disputes(
     referee: Referee, caller: Caller, status: DisputeStatus, after: str | None, limit: int
 ) -> DisputePage:
-    found = referee.store.disputes.page(caller.app_id, status, read_cursor(after, int, str, int, int), limit + 1)
+    found = referee.store.disputes.page(caller.confined_to, status, read_cursor(after, int, str, int, int), limit + 1)
     games = referee.store.games.load_each(dispute.game_id for dispute in found) if caller.app_id else {}
 
     def show(dispute: Dispute) -> ShownDispute:
@@ -99,8 +98,8 @@ def list_disputes(
 
 def _whole_dispute(referee: Referee, ask: Ask, game: Game, dispute_id: str) -> Dispute:
     """With its notes. Raises unless the caller has the permission that is at stake, for this very dispute."""
-    named = DISPUTE_ID.fullmatch(dispute_id)
-    require(ask.caller, ask.needs, Case(game, int(named[1]) if named else None))  # again, now that the seat is known
+    named = read_dispute_id(dispute_id)
+    require(ask.caller, ask.needs, Case(game, named[0] if named else None))  # again, now that the seat is known
     dispute = _stored(referee, game, dispute_id)
     if dispute is None:
         raise Problem("not_found", message("This game has no such dispute."))
@@ -110,8 +109,8 @@ def _whole_dispute(referee: Referee, ask: Ask, game: Game, dispute_id: str) -> D
 
 
 def _stored(referee: Referee, game: Game, dispute_id: str) -> Dispute | None:
-    named = DISPUTE_ID.fullmatch(dispute_id)
-    return referee.store.disputes.find(game.id, int(named[1]), int(named[2])) if named else None
+    named = read_dispute_id(dispute_id)
+    return referee.store.disputes.find(game.id, *named) if named else None
 
 
 def _as_read_by(caller: Caller, game: Game, dispute: Dispute) -> ShownDispute | None:
@@ -133,14 +132,15 @@ def _is_an_earlier_holders(caller: Caller, dispute: Dispute) -> bool:
 
 
 def _show_dispute(dispute: Dispute) -> ShownDispute:
+    finding = orjson.loads(dispute.finding)
     return {
         "id": dispute.id,
         "game": dispute.game_id,
-        "seat": dispute.seat,
+        "seat": finding["body"]["seat"],
         "status": dispute.status,
         "opened_at": times.to_text(dispute.opened_at),
         "note": dispute.note,
-        "finding": orjson.loads(dispute.finding),
+        "finding": finding,
         "ruling": orjson.loads(dispute.ruling) if dispute.ruling else None,
         "ruling_note": dispute.ruling_note,
     }
@@ -158,8 +158,8 @@ class NewRuling(TypedDict):
 
 def open_dispute(referee: Referee, ask: Ask, asked: NewDispute) -> Answer[ShownDispute]:
     saved = referee.load(ask)
-    game, seat = saved.game, ask.caller.own_seat
-    subject = _subject(referee, game, seat, asked)
+    game = saved.game
+    subject = _subject(referee, game, ask.caller.seat, asked)
     request = keyed(referee, ask.caller, ask.idempotency_key, "dispute", asked)
     result = recall(referee, game.id, request) or _open(referee, ask, saved, subject, asked, request)
     return Answer(_show_dispute(_whole_dispute(referee, ask, game, result.of(Disputed).dispute)), result.replayed)
@@ -169,6 +169,8 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
     game = referee.load(ask).game
     dispute = _whole_dispute(referee, ask, game, dispute_id)
     remedy, at = _remedy_for(game, asked), max(next_instant(game), dispute.opened_at)
+    if remedy and "forfeit" in remedy and dispute.status == "open":
+        _check_somebody_is_left(referee, game, remedy["forfeit"])
     facts: RulingFacts = {
         "game": game.id,
         "dispute": dispute_id,
@@ -181,8 +183,10 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
     def store(locked: LockedGame) -> Handled:
         if remedy:
             facts.update({"remedy": remedy, "remedy_number": locked.count(REMEDIES_TALLY)})
-            locked.set_remedy(remedy)
-        ruling = as_text(referee.keyring.signer.seal("ruling", facts, ruling_format(facts)))
+            locked.set_remedy(after_remedy(locked.remedy() or {}, remedy))
+        ruling = as_text(
+            referee.keyring.signer.seal("ruling", facts, ruling_format(remedy, game.terms.match is not None))
+        )
         if not referee.store.disputes.close(locked, dispute.seat, dispute.n, ruling, asked.get("note")):
             raise Problem("dispute_closed", message("This dispute has its ruling already."))
         if dispute.app_id:
@@ -191,6 +195,8 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
         return Handled(Disputed(dispute_id))
 
     result = once(referee, game.id, keyed(referee, ask.caller, ask.idempotency_key, "ruling", dispute_id, asked), store)
+    if remedy and "forfeit" in remedy:
+        carry_out_ruled_forfeits(referee, ask, game)
     return Answer(_show_dispute(_whole_dispute(referee, ask, game, dispute_id)), result.replayed)
 
 
@@ -206,16 +212,23 @@ def erase_note(referee: Referee, ask: Ask, dispute_id: str) -> None:
 def _open(
     referee: Referee, ask: Ask, saved: SavedGame, subject: Json, asked: NewDispute, request: Keyed | None
 ) -> Handled:
-    game, app_id, seat = saved.game, saved.app_id, ask.caller.own_seat
-    facts = finding_facts(referee.history(game, game.seq, ask.meter), seat, subject)
+    game, app_id, arbiter = saved.game, saved.app_id, ask.caller.key_id
+    seat = ARBITERS if arbiter else ask.caller.own_seat
+    side = (subject["body"]["seat"] or 0) if arbiter else seat  # an arbiter is shown that of the seat in question
+    facts = finding_facts(referee.history(game, game.seq, ask.meter), side, subject)
 
     def store(locked: LockedGame) -> Handled:
         n, at = locked.count(disputes_tally(seat)), next_instant(game)
         their_own = locked.count(disputes_tally(seat, since)) if (since := game.held_since(seat)) else n
-        if their_own > MAX_DISPUTES or n > MAX_OF_A_SEAT:
+        if arbiter and n > MAX_OF_A_SEAT:
+            why = message("Arbiters may open {most} disputes in a game.", most=MAX_OF_A_SEAT)
+            raise Problem("too_many_disputes", why)
+        if not arbiter and (their_own > MAX_DISPUTES or n > MAX_OF_A_SEAT):
             raise Problem("too_many_disputes", message("A seat may open {most} disputes in a game.", most=MAX_DISPUTES))
-        dated: DatedFinding = {**facts, "dispute": f"{seat}-{n}", "at": times.to_text(at)}
-        finding = as_text(referee.keyring.signer.seal("finding", dated, subject["body"]["format"]))
+        dated = cast(DatedFinding, {**facts, "dispute": id_of_dispute(seat, n), "at": times.to_text(at)})
+        if arbiter:
+            dated["arbiter"] = arbiter
+        finding = as_text(referee.keyring.signer.seal("finding", dated, finding_format(subject, bool(arbiter))))
         referee.store.disputes.add(
             locked, Dispute(game.id, seat, n, "open", at, finding, asked.get("note"), app_id=app_id)
         )
@@ -226,8 +239,10 @@ def _open(
     return once(referee, game.id, request, store)
 
 
-def _subject(referee: Referee, game: Game, seat: int, asked: About) -> Json:
+def _subject(referee: Referee, game: Game, seat: int | None, asked: About) -> Json:
     if "refusal" in asked:
+        if seat is None:
+            raise invalid("refusal", message("goes only with a seat's token"))
         found = referee.store.games.refusals(game.id, [seat], game.seq, asked["refusal"])
         if not found:
             raise invalid("refusal", message("must be the n of one of your stored refusals"))
@@ -239,6 +254,12 @@ def _subject(referee: Referee, game: Game, seat: int, asked: About) -> Json:
     return sealed
 
 
+def _check_somebody_is_left(referee: Referee, game: Game, forfeit: list[int]) -> None:
+    deals = referee.match_of(game).deals
+    if set(deals[-1].game.dealt_in) <= {*standing_after(deals).forfeited, *forfeit}:
+        raise invalid("remedy.forfeit", message("would leave nobody in the match"))
+
+
 def _remedy_for(game: Game, asked: NewRuling) -> Remedy | None:
     if "remedy" not in asked:
         return None
@@ -247,7 +268,7 @@ def _remedy_for(game: Game, asked: NewRuling) -> Remedy | None:
     try:
         remedy: Remedy = read_field("remedy", read_remedy, asked["remedy"])
         require_finished(game)
-        check_winners(game, remedy)
+        check_fits(game, remedy)
     except BadValue as error:
         raise invalid_fields(error) from None
     return remedy

@@ -1,6 +1,7 @@
 """Writing games out: each one's record, with what the server keeps beside it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from huit.access import permissions
 from huit.access.credentials import OPERATOR
 from huit.problems import Problem
 from huit.record.export_file import Kept
-from huit.record.matches import deals_before, is_followed_by_a_deal
+from huit.record.game import Game
+from huit.record.matches import deals_before
 from huit.referee.records import saved_and_record
 from huit.referee.referee import Ask, Referee
 from huit.storage import Damaged
@@ -49,7 +51,7 @@ def export_games(referee: Referee, selection: Selection) -> Iterator[Exported]:
         line = orjson.dumps({**record, "kept": kept})
         if len(orjson.loads(line)["entries"]) <= game.seq:  # the log is passed on unread, so it is read once here
             raise Damaged("entries are missing")
-        awaits_a_deal = game.ended and is_followed_by_a_deal(game) and saved.next_id not in with_ids
+        awaits_a_deal = game.ended and saved.next_id not in with_ids and _match_goes_on(referee, game)
         return Exported(game_id, line, game.ended, awaits_a_deal)
 
     for ids in selected_games(referee.store.database, selection):
@@ -60,6 +62,13 @@ def export_games(referee: Referee, selection: Selection) -> Iterator[Exported]:
                 continue  # purged meanwhile
             except (Damaged, ValueError, TypeError, LookupError):
                 yield Exported(game_id, None)
+
+
+def _match_goes_on(referee: Referee, game: Game) -> bool:
+    with suppress(Damaged):  # another of its deals, which is told in its turn
+        match = referee.store.games.match_of(game) if game.terms.match else None
+        return match is not None and match.status == "playing"
+    return False
 
 
 def _in_order(referee: Referee, deals: list[str]) -> list[str]:

@@ -1,8 +1,6 @@
 """An app's feed of all that happens in its games, read page by page."""
 
 import time
-from collections.abc import Callable
-from functools import cache
 from itertools import accumulate
 from typing import NamedTuple, NotRequired, TypedDict
 
@@ -10,25 +8,19 @@ import orjson
 import structlog
 
 from huit import times
-from huit.limits.costs import Meter, SlowDown
+from huit.limits.costs import Meter
 from huit.problems import Problem, bad_token
-from huit.record.game import Game, GameResult
-from huit.record.remedies import result_of
-from huit.record.seal import Json
 from huit.referee.background.tasks import RepeatedTask
 from huit.referee.background.watcher import Wait
+from huit.referee.feed_events import show_events
 from huit.referee.paging import read_cursor
 from huit.referee.referee import Ask, Referee
-from huit.storage import Unavailable
-from huit.storage.feeds import FeedEvent, FeedEventType, Head
-from huit.storage.saved_game import SavedGame
-from huit.text import message, printable
+from huit.storage.feeds import FeedEvent, Head
+from huit.text import message
 
 NO_STAMP = "0"
 
 log = structlog.get_logger()
-
-History = Callable[[str], list[Game]]
 
 KEPT_MS = 30 * 24 * 3600 * 1000
 POLL_SECONDS = 0.15  # also lets a busy app's events gather, so that they are numbered and read in batches
@@ -54,73 +46,6 @@ class Cursor(NamedTuple):
         """As after a restore, when its number may be given to another event. Another app's cursor looks the same."""
         is_ahead = self.number > head.last or self.deletions > head.deletions
         return is_ahead or (own_event is not None and own_event.stamp != self.stamp)
-
-
-class Turn(TypedDict):
-    seat: int
-    player: str | None
-
-
-class ShownEvent(TypedDict):
-    id: str
-    type: FeedEventType
-    game: str
-    metadata: dict[str, str]
-    entry: NotRequired[orjson.Fragment]
-    turn: NotRequired[Turn | None]
-    dispute: NotRequired[str]
-    result: NotRequired[GameResult | None]
-
-
-def _show_events(referee: Referee, events: list[FeedEvent], meter: Meter) -> list[bytes | None]:
-    """The JSON of each, as far as the allowance goes. None where its game is damaged, or has just been purged."""
-    games = referee.store.games.load_each(event.game_id for event in events) if events else {}
-    history: History = cache(lambda game_id: referee.history(games[game_id].game, games[game_id].game.seq, meter))
-
-    shown: list[bytes | None] = []
-    for event in events:
-        try:
-            shown.append(orjson.dumps(_shown(event, games[event.game_id], history)))
-        except SlowDown:  # the game is sound, so the page ends before its event
-            if shown:
-                break
-            raise
-        except Unavailable:
-            raise
-        except Exception:
-            log.exception("game_damaged", game=printable(event.game_id))
-            shown.append(None)
-    return shown
-
-
-def _shown(event: FeedEvent, saved: SavedGame, history: History) -> ShownEvent:
-    name = f"{event.game_id}-{event.dispute}-{event.type}"
-    shown: ShownEvent = {"id": name, "type": event.type, "game": event.game_id, "metadata": saved.metadata or {}}
-    if event.type == "dispute_opened":
-        return {**shown, "dispute": event.dispute}
-    if event.type == "dispute_closed":
-        # One that was closed before the feed existed has no result of its own.
-        result = orjson.loads(event.result) if event.result else result_of(saved.game, saved.remedy)
-        return {**shown, "dispute": event.dispute, "result": result}
-    sealed = orjson.loads(event.sealed or "")
-    shown["id"] = f"{event.game_id}-{event.seq}-{sealed['hash'][:16]}"  # a seq alone comes again after a restore
-    return {**shown, "entry": orjson.Fragment(event.sealed or ""), "turn": _turn(sealed["body"], saved, history)}
-
-
-def _turn(body: Json, saved: SavedGame, history: History) -> Turn | None:
-    """The person whose turn this entry begins. That includes one who takes over a turn that is under way."""
-    last: Json = body["events"][-1] if body["events"] else {"type": None}
-    if last["type"] not in ("turn_began", "substituted"):
-        return None
-    seat, game = last["seat"], saved.game
-    # The present game says who held the seat then, unless it has changed hands since.
-    if last["type"] == "substituted" or game.held_since(seat) > body["seq"]:
-        game = game if game.seq == body["seq"] else history(game.id)[body["seq"]]
-        if game.position is None or game.position.turn != seat:
-            return None
-    if game.kind_of(seat) == "bot":
-        return None
-    return {"seat": seat, "player": saved._replace(game=game).player_at(seat)}
 
 
 class FeedPage(NamedTuple):
@@ -184,7 +109,7 @@ def read_page(
     cursor, numbered = after or Cursor(), head.last
     found = _found(referee, app_id, cursor.number, limit + 2)
     own = found.pop(0) if found and found[0].number == cursor.number else None
-    shown = _show_events(referee, found[:limit], meter)
+    shown = show_events(referee, found[:limit], meter)
     events = found[: _how_many_fit(shown, most_bytes) if most_bytes else len(shown)]
     # The head is read last, so that it knows of every deletion that could have thinned this page.
     head = referee.store.feeds.head(app_id)

@@ -4,14 +4,16 @@ from typing import TypedDict
 
 import orjson
 
+from huit import times
 from huit.access.credentials import Caller
 from huit.problems import Problem, game_over, invalid, refused, too_few_players
-from huit.record.formalities import Formality, can_start, done_by
+from huit.record.formalities import OFFICIALS, Formality, can_start, done_by, players_may_start_at
 from huit.record.game import Game, ShownGame
+from huit.referee.current_deal import write_in_current_deal
 from huit.referee.paging import PageEnd, page, read_cursor
 from huit.referee.referee import Ask, Referee
 from huit.referee.views import ShownEntry, show_entries, show_game, side_for
-from huit.referee.writing.commit_loop import Accept, Decision, Written, write
+from huit.referee.writing.commit_loop import Accept, ClockFirst, Decision, Written, write
 from huit.referee.writing.idempotency import Answer, keyed
 from huit.rules.refusals import Refusal
 from huit.storage.games import Search
@@ -44,7 +46,7 @@ def look_back(referee: Referee, ask: Ask, seq: int, seat: int | None) -> ShownGa
 def list_games(referee: Referee, caller: Caller, search: Search, after: str | None, limit: int) -> GamePage:
     if search.on_turn and search.player is None:
         raise invalid("on_turn", message("needs a player"))
-    found = referee.store.games.find(caller.app_id, search, read_cursor(after, int, str), limit + 1)
+    found = referee.store.games.find(caller.confined_to, search, read_cursor(after, int, str), limit + 1)
     games, end = page(
         found,
         limit,
@@ -55,22 +57,43 @@ def list_games(referee: Referee, caller: Caller, search: Search, after: str | No
     return {"games": games, **end}
 
 
-def erase_metadata(referee: Referee, ask: Ask) -> None:
-    with referee.store.games.locked(referee.load(ask).game.id) as locked:
-        if locked:
-            locked.erase_metadata()
-
-
 def start(referee: Referee, ask: Ask, fill: str | None) -> Answer[Changed]:
-    def decide(saved: SavedGame, at: int) -> Decision:
-        require_waiting(saved.game)
-        if not can_start(saved.game, with_bots=bool(fill)):
-            raise too_few_players()
-        return Accept(done_by(ask.caller.authority, None, Formality("start", fill=fill)))
+    caller = ask.caller
 
+    def decide(saved: SavedGame, at: int) -> Decision:
+        game = saved.game
+        if ask.game_id not in (game.id, game.terms.previous and game.terms.previous["game"]):
+            raise _game_started()  # it was meant for a deal that is long over
+        require_waiting(game)
+        if caller.role == "seat":
+            _require_right_to_start(game, caller.own_seat, fill, at)
+        if saved.is_overdue(at):
+            return ClockFirst()
+        everyone = game.terms.is_a_later_deal and not fill
+        if not everyone and not can_start(game, with_bots=bool(fill)):
+            raise too_few_players()
+        return Accept(done_by(caller.authority, caller.seat, Formality("start", fill=fill, everyone=everyone or None)))
+
+    if caller.role in OFFICIALS:  # who need not wait for anybody to ask for the next deal
+        return changed(referee, ask, write_in_current_deal(referee, ask, ("start", fill), decide))
     return changed(
-        referee, ask, write(referee, ask, keyed(referee, ask.caller, ask.idempotency_key, "start", fill), decide)
+        referee, ask, write(referee, ask, keyed(referee, caller, ask.idempotency_key, "start", fill), decide)
     )
+
+
+def _require_right_to_start(game: Game, seat: int, fill: str | None, at: int) -> None:
+    since = players_may_start_at(game)
+    if since is None:
+        why = message("In a timed match, the next deal waits for everyone, for its deadline, or for an official.")
+    elif not game.has_person_at(seat):
+        why = message("Only a player who is back for this game may start it: send next first.")
+    elif fill and game.terms.is_a_later_deal:
+        why = message("Only an arbiter or the game's app may give another player's seat to a bot.")
+    elif at < since:
+        why = message("The others have until {when} to come back.", when=times.to_text(since))
+    else:
+        return
+    raise Problem("forbidden", why)
 
 
 def set_clock(referee: Referee, ask: Ask, seconds: int | None) -> Answer[Changed]:
@@ -103,9 +126,13 @@ def changed(referee: Referee, ask: Ask, written: Written) -> Answer[Changed]:
 
 def require_waiting(game: Game) -> None:
     if game.position is not None:
-        raise Problem("game_started", message("The cards have been dealt."), rule="I")
+        raise _game_started()
     if game.ended:
         raise game_over()
+
+
+def _game_started() -> Problem:
+    return Problem("game_started", message("The cards have been dealt."), rule="I")
 
 
 def require_playing(game: Game) -> None:

@@ -13,11 +13,11 @@ from huit.bots import BOTS
 from huit.record.export_file import Kept, secret_in
 from huit.record.game import Game
 from huit.record.log import Step
+from huit.record.matches import deals_before
 from huit.record.remedies import remedied_rulings, standing_remedy
 from huit.record.seal import PUBLIC_KEY, Json, key_id
 from huit.record.verify.game import SOUND, verify_game
-from huit.record.verify.match import check_next_game
-from huit.referee.disputes import DISPUTE_ID
+from huit.record.verify.match import check_next_deal, check_rematch
 from huit.referee.records import record_of
 from huit.referee.referee import GAME_ID, Ask, Referee
 from huit.referee.writing.drafts import log_entry
@@ -25,7 +25,7 @@ from huit.rules.position import MAX_SEATS
 from huit.rules.readers import Choice, ListOf, OrNull, Reader, Whole, as_object, read_field, text_matching, with_all_of
 from huit.storage import Damaged
 from huit.storage.admin.export_import import WholeGame, import_game
-from huit.storage.disputes import Dispute
+from huit.storage.disputes import ARBITERS, Dispute, read_dispute_id
 from huit.storage.keys import ApiKey
 from huit.storage.locked_game import REMEDIES_TALLY, disputes_tally, refusals_tally
 from huit.storage.saved_game import SavedGame, Seating, TurnGivenBack, as_text
@@ -129,10 +129,14 @@ class Importer:
 
     def _check_what_it_follows(self, game: Game) -> None:
         before = game.terms.previous and self._referee.store.games.load(game.terms.previous["game"])
-        if before:
-            check_next_game(before.game, dict(game.terms.action()))
-        elif game.terms.so_far:
-            raise BadValue(message("the deal before it is missing, or at fault"))
+        creation = dict(game.terms.action())
+        if game.terms.is_a_later_deal:
+            match = self._referee.store.games.match_of(before.game) if before and before.game.terms.match else None
+            if match is None:
+                raise BadValue(message("the deal before it is missing, or at fault"))
+            check_next_deal(match.deals[: deals_before(game)], creation)
+        elif before:
+            check_rematch(before.game, creation)
 
     def _make_sure_of_app(self, app_id: str, kept: Kept) -> None:
         """One that is not known here is added with no key that works, so that it loses nothing and gains no right."""
@@ -160,8 +164,8 @@ def unpack(record: Json, steps: list[Step], kept: Kept, app_id: str | None, keys
         created_at=steps[0].game.at,
         bot_ms=kept["bot_ms"],
         given_back=_whole_turn_from_now(game),
-        remedy=standing_remedy(disputes),
-        next_id=kept["next"] if game.status == "finished" else None,
+        remedy=standing_remedy(remedied_rulings(disputes)) or None,
+        next_id=kept["next"] if game.may_be_followed else None,
         seatings=[Seating(**seating) for seating in kept["players"]] if app_id and kept["players"] else None,
         metadata=kept["metadata"] if app_id else None,
         payer=app_id,
@@ -201,13 +205,13 @@ def _sealed(statement: Json) -> Any:
 
 
 def _dispute(saved: SavedGame, dispute: Json) -> Dispute:
-    named, opened_at = DISPUTE_ID.fullmatch(str(dispute["id"])), times.from_text(dispute["opened_at"])
-    if named is None or int(named[1]) != dispute["seat"] or opened_at is None:
+    named, opened_at = read_dispute_id(str(dispute["id"])), times.from_text(dispute["opened_at"])
+    opener = ARBITERS if "arbiter" in dispute["finding"]["body"] else dispute["seat"]
+    if named is None or named[0] != opener or opened_at is None:
         raise BadValue(message("a dispute's id or time is not one that a server gives"))
     return Dispute(
         saved.game.id,
-        int(named[1]),
-        int(named[2]),
+        *named,
         dispute["status"],
         opened_at,
         as_text(_sealed(dispute["finding"])),
@@ -225,7 +229,7 @@ def _counts(record: Json, steps: list[Step], kept: Kept) -> dict[str, int]:
         {refusals_tally(seat): max(count, stored[seat]) for seat, count in enumerate(kept["refusal_counts"])}
     )
     for dispute in record.get("disputes", []):
-        seat, n = map(int, dispute["id"].split("-"))
+        seat, n = read_dispute_id(dispute["id"]) or (0, 0)
         counts[disputes_tally(seat)] = max(n, counts[disputes_tally(seat)])
         if since := steps[dispute["finding"]["body"]["seq"]].game.held_since(seat):
             counts[disputes_tally(seat, since)] += 1

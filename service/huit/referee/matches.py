@@ -1,28 +1,28 @@
-"""Matches and rematches: the score sheet, the record, and going on from a finished game to the next.
+"""Matches and rematches: the score sheet, the record, and taking one's place in the next game."""
 
-Going on takes three commits, each on one game: the next game is made, the finished one is linked to it, and the caller
-is seated. Whoever asks next finishes what a crash left undone.
-"""
+from typing import NotRequired, TypedDict
 
-from typing import TypedDict
+import orjson
 
-from huit.access.credentials import SPECTATOR, Caller
-from huit.problems import Invalid, Problem, game_not_found, game_over, refused, too_few_players
+from huit.access.credentials import Caller
+from huit.problems import Invalid, Problem, game_over, refused
 from huit.record.formalities import Formality, Move, done_by
 from huit.record.game import Game
-from huit.record.matches import Deal, ScoreSheet, deals_before, is_followed_by_a_deal, match_id, next_terms, score_sheet
+from huit.record.matches import ScoreSheet, deals_before
 from huit.referee import new_games
 from huit.referee.games import require_finished
-from huit.referee.new_games import Company, CreatedGame
+from huit.referee.new_games import CreatedGame
+from huit.referee.next_games import next_game_of
 from huit.referee.records import Record, record_of
 from huit.referee.referee import Ask, Referee
 from huit.referee.seats import TakenSeat, taken_seat
-from huit.referee.writing.commit_loop import Accept, AlreadyDone, Decision, write
+from huit.referee.views import ShownEntry, show_entries
+from huit.referee.writing.commit_loop import Accept, AlreadyDone, ClockFirst, Decision, Written, write
 from huit.referee.writing.idempotency import Answer, Keyed, keyed
 from huit.rules.refusals import Refusal
-from huit.storage.games import next_game_key
+from huit.storage.matches import SavedMatch
 from huit.storage.saved_game import SavedGame
-from huit.text import BadValue, message
+from huit.text import message
 
 MAX_ENTRIES = 50_000  # about 28 MB, and `huit verify` reads 32
 
@@ -30,31 +30,7 @@ MAX_ENTRIES = 50_000  # about 28 MB, and `huit verify` reads 32
 class MatchRecord(TypedDict):
     format: int
     deals: list[Record]
-
-
-def sheet_of(referee: Referee, ask: Ask) -> ScoreSheet:
-    return score_sheet([Deal(saved.game, saved.remedy) for saved in _deals(referee, ask)])
-
-
-def record_of_match(referee: Referee, ask: Ask) -> MatchRecord:
-    games = [saved.game for saved in _deals(referee, ask)]
-    if sum(game.seq + 1 for game in games) > MAX_ENTRIES:
-        why = message("This match has more than {most} entries: get each deal's record by itself.", most=MAX_ENTRIES)
-        raise Problem("match_too_long", why)
-    # A key holds for every deal, and a token for its own alone.
-    callers = [ask.caller if ask.caller.game_id in (None, game.id) else SPECTATOR for game in games]
-    asks = [Ask(caller, ask.needs, game.id) for caller, game in zip(callers, games, strict=True)]
-    return {"format": 2, "deals": [record_of(referee, one) for one in asks]}
-
-
-def _deals(referee: Referee, ask: Ask) -> list[SavedGame]:
-    game = referee.load(ask).game
-    if game.terms.match is None:
-        raise Problem("not_found", message("This game is not a deal of a match."))
-    deals = referee.store.games.deals_of(match_id(game))
-    if not deals or len(deals) <= deals_before(deals[-1].game):
-        raise game_not_found()  # the match was purged at the very moment at which it went on
-    return deals
+    rematch: NotRequired[ShownEntry]
 
 
 class GoingOn(TypedDict, total=False):
@@ -62,72 +38,114 @@ class GoingOn(TypedDict, total=False):
     public_key: str
 
 
+def sheet_of(referee: Referee, ask: Ask) -> ScoreSheet:
+    return _match(referee, ask).sheet
+
+
+def record_of_match(referee: Referee, ask: Ask) -> MatchRecord:
+    match = _match(referee, ask)
+    games = [deal.game for deal in match.deals]
+    if sum(game.seq + 1 for game in games) > MAX_ENTRIES:
+        why = message("This match has more than {most} entries: get each deal's record by itself.", most=MAX_ENTRIES)
+        raise Problem("match_too_long", why)
+    # The host's token holds for its own deal alone, and opens nothing here that a spectator lacks.
+    reader = ask.as_spectator_of(ask.game_id) if ask.caller.role == "host" else ask
+    deals = [record_of(referee, reader.in_deal(place, games)) for place in range(len(games))]
+    record: MatchRecord = {"format": max(2, *(deal["format"] for deal in deals)), "deals": deals}
+    for first_entry in show_entries(referee.store.games.log(match.rematch_id, 0, 0), None) if match.rematch_id else ():
+        record["rematch"] = first_entry
+    return record
+
+
+def _match(referee: Referee, ask: Ask) -> SavedMatch:
+    game = referee.load(ask).game
+    if game.terms.match is None:
+        raise Problem("not_found", message("This game is not a deal of a match."))
+    return referee.match_of(game)
+
+
 def go_on(referee: Referee, ask: Ask, asked: GoingOn) -> Answer[TakenSeat] | Answer[CreatedGame]:
-    saved, caller = referee.load(ask), ask.caller
+    finished, caller = referee.load(ask), ask.caller
     if asked and caller.role != "seat":
         raise Invalid([(field, message("goes only with a seat's token")) for field in asked])
-    require_finished(saved.game)
-    # The caller's right was settled by the finished game. In the next they have no credential yet.
-    there = ask.as_spectator_of(saved.next_id or _begin(referee, saved, ask))
+    if not finished.game.may_be_followed:
+        require_finished(finished.game)
+    following = next_game_of(referee, ask, finished).game
     # The key is kept in the next game, so it is marked: it must not stand in the way of a request sent there.
     key = ask.idempotency_key and f"previous game\n{ask.idempotency_key}"
     joining = Formality("join", asked.get("entropy"), public_key=asked.get("public_key"))
     request = keyed(referee, caller, key, "next", joining.entropy, *filter(None, [joining.public_key]))
-    if saved.next_id and referee.store.games.load(saved.next_id) is None:
-        raise Problem("game_not_found", message("The game that followed this one has been purged."))
+    if caller.role == "seat" and following.terms.is_a_later_deal:
+        there = ask.in_deal(deals_before(following), referee.deals_of(following))
+        return _come_back(referee, there, request, joining)
+    # The caller's right was settled by the finished game. In the next they have no credential yet.
+    there = ask.as_spectator_of(following.id)
     if caller.role == "seat":
-        return _take_same_seat(referee, there, request, caller.own_seat, joining)
-    return _take_charge(referee, there, request, caller, saved.game)
+        return _sit_down_again(referee, there, request, finished, caller.own_seat, joining)
+    return _take_charge(referee, there, request, caller, finished.game)
 
 
-def _begin(referee: Referee, saved: SavedGame, ask: Ask) -> str:
-    only_once = Keyed(key=next_game_key(saved.game.id), digest="")
-    if not referee.store.games.created_with(only_once.key):
-        _make_next_game(referee, saved, ask, only_once)
-    next_id = referee.store.games.created_with(only_once.key)
-    if next_id is None:
-        raise game_not_found()  # purged this very moment
-    referee.store.games.link(saved.game.id, next_id)
-    return next_id
+def _come_back(referee: Referee, there: Ask, request: Keyed | None, joining: Formality) -> Answer[TakenSeat]:
+    """To a match's next deal, where the caller's token holds."""
+    seat = there.caller.own_seat
 
-
-def _make_next_game(referee: Referee, saved: SavedGame, ask: Ask, only_once: Keyed) -> None:
-    game, terms, secret = saved.game, next_terms(saved.game), new_games.fresh_secret()
-    if not is_followed_by_a_deal(game):
-        if saved.app_id and ask.caller.role != "app":
-            raise Problem("forbidden", message("In an app's game, only the app may begin a rematch."))
-        if all(kind == "bot" or seat in terms.vacant for seat, kind in enumerate(terms.seats)):
-            raise too_few_players()
-    try:
-        terms.check(secret)
-    except BadValue as error:  # a sandbox's position can be played under rules that allow no deal
-        raise Problem("cannot_deal", message("These rules allow no deal: {why}.", why=error.text)) from None
-    bots = [saved.bot_at(seat) for seat in range(len(terms.seats))]
-    seatings = new_games.first_seatings(saved.players)
-    company = Company(saved.names, bots, saved.app_id, saved.bot_ms, seatings, saved.metadata, saved.payer)
-    new_games.store_new_game(referee, terms, secret, company, only_once, ask.meter)
-
-
-def _take_same_seat(
-    referee: Referee, there: Ask, request: Keyed | None, seat: int, joining: Formality
-) -> Answer[TakenSeat]:
     def decide(saved: SavedGame, at: int) -> Decision:
-        game = saved.game
-        if game.handover(seat):
-            raise Problem("seat_left", message("In the next game, this seat has been given up or handed over."))
-        if seat in game.vacant and seat not in game.terms.knocked_out:
-            raise refused(Refusal.VACANT)
-        if game.has_person_at(seat) and joining.public_key not in (None, game.public_key_of(seat)):
-            why = message("You have been seated in the next game already, and not with this public key.")
-            raise Problem("already_seated", why)
-        if seat not in game.open_seats:
-            return AlreadyDone()
-        if game.ended:
-            raise game_over()
-        return Accept(Move("player", seat, joining))
+        return ClockFirst() if _is_too_late(saved, at) else _take_same_seat(saved.game, seat, joining)
 
     written = write(referee, there, request, decide)
-    return taken_seat(referee, there.caller, written, seat, new_games.first_token(referee, written, seat))
+    # The caller's own token may be newer than the one that this deal had.
+    token = referee.token_of(written.saved, seat, written.present) or referee.credentials.again(
+        there.token or there.caller
+    )
+    return taken_seat(referee, there.caller, written, seat, token)
+
+
+def _sit_down_again(
+    referee: Referee, there: Ask, request: Keyed | None, finished: SavedGame, seat: int, joining: Formality
+) -> Answer[TakenSeat]:
+    """In a rematch."""
+
+    def decide(saved: SavedGame, at: int) -> Decision:
+        game = saved.game
+        if not game.handover(seat):
+            return _take_same_seat(game, seat, joining)
+        if seat in game.open_seats and not game.ended and _was_left_freely(referee, game, seat):
+            return Accept(Move("player", seat, joining._replace(returning=True)), finished.names[seat])
+        raise Problem("seat_left", message("In the next game, this seat has been given up or handed over."))
+
+    written = write(referee, there, request, decide)
+    return taken_seat(referee, there.caller, written, seat, _token_for_rematch(referee, written, seat))
+
+
+def _take_same_seat(game: Game, seat: int, joining: Formality) -> Decision:
+    if game.is_out_for_good(seat):
+        raise refused(Refusal.VACANT)
+    if game.has_person_at(seat) and joining.public_key not in (None, game.public_key_of(seat)):
+        why = message("You have been seated in the next game already, and not with this public key.")
+        raise Problem("already_seated", why)
+    if seat not in game.open_seats:
+        return AlreadyDone()
+    if game.ended:
+        raise game_over()
+    return Accept(Move("player", seat, joining))
+
+
+def _is_too_late(saved: SavedGame, at: int) -> bool:
+    return saved.game.is_between_deals and saved.is_overdue(at)
+
+
+def _was_left_freely(referee: Referee, game: Game, seat: int) -> bool:
+    """Not if somebody was removed from the seat, or had to replace a token that the earlier one could have got."""
+    bodies = (orjson.loads(entry.sealed)["body"] for entry in referee.store.games.log(game.id, 1, game.seq))
+    deeds = {(body["actor"], body["action"]["type"]) for body in bodies if body["seat"] == seat}
+    return deeds <= {("player", "join"), ("player", "leave")}
+
+
+def _token_for_rematch(referee: Referee, written: Written, seat: int) -> str | None:
+    """Whoever has come back after leaving gets a new one, but only in answer to that request or to its repeat."""
+    if written.entries:
+        return referee.token_of(written.saved, seat, written.present)
+    return new_games.first_token(referee, written, seat)
 
 
 def _take_charge(
@@ -136,6 +154,8 @@ def _take_charge(
     is_app = caller.role == "app"
 
     def decide(saved: SavedGame, at: int) -> Decision:
+        if _is_too_late(saved, at):
+            return ClockFirst()
         if is_app and saved.game.reserved_seats and not saved.game.ended:
             return Accept(done_by("app", None, _seating_all(saved.game, finished)))
         return AlreadyDone()
@@ -147,6 +167,6 @@ def _take_charge(
 
 def _seating_all(game: Game, finished: Game) -> Formality:
     """Whoever signed goes on signing: they have not chosen to stop, and the app is about to get their token."""
-    seats = range(len(game.terms.seats))
-    keys = [finished.public_key_of(seat) if seat in game.reserved_seats else None for seat in seats]
+    lacking = [seat for seat in game.reserved_seats if not game.public_key_of(seat)]
+    keys = [finished.public_key_of(seat) if seat in lacking else None for seat in range(len(game.terms.seats))]
     return Formality("seat_all", public_keys=keys if any(keys) else None)

@@ -6,7 +6,7 @@ from typing import TypedDict
 import orjson
 
 from huit.access.permissions import Case, require, seats_open_to
-from huit.problems import Problem, game_not_found, invalid
+from huit.problems import Problem, game_not_found, invalid, refused
 from huit.record.bodies import Proof
 from huit.record.formalities import Move
 from huit.record.game import Game, ShownGame
@@ -96,6 +96,28 @@ def require_signature(
             text=text.decode(),
         )
         raise Problem("bad_signature", why)
+
+
+def proof_for_current_deal(
+    referee: Referee, ask: Ask, game: Game, action: Mapping[str, object], proof: Proof | None
+) -> Proof | None:
+    """Check the proof of what a seat asks for itself, and give it as the log of `game` will hold it.
+
+    A request that was sent to the deal before is signed after that deal's last entry.
+    """
+    seat, previous = ask.named_seat, game.terms.previous
+    key = key_of(game.seat_keys, seat)
+    if key and proof and previous and game.id != ask.game_id:
+        sent_to = referee.load(ask).game
+        require_signature(referee, sent_to._replace(seat_keys=(key,)), seat, action, proof)
+        if (sent_to.id, proof["seen"], game.terms.format) != (previous["game"], sent_to.seq, 3):
+            raise Problem("stale", message("The match has moved on since the entry that the proof saw."), rule="I")
+        proof = {"seen": 0, "signature": proof["signature"]}
+    else:
+        require_signature(referee, game, seat, action, proof)
+    if key and proof and (stale := key.staleness(str(action["type"]), proof)):
+        raise refused(stale)
+    return proof
 
 
 def _hash_of_entry(referee: Referee, game: Game, seq: int) -> str:

@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple, NotRequired, TypedDict
 from huit.access import permissions
 from huit.access.credentials import Caller
 from huit.limits.costs import Meter
-from huit.presets import resolve, with_points
+from huit.presets import resolve
 from huit.problems import Problem, game_not_found, invalid, invalid_fields
 from huit.record.bodies import Goal, SeatKind, Secret
 from huit.record.formalities import Formality, Move
 from huit.record.game import Game, ShownGame
-from huit.record.terms import Terms, counts_points, read_goal
+from huit.record.terms import Terms, counts_points, read_goal, with_fine
 from huit.referee.referee import GAME_ID_LENGTH, Ask, Referee
 from huit.referee.views import ShownEntry, show_entries, show_game
 from huit.referee.writing.commit_loop import Written, written_for
@@ -28,7 +28,7 @@ from huit.referee.writing.idempotency import (
 from huit.rules.cards import Card
 from huit.rules.deal import AskedPosition, with_defaults
 from huit.rules.readers import read_field
-from huit.storage.saved_game import Change, SavedGame, Seating
+from huit.storage.saved_game import SavedGame, Seating
 from huit.text import BadValue, message
 
 
@@ -81,7 +81,10 @@ def create(referee: Referee, ask: Ask, asked: NewGame) -> Answer[CreatedGame]:
         raise invalid_fields(error) from None
     check_key_that_recovers_tokens(caller, key)
     request = keyed(referee, caller, key, "create", asked)
-    if change := store_new_game(referee, terms, secret, _company(referee, ask, asked), request, ask.meter):
+    company = _company(referee, ask, asked)
+    referee.limits.check_may_create(company.payer)
+    change = draft_of(referee, terms, secret, company, ask.meter).finish(request)
+    if referee.store.games.create(change, request.key if request else None):
         written = Written(change.saved, change.entries, change.saved.game)
     else:
         written = _created_before(referee, ask, request)
@@ -96,17 +99,13 @@ def first_seatings(players: list[str | None]) -> list[Seating] | None:
     return [Seating(seat, 0, player) for seat, player in enumerate(players) if player] or None
 
 
-def store_new_game(
-    referee: Referee, terms: Terms, secret: Secret, company: Company, request: Keyed | None, meter: Meter
-) -> Change | None:
-    """None if this request has made a game already."""
-    referee.limits.check_may_create(company.payer)
+def draft_of(referee: Referee, terms: Terms, secret: Secret, company: Company, meter: Meter) -> Draft:
+    """A new game, with its entry 0."""
     game = Game.before_creation(secrets.token_hex(GAME_ID_LENGTH // 2), terms, secret)
     at = next_instant(game)
     draft = Draft(referee, SavedGame(game, revision=0, created_at=at, **company._asdict()), at, meter)
     draft.add(Move("host", None, Formality("create")))
-    change = draft.finish(request)
-    return change if referee.store.games.create(change) else None
+    return draft
 
 
 def created(
@@ -128,8 +127,8 @@ def created(
 
 def first_token(referee: Referee, written: Written, seat: int) -> str | None:
     """The token of whoever was first seated there, unless it has died since."""
-    is_alive = written.saved.game.has_a_token(seat) and not written.present.generations[seat]
-    return referee.credentials.seat_token(written.saved, seat) if is_alive else None
+    is_first = written.saved.game.has_a_token(seat) and not written.present.generations[seat]
+    return referee.token_of(written.saved, seat, written.present) if is_first else None
 
 
 def _created_before(referee: Referee, ask: Ask, request: Keyed | None) -> Written:
@@ -145,7 +144,8 @@ def _terms_and_secret(referee: Referee, caller: Caller, asked: NewGame) -> tuple
     kinds = tuple(map(_kind_of, asked["seats"]))
     goal = read_field("match", read_goal, asked["match"]) if "match" in asked else None
     if goal and counts_points(goal):
-        rules = with_points(rules)
+        rules = referee.presets[preset].with_points(rules)
+        goal = with_fine(goal, rules)
     dealer = asked.get("dealer", len(kinds) - 1)
     if dealer == "random":
         dealer = secrets.randbelow(len(kinds) or 1)  # too few seats are refused below

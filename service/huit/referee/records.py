@@ -6,7 +6,7 @@ import orjson
 
 from huit.access import permissions
 from huit.access.permissions import seats_open_to
-from huit.record.remedies import ruling_format
+from huit.record.verify.game import highest_format
 from huit.referee.disputes import ShownDispute, readable_disputes
 from huit.referee.referee import Ask, Referee
 from huit.referee.views import ShownEntry, show_entries
@@ -36,7 +36,7 @@ def saved_and_record(referee: Referee, ask: Ask) -> tuple[SavedGame, Record]:
     game = saved.game
     seats = seats_open_to(ask.caller, permissions.READ_REFUSALS, game)
     return saved, {
-        "format": max([game.format, *(ruling_format(one["ruling"]["body"]) for one in disputes if one["ruling"])]),
+        "format": max(game.format, highest_format([], disputes)),
         "game": game.id,
         "names": saved.names,
         "entries": show_entries(referee.store.games.log(game.id, 0, game.seq), None),

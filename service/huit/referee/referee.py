@@ -1,25 +1,29 @@
 """What every use case is given: the referee, put together from the settings, and who asks it for what."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import orjson
 
 from huit.access.credentials import SPECTATOR, Caller, Credentials
 from huit.access.keyring import open_keyring
+from huit.access.match_tokens import as_issued_in, is_current
 from huit.access.permissions import SEE_GAME, Permission, admit
 from huit.limits.allowances import Limits
 from huit.limits.costs import UNMETERED, Meter
 from huit.limits.slow_jobs import SLICE
 from huit.presets import load_presets
-from huit.problems import game_not_found
+from huit.problems import bad_token, game_not_found
 from huit.record.game import Game
 from huit.record.log import replay
+from huit.record.matches import deals_before
 from huit.referee.background.outages import Uptime
 from huit.referee.background.watcher import Watcher
 from huit.settings import CannotStart, Settings
 from huit.storage import Unavailable
 from huit.storage.database import Database
+from huit.storage.matches import SavedMatch
 from huit.storage.saved_game import Change, SavedGame, as_it_was
 from huit.storage.store import Store
 from huit.text import BadValue
@@ -38,11 +42,19 @@ class Ask(NamedTuple):
     seat: int | None = None  # the one that is acted on, if the request names one
     idempotency_key: str | None = None
     meter: Meter = UNMETERED
+    token: Caller | None = None  # as it was presented, if `caller` stands for it in another deal of its match
 
     @property
     def named_seat(self) -> int:
         assert self.seat is not None
         return self.seat
+
+    def in_deal(self, place: int, deals: Sequence[Game]) -> "Ask":
+        """The same, about another deal of the match."""
+        if self.caller.role != "seat":
+            return self._replace(game_id=deals[place].id)
+        token = self.token or self.caller
+        return self._replace(game_id=deals[place].id, caller=as_issued_in(place, token, deals), token=token)
 
     def as_spectator_of(self, game_id: str) -> "Ask":
         """For a caller whose right is settled already, and who has no credential that holds in that game."""
@@ -73,7 +85,42 @@ class Referee:
         self.limits.note_app_of(saved)
         saved = self.with_turn_given_back(saved)
         admit(ask.caller, ask.needs, saved, ask.seat)
+        if ask.caller.role == "seat" and not self.outlives(ask.token or ask.caller, saved.game):
+            raise bad_token()
         return saved
+
+    def outlives(self, token: Caller, game: Game) -> bool:
+        """For a seat's token that was good at this point of a game: whether no later deal has ended it."""
+        return not (game.terms.match and game.ended) or is_current(token, self.deals_of(game))
+
+    def across_its_match(self, ask: Ask) -> Ask:
+        """Let a seat's token stand for its holder in the game that is asked about, if that is a deal of its match."""
+        if ask.caller.role != "seat" or ask.caller.game_id == ask.game_id or not GAME_ID.fullmatch(ask.game_id):
+            return ask
+        saved = self.store.games.load(ask.game_id)
+        if saved is None or saved.game.terms.match is None:
+            return ask
+        return ask.in_deal(deals_before(saved.game), self.deals_of(saved.game))
+
+    def deals_of(self, deal: Game) -> list[Game]:
+        """Those of its match, in order."""
+        deals = [saved.game for saved in self.store.games.deals_of(deal)]
+        if len(deals) <= deals_before(deal):
+            raise game_not_found()  # purged since it was loaded
+        return deals
+
+    def match_of(self, deal: Game) -> SavedMatch:
+        match = self.store.games.match_of(deal)
+        if match is None or len(match.deals) <= deals_before(deal):
+            raise game_not_found()
+        return match
+
+    def token_of(self, saved: SavedGame, seat: int, present: Game) -> str | None:
+        """The seat's token at that point of a game, unless it has died since."""
+        then = saved.game
+        claims = Caller("seat", then.id, saved.created_at, seat, then.generations[seat])
+        is_alive = then.generations[seat] == present.generations[seat] and self.outlives(claims, present)
+        return self.credentials.seat_token(saved, seat) if is_alive else None
 
     def with_turn_given_back(self, saved: SavedGame) -> SavedGame:
         """If an outage took it. The new deadline is stored before it is shown, unless the outage still lasts."""

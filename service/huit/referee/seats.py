@@ -1,32 +1,30 @@
-"""Seats: taking one, leaving it, handing it over, replacing its token, and erasing its player's name."""
+"""Seats: taking one, leaving it, handing it over, forfeiting it, and replacing its token."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NotRequired, TypedDict
 
 import orjson
 
-from huit.access import permissions
 from huit.access.credentials import Caller
-from huit.access.permissions import Case, may
-from huit.problems import Problem, game_not_found, game_over, invalid, refused
+from huit.problems import Problem, game_over, invalid, refused
 from huit.record.bodies import Proof
-from huit.record.formalities import Formality, Move, can_be_opened, changed_at, done_by
+from huit.record.formalities import Formality, Move, can_be_opened, can_forfeit, changed_at, done_by
 from huit.record.game import Game, ShownGame
+from huit.referee.current_deal import Asked, done_before, write_in_current_deal
 from huit.referee.games import Changed, changed, require_playing, require_waiting
-from huit.referee.moves import require_signature
+from huit.referee.moves import proof_for_current_deal
 from huit.referee.new_games import require_app, require_one_seat_each
 from huit.referee.referee import Ask, Referee
 from huit.referee.views import ShownEntry, show_entries, show_game
-from huit.referee.writing.commit_loop import Accept, ClockFirst, Decide, Decision, Written, write, written_for
+from huit.referee.writing.commit_loop import Accept, ClockFirst, Decision, Written, write
 from huit.referee.writing.idempotency import (
     Answer,
-    Keyed,
     check_key_that_recovers_tokens,
     is_unguessable,
     keyed,
     may_recover_tokens,
-    recall,
 )
-from huit.rules.actions import RESIGN
 from huit.rules.refusals import Refusal
 from huit.storage.saved_game import SavedGame
 from huit.text import message
@@ -76,7 +74,7 @@ def join(referee: Referee, ask: Ask, joining: Joining) -> Answer[TakenSeat]:
             raise game_over()
         require_one_seat_each([*saved.players, player])
         free = [seat for seat in saved.game.open_seats if seat not in saved.game.reserved_seats]
-        if not free:
+        if not free or saved.game.terms.is_a_later_deal:
             raise Problem("game_full", message("Every seat is taken."), rule="I")
         return Accept(Move("player", free[0], Formality("join", entropy, public_key=public_key)), name, player)
 
@@ -98,7 +96,10 @@ def leave(referee: Referee, ask: Ask) -> Answer[Changed]:
 
     def decide(saved: SavedGame, at: int) -> Decision:
         game = saved.game
-        _check_exists(game, seat)
+        check_exists(game, seat)
+        if game.terms.is_a_later_deal:
+            why = message("The match has begun, so a seat can only be handed over, or forfeit.")
+            raise Problem("game_started", why, rule="I")
         require_waiting(game)
         if seat in game.vacant:
             raise refused(Refusal.VACANT)
@@ -107,37 +108,53 @@ def leave(referee: Referee, ask: Ask) -> Answer[Changed]:
         _check_not_too_often(caller, game, seat)
         return Accept(done_by(caller.authority, seat, Formality("leave")))
 
-    return changed(
-        referee, ask, _kill_token(referee, ask, keyed(referee, caller, ask.idempotency_key, "leave", seat), decide)
-    )
+    write_it = partial(write, referee, ask, keyed(referee, caller, ask.idempotency_key, "leave", seat), decide)
+    return changed(referee, ask, _kill_token(referee, ask, ("leave", seat), write_it))
 
 
 def substitute(referee: Referee, ask: Ask, asked: Substitute) -> Answer[TakenSeat]:
     caller, seat, bot, player = ask.caller, ask.named_seat, asked.get("bot"), asked.get("player")
     move = done_by(caller.authority, seat, Formality("substitute", bot=bot, public_key=asked.get("public_key")))
-    proof = asked.get("proof")
     require_app(caller, "player", player)
-    if proof and caller.role != "seat":
-        raise invalid("proof", message("goes only with a seat's token"))
+    _check_who_proves(caller, asked.get("proof"))
 
     def decide(saved: SavedGame, at: int) -> Decision:
         game = saved.game
-        _check_exists(game, seat)
-        if caller.role == "seat":
-            require_signature(referee, game, seat, move.action.canonical(), proof)
-        require_playing(game)
+        check_exists(game, seat)
+        proof = _own_proof(referee, ask, game, move, asked.get("proof"))
+        _require_under_way(game)
         if saved.is_overdue(at):
             return ClockFirst()  # or a bot could still make a move that is late
-        if refusal := game.judge(seat, RESIGN, proof=proof):  # a seat that could not resign is out of the game
-            raise refused(refusal)
+        if seat in game.vacant or (game.position and game.position.resigned[seat]):
+            raise _is_out(game, seat)
         _check_not_too_often(caller, game, seat)
         require_one_seat_each(changed_at(tuple(saved.players), seat, player))
         return Accept(move, asked.get("name"), player, proof)
 
-    request = keyed(referee, caller, ask.idempotency_key, "substitute", seat, asked)
-    written = _kill_token(referee, ask, request, decide, gives_token=not bot)
+    request = ("substitute", seat, asked)
+    write_it = partial(write_in_current_deal, referee, ask, request, decide)
+    written = _kill_token(referee, ask, request, write_it, gives_token=not bot)
     token = None if bot else _token_if_still_theirs(referee, caller, written, seat)
     return Answer({"seat": seat, "token": token, **changed(referee, ask, written).body}, written.replayed)
+
+
+def forfeit(referee: Referee, ask: Ask, given_proof: Proof | None) -> Answer[Changed]:
+    seat = ask.named_seat
+    move = done_by(ask.caller.authority, seat, Formality("forfeit"))
+    _check_who_proves(ask.caller, given_proof)
+
+    def decide(saved: SavedGame, at: int) -> Decision:
+        game = saved.game
+        check_exists(game, seat)
+        proof = _own_proof(referee, ask, game, move, given_proof)
+        _require_under_way(game)
+        if saved.is_overdue(at):
+            return ClockFirst()
+        if not can_forfeit(game, seat):
+            raise _is_out(game, seat)
+        return Accept(move, proof=proof)
+
+    return changed(referee, ask, write_in_current_deal(referee, ask, ("forfeit", seat, given_proof), decide))
 
 
 def replace_token(referee: Referee, ask: Ask) -> Answer[NewToken]:
@@ -145,33 +162,42 @@ def replace_token(referee: Referee, ask: Ask) -> Answer[NewToken]:
 
     def decide(saved: SavedGame, at: int) -> Decision:
         game = saved.game
-        _check_exists(game, seat)
+        check_exists(game, seat)
         if game.ended:
             raise game_over()
-        if not game.has_person_at(seat):
+        if not game.has_a_token(seat):
             raise Problem("seat_has_no_token", message("No person has this seat."))
         _check_not_too_often(caller, game, seat)
         return Accept(done_by(caller.authority, seat, Formality("replace_token")))
 
-    request = keyed(referee, caller, ask.idempotency_key, "replace_token", seat)
-    written = _kill_token(referee, ask, request, decide, gives_token=True)
+    request = ("replace_token", seat)
+    write_it = partial(write_in_current_deal, referee, ask, request, decide)
+    written = _kill_token(referee, ask, request, write_it, gives_token=True)
     token = _token_if_still_theirs(referee, caller, written, seat)
     return Answer({"seat": seat, "token": token, "entries": show_entries(written.entries, None)}, written.replayed)
 
 
-def erase_name(referee: Referee, ask: Ask) -> None:
-    """Erase the seat's name, its players and the notes on its disputes. No hash covers them."""
-    game, seat = referee.load(ask).game, ask.named_seat
-    _check_exists(game, seat)
-    with_ruling_note = may(ask.caller, permissions.ARBITRATE, Case(game))
-    with referee.store.games.locked(game.id) as locked:
-        if locked is None:
-            raise game_not_found()
-        locked.erase_name(seat)
-        referee.store.disputes.erase_notes(locked, seat, None, with_ruling_note)
+def _require_under_way(game: Game) -> None:
+    if not game.is_between_deals:
+        require_playing(game)
 
 
-def _check_exists(game: Game, seat: int) -> None:
+def _is_out(game: Game, seat: int) -> Problem:
+    return refused(Refusal.VACANT if seat in game.vacant else Refusal.RESIGNED)
+
+
+def _check_who_proves(caller: Caller, proof: Proof | None) -> None:
+    if proof and caller.role != "seat":
+        raise invalid("proof", message("goes only with a seat's token"))
+
+
+def _own_proof(referee: Referee, ask: Ask, game: Game, move: Move, proof: Proof | None) -> Proof | None:
+    if ask.caller.role != "seat" or game.ended:
+        return None
+    return proof_for_current_deal(referee, ask, game, move.action.canonical(), proof)
+
+
+def check_exists(game: Game, seat: int) -> None:
     if seat >= len(game.terms.seats):
         raise Problem("not_found", message("This game has no seat {seat}.", seat=seat))
 
@@ -186,32 +212,23 @@ def _check_not_too_often(caller: Caller, game: Game, seat: int) -> None:
 
 
 def _kill_token(
-    referee: Referee, ask: Ask, request: Keyed | None, decide: Decide, gives_token: bool = False
+    referee: Referee, ask: Ask, asked: Asked, write_it: Callable[[], Written], gives_token: bool = False
 ) -> Written:
     """Write an entry that ends a seat's token. A seat that missed the answer may ask again with the dead one.
 
     Where the answer holds a new token, only a key that nobody could guess will do for that.
     """
     try:
-        return write(referee, ask, request, decide)
+        return write_it()
     except Problem as problem:
         may_repeat = problem.code == "bad_token" and (not gives_token or is_unguessable(ask.idempotency_key))
-        if may_repeat and (missed := _missed_answer(referee, ask, request)):
-            return missed
+        if may_repeat and (missed := done_before(referee, ask, asked)):
+            was_the_last = missed.written.saved.game.generations[ask.named_seat] - 1 == missed.ask.caller.generation
+            if was_the_last:
+                return missed.written
         raise
 
 
-def _missed_answer(referee: Referee, ask: Ask, request: Keyed | None) -> Written | None:
-    generation, first = ask.caller.generation, recall(referee, ask.game_id, request)
-    if generation is None or first is None:
-        return None
-    onlooker = ask.as_spectator_of(ask.game_id)
-    written = written_for(referee, onlooker, referee.load(onlooker), first)
-    return written if written.saved.game.generations[ask.named_seat] == generation + 1 else None
-
-
 def _token_if_still_theirs(referee: Referee, caller: Caller, written: Written, seat: int) -> str | None:
-    then, now = written.saved.game, written.present
-    if then.generations[seat] == now.generations[seat] and may_recover_tokens(caller, then.at):
-        return referee.credentials.seat_token(written.saved, seat)
-    return None
+    may_recover = may_recover_tokens(caller, written.saved.game.at)
+    return referee.token_of(written.saved, seat, written.present) if may_recover else None

@@ -24,7 +24,7 @@ from huit.storage.saved_game import LogEntry
 
 Ending = Literal["ended", "token_died"]
 
-_ENDING_EVENT = re.compile('"type":"(ended|token_replaced|left|substituted)"')
+_ENDING_EVENT = re.compile('"type":"(ended|token_replaced|left|substituted|bot_seated)"')
 
 TICKET_SECONDS = 60
 RETURN_TICKET_SECONDS = 30 * 24 * 3600
@@ -136,14 +136,16 @@ def _up_to_ending(follower: Follower, entries: list[LogEntry]) -> tuple[list[Log
     for place, entry in enumerate(entries):
         if not _ENDING_EVENT.search(entry.sealed):
             continue  # most entries, which no reader then has to parse
-        last_event = orjson.loads(entry.sealed)["body"]["events"][-1:]
-        match last_event:
-            case [{"type": "ended"}]:
-                return entries, "ended"
-            case [{"type": "token_replaced" | "left" | "substituted", "seat": follower.caller.seat}] if (
-                entry.seq > follower.admitted_at
-            ):
-                return entries[:place], "token_died"
+        # Any event may be the one: the entry that hands a seat over between deals may also deal its cards.
+        for event in orjson.loads(entry.sealed)["body"]["events"]:
+            match event:
+                case {"type": "ended"}:
+                    return entries, "ended"
+                case {
+                    "type": "token_replaced" | "left" | "substituted" | "bot_seated",
+                    "seat": follower.caller.seat,
+                } if entry.seq > follower.admitted_at:
+                    return entries[:place], "token_died"
     return entries, None
 
 

@@ -48,7 +48,7 @@ def show_game(referee: Referee, caller: Caller, saved: SavedGame, seat: int | No
         "next": saved.next_id,
         "created_at": times.to_text(saved.created_at),
         "updated_at": times.to_text(game.at),
-        "house_rules": are_house_rules(referee.presets, game.terms.preset, game.terms.rules),
+        "house_rules": are_house_rules(referee.presets, game.terms),
     }
 
 

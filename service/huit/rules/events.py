@@ -10,7 +10,7 @@ EndReason = Literal["out", "blocked", "ply_limit", "last_player", "aborted"]
 
 
 class SeatEvent(TypedDict):
-    type: Literal["joined", "turn_began", "passed", "skipped", "said_carte", "left", "vacated"]
+    type: Literal["joined", "turn_began", "passed", "skipped", "said_carte", "left", "vacated", "absent", "forfeited"]
     seat: int
 
 
@@ -95,6 +95,7 @@ class Ended(TypedDict):
     reason: EndReason
     winners: list[int]
     points: NotRequired[list[int]]
+    held: NotRequired[list[int]]  # in a match that has a fine: see `record/scores.py`
 
 
 Event = (

@@ -1,9 +1,11 @@
 """Disputes, with their findings, rulings and notes."""
 
+import re
 from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, and_, insert, select, tuple_, update
 
+from huit.rules.position import MAX_SEATS
 from huit.storage.database import Database
 from huit.storage.locked_game import LockedGame
 from huit.storage.tables import disputes
@@ -11,10 +13,12 @@ from huit.storage.tables import disputes
 DisputeStatus = Literal["open", "closed"]
 Place = tuple[int, str, int, int]  # in the arbiters' list: opened_at, game, seat, n
 
+ARBITERS = MAX_SEATS  # stands for the seat, in a dispute that an arbiter opened
+
 
 class Dispute(NamedTuple):
     game_id: str
-    seat: int
+    seat: int  # its opener
     n: int
     status: DisputeStatus
     opened_at: int
@@ -26,11 +30,21 @@ class Dispute(NamedTuple):
 
     @property
     def id(self) -> str:
-        return f"{self.seat}-{self.n}"
+        return id_of_dispute(self.seat, self.n)
 
     @property
     def place(self) -> Place:
         return self.opened_at, self.game_id, self.seat, self.n
+
+
+def id_of_dispute(opener: int, n: int) -> str:
+    return f"{'a' if opener == ARBITERS else opener}-{n}"
+
+
+def read_dispute_id(typed: str) -> tuple[int, int] | None:
+    """Its opener, and which of that opener's disputes it is."""
+    named = re.fullmatch("([0-9a])-([1-9][0-9]?)", typed)
+    return named and (ARBITERS if named[1] == "a" else int(named[1]), int(named[2]))
 
 
 class Disputes:

@@ -31,7 +31,7 @@ from huit.storage.database import Database
 from huit.storage.saved_game import Change, as_text
 from huit.storage.tables import entries, events, feeds, news
 
-FeedEventType = Literal["entry", "dispute_opened", "dispute_closed"]
+FeedEventType = Literal["entry", "dispute_opened", "dispute_closed", "awaited"]
 
 _INSERT = insert(news)
 
@@ -44,7 +44,7 @@ _SET = update(feeds).where(feeds.c.app_id == _APP)
 _OLDEST = f"SELECT at FROM news WHERE app_id = :app ORDER BY at LIMIT {BATCH}"
 # A batch ends at an instant, and not at a count, so that it never takes a game's entry without those before it.
 _IS_IN_BATCH = f"at <= (SELECT max(at) FROM ({_OLDEST}) AS oldest)"
-# Backwards, the types come as they happen: entry, dispute_opened, dispute_closed.
+# Backwards, the types come as they happen: entry, dispute_opened, dispute_closed. `awaited` is last.
 _NUMBER = """
     INSERT INTO events (app_id, number, stamp, at, game_id, seq, type, dispute, result)
     SELECT app_id, {last} + row_number() OVER (ORDER BY at, game_id, seq, type DESC, dispute), :stamp,
@@ -85,13 +85,18 @@ class News(NamedTuple):
     game_id: str
     seq: int  # the entry, or for a dispute the last one at the time
     type: FeedEventType = "entry"
-    dispute: str = ""
+    dispute: str = ""  # its id, or the number of the seat that is awaited
     result: str | None = None  # JSON: the game's, when a dispute was closed
 
 
 def news_of(change: Change) -> list[News]:
     app_id, game = change.saved.app_id, change.saved.game
     return [News(app_id, game.at, game.id, entry.seq) for entry in change.entries] if app_id else []
+
+
+def news_of_the_awaited(change: Change) -> list[News]:
+    app_id, game = change.saved.app_id, change.saved.game
+    return [News(app_id, game.at, game.id, seq, "awaited", str(seat)) for seq, seat in change.awaited] if app_id else []
 
 
 def announce(connection: Connection, items: list[News]) -> None:

@@ -6,17 +6,19 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import orjson
-from sqlalchemy import Connection, bindparam, exc, func, insert, select, true, tuple_, update
+from sqlalchemy import Connection, bindparam, exc, func, insert, or_, select, true, tuple_, update
 
 from huit.record.bodies import Status
-from huit.record.matches import deals_before
+from huit.record.game import Game
+from huit.record.matches import match_id
 from huit.storage import Damaged
 from huit.storage.batch import Batcher
 from huit.storage.database import Database, Rows
-from huit.storage.feeds import announce, news_of
+from huit.storage.feeds import announce, news_of, news_of_the_awaited
 from huit.storage.group_commit import append
 from huit.storage.kept_requests import FIND_REQUEST, KeptRequest, keep_request, kept_request
 from huit.storage.locked_game import LockedGame
+from huit.storage.matches import SavedMatch, read_deals, read_match
 from huit.storage.saved_game import (
     SAVED_COLUMNS,
     Change,
@@ -27,9 +29,11 @@ from huit.storage.saved_game import (
     fixed_columns,
     game_columns,
     saved_game,
+    search_text,
     store_players,
     write_snapshot,
 )
+from huit.storage.search import matches
 from huit.storage.tables import creations, entries, games, players, refusals, tallies
 
 _CHUNK = 500
@@ -54,6 +58,7 @@ class Search(NamedTuple):
     on_turn: bool = False  # that player is
     since: int | None = None  # these two bound the last entry's time, and are included
     until: int | None = None
+    text: str | None = None
 
 
 class Games:
@@ -81,16 +86,17 @@ class Games:
         """True once the change is committed. False if it must be decided again."""
         return self._appender.submit(change)
 
-    def create(self, change: Change) -> bool:
-        """False if its Idempotency-Key has made a game already."""
+    def create(self, change: Change, key: str | None) -> bool:
+        """False if that key has made a game already."""
         game = change.saved.game
         try:
             with self._database.transaction() as connection:
+                if key:
+                    connection.execute(_CREATION, {"key": key, "game_id": game.id})
                 if change.request:
-                    connection.execute(_CREATION, {"key": change.request.key, "game_id": game.id})
                     keep_request(connection, game.id, change.request._replace(snapshot=write_snapshot(game)))
                 insert_game(connection, change.saved, change.entries, {}, {})
-                announce(connection, news_of(change))
+                announce(connection, news_of(change) + news_of_the_awaited(change))
         except exc.IntegrityError:
             return False
         return True
@@ -104,10 +110,12 @@ class Games:
         with self._database.transaction(lone=True) as connection:
             connection.execute(update(games).where(games.c.id == game_id).values(next_id=next_id))
 
-    def deals_of(self, match_id: str) -> list[SavedGame]:
-        """In order."""
-        rows = self._database.read(select(*SAVED_COLUMNS).where(games.c.match_id == match_id))
-        return sorted(map(saved_game, rows), key=lambda deal: deals_before(deal.game))
+    def deals_of(self, deal: Game) -> list[SavedGame]:
+        """Those of its match, in order. Empty if that has been purged."""
+        return read_deals(self._database.read, match_id(deal))
+
+    def match_of(self, deal: Game) -> SavedMatch | None:
+        return read_match(self._database.read, match_id(deal))
 
     def await_standby(self, game_id: str) -> None:
         """Return once the synchronous standby, if there is one, has all that has been read of this game.
@@ -163,7 +171,9 @@ class Games:
             leading, game_id = players, players.c.game_id
             query = query.join_from(players, games, game_id == games.c.id).where(players.c.player == search.player)
         if search.on_turn:
-            query = query.where(games.c.turn == players.c.seat)
+            query = query.where(or_(games.c.turn == players.c.seat, players.c.awaited == 1))
+        if search.text is not None:
+            query = query.where(matches(search.text))
         if app_id:
             query = query.where(leading.c.app_id == app_id)
         if search.status:
@@ -208,11 +218,6 @@ class Games:
         return [found.get(game_id) for game_id in ids]
 
 
-def next_game_key(game_id: str) -> str:
-    """In `creations`, where it lets a game have only one next game."""
-    return f"next {game_id}"
-
-
 def insert_game(
     connection: Connection,
     saved: SavedGame,
@@ -235,6 +240,7 @@ def insert_game(
         "next_id": saved.next_id,
         "foreign_keys": as_text(keys_from_elsewhere) if keys_from_elsewhere else None,
         "payer": saved.payer,
+        "search": search_text(saved),
         **fixed_columns(game),
         **game_columns(saved),
     }

@@ -6,7 +6,7 @@ A change is turned down if its game has moved on, or if its Idempotency-Key is a
 from sqlalchemy import Connection, text
 
 from huit.storage.database import Database
-from huit.storage.feeds import news_of
+from huit.storage.feeds import announce, news_of, news_of_the_awaited
 from huit.storage.kept_requests import outcome_text
 from huit.storage.saved_game import Change, as_text, game_columns, store_players
 
@@ -114,3 +114,4 @@ def _reseat(connection: Connection, accepted: list[Change]) -> None:
     for change in accepted:
         if change.reseats:
             store_players(connection, change.saved)
+            announce(connection, news_of_the_awaited(change))

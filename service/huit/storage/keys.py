@@ -20,6 +20,7 @@ class ApiKey(NamedTuple):
     created_at: int
     revoked_at: int | None
     holder_id: str  # the id of its holder's first key
+    only_app: str | None = None  # for an arbiter of one app's games
 
 
 class SigningKey(NamedTuple):

@@ -1,5 +1,7 @@
 """Writes that add no entry, such as a refusal, a remedy or an erasure. They lock a game's tallies, and moves go on."""
 
+from collections.abc import Callable
+
 import orjson
 from sqlalchemy import Connection, bindparam, exc, insert, select, update
 
@@ -78,23 +80,34 @@ class LockedGame:
 
     def erase_name(self, seat: int) -> None:
         """And the app's id for everyone who has held the seat."""
+        self._erase(lambda saved: _without_name(_without_players(saved, seat), seat))
+
+    def erase_first_player(self, seat: int) -> None:
+        """The app's id for whoever had the seat before it changed hands. Their name went when it did."""
+        self._erase(lambda saved: _without_players(saved, seat, only_since=0))
+
+    def erase_metadata(self) -> None:
+        self._erase(lambda saved: saved._replace(metadata=None))
+
+    def _erase(self, without: Callable[[SavedGame], SavedGame]) -> None:
         query = select(*SAVED_COLUMNS).where(games.c.id == self.id)
-        if (saved := saved_game(self.connection.execute(query).one())) == _without_person(saved, seat):
+        if (saved := saved_game(self.connection.execute(query).one())) == without(saved):
             return
-        erased = _without_person(saved_game(self.connection.execute(query.with_for_update()).one()), seat)
-        # The new revision keeps a move under way from writing the name back.
-        columns = {"names": as_text(erased.names), "revision": erased.revision + 1}
+        erased = without(saved_game(self.connection.execute(query.with_for_update()).one()))
+        # The new revision keeps a move under way from writing it back.
+        columns = {
+            "names": as_text(erased.names),
+            "metadata": as_text(erased.metadata) if erased.metadata else None,
+            "revision": erased.revision + 1,
+        }
         self.connection.execute(update(games).where(games.c.id == self.id), columns)
         store_players(self.connection, erased)
 
-    def erase_metadata(self) -> None:
-        self.connection.execute(
-            update(games).where(games.c.id == self.id, games.c.metadata.is_not(None)), {"metadata": None}
-        )
+
+def _without_name(saved: SavedGame, seat: int) -> SavedGame:
+    return saved._replace(names=[None if place == seat else name for place, name in enumerate(saved.names)])
 
 
-def _without_person(saved: SavedGame, seat: int) -> SavedGame:
-    return saved._replace(
-        names=[None if place == seat else name for place, name in enumerate(saved.names)],
-        seatings=saved.seatings and [seating for seating in saved.seatings if seating.seat != seat],
-    )
+def _without_players(saved: SavedGame, seat: int, only_since: int | None = None) -> SavedGame:
+    kept = [one for one in saved.seatings or () if one.seat != seat or only_since not in (None, one.since)]
+    return saved._replace(seatings=saved.seatings and kept)

@@ -3,6 +3,7 @@
 A snapshot is a game's present state as text, so that a move need not replay the log. Replay can always rebuild it.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import orjson
@@ -17,6 +18,7 @@ from huit.record.terms import Terms, read_terms
 from huit.rules.position import Position
 from huit.storage import Damaged
 from huit.storage.kept_requests import KeptRequest
+from huit.storage.search import searchable
 from huit.storage.tables import games, players
 
 _NOTE = update(games).where(games.c.id == bindparam("game"))
@@ -46,16 +48,19 @@ def write_snapshot(game: Game) -> str:
         fields["clock"] = game.clock
     if game.seat_keys:
         fields["seat_keys"] = [list(key) for key in game.seat_keys]
+    for name in ("awaits_a_ply", "forfeited", "walkover", "lapsed", "held", "has_format_3"):
+        if value := getattr(game, name):
+            fields[name] = value
     return orjson.dumps(fields).decode()
 
 
-def read_snapshot(game_id: str, terms: str, secret: str, snapshot: str) -> Game:
-    return _read(game_id, read_terms(terms), orjson.loads(secret), snapshot)
+def read_snapshot(game_id: str, terms: str, secret: str, created_at: int, snapshot: str) -> Game:
+    return _read(game_id, read_terms(terms), orjson.loads(secret), created_at, snapshot)
 
 
 def as_it_was(game: Game, snapshot: str) -> Game:
     """The same game, at the moment of another snapshot."""
-    return _read(game.id, game.terms, game.secret, snapshot)
+    return _read(game.id, game.terms, game.secret, game.created_at, snapshot)
 
 
 def _written(position: Position) -> dict[str, object]:
@@ -71,7 +76,7 @@ def _written(position: Position) -> dict[str, object]:
     return fields
 
 
-def _read(game_id: str, terms: Terms, secret: Secret, snapshot: str) -> Game:
+def _read(game_id: str, terms: Terms, secret: Secret, created_at: int, snapshot: str) -> Game:
     saved = orjson.loads(snapshot)
     if table := saved["position"]:
         table["hands"] = [tuple(hand.split()) for hand in table["hands"]]
@@ -82,7 +87,7 @@ def _read(game_id: str, terms: Terms, secret: Secret, snapshot: str) -> Game:
         saved["handovers"] = [Handover(*handover) for handover in saved["handovers"]]
     if "seat_keys" in saved:
         saved["seat_keys"] = [SeatKey(*key) for key in saved["seat_keys"]]
-    return Game(game_id, terms, secret, **_with_tuples(saved))
+    return Game(game_id, terms, secret, created_at=created_at, **_with_tuples(saved))
 
 
 def _with_tuples(fields: Json) -> Json:
@@ -139,7 +144,7 @@ class SavedGame(NamedTuple):
 
     def player_at(self, seat: int) -> str | None:
         game = self.game
-        if not self.seatings or (seat in game.vacant and seat not in game.terms.knocked_out):
+        if not self.seatings or game.is_out_for_good(seat):
             return None
         return next(
             (one.player for one in self.seatings if (one.seat, one.since) == (seat, game.held_since(seat))), None
@@ -168,13 +173,21 @@ class LogEntry(NamedTuple):
     private: str | None  # JSON: each seat's number to the cards that it received
 
 
+class Awaited(NamedTuple):
+    """An entry's event in the feed gives one seat its turn. This gives another seat an event of its own."""
+
+    seq: int
+    seat: int
+
+
 class Change(NamedTuple):
     """Any new entries and the game after them. Stored whole, and only if the game is still at `saved.revision`."""
 
     saved: SavedGame
     entries: list[LogEntry]
     request: KeptRequest | None  # it is kept with the snapshot of `saved`
-    reseats: bool = False  # a player came or went
+    reseats: bool = False  # a person came or went
+    awaited: Sequence[Awaited] = ()  # only if it reseats
 
 
 class Overdue(NamedTuple):
@@ -193,7 +206,7 @@ def saved_game(row: Any) -> SavedGame:
     bot_ms, missed_deadline, extended_to, remedy, next_id, players, metadata, payer = later
     try:
         return SavedGame(
-            read_snapshot(game_id, terms, secret, snapshot),
+            read_snapshot(game_id, terms, secret, created_at, snapshot),
             revision,
             orjson.loads(names),
             orjson.loads(bots),
@@ -244,12 +257,31 @@ def as_text(value: object) -> str:
     return orjson.dumps(value).decode()
 
 
+class ListedPlayer(NamedTuple):
+    seat: int
+    player: str
+    awaited: int | None
+
+
+def listed_players(saved: SavedGame) -> list[ListedPlayer]:
+    awaited = saved.game.awaited
+    return [
+        ListedPlayer(seat, player, 1 if seat in awaited else None)
+        for seat, player in enumerate(saved.players)
+        if player
+    ]
+
+
+def search_text(saved: SavedGame) -> str:
+    return searchable([*saved.names, *(saved.metadata or {}).values()])
+
+
 def store_players(connection: Connection, saved: SavedGame) -> None:
-    """In the game's row, which the caller has locked, and in the table by which a player's games are found."""
+    """Write all by which a person's games are found. The caller has locked the game's row."""
     game_id = saved.game.id
     seatings = None if saved.seatings is None else as_text([list(seating) for seating in saved.seatings])
-    connection.execute(_NOTE, {"game": game_id, "players": seatings})
+    connection.execute(_NOTE, {"game": game_id, "players": seatings, "search": search_text(saved)})
     connection.execute(_UNLIST, {"game": game_id})
     of_game = {"game_id": game_id, "app_id": saved.app_id, "created_at": saved.created_at}
-    if rows := [{**of_game, "seat": seat, "player": player} for seat, player in enumerate(saved.players) if player]:
+    if rows := [{**of_game, **row._asdict()} for row in listed_players(saved)]:
         connection.execute(_LIST, rows)

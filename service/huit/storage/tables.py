@@ -38,7 +38,7 @@ games = Table(
     Column("bot_ms", Integer),
     Column("missed_deadline", BigInteger),
     Column("extended_to", BigInteger),
-    Column("remedy", Text),  # the latest ruling's, copied here so that a view needs one row
+    Column("remedy", Text),  # what stands of its rulings, copied here so that a view needs one row
     Column("next_id", Id),
     Column("match_id", Id),
     Column("players", Text),  # the app's id for each person who has held a seat
@@ -47,6 +47,7 @@ games = Table(
     # An imported game's own, since a file from anywhere must not add to the keys that this server publishes.
     Column("foreign_keys", Text),
     Column("payer", Text),  # whom its bots' moves are charged to, when no request asks for them
+    Column("search", Text),  # its names and metadata, as `search.py` writes them
     Index("games_by_age", "created_at", "id"),
     Index("games_by_status", "status", "created_at", "id"),
     _where_set("games_by_match", "match_id"),
@@ -64,6 +65,7 @@ players = Table(
     Column("player", Id, nullable=False),
     Column("app_id", Id, nullable=False),
     Column("created_at", BigInteger, nullable=False),
+    Column("awaited", Integer),  # 1 while its match waits for this player, between deals
     Index("games_by_player", "player", "app_id", "created_at", "game_id"),
 )
 
@@ -195,6 +197,7 @@ api_keys = Table(
     Column("created_at", BigInteger, nullable=False),
     Column("revoked_at", BigInteger),
     Column("holder_id", Id),  # the id of its holder's first key. An `app_id` is one of these.
+    Column("only_app", Id),  # for an arbiter of one app's games
 )
 
 signing_keys = Table(

@@ -7,7 +7,7 @@ from huit.api.operations import Call, Operation
 from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
 from huit.api.schemas.feed import FeedPage
-from huit.referee import feeds, games
+from huit.referee import erasing, feeds
 
 
 @Operation("GET", "/v1/events", permissions.READ_FEED, FeedPage, query=parameters.FEED, errors=(410,))
@@ -28,4 +28,4 @@ def list_events(call: Call) -> feeds.ShownFeedPage:
 @Operation("DELETE", f"{GAME}/metadata", permissions.SEE_APP_DATA, None, 204)
 def erase_metadata(call: Call) -> None:
     """Erase a game's metadata, as its app or an arbiter."""
-    games.erase_metadata(call.referee, call.ask)
+    erasing.erase_metadata(call.referee, call.ask)

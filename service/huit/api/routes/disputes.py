@@ -27,7 +27,8 @@ DISPUTE = f"{GAME}/disputes/{{dispute_id}}"
 def open_dispute(call: Call) -> Answer[disputes.ShownDispute]:
     """Dispute an entry, or one of your refusals.
 
-    The answer holds a signed finding, worked out by replay. Play goes on.
+    The answer holds a signed finding, worked out by replay. Play goes on. An arbiter may open one about any entry,
+    with no complaint from a player.
     """
     return disputes.open_dispute(call.referee, call.ask, call.body)
 
@@ -66,7 +67,8 @@ def get_dispute(call: Call) -> disputes.ShownDispute:
 def close_dispute(call: Call) -> Answer[disputes.ShownDispute]:
     """Close a dispute with a signed ruling, as an arbiter.
 
-    The log does not change. A `remedy` changes a finished game's `result`, and the latest one stands.
+    The log does not change. A `remedy` changes a finished game's `result`, or in a match its `scores`, and the
+    latest one stands. A `forfeit` is never taken back.
     """
     return disputes.close_dispute(call.referee, call.ask, call.given["dispute_id"], call.body)
 
@@ -79,7 +81,7 @@ def erase_dispute_note(call: Call) -> None:
 
 @Operation("GET", "/v1/disputes", permissions.LIST_DISPUTES, DisputePage, query=parameters.DISPUTE_PAGE, cost=COSTLY)
 def list_disputes(call: Call) -> disputes.DisputePage:
-    """List the disputes of an app's own games, or for an arbiter those of all games.
+    """List the disputes of an app's own games, or of all that an arbiter's key is for.
 
     An app gets no notes, and while the game goes on no finding, which shows a hand.
     """

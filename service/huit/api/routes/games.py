@@ -13,7 +13,7 @@ from huit.api.schemas.log import Aborted, Acted, Advice, CreatedGame, NewToken, 
 from huit.limits.costs import COSTLY
 from huit.problems import invalid
 from huit.record.game import ShownGame
-from huit.referee import advice, games, moves, new_games, seats
+from huit.referee import advice, erasing, games, moves, new_games, seats
 from huit.referee.writing.idempotency import Answer
 from huit.storage.games import Search
 from huit.text import message
@@ -60,11 +60,12 @@ def create_game(call: Call) -> Response:
 
 @Operation("GET", "/v1/games", permissions.LIST_GAMES, GamePage, query=parameters.GAME_PAGE, cost=COSTLY)
 def list_games(call: Call) -> games.GamePage:
-    """List an app's own games, or for an arbiter all games."""
+    """List an app's own games, or all that an arbiter's key is for."""
     given = call.given
-    if given["player"] is None and "player" in call.request.args:  # or one player would be shown everyone's games
-        raise invalid("player", message("may not be empty"))
-    search = Search(given["status"], given["player"], given["on_turn"], given["since"], given["until"])
+    for name, value in (("player", given["player"]), ("search", given["search"])):
+        if value is None and name in call.request.args:  # or one player would be shown everyone's games
+            raise invalid(name, message("may not be empty"))
+    search = Search(given["status"], given["player"], given["on_turn"], given["since"], given["until"], given["search"])
     return games.list_games(call.referee, call.ask.caller, search, given["after"], given["limit"])
 
 
@@ -118,7 +119,7 @@ def join_game(call: Call) -> Answer[seats.TakenSeat]:
 def abort_game(call: Call) -> Answer[games.Changed]:
     """End a game with no winner.
 
-    For the host before the first ply, and at any time for an arbiter or the app that made the game.
+    For the host before the first ply, except in a match's later deal. At any time for an arbiter or the game's app.
     """
     return games.abort(call.referee, call.ask)
 
@@ -127,8 +128,9 @@ def abort_game(call: Call) -> Answer[games.Changed]:
 def replace_token(call: Call) -> Answer[seats.NewToken]:
     """Replace a seat's token.
 
-    For that seat, an arbiter or the app that made the game. The old token and its streams stop working. If the
-    `Idempotency-Key` is a random UUID, a repeat with the old token still gets the new one.
+    For that seat, an arbiter or the app that made the game. The old token and its streams stop working, in every deal
+    of a match. It can be sent to any deal while the match goes on. If the `Idempotency-Key` is a random UUID, a repeat
+    with the old token still gets the new one.
     """
     return seats.replace_token(call.referee, call.ask)
 
@@ -137,6 +139,7 @@ def replace_token(call: Call) -> Answer[seats.NewToken]:
 def erase_name(call: Call) -> None:
     """Erase a seat's name, its `player`, and the notes on its disputes.
 
-    For that seat, an arbiter or the app that made the game. The record still verifies.
+    For that seat, an arbiter or the app that made the game. It reaches that person's other deals of the match, and
+    the rematches that the name passed to. The record still verifies.
     """
-    seats.erase_name(call.referee, call.ask)
+    erasing.erase_name(call.referee, call.ask)

@@ -27,9 +27,10 @@ from huit.referee.writing.idempotency import Answer
 def next_game(call: Call) -> Answer[seats.TakenSeat] | Answer[new_games.CreatedGame]:
     """Go on from a finished game to its rematch, or to its match's next deal.
 
-    A game has one successor at most, whoever asks and however often. A seat's token takes the same seat there, and the
-    deal waits for every person. The host's token gets the next one. An app's key seats everyone at once, with the
-    public keys that they had. In an app's game, only the app may begin a rematch.
+    A game has one successor at most, whoever asks and however often. A seat's token takes the same seat there. The
+    deal waits for every person, but in a timed match only until its `deadline`. The host's token gets the next one.
+    An app's key seats everyone at once, with the public keys that they had. In an app's game, only the app may begin
+    a rematch.
     """
     return matches.go_on(call.referee, call.ask, call.body)
 

@@ -9,7 +9,7 @@ from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
 from huit.api.schemas.rules import Ruleset, Rulesets
 from huit.limits.costs import COSTLY
-from huit.presets import Preset, preset_name
+from huit.presets import Preset, are_house_rules, preset_name
 from huit.problems import Problem
 from huit.rules.describe import describe
 from huit.text import Language, message
@@ -35,8 +35,8 @@ def get_ruleset(call: Call) -> Response:
 def get_game_rules(call: Call) -> Response:
     """Read the rules that a game was created with."""
     terms = call.referee.load(call.ask).game.terms
-    preset = call.referee.presets.get(terms.preset)
-    title = preset.title if preset and preset.rules.options == terms.rules.options else message("House rules")
+    presets = call.referee.presets
+    title = message("House rules") if are_house_rules(presets, terms) else presets[terms.preset].title
     return _spoken(call, _show(Preset(terms.preset, title, terms.rules), call.language))
 
 

@@ -37,7 +37,7 @@ def dispute_status(**options: Any) -> Value:
 
 
 def _decision() -> Value:
-    return choice("Decision", get_args(RulingDecision), "`upheld` sides with the seat that opened the dispute.")
+    return choice("Decision", get_args(RulingDecision), "`upheld` sides with whoever opened the dispute.")
 
 
 def _note() -> Value:
@@ -61,7 +61,7 @@ class NewDispute(About, Sent):
         require_one_of(dispute, "seq", "refusal")
 
 
-Remedy = schema_of("Remedy", "What an arbiter makes of a finished game's result: `void` or `winners`.", REMEDY)
+Remedy = schema_of("Remedy", "What an arbiter makes of a finished game. Exactly one of these is given.", REMEDY)
 
 
 class NewRuling(Sent):
@@ -84,13 +84,14 @@ class Deed(Schema):
 
 class FindingBody(Body, Judgement):
     dispute = string()
-    seat = number("The seat that opened the dispute.")
+    seat = number("The seat that opened the dispute. If an arbiter did, the entry's seat, or else 0.")
+    arbiter = string("The id of the key of the arbiter who opened it, if one did.", required=False)
     seq = number("The last entry that was replayed.")
     about = nested(About)
     subject = string("The hash of the entry or refusal.")
     acted = nested(Deed)
     action = logged_action()
-    before = nested(UnnamedGame, "The opener's view just before the action. Null for entry 0.", allow_none=True)
+    before = nested(UnnamedGame, "That seat's view just before the action. Null for entry 0.", allow_none=True)
     hands = Several(Several(card()), "Every hand just before the action, once the game has ended.", allow_none=True)
 
 
@@ -106,7 +107,7 @@ class RulingBody(Body):
     arbiter = string("The id of the arbiter's key.")
     decision = _decision()
     remedy = nested(Remedy, required=False)
-    remedy_number = number("Counts the game's remedies, from 1. The highest stands.", required=False)
+    remedy_number = number("Counts the game's remedies, from 1.", required=False)
 
 
 class Ruling(Sealed):
@@ -116,9 +117,9 @@ class Ruling(Sealed):
 
 
 class Dispute(Schema):
-    id = string()
+    id = string("Its opener's seat, or `a` for an arbiter, and then its number.")
     game = string()
-    seat = number()
+    seat = number("As in its finding.")
     status = dispute_status()
     opened_at = instant()
     note = string(allow_none=True)

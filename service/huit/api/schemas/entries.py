@@ -11,6 +11,7 @@ from huit.api.schemas.fields import (
     choice,
     direction,
     flag,
+    instant,
     kind,
     nested,
     number,
@@ -112,6 +113,16 @@ class Vacated(_OfSeat):
     type = kind("vacated")
 
 
+class Absent(_OfSeat):
+    """It is dealt in, though its player is not back."""
+
+    type = kind("absent")
+
+
+class Forfeited(_OfSeat):
+    type = kind("forfeited")
+
+
 class BotSeated(_OfSeat):
     type = kind("bot_seated")
     bot = string()
@@ -132,11 +143,16 @@ class Ended(Schema):
     reason = choice("EndReason", get_args(EndReason))
     winners = Several(number())
     points = Several(number(), "Each seat's score, if the rules count points.", required=False)
+    held = Several(
+        number(),
+        "In a match that has a fine: the points in each hand at the end, or when it was resigned with any penalty.",
+        required=False,
+    )
 
 
 def event() -> OneOf:
     of_play = [Played, Drew, Passed, Reshuffled, Reversed, Skipped, PenaltyPending, PenaltyCancelled, SaidCarte, Caught]
-    of_the_table = [Left, Vacated, BotSeated, Substituted, ClockSet]
+    of_the_table = [Left, Vacated, BotSeated, Substituted, ClockSet, Absent, Forfeited]
     events = [Joined, Dealt, TurnBegan, *of_play, Resigned, TokenReplaced, Ended, *of_the_table]
     return OneOf("Event", events, "A public fact.")
 
@@ -151,11 +167,14 @@ class PreviousGame(Schema):
 
 
 class MatchSoFar(Schema):
-    """The match before this deal, as it was played."""
+    """The match before this deal."""
 
     first = string("The id of its first deal.")
     deals = number()
     totals = Several(number())
+    ended_at = instant("When the deal before ended.", required=False)
+    remedies = Several(number(), "How many each earlier deal had had when this one was made.", required=False)
+    timed_out = Several(number(), "Seats that the clock resigned in the deal before.", required=False)
 
 
 class Create(_ByApp):
@@ -174,12 +193,14 @@ class Create(_ByApp):
     so_far = nested(MatchSoFar, required=False)
     vacant = Several(number(), "Seats that were left vacant in an earlier game.", required=False)
     knocked_out = Several(number(), "Seats that are out of the match.", required=False)
+    forfeited = Several(number(), "Seats that have forfeited the match.", required=False)
     public_keys = keys_by_seat("By seat, if some seat signs its moves.")
 
 
 class Join(Schema):
     type = kind("join")
     entropy = string(required=False)
+    returning = flag("Its player had left this rematch.", required=False)
     public_key = public_key(required=False)
 
 
@@ -198,6 +219,7 @@ class Leave(_ByApp):
 class Start(_ByApp):
     type = kind("start")
     fill = string("The bot that got the open seats.", required=False)
+    everyone = flag("Those who were not back were dealt in too.", required=False)
 
 
 class SeatAll(_ByApp):
@@ -218,6 +240,10 @@ class SetClock(_ByApp):
     turn_seconds = number("Absent if the clock was stopped.", required=False)
 
 
+class Forfeit(_ByApp):
+    type = kind("forfeit")
+
+
 def logged_action() -> OneOf:
-    formalities = [Create, Join, Abort, ReplaceToken, Leave, Start, SeatAll, Substitute, SetClock]
+    formalities = [Create, Join, Abort, ReplaceToken, Leave, Start, SeatAll, Substitute, SetClock, Forfeit]
     return OneOf("LoggedAction", [*ACTION_SCHEMAS, *formalities], "An accepted action.")

@@ -9,6 +9,7 @@ _SEAT = {
     "public_key": None,
     "said_carte": False,
     "resigned": False,
+    "timeouts": 0,
 }
 _SIGNED = {"format": 1, "key": "8d546f35165b871e", "game": _GAME_ID}
 _FIRST_HASH = "cc6bfdb809af6a383595e4e9b22e0cc22bfa46b549a68a21262fec800e2cf78a"
@@ -20,6 +21,7 @@ _VIEW = {
     "preset": "base",
     "dealer": 1,
     "turn_seconds": None,
+    "max_timeouts": 3,
     "deadline": None,
     "seq": 0,
     "ply": 0,

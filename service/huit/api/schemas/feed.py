@@ -1,8 +1,9 @@
 """An app's feed of events."""
 
-from huit.api.schemas.fields import OneOf, Schema, Several, flag, kind, nested, number, string
+from huit.api.schemas.fields import OneOf, Schema, Several, flag, instant, kind, nested, number, string
 from huit.api.schemas.games import GameResult, metadata
 from huit.api.schemas.log import Entry
+from huit.api.schemas.matches import match_status
 
 
 class _OfGame(Schema):
@@ -14,6 +15,15 @@ class _OfGame(Schema):
 class PlayerOnTurn(Schema):
     seat = number()
     player = string("Null if the app gave none, and once erased.", allow_none=True)
+    deadline = instant("When their time is up. Null if nothing limits it.", allow_none=True)
+
+
+class MatchNews(Schema):
+    """The score sheet's, as they stood when the deal ended."""
+
+    status = match_status()
+    totals = Several(number())
+    winners = Several(number())
 
 
 class EntryEvent(_OfGame):
@@ -21,7 +31,15 @@ class EntryEvent(_OfGame):
 
     type = kind("entry")
     entry = nested(Entry)
-    turn = nested(PlayerOnTurn, "Null unless the entry begins a person's turn.", allow_none=True)
+    turn = nested(PlayerOnTurn, "Null unless the entry begins a person's turn, or a wait for them.", allow_none=True)
+    match = nested(MatchNews, "With the entry that ends a deal of a match.", required=False)
+
+
+class AwaitedEvent(_OfGame):
+    """A match waits for one more person than the one whom the entry before this names."""
+
+    type = kind("awaited")
+    turn = nested(PlayerOnTurn)
 
 
 class DisputeOpened(_OfGame):
@@ -35,7 +53,8 @@ class DisputeClosed(DisputeOpened):
 
 
 def feed_event() -> OneOf:
-    return OneOf("FeedEvent", [EntryEvent, DisputeOpened, DisputeClosed], "Something that happened in an app's game.")
+    kinds: list[type[Schema]] = [EntryEvent, DisputeOpened, DisputeClosed, AwaitedEvent]
+    return OneOf("FeedEvent", kinds, "Something that happened in an app's game.")
 
 
 class FeedPage(Schema):

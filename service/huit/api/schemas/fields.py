@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import marshmallow
 import regex
 from marshmallow import ValidationError, fields
 
+from huit.record.terms import SCORING
 from huit.rules.cards import RANKS, SUITS, parse_card, parse_suit
 from huit.rules.deal import DIRECTION
 from huit.rules.position import DIRECTIONS
@@ -289,6 +291,7 @@ _FIELD_FOR: dict[Reader, Callable[..., Value]] = {
     parse_suit: suit,
     read_flag: flag,
     DIRECTION: direction,
+    SCORING: partial(choice, "Scoring", SCORING.words),
 }
 
 

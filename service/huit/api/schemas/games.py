@@ -130,7 +130,9 @@ Position = schema_of(
     POSITION_PARTS,
 )
 
-MatchGoal = schema_of("MatchGoal", "What a match is played to: one of `points`, `deals` and `wins`.", GOAL)
+MatchGoal = schema_of(
+    "MatchGoal", "What a match is played to, which is one of `points`, `deals` and `wins`, and how it is scored.", GOAL
+)
 
 
 class NewGame(Sent):
@@ -154,7 +156,10 @@ class Joining(_MaySeatAPerson):
 
 
 class Starting(Sent):
-    fill = bot("Gives the open seats to this bot. Without it they are left vacant.", required=False)
+    fill = bot(
+        "Gives the open seats to this bot. Without it they are left vacant, or in a later deal dealt in.",
+        required=False,
+    )
 
 
 class Substitution(_MaySeatAPerson):
@@ -167,6 +172,10 @@ class Substitution(_MaySeatAPerson):
     @validates_schema
     def _is_one_kind(self, substitute: dict[str, object], **_: Any) -> None:
         require_one_of(substitute, "bot", "name")
+
+
+class Forfeiting(Sent):
+    proof = proof("From a seat that signs, for its own forfeit. It signs an action whose only field is its `type`.")
 
 
 class ClockSetting(Sent):
@@ -185,7 +194,7 @@ class GameResult(Schema):
 
     winners = Several(number(), "Seats. Empty if the game is void or was aborted.")
     void = flag()
-    ruled = flag("A remedy made this result.")
+    ruled = flag("The game has a remedy.")
 
 
 class Seat(Schema):
@@ -196,12 +205,13 @@ class Seat(Schema):
     player = player("In an app's game, for it and arbiters. Null if there is none, and once erased.", allow_none=True)
     kind = seat_kind()
     open = flag("Still waiting for its player.")
-    vacant = flag("Not dealt in: the game was started without it, or it is knocked out of the match.")
+    vacant = flag("Not dealt in: the game was started without it, or it is knocked out or has forfeited.")
     bot = bot(allow_none=True)
     public_key = public_key("Null unless the seat signs its moves.", allow_none=True)
     cards = number("How many it holds.")
     said_carte = flag()
     resigned = flag()
+    timeouts = number("How many of its turns in a row the clock has ended.")
 
 
 class You(Schema):
@@ -223,7 +233,7 @@ class _Table(Schema):
     preset = string()
     dealer = number()
     turn_seconds = number(allow_none=True)
-    deadline = instant("When the clock ends this turn.", allow_none=True)
+    deadline = instant("When the clock ends this turn, or the wait between a match's deals.", allow_none=True)
     seq = number("The last log entry's number.")
     ply = number("How many plays, draws and passes were accepted.")
     turn = number("The seat on turn. Null unless the game is being played.", allow_none=True)
@@ -242,6 +252,7 @@ class Game(_Table):
 
     seats = Several(nested(Seat))
     bot_seconds = seconds(MAX_BOT_SECONDS, "How long a bot takes over each move.")
+    max_timeouts = number("A seat whose `timeouts` reach this is resigned.")
     result = nested(GameResult, "Null until the game has ended.", allow_none=True)
     match = nested(MatchGoal, "Null unless the game is a deal of a match.", allow_none=True)
     created_at = instant()

@@ -110,7 +110,9 @@ class CreatedGame(_Entries):
     game = nested(Game)
     tokens = Several(string(allow_none=True), "By seat. Null for an open seat, a bot, or a token beyond recovery.")
     host_token = string(
-        "Shows no hand. It may open a seat, start the game, and abort it before the first ply.", allow_none=True
+        "Shows no hand. It may open a seat, start the game, and abort it before the first ply. In a match's "
+        "later deal it may do none of those.",
+        allow_none=True,
     )
     invite = string("Null if no seat is open.", allow_none=True)
 
@@ -153,10 +155,10 @@ class NextGame(Schema):
     game = nested(Game)
     entries = Several(nested(Entry), "For a seat, those that this request added. Otherwise, all so far.")
     seat = number(required=False)
-    token = string("Null if it has been replaced since.", allow_none=True, required=False)
+    token = string("Null only for a rematch, if it has been replaced there.", allow_none=True, required=False)
     tokens = Several(string(allow_none=True), "By seat. The host gets none of them.", required=False)
     host_token = string(required=False)
-    invite = string("For a seat that is opened again. Null after the deal.", allow_none=True, required=False)
+    invite = string("For a rematch's seat that is opened again. Null after the deal.", allow_none=True, required=False)
 
 
 class Log(Schema):

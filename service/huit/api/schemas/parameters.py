@@ -5,8 +5,8 @@ from typing import Any, TypedDict
 
 from huit import times
 from huit.api.schemas.disputes import dispute_status
-from huit.api.schemas.fields import Value, choice, in_query, string, switch
-from huit.api.schemas.games import player, status
+from huit.api.schemas.fields import Value, choice, in_query, string, switch, words
+from huit.api.schemas.games import MAX_METADATA_BYTES, player, status
 from huit.api.schemas.log import SEQ
 from huit.rules.position import SEAT
 from huit.rules.readers import Whole
@@ -35,6 +35,7 @@ class Given(TypedDict):
     status: Any  # a game's, or a dispute's
     player: str | None
     on_turn: bool
+    search: str | None
     since: int | None
     until: int | None
     view: bool
@@ -86,7 +87,13 @@ _PAGE: Parameters = {
 GAME_PAGE: Parameters = _PAGE | {
     "status": status(doc="Only games in this state.", required=False),
     "player": player("Only games in which this player holds a seat, or held it at the end."),
-    "on_turn": switch("Only games in which it is that player's turn."),
+    "on_turn": switch("Only games in which it is that player's turn, or in which a match awaits them."),
+    "search": words(
+        MAX_METADATA_BYTES,
+        "Only games whose id begins with these 6 or more characters, or in which a name or a value of the metadata "
+        "has a word that begins so. Case and accents do not count.",
+        required=False,
+    ),
     "since": _moment("Only games whose last entry is not before this date or instant.", end_of_day=False),
     "until": _moment("Only games whose last entry is not after this date or instant.", end_of_day=True),
 }

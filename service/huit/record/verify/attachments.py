@@ -10,11 +10,11 @@ from typing import Any, get_args
 
 from huit import times
 from huit.record.bodies import RulingDecision
-from huit.record.findings import MAX_STORED_REFUSALS, finding_facts, refusal_facts, refusal_format
+from huit.record.findings import MAX_STORED_REFUSALS, finding_facts, finding_format, refusal_facts, refusal_format
 from huit.record.game import Game
 from huit.record.log import BadEntry, difference
-from huit.record.remedies import check_winners, read_remedy, remedied_rulings, ruling_format
-from huit.record.seal import Json, canonical
+from huit.record.remedies import check_fits, read_remedy, remedied_rulings, ruling_format
+from huit.record.seal import FORMAT, Json, canonical
 from huit.record.seat_keys import SeatKeys, keys_through
 from huit.record.verify.players import check_refusals_proof
 from huit.record.verify.server_keys import Trust, UnknownKey
@@ -54,7 +54,7 @@ def check_disputes(record: Json, trust: Trust, history: list[Game]) -> None:
             if history:
                 _check_finding(record, history, body, is_public="remedy" in (ruling or {}))
             if ruling is not None:
-                _check_ruling(history, ruling, parts["finding"])
+                _check_ruling(record, history, ruling, parts["finding"])
             signed = {"id": body.get("dispute"), "game": record["game"], "seat": body.get("seat")}
             signed |= {"opened_at": body.get("at"), "status": "closed" if parts.get("ruling") else "open"}
             if body.get("game") != record["game"] or any(parts.get(name) != fact for name, fact in signed.items()):
@@ -149,7 +149,9 @@ def _check_finding(record: Json, history: list[Game], body: Json, is_public: boo
     if "n" in (refused := subject["body"]):
         check_refusals_proof(record, history[refused["seq"]].seat_keys, refused)
     facts = finding_facts(history[: seq + 1], seat, subject)
-    _check_facts(body, {**facts, "format": subject["body"]["format"]}, ("key", "dispute", "at"))
+    by_an_arbiter = isinstance(body.get("arbiter"), str) and "n" not in refused
+    taken_as_given = ("key", "dispute", "at", *["arbiter"] * by_an_arbiter)
+    _check_facts(body, {**facts, "format": finding_format(subject, by_an_arbiter)}, taken_as_given)
 
 
 def _refusal_told_by(finding: Json) -> Json | None:
@@ -165,7 +167,7 @@ def _refusal_told_by(finding: Json) -> Json | None:
     return None
 
 
-def _check_ruling(history: list[Game], ruling: Json, finding: Json) -> None:
+def _check_ruling(record: Json, history: list[Game], ruling: Json, finding: Json) -> None:
     if ruling.get("finding") != finding["hash"]:
         raise BadValue(message("its ruling is about another finding"))
     at = times.from_text(ruling.get("at"))
@@ -173,17 +175,18 @@ def _check_ruling(history: list[Game], ruling: Json, finding: Json) -> None:
         raise BadValue(message("its ruling lacks an arbiter or a time"))
     decision = read_field("decision", Choice(get_args(RulingDecision)), ruling.get("decision"))
     facts = {name: finding["body"].get(name) for name in ("game", "dispute")}
-    facts |= {"format": ruling_format(ruling), "decision": "upheld" if "remedy" in ruling else decision}
+    facts |= {"format": FORMAT, "decision": "upheld" if "remedy" in ruling else decision}
     if "remedy" in ruling:
         remedy = read_field("remedy", read_remedy, ruling["remedy"])
         number = read_field("remedy_number", Whole(1, 2**31), ruling.get("remedy_number"))
-        facts |= {"remedy": remedy, "remedy_number": number}
+        steers_a_match = ruling["format"] == 3 and "match" in record["entries"][0]["body"]["action"]
+        facts |= {"remedy": remedy, "remedy_number": number, "format": ruling_format(remedy, steers_a_match)}
         if at < (times.from_text(finding["body"].get("at")) or 0):
             raise BadValue(message("its remedy is dated before its finding"))
         if history:  # a record cut short cannot contradict it
             if history[-1].status != "finished" or at < history[-1].at:
                 raise BadValue(message("a remedy is only for a game that has finished"))
-            check_winners(history[-1], remedy)
+            check_fits(history[-1], remedy)
     _check_facts(ruling, facts, ("key", "finding", "at", "arbiter"))
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from huit.record.export_file import GameLine, secret_in
-from huit.record.game import Game
+from huit.record.matches import Deal
 from huit.record.verify.game import SOUND, Report
-from huit.record.verify.match import check_next_game
+from huit.record.verify.match import check_next_deal
 from huit.record.verify.summary import WORST_FIRST, Checked, Conclusion, Known, Summary, check, line_of, summary_of
 from huit.text import BadValue, Language, joined, message, printable
 
@@ -16,7 +16,8 @@ _COUNTS = ("entries", "refusals", "disputes", "receipts", "receipts_not_in_file"
 def check_export(path: str, lines: Iterable[GameLine], known: Known, language: Language) -> Conclusion:
     """Raises BadValue if a receipt is itself not genuine."""
     total = _Total(path, known, language)
-    before, remaining = None, iter(lines)
+    remaining = iter(lines)
+    earlier: list[Deal] = []  # the sound games just before, back to the first deal of their match
     while True:
         try:
             line = next(remaining)
@@ -25,22 +26,26 @@ def check_export(path: str, lines: Iterable[GameLine], known: Known, language: L
         except BadValue as error:
             total.add(Checked(Report("not_a_record", error.text)))
             return total.conclusion()
-        checked = _check_line(line, before, known)
+        checked = _check_line(line, earlier, known)
         total.add(checked)
         total.games += 1
-        before = checked.overall.steps[-1].game if checked.overall.verdict == "valid" else None
+        if checked.overall.verdict == "valid":
+            deal = Deal(checked.overall.steps[-1].game, checked.overall.rulings)
+            earlier = [*earlier, deal] if deal.game.terms.is_a_later_deal else [deal]
+        else:
+            earlier = []
 
 
-def _check_line(line: GameLine, before: Game | None, known: Known) -> Checked:
+def _check_line(line: GameLine, earlier: list[Deal], known: Known) -> Checked:
     if line.record is None:
         return Checked(Report("not_a_record", line.why))
     checked = check(line.record, known, secret_in(line.record))
     creation = line.record["entries"][0]["body"]["action"] if checked.overall.verdict in SOUND else {}
     if "so_far" in creation:  # a match's deals are written together, in order
         try:
-            if before is None:
+            if not earlier or earlier[0].game.terms.match is None:
                 raise BadValue(message("the deal before it is missing, or at fault"))
-            check_next_game(before, creation)
+            check_next_deal(earlier, creation)
         except BadValue as error:
             return checked._replace(overall=Report("invalid", error.text, entry=0))
     return checked

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from huit import times
+from huit.record.bodies import Remedy
 from huit.record.files import check_format
 from huit.record.game import GameResult
 from huit.record.log import BadEntry, Step, replay
-from huit.record.remedies import result_of, standing_remedy
-from huit.record.seal import Json
+from huit.record.remedies import remedied_rulings, result_of, standing_remedy
+from huit.record.seal import FORMAT, Json
 from huit.record.terms import commitment
 from huit.record.verify.attachments import check_disputes, check_receipts, check_refusals
 from huit.record.verify.players import first_unproven
@@ -29,7 +30,15 @@ class Report:
     why: Text | None = None
     entry: int | None = None  # the first bad one
     steps: list[Step] = field(default_factory=list)  # as far as the replay went
-    result: GameResult | None = None  # of a valid record
+    rulings: list[Json] = field(default_factory=list)  # of a valid record, as `remedied_rulings` gives them
+
+    @property
+    def remedy(self) -> Remedy:
+        return standing_remedy(self.rulings)
+
+    @property
+    def result(self) -> GameResult | None:
+        return result_of(self.steps[-1].game, self.remedy) if self.verdict == "valid" and self.steps else None
 
 
 def verify_game(
@@ -71,9 +80,7 @@ def verify_game(
     if steps and not ending:
         return Report("incomplete", message("every move holds so far, but the game has not ended"), steps=steps)
     if steps:
-        return Report(
-            "valid", steps=steps, result=result_of(steps[-1].game, standing_remedy(record.get("disputes", [])))
-        )
+        return Report("valid", steps=steps, rulings=remedied_rulings(record.get("disputes", [])))
     return Report(
         "incomplete",
         message(
@@ -83,9 +90,9 @@ def verify_game(
 
 
 def highest_format(entries: Iterable[Json], disputes: Iterable[Any]) -> int:
-    """A record's `format`. No refusal or finding is in a higher one than its game's entries."""
-    rulings = [dispute["ruling"] for dispute in disputes if dispute.get("ruling")]
-    return int(max(sealed["body"]["format"] for sealed in (*entries, *rulings)))
+    """A record's `format`. No refusal is in a higher one than its game's entries."""
+    beside = [dispute[part] for dispute in disputes for part in ("finding", "ruling") if dispute.get(part)]
+    return int(max((sealed["body"]["format"] for sealed in (*entries, *beside)), default=FORMAT))
 
 
 def _check_own_format(record: Json, is_whole: bool) -> None:

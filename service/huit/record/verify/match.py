@@ -5,11 +5,22 @@ from dataclasses import dataclass
 
 from huit.record.game import Game
 from huit.record.log import difference
-from huit.record.matches import Deal, ScoreSheet, is_followed_by_a_deal, next_terms, score_sheet
-from huit.record.remedies import standing_remedy
+from huit.record.matches import (
+    Deal,
+    Deals,
+    ScoreSheet,
+    as_played,
+    match_status,
+    next_deal_terms,
+    rematch_terms,
+    score_sheet,
+)
 from huit.record.seal import Json, canonical
+from huit.record.terms import Terms
 from huit.record.verify.game import SOUND, Report, verify_game
-from huit.text import BadValue, message
+from huit.record.verify.server_keys import Trust
+from huit.rules.readers import ListOf, Whole, as_object, read_field
+from huit.text import BadValue, about, message
 
 
 @dataclass
@@ -22,22 +33,27 @@ class MatchReport:
 def verify_match(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = ()) -> MatchReport:
     """Check what `parse_record_or_match` gave. Raises BadValue if a receipt is itself not genuine."""
     reports: list[Report] = []
+    ended: list[Deal] = []
+    has_a_rematch = False
     for deal in record["deals"]:
         report = verify_game(deal, pinned_keys, [kept for kept in receipts if kept["body"].get("game") == deal["game"]])
-        if report.verdict in SOUND:
-            try:
-                _check_follows(reports[-1] if reports else None, deal["entries"][0]["body"]["action"])
-            except BadValue as error:
-                report = Report("invalid", error.text, entry=0)
+        try:
+            if report.verdict in SOUND:
+                if len(ended) < len(reports):
+                    raise BadValue(message("the deal before it has not ended"))
+                _check_follows(ended, deal["entries"][0]["body"]["action"])
+            if report.verdict == "valid":
+                ended.append(Deal(report.steps[-1].game, report.rulings))
+            if has_a_rematch := len(ended) == len(record["deals"]) and "rematch" in record:
+                _check_rematch(record, ended[-1].game, pinned_keys)
+        except BadValue as error:
+            report = Report("invalid", error.text, entry=0)
         reports.append(report)
         if report.verdict not in SOUND:
             return MatchReport(Report(report.verdict, report.why, report.entry), reports)
-    ended = [
-        Deal(report.steps[-1].game, standing_remedy(deal.get("disputes", [])))
-        for deal, report in zip(record["deals"], reports, strict=True)
-        if report.verdict == "valid"
-    ]
-    sheet = score_sheet(ended) if ended else None
+    sheet = score_sheet(ended, has_a_rematch) if ended else None
+    if sheet and len(ended) < len(reports):  # a remedy may have decided the match since its last deal was made
+        sheet.update({"status": "playing", "winners": []})
     if sheet and sheet["status"] != "playing":
         return MatchReport(Report("valid"), reports, sheet)
     why = message(
@@ -46,25 +62,62 @@ def verify_match(record: Json, pinned_keys: Sequence[str] = (), receipts: Sequen
     return MatchReport(Report("incomplete", why), reports, sheet)
 
 
-def _check_follows(before: Report | None, creation: Json) -> None:
-    if before is None:
-        if "match" not in creation or "so_far" in creation:
-            raise BadValue(message("it is not the first deal of a match"))
-        return
-    game = before.steps[-1].game if before.steps else None
-    if game is None:
-        raise BadValue(message("the deal before it has not ended"))
-    if not is_followed_by_a_deal(game):
+def check_next_deal(earlier: Deals, creation: Json) -> None:
+    """Raises BadValue unless this entry 0's action is that of the deal after those, as they had been ruled by then."""
+    _check_link(earlier[-1].game, creation)
+    so_far = read_field("so_far", as_object, creation.get("so_far", {}))
+    had = read_field("remedies", ListOf(Whole(0, 2**31)), so_far.get("remedies", []))
+    known = as_played(earlier)
+    for place, count in enumerate(had[: len(earlier)]):
+        if count > len(earlier[place].rulings):
+            raise BadValue(message("it was made after a remedy in deal {number}, which is missing", number=place + 1))
+        known[place] = Deal(earlier[place].game, earlier[place].rulings[:count])
+    if match_status(known) != "playing":
         raise BadValue(message("the match was over before it"))
-    check_next_game(game, creation)
+    expected = next_deal_terms(known)
+    if "ended_at" not in so_far and all(deal.game.format < 3 for deal in earlier):
+        expected = _as_in_format_2(expected)
+    _check_terms(creation, expected)
 
 
-def check_next_game(game: Game, creation: Json) -> None:
-    """Raises BadValue unless this entry 0's action is that of the rematch, or the next deal, of that game."""
-    if game.status != "finished":
+def check_rematch(finished: Game, creation: Json) -> None:
+    """Raises BadValue unless this entry 0's action is that of the rematch of that game."""
+    _check_link(finished, creation)
+    expected = rematch_terms(finished)
+    if creation.get("match") == finished.terms.match:  # before format 3, it did not gain a fine
+        expected = expected._replace(match=finished.terms.match)
+    _check_terms(creation, expected)
+
+
+def _check_follows(earlier: Deals, creation: Json) -> None:
+    if earlier:
+        check_next_deal(earlier, creation)
+    elif "match" not in creation or "so_far" in creation:
+        raise BadValue(message("it is not the first deal of a match"))
+
+
+def _check_rematch(record: Json, last: Game, pinned_keys: Sequence[str]) -> None:
+    """The file has its entry 0 to show why a match that a remedy left undecided did not go on."""
+    trust = Trust(pinned_keys or record["deals"][-1]["keys"].values(), pinned=bool(pinned_keys))
+    try:
+        check_rematch(last, as_object(trust.open("entry", record["rematch"]).get("action")))
+    except BadValue as error:
+        raise BadValue(about(message("the rematch that follows it"), error.text)) from None
+
+
+def _check_link(game: Game, creation: Json) -> None:
+    if not game.may_be_followed:
         raise BadValue(message("the game before it has not finished"))
-    expected = next_terms(game).action()
-    if creation.get("previous") != expected["previous"]:
+    if creation.get("previous") != {"game": game.id, "hash": game.head}:
         raise BadValue(message("it does not follow the deal before it, so deals were dropped, added or swapped"))
-    if canonical(creation) != canonical(expected):
-        raise difference(creation, expected)
+
+
+def _check_terms(creation: Json, expected: Terms) -> None:
+    if canonical(creation) != canonical(expected.action()):
+        raise difference(creation, expected.action())
+
+
+def _as_in_format_2(terms: Terms) -> Terms:
+    assert terms.so_far is not None
+    first, deals, totals = terms.so_far["first"], terms.so_far["deals"], terms.so_far["totals"]
+    return terms._replace(so_far={"first": first, "deals": deals, "totals": totals}, public_keys=())

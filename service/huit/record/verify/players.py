@@ -7,15 +7,26 @@ from typing import Any, NamedTuple, TypedDict
 from huit.record.bodies import Proof
 from huit.record.log import BadEntry
 from huit.record.seal import Json
-from huit.record.seat_keys import SeatKey, SeatKeys, is_signed, key_of, key_to_sign, keys_after, keys_given, proof_in
+from huit.record.seat_keys import (
+    SIGNED_FORMALITIES,
+    SeatKey,
+    SeatKeys,
+    is_signed,
+    is_signed_after,
+    key_of,
+    key_to_sign,
+    keys_after,
+    keys_given,
+    proof_in,
+)
 from huit.rules.actions import ACTIONS
 from huit.text import BadValue, Text, message
 
-_ACTION_OF = {"drew": "draw", "passed": "pass", "resigned": "resign"}
+_ACTIONS_OF = {"drew": ["draw"], "passed": ["pass"], "resigned": ["resign", "forfeit"], "forfeited": ["forfeit"]}
 
 Pins = Mapping[int, Collection[str]]  # by seat, the public keys that its players are known to have
 
-_PLAYING = (*ACTIONS, "substitute")  # what can be done with a hand
+_PLAYING = (*ACTIONS, *SIGNED_FORMALITIES)  # what can be done with a hand
 
 
 def first_unproven(record: Json, bodies: Sequence[Json]) -> BadEntry | None:
@@ -49,8 +60,8 @@ def _check_told(keys: SeatKeys, body: Json, event: Any) -> None:
             fits = action["type"] == "carte" or action.get("carte") is True
         case {"type": "caught", "by": seat, "seat": target}:
             fits = (action["type"], action.get("target")) == ("contre_carte", target)
-        case {"type": "drew" | "passed" | "resigned" as kind, "seat": seat} if "reason" not in event:
-            fits = action["type"] == _ACTION_OF[kind]
+        case {"type": "drew" | "passed" | "resigned" | "forfeited" as kind, "seat": seat} if "reason" not in event:
+            fits = action["type"] in _ACTIONS_OF[kind]
         case _:
             return
     if key_of(keys, seat) and not (fits and body.get("seat") == seat):
@@ -63,6 +74,11 @@ def _check(record: Json, key: SeatKey | None, body: Json, action: Mapping[str, A
         return None
     if proof["seen"] > last_seen:
         raise BadValue(message("its proof is not for an earlier entry"))
+    match record["entries"][0]["body"]["action"]:
+        case {"so_far": {"ended_at": _}, "previous": {"game": str(game), "hash": str(last)}} if is_signed_after(
+            {"game": game, "hash": last}, key, action, proof
+        ):
+            return proof
     if not is_signed(key, record["game"], record["entries"][proof["seen"]]["hash"], action, proof):
         raise BadValue(
             message(

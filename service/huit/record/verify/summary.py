@@ -178,7 +178,7 @@ def _who_signed(summary: Summary) -> Iterator[Text]:
 def _remedies(checked: Checked, language: Language) -> list[Text]:
     told = []
     for number, report in enumerate(checked.reports, 1):
-        if report.result and report.result["ruled"]:
-            ruled = Narrator({}, language).ruled(report.result)  # with no names, since they are not signed
+        if report.remedy:
+            ruled = Narrator({}, language).ruled(report.remedy)  # with no names, since they are not signed
             told.append(joined([message("Deal {number}.", number=number), ruled]) if checked.is_match else ruled)
     return told

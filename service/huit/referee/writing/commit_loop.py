@@ -21,6 +21,8 @@ from huit.storage.kept_requests import Logged, Rejected
 from huit.storage.locked_game import LockedGame, refusals_tally
 from huit.storage.saved_game import Change, LogEntry, SavedGame, write_snapshot
 
+WITHOUT_PAUSE = "the game is being written to without pause"
+
 
 class Accept(NamedTuple):
     """Add this move to the log, with any bots' moves that follow."""
@@ -29,6 +31,11 @@ class Accept(NamedTuple):
     name: str | None = None  # a new one, for the move's seat
     player: str | None = None  # the app's id for that person
     proof: Proof | None = None
+
+    def add_to(self, draft: Draft) -> None:
+        draft.add(self.move, self.proof)
+        if self.name is not None and self.move.seat is not None:
+            draft.seat(self.move.seat, self.name, self.player)
 
 
 class Refuse(NamedTuple):
@@ -65,7 +72,7 @@ def write(referee: Referee, ask: Ask, request: Keyed | None, decide: Decide) -> 
 
     Most requests are not repeats, so the key is looked up only once something has stood in the way.
     """
-    for _ in _attempts():
+    for _ in attempts():
         saved = referee.load(ask)
         at = next_instant(saved.game)
         try:
@@ -78,7 +85,7 @@ def write(referee: Referee, ask: Ask, request: Keyed | None, decide: Decide) -> 
             return written
         if first := recall(referee, ask.game_id, request):
             return written_for(referee, ask, saved, first)
-    raise Unavailable("the game is being written to without pause")
+    raise Unavailable(WITHOUT_PAUSE)
 
 
 def commit(referee: Referee, draft: Draft, request: Keyed | None) -> Change | None:
@@ -108,10 +115,8 @@ def _carry_out(
     """None if the request must be decided again."""
     draft = Draft(referee, saved, at, ask.meter)
     match decision:
-        case Accept(move, name, player, proof):
-            draft.add(move, proof)
-            if name is not None and move.seat is not None:
-                draft.seat(move.seat, name, player)
+        case Accept():
+            decision.add_to(draft)
             change = commit(referee, draft, request)
             return change and Written(change.saved, change.entries, change.saved.game)
         case Refuse():
@@ -131,7 +136,7 @@ def _carry_out(
     assert_never(decision)
 
 
-def _attempts() -> Iterator[None]:
+def attempts() -> Iterator[None]:
     give_up = time.monotonic() + PATIENCE_SECONDS
     attempt = 0
     while time.monotonic() < give_up:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from huit import times
 from huit.bots import BOTS
 from huit.limits.costs import Meter
-from huit.record.bodies import Proof
+from huit.record.bodies import EntryBody, Proof
 from huit.record.clock import overdue_move
 from huit.record.formalities import Move, Received
 from huit.record.game import Game
@@ -15,7 +15,7 @@ from huit.referee.referee import Referee
 from huit.referee.writing.idempotency import Keyed
 from huit.rules.actions import RESIGN, Action
 from huit.storage.kept_requests import KeptRequest, Logged
-from huit.storage.saved_game import Change, LogEntry, SavedGame, Seating, as_text
+from huit.storage.saved_game import Awaited, Change, LogEntry, SavedGame, Seating, as_text
 
 # Under some rules bots would never finish, and one request would write thousands of entries. So they then resign.
 MAX_BOT_MOVES = 500
@@ -36,6 +36,7 @@ class Draft:
         self.names = list(saved.names)
         self.seatings = saved.seatings
         self.entries: list[LogEntry] = []
+        self._awaited: list[Awaited] = []
         self._signer = referee.keyring.signer
         self._slow_jobs = referee.limits.slow_jobs
         self._meter = meter
@@ -49,6 +50,8 @@ class Draft:
             match event:
                 case {"type": "left" | "vacated" | "bot_seated" | "substituted", "seat": int(seat)}:
                     self.names[seat] = None  # whoever had it can no longer ask for it to be erased
+        if self.game.position is None:
+            self._awaited += [Awaited(self.game.seq, seat) for seat in newly_awaited(self.game, step.body)[1:]]
 
     def seat(self, seat: int, name: str, player: str | None) -> None:
         """Say who the person is whom the last entry seated."""
@@ -67,14 +70,17 @@ class Draft:
         if self.game.bot_is_on_turn:
             self._slow_jobs.run(map(self.add, self._bots_moves()), self._meter)
 
-    def finish(self, request: Keyed | None) -> Change:
-        """Let the bots have their turns, and give all that is to be stored."""
+    @property
+    def so_far(self) -> SavedGame:
+        return self.saved._replace(game=self.game, names=self.names, seatings=self.seatings)
+
+    def finish(self, request: Keyed | None, first: int = 0) -> Change:
+        """Let the bots have their turns, and give all that is to be stored. The request made `entries[first:]`."""
         self.let_bots_move()
-        kept = request and KeptRequest(request.key, request.digest, Logged(self.entries[0].seq, self.game.seq))
-        saved = self.saved._replace(game=self.game, names=self.names, seatings=self.seatings)
-        return Change(
-            saved, self.entries, kept, reseats=bool(self.seatings) and _company(saved) != _company(self.saved)
-        )
+        kept = request and KeptRequest(request.key, request.digest, Logged(self.entries[first].seq, self.game.seq))
+        saved = self.so_far
+        reseats = bool(self._awaited) or _company(saved) != _company(self.saved)
+        return Change(saved, self.entries, kept, reseats, self._awaited)
 
     def _bots_moves(self) -> Iterator[Move]:
         """Each is chosen once the one before has been added."""
@@ -86,9 +92,16 @@ class Draft:
             yield Move("bot", seat, Action(**choice) if game.seq < give_up else RESIGN)
 
 
+def newly_awaited(after: Game, body: EntryBody) -> tuple[int, ...]:
+    """Those to be told by this entry that the others are waiting: it is the first by which somebody is back."""
+    seat, comes_back = body["seat"], body["action"]["type"] in ("join", "substitute")
+    return after.awaited if comes_back and seat is not None and after.is_first_back(seat) else ()
+
+
 def _company(saved: SavedGame) -> object:
-    """All that decides which player is where."""
-    return saved.seatings, saved.game.handovers, saved.game.vacant
+    """All that decides who is where."""
+    game = saved.game
+    return saved.names, saved.seatings and (saved.seatings, game.handovers, game.vacant, game.awaited)
 
 
 def log_entry(step: Step, signature: str) -> LogEntry:

@@ -8,8 +8,9 @@ from sqlalchemy import ColumnElement, Connection, and_, exc, func, insert, selec
 from huit.record.bodies import RefusalFacts, Sealed
 from huit.storage.database import Database
 from huit.storage.disputes import Dispute
-from huit.storage.games import insert_game, next_game_key
+from huit.storage.games import insert_game
 from huit.storage.locked_game import LockedGame
+from huit.storage.matches import next_game_key
 from huit.storage.saved_game import LogEntry, SavedGame
 from huit.storage.tables import ENDED, creations, disputes, games
 

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, and_, delete, select
 
-from huit.record.matches import match_status
 from huit.storage import Damaged
 from huit.storage.database import Database
 from huit.storage.feeds import forget_games
 from huit.storage.locked_game import LockedGame
-from huit.storage.saved_game import SAVED_COLUMNS, saved_game
+from huit.storage.matches import read_match
 from huit.storage.tables import ENDED, OF_A_GAME, creations, disputes, games, news
 
 
@@ -41,7 +40,7 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
             still_old = [row for one in ids for row in connection.execute(lock.where(games.c.id == one))]
             if len(still_old) < len(ids) or deals != _deals_of_its_match(connection, game_id):
                 continue
-            if deals and not unfinished and not _match_is_over(connection, deals):
+            if deals and not unfinished and not _match_is_over(connection, game_id):
                 continue
             is_open = and_(disputes.c.game_id.in_(ids), disputes.c.status == "open")
             disputed = set(connection.execute(select(disputes.c.game_id).where(is_open)).scalars())
@@ -63,9 +62,10 @@ def _deals_of_its_match(connection: Connection, game_id: str) -> list[str]:
     return list(connection.execute(query).scalars())
 
 
-def _match_is_over(connection: Connection, deals: list[str]) -> bool:
-    rows = connection.execute(select(*SAVED_COLUMNS).where(games.c.id.in_(deals))).all()
+def _match_is_over(connection: Connection, deal_id: str) -> bool:
+    match_id = connection.execute(select(games.c.match_id).where(games.c.id == deal_id)).scalar_one()
     try:
-        return any(match_status(saved_game(row).game) != "playing" for row in rows)
+        match = read_match(lambda query: connection.execute(query).all(), match_id)
     except Damaged:
         return False  # when in doubt, nothing is deleted
+    return match is not None and match.status != "playing"

@@ -5,7 +5,16 @@ from typing import Any
 from sqlalchemy import select, update
 
 from huit.storage.database import Database
-from huit.storage.saved_game import SavedGame, as_text, fixed_columns, game_columns, store_players
+from huit.storage.saved_game import (
+    ListedPlayer,
+    SavedGame,
+    as_text,
+    fixed_columns,
+    game_columns,
+    listed_players,
+    search_text,
+    store_players,
+)
 from huit.storage.tables import games, players
 
 
@@ -18,7 +27,7 @@ def stored_row(database: Database, game_id: str) -> dict[str, Any] | None:
 def columns_for(saved: SavedGame) -> dict[str, object]:
     """What a game's row must hold, given its replayed log and its rulings."""
     remedy = as_text(saved.remedy) if saved.remedy else None
-    return {**fixed_columns(saved.game), **game_columns(saved), "remedy": remedy}
+    return {**fixed_columns(saved.game), **game_columns(saved), "remedy": remedy, "search": search_text(saved)}
 
 
 def rebuild(database: Database, saved: SavedGame, others: dict[str, str]) -> bool:
@@ -34,6 +43,5 @@ def rebuild(database: Database, saved: SavedGame, others: dict[str, str]) -> boo
 
 def players_are_listed(database: Database, saved: SavedGame) -> bool:
     """Whether the table by which a player's games are found agrees with this game."""
-    query = select(players.c.seat, players.c.player).where(players.c.game_id == saved.game.id)
-    listed = {row.seat: row.player for row in database.read(query)}
-    return listed == {seat: player for seat, player in enumerate(saved.players) if player}
+    query = select(*players.c[ListedPlayer._fields]).where(players.c.game_id == saved.game.id).order_by(players.c.seat)
+    return [ListedPlayer(*row) for row in database.read(query)] == listed_players(saved)

@@ -14,7 +14,7 @@ from sqlalchemy import Select, bindparam, exc, exists, insert, select, text, upd
 from huit.storage import PATIENCE_SECONDS, Unavailable
 from huit.storage.batch import Batcher
 from huit.storage.database import Database
-from huit.storage.feeds import EVENTS, FeedEvent, Feeds, announce, news_of
+from huit.storage.feeds import EVENTS, FeedEvent, Feeds, announce, news_of, news_of_the_awaited
 from huit.storage.games import Games
 from huit.storage.kept_requests import keep_request
 from huit.storage.saved_game import Change, as_text, game_columns, store_players, write_snapshot
@@ -93,7 +93,7 @@ class ShardedGames(Games):
                 connection.execute(
                     _LOG.values([{"game_id": game.id, "tx": None, **entry._asdict()} for entry in change.entries])
                 )
-            announce(connection, news_of(change))
+            announce(connection, news_of(change) + news_of_the_awaited(change))
             if request:
                 keep_request(connection, game.id, request._replace(snapshot=write_snapshot(game)))
             if change.reseats:

@@ -8,6 +8,11 @@ const EFFECTS = {
   joined: (board, event, seat) => Object.assign(seat, { open: false, reserved: false }),
   left: (board, event, seat) => handOver(seat, "open"),
   vacated: (board, event, seat) => Object.assign(seat, { open: false, reserved: false, vacant: true }),
+  absent: (board, event, seat) => Object.assign(seat, { open: false, reserved: false }),
+  forfeited(board, event, seat) {
+    seat.forfeited = true;
+    if (board.status === "waiting") Object.assign(seat, { open: false, reserved: false, vacant: true });
+  },
   bot_seated: (board, event, seat) => handOver(seat, "bot"),
   substituted: (board, event, seat) => handOver(seat, event.bot ? "bot" : "named"),
   token_replaced: (board, event, seat) => (seat.generation += 1),
@@ -40,7 +45,9 @@ const EFFECTS = {
   },
   ended(board, { reason, winners, points = null }) {
     Object.assign(board, { status: reason === "aborted" ? "aborted" : "finished", turn: null, winners, points });
-    if (reason !== "aborted") board.pending_draw = 0;
+    if (reason === "aborted") return;
+    board.pending_draw = 0;
+    for (const seat of board.seats) Object.assign(seat, { open: false, reserved: false });
   },
 };
 
@@ -50,13 +57,14 @@ export function boardAfter(before, { body }) {
   for (const event of body.events) EFFECTS[event.type]?.(board, event, board.seats[event.seat]);
   const mover = board.seats[body.seat];
   if (PLIES.includes(body.action.type)) board.ply += 1;
-  if (mover && body.actor === "clock" && beginsTurn(body)) mover.timeouts += 1;
+  if (mover && body.action.returning) Object.assign(mover, { kind: mover.firstKind, handovers: 0 });
+  if (mover && body.actor === "clock" && endsATurn(body)) mover.timeouts += 1;
   if (mover && body.actor === "player" && PLIES.includes(body.action.type)) mover.timeouts = 0;
   board.deadline = deadlineAfter(before, board, body);
   return board;
 }
 
-/** As the log has it. A turn that was given back after an outage shows only in the view. */
+/** Of a turn, as the log has it. One that was given back after an outage shows only in the view. */
 function deadlineAfter(before, { status, turn_seconds }, body) {
   if (!turn_seconds || status !== "playing") return null;
   const { action, seat, at } = body;
@@ -67,6 +75,7 @@ function deadlineAfter(before, { status, turn_seconds }, body) {
 }
 
 const beginsTurn = ({ events }) => events.at(-1)?.type === "turn_began";
+const endsATurn = (body) => body.action.type === "resign" || (body.action.type !== "forfeit" && beginsTurn(body));
 
 /** One seat's hand after an entry that was read with that seat's `private` cards. */
 export function handAfter(before, entry, seat) {
@@ -86,9 +95,18 @@ function handOver(seat, kind) {
 }
 
 /** As entry 0's action sets it up. */
-function emptyBoard({ seats, sandbox = false, turn_seconds = null, previous, vacant = [], knocked_out = [] }) {
+function emptyBoard(terms) {
+  const {
+    seats,
+    sandbox = false,
+    turn_seconds = null,
+    previous,
+    vacant = [],
+    knocked_out = [],
+    forfeited = [],
+  } = terms;
   const emptySeat = (kind, seat) => {
-    const isOut = [...vacant, ...knocked_out].includes(seat);
+    const isOut = [...vacant, ...knocked_out, ...forfeited].includes(seat);
     const reserved = Boolean(previous) && kind !== "bot" && !isOut;
     return {
       seat,
@@ -98,11 +116,13 @@ function emptyBoard({ seats, sandbox = false, turn_seconds = null, previous, vac
       cards: 0,
       said_carte: false,
       resigned: false,
+      timeouts: 0, // in a row
       // The view has none of these.
+      firstKind: kind,
+      forfeited: forfeited.includes(seat),
       reserved, // kept for whoever held it in the previous game
       handovers: 0,
       generation: 0, // of its token
-      timeouts: 0, // in a row
     };
   };
   return {

@@ -1,7 +1,7 @@
 // What a dispute is about and where it stands, in words.
 
 import { el } from "./dom.js";
-import { later, phrase, say } from "./language.js";
+import { joined, later, phrase, say } from "./language.js";
 import { who, whoAll } from "./names.js";
 import { tellReason } from "./reasons.js";
 import { tellEntry, tellRefusal } from "./story.js";
@@ -29,22 +29,34 @@ export function tellSubject({ about, acted: { seat }, action }, entries, names) 
   return entries[about.seq] ? tellEntry(entries[about.seq].body, names) : say("It is about entry {seq}.", about);
 }
 
-export const tellOpener = ({ id, seat }, names) => phrase("Dispute {id}, by {who}", { id, who: who(names, seat) });
+export const tellOpener = ({ id, seat, finding }, names) =>
+  finding.body.arbiter
+    ? say("Dispute {id}, by an arbiter", { id })
+    : phrase("Dispute {id}, by {who}", { id, who: who(names, seat) });
 
 export function tellFinding({ legal, code, rule }) {
   const verdict = legal ? say("Finding: it was legal.") : say("Finding: it was not legal.");
   return [el("strong", { class: legal ? "legal" : "illegal" }, verdict), " ", tellReason({ code, rule })];
 }
 
-/** Of the remedies among a game's `disputes`, only the latest stands. */
+/** A later remedy among the game's `disputes` may have replaced its own. */
 export function tellRuling(dispute, disputes, names) {
   const { remedy, remedy_number } = dispute.ruling?.body ?? {};
-  const isReplaced = disputes.some(({ ruling }) => ruling?.body.remedy_number > remedy_number);
+  const replaces = (other) => !remedy.forfeit && !other.forfeit && !(remedy.winners && other.points);
+  const isReplaced = disputes.some(
+    ({ ruling }) => ruling?.body.remedy_number > remedy_number && replaces(ruling.body.remedy),
+  );
   const told = remedy && (isReplaced ? say("A later ruling has replaced its remedy.") : tellRemedy(remedy, names));
   return [say(RULINGS[standing(dispute)]), told && [" ", told]];
 }
 
-function tellRemedy({ winners }, names) {
+function tellRemedy({ winners, points, forfeit }, names) {
+  if (forfeit)
+    return phrase("By an arbiter's ruling, the match is forfeited by {seats}.", { seats: whoAll(names, forfeit) });
+  if (points) {
+    const scores = joined(points.map((score, seat) => [who(names, seat), ` ${score}`]));
+    return phrase("By an arbiter's ruling, the deal's scores are: {scores}.", { scores });
+  }
   if (!winners) return say("By an arbiter's ruling, the game is void.");
   return phrase("By an arbiter's ruling, the game is won by {winners}.", { winners: whoAll(names, winners) });
 }

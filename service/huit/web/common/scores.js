@@ -5,13 +5,6 @@ import { phrase, say } from "./language.js";
 import { who, whoAll } from "./names.js";
 import { tellGoal } from "./terms.js";
 
-/** What a deal adds to a seat's total. Its `points` are as played, and its `result` follows any remedy. */
-export function scoreIn({ points, result }, seat, goal) {
-  if (!result || result.void) return 0;
-  if (goal.wins) return Number(result.winners.includes(seat));
-  return result.ruled && result.winners.includes(seat) ? 0 : (points?.[seat] ?? 0);
-}
-
 export function tellMatchEnd({ status, winners }, names, me) {
   if (status === "abandoned") return say("The match was abandoned");
   if (status !== "finished") return null;
@@ -20,11 +13,9 @@ export function tellMatchEnd({ status, winners }, names, me) {
   return winners[0] === me ? say("You win the match!") : phrase("{who} wins the match", parts);
 }
 
-/** After how many deals a seat was knocked out, or 0. That follows the points as they were played. */
-export function knockedOutAfter({ deals }, seat, { knockout, points: most }) {
-  let total = 0;
-  return knockout ? deals.findIndex(({ points }) => (total += points?.[seat] ?? 0) >= most) + 1 : 0;
-}
+/** Whether a seat has forfeited, or has been knocked out. */
+export const isOutOfMatch = ({ totals, forfeited }, seat, { knockout, points }) =>
+  forfeited.includes(seat) || (Boolean(knockout) && totals[seat] >= points);
 
 /** `seats` are a view's. `linkTo` gives the address of a deal, from its game's id and its place in the match. */
 export function scoreSheet(sheet, goal, { names, seats, linkTo, current }) {
@@ -38,12 +29,12 @@ export function scoreSheet(sheet, goal, { names, seats, linkTo, current }) {
   const hasPlayed = (seat) => !seats[seat].vacant || seats[seat].name || sheet.totals[seat] > 0 || hasWon(seat);
 
   function row(seat) {
-    const isOut = seats[seat].vacant || (knockedOutAfter(sheet, seat, goal) > 0 && !sheet.winners.includes(seat));
+    const isOut = seats[seat].vacant || (isOutOfMatch(sheet, seat, goal) && !sheet.winners.includes(seat));
     return el(
       "tr",
       { class: sheet.winners.includes(seat) && "winner" },
       el("th", { scope: "row" }, who(names, seat), isOut && el("small", {}, ` ${say("out")}`)),
-      sheet.deals.map((deal) => cell(deal, seat, goal, isOut)),
+      sheet.deals.map((deal) => cell(deal, seat, isOut)),
       el("td", { class: "total" }, sheet.totals[seat]),
     );
   }
@@ -64,11 +55,11 @@ export function scoreSheet(sheet, goal, { names, seats, linkTo, current }) {
 }
 
 /** A dash is for a deal that counted for nothing, or that the seat sat out. */
-function cell(deal, seat, goal, isOut) {
+function cell(deal, seat, isOut) {
   const { result } = deal;
   if (!result) return el("td", {}, isOut ? "–" : "…");
-  const [won, score] = [result.winners.includes(seat), scoreIn(deal, seat, goal)];
-  const counts = result.winners.length > 0 && (won || score > 0 || !isOut);
+  const [won, score] = [result.winners.includes(seat), deal.scores[seat]];
+  const counts = score > 0 || (result.winners.length > 0 && (won || !isOut));
   return el("td", { class: won && "won" }, counts ? score : "–", result.ruled && "*");
 }
 

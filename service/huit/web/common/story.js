@@ -25,6 +25,8 @@ const LINES = {
   token_replaced: later("The seat of {who} moves to another device."),
   left: later("Seat {seat} is free again."),
   vacated: later("Seat {seat} is left vacant."),
+  absent: later("{who} is not back, and is dealt in."),
+  forfeited: later("{who} forfeits."),
   bot_seated: later("A bot takes seat {seat}."),
   substituted: later("Another person takes over seat {seat}."),
   "substituted bot": later("A bot takes over seat {seat}."),
@@ -80,7 +82,8 @@ export function tellStatus({ status, turn, winners, result, match }, names, me) 
     return turn === me ? say("Your turn") : phrase("{who} to play", { who: who(names, turn) });
   }
   if (result?.void) return say("The game is void, by a ruling");
-  if (result?.ruled) return phrase("Won by {who}, by a ruling", { who: whoAll(names, result.winners) });
+  if (result?.ruled && String(result.winners) !== String(winners))
+    return phrase("Won by {who}, by a ruling", { who: whoAll(names, result.winners) });
   const parts = { who: whoAll(names, winners) };
   if (winners.length > 1) return phrase("{who} share the win", parts);
   if (match) return winners[0] === me ? say("You win this deal") : phrase("{who} wins this deal", parts);

@@ -2,8 +2,8 @@
 
 import { counted, later, say } from "./language.js";
 
-/** The API does not give this number. It only words a warning, and the server does the counting that matters. */
-export const TIMEOUTS_TO_RESIGN = 3;
+/** A view has it as `max_timeouts`, but a record does not. */
+export const MAX_TIMEOUTS = 3;
 
 const CLOCK = later(
   "A turn lasts {time}. After that the clock plays for you, and if that happens {count} times in a row, you resign.",
@@ -15,9 +15,16 @@ export function duration(seconds) {
 }
 
 const tellClock = (seconds) =>
-  seconds ? say(CLOCK, { time: duration(seconds), count: TIMEOUTS_TO_RESIGN }) : say("Turns are not timed.");
+  seconds ? say(CLOCK, { time: duration(seconds), count: MAX_TIMEOUTS }) : say("Turns are not timed.");
 
-export function tellGoal({ points, knockout, deals, wins }) {
+export function tellGoal({ points, knockout, deals, wins, scoring }) {
+  if (scoring && deals)
+    return counted(
+      "The match is {count} deal. Its winner collects the others' points.",
+      "The match is {count} deals. Each winner collects the others' points, and the highest score wins.",
+      deals,
+    );
+  if (scoring) return say("Each winner collects the others' points, and the first to reach {points} wins.", { points });
   if (wins)
     return counted(
       "The first to win {count} deal takes the match.",

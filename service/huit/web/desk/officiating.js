@@ -12,13 +12,13 @@ import { shifted, shiftedIfChanged } from "../common/steady.js";
 import { tellStatus } from "../common/story.js";
 import { duration } from "../common/terms.js";
 
-const isInPlay = (view, place) => view.status === "playing" && !place.resigned;
+const isInPlay = (view, place) => (view.status === "playing" || view.isLaterDeal) && !place.resigned;
 
 /** What can be done to a seat. `ask` gives the request's body, or nothing if the arbiter thinks again. */
 const DEEDS = {
   free: {
     label: later("Free the seat"),
-    fits: (view, place) => view.status === "waiting" && (!place.open || place.name),
+    fits: (view, place) => view.status === "waiting" && !view.isLaterDeal && (!place.open || place.name),
     ask: (name) => confirm(say("Free the seat of {name}?", { name })),
     send: (path, body, options) => del(path, options),
   },
@@ -39,16 +39,17 @@ const DEEDS = {
   },
   link: {
     label: later("New link"),
-    fits: (view, place) => place.kind !== "bot" && !place.open && !place.resigned,
+    fits: (view, place) => place.kind !== "bot" && (view.isLaterDeal || !place.open) && !place.resigned,
     ask: (name) => confirm(say("Make a new link for {name}? Their present device will lose the seat.", { name })),
     send: (path, body, options) => post(`${path}/token`, undefined, options),
   },
 };
 let drawnFor;
 
-export function drawOfficiating({ view, reader }, refresh) {
-  $("officiating").hidden = !reader?.isArbiter || hasEnded(view);
+export function drawOfficiating({ view: game, reader, news }, refresh) {
+  $("officiating").hidden = !reader?.isArbiter || hasEnded(game);
   if ($("officiating").hidden) return;
+  const view = { ...game, isLaterDeal: Boolean(news.sheet) && news.sheet.id !== game.id };
   const [path, options, names] = [gamePath(view.id), { token: reader.token }, seatNames(view.seats)];
 
   async function change(request) {
@@ -89,7 +90,11 @@ export function drawOfficiating({ view, reader }, refresh) {
   };
   $("start").hidden = $("start-with-bots").hidden = view.status !== "waiting";
   const start = (fill) =>
-    confirm(say("Deal now, without those who are missing?")) && change(post(`${path}/start`, { fill }, options));
+    confirm(
+      view.isLaterDeal && !fill
+        ? say("Deal to everyone now, even those who are not back yet?")
+        : say("Deal now, without those who are missing?"),
+    ) && change(post(`${path}/start`, { fill }, options));
   $("start").onclick = () => start();
   $("start-with-bots").onclick = () => start("strong");
   $("cancel-game").onclick = () =>

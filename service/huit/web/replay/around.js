@@ -4,7 +4,7 @@ import { $, el, put, update } from "../common/dom.js";
 import { say } from "../common/language.js";
 import { tableLink, viewerLink } from "../common/links.js";
 import { scoreSheet, tellMatchEnd } from "../common/scores.js";
-import { termsOf } from "./matches.js";
+import { termsOf } from "./standings.js";
 import { namesIn, namesInFile } from "./moments.js";
 
 /** `showDeal` takes a deal's place in a file. A game from the server goes by its address instead. */

@@ -6,7 +6,7 @@ import { later } from "../common/language.js";
 import { isAsLogged } from "./conduct.js";
 import { demand } from "./files.js";
 import { MALFORMED, same } from "./seals.js";
-import { isFinding, isRefusal, isText, isTime, upTo } from "./shapes.js";
+import { isFinding, isRefusal, isText, isTime, listOf, upTo } from "./shapes.js";
 import { from1To, isSetOfSeats, isTrue, shaped } from "./terms.js";
 
 const CONTRADICTS = later("it contradicts the entries");
@@ -59,7 +59,7 @@ export async function checkDispute(game, dispute, isWhole) {
   demand(agrees, later("its id, game, seat, time or status contradicts what was signed"));
 }
 
-/** The bodies of the rulings that have a remedy, the one that stands last. */
+/** The bodies of the rulings that have a remedy, the latest last. */
 export function remediesOf(disputes) {
   const rulings = disputes.map(({ ruling }) => ruling?.body).filter((body) => body?.remedy);
   return rulings.sort((one, other) => one.remedy_number - other.remedy_number);
@@ -74,10 +74,12 @@ async function checkFinding(game, finding, isPublic) {
   if (!found) await game.proofs.checkRefusal(subject);
   const isRefused = "n" in subject;
   const before = isRefused ? subject.seq : subject.seq - 1;
+  const isByAnArbiter = isText(finding.arbiter) && !isRefused;
   const takenAsGiven = ["key", "game", "dispute", "at", "seat", "seq", "subject", "rule"];
   const facts = {
     ...Object.fromEntries(takenAsGiven.map((name) => [name, finding[name]])),
-    format: subject.format,
+    format: isByAnArbiter ? 3 : subject.format,
+    arbiter: isByAnArbiter ? finding.arbiter : undefined,
     about: isRefused ? { refusal: subject.n } : { seq: subject.seq },
     acted: deed(game, isRefused ? { ...subject, actor: "player" } : subject, before),
     action: subject.action,
@@ -93,10 +95,19 @@ async function checkFinding(game, finding, isPublic) {
 /** What a finding says that its opener could see. Where this browser cannot work out the cards, it takes them as given. */
 function viewAfter({ id, entries, boards, hands, secret }, seq, { seat, before }) {
   const { preset, dealer } = entries[0].body.action;
-  const seats = boards[seq].seats.map(({ reserved, handovers, generation, timeouts, vacant, ...shown }) => shown);
+  const seats = boards[seq].seats.map(shownInAFinding);
   const you = { seat, hand: secret ? hands[seq][seat] : before?.you?.hand, legal_actions: before?.you?.legal_actions };
   return { ...boards[seq], id, seq, preset, dealer, seats, you };
 }
+
+const shownInAFinding = ({ seat, kind, open, cards, said_carte, resigned }) => ({
+  seat,
+  kind,
+  open,
+  cards,
+  said_carte,
+  resigned,
+});
 
 const handsAfter = ({ hands, secret }, seq, finding) => (secret ? hands[seq] : finding.hands);
 
@@ -117,7 +128,8 @@ function deed({ boards, proofs }, { actor, seat, at, action, proof }, before) {
 function credentialOf(actor, action, place) {
   if (action.type === "create") return action.by && !action.previous ? "app_key" : "none";
   if (action.by) return "app_key";
-  if (actor === "player") return action.type === "join" && !place.reserved ? "invite" : "seat_token";
+  if (actor === "player")
+    return action.type === "join" && !place.reserved && !action.returning ? "invite" : "seat_token";
   return { host: "host_token", arbiter: "arbiter_key" }[actor] ?? "none";
 }
 
@@ -127,14 +139,22 @@ function checkRuling(game, ruling, finding, isWhole) {
   const { dispute } = finding.body;
   const facts = { format: 1, key, game: finding.body.game, dispute, finding: finding.hash, at, arbiter, decision };
   const hasRemedy = "remedy" in ruling;
-  const expected = hasRemedy ? { ...facts, format: 2, decision: "upheld", remedy, remedy_number } : facts;
+  const isInAMatch = "match" in game.entries[0].body.action;
+  const format = remedy?.points || remedy?.forfeit || (isInAMatch && ruling.format === 3) ? 3 : 2;
+  const expected = hasRemedy ? { ...facts, format, decision: "upheld", remedy, remedy_number } : facts;
   demand(
     same(ruling, expected) && isTime(at) && isText(arbiter) && ["upheld", "rejected"].includes(decision),
     MALFORMED,
   );
   if (!hasRemedy) return;
   const areSeats = (seats) => isSetOfSeats(seats) && seats.at(-1) < seatsOf(game).length;
-  const isRemedy = shaped({ void: isTrue })(remedy) || shaped({ winners: areSeats })(remedy);
+  const areScores = (points) => listOf(upTo(1_000_000))(points) && points.length === seatsOf(game).length;
+  const kinds = [
+    { void: isTrue },
+    { winners: areSeats },
+    ...(isInAMatch ? [{ points: areScores }, { forfeit: areSeats }] : []),
+  ];
+  const isRemedy = kinds.some((kind) => shaped(kind)(remedy));
   demand(isRemedy && from1To(2 ** 31)(remedy_number), MALFORMED);
   demand(at >= finding.body.at, later("its remedy is dated before its finding"));
   if (!isWhole) return;
@@ -143,5 +163,9 @@ function checkRuling(game, ruling, finding, isWhole) {
     status === "finished" && at >= game.entries.at(-1).body.at,
     later("a remedy is only for a game that has finished"),
   );
-  demand(!remedy.winners?.some((seat) => seats[seat].vacant), later("its remedy names a winner who was not dealt in"));
+  const isNamed = ({ seat }) => remedy.points?.[seat] || (remedy.winners ?? remedy.forfeit)?.includes(seat);
+  demand(
+    !seats.some((place) => place.vacant && isNamed(place)),
+    later("its remedy names a seat that was not dealt in"),
+  );
 }

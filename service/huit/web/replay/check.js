@@ -121,8 +121,8 @@ async function checkWhatStandsBeside(game, passes) {
   await passes({ kind: "file", seq: game.entries.length - 1 }, () =>
     demand(isInOrder, later("a remedy was dropped or added")),
   );
-  const statements = [...game.entries, ...game.disputes.map(({ ruling }) => ruling).filter(Boolean)];
-  const held = statements.some(({ body }) => body.format === 2) ? 2 : 1;
+  const statements = [...game.entries, ...game.disputes.flatMap(({ finding, ruling }) => [finding, ruling ?? finding])];
+  const held = statements.reduce((highest, { body }) => Math.max(highest, body.format), 1);
   const fits = whole ? game.record.format === held : game.record.format >= held;
   await passes({ kind: "file", seq: 0 }, () => demand(fits, later("its format is not that of what it holds")));
 }

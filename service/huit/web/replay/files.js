@@ -3,7 +3,7 @@
 import { later, say } from "../common/language.js";
 
 const MAX_BYTES = 32 * 1024 * 1024;
-export const FORMATS = [1, 2];
+export const FORMATS = [1, 2, 3];
 export const MOST_DEALS = 200;
 
 /** `why` is a function, so that the cause can be said again in another language. */
@@ -31,7 +31,10 @@ export async function readRecord(file) {
   checkHeading(record);
   if (isMatch(record)) {
     const { format, deals } = record;
-    demand(format === 2 && Array.isArray(deals) && deals.length > 0 && deals.length <= MOST_DEALS, SOMETHING_ELSE);
+    demand(
+      [2, 3].includes(format) && Array.isArray(deals) && deals.length > 0 && deals.length <= MOST_DEALS,
+      SOMETHING_ELSE,
+    );
   }
   for (const game of isMatch(record) ? record.deals : [record]) checkParts(game);
   return record;
@@ -45,7 +48,7 @@ function checkHeading(record) {
   demand(!("code" in record && "detail" in record), later("it is an error from the server"));
   const { format } = record;
   const isUnknown = Number.isInteger(format) && !FORMATS.includes(format);
-  demand(!isUnknown, later("it is in format {format}, and this page reads formats 1 and 2"), { format });
+  demand(!isUnknown, later("it is in format {format}, and this page reads formats 1 to 3"), { format });
 }
 
 function checkParts(record) {

@@ -7,6 +7,7 @@ import { isMove } from "../common/story.js";
 import { Fault, isObject } from "./files.js";
 import { hashOf, isHex } from "./seals.js";
 
+const SIGNED_FORMALITIES = ["substitute", "forfeit"];
 const PRIME = 2n ** 255n - 19n;
 
 export class Proofs {
@@ -16,6 +17,8 @@ export class Proofs {
   /** After each entry, a map from seat to `{publicKey, lastSigned}`. */
   #keys = [];
   #lastPly = 0;
+  /** In a later deal of format 3, the end of the deal before. A proof made between deals may have seen no more. */
+  #previous;
 
   constructor(gameId, trust) {
     this.gameId = gameId;
@@ -32,7 +35,10 @@ export class Proofs {
   async checkEntry({ body, hash }) {
     const { seq, seat, actor, action, proof } = body;
     const keys = new Map(this.#keys.at(-1));
-    const isThePlayers = isMove(action) ? actor !== "clock" : action.type === "substitute" && actor === "player";
+    if (seq === 0 && action.so_far?.ended_at) this.#previous = action.previous;
+    const isThePlayers = isMove(action)
+      ? actor !== "clock"
+      : SIGNED_FORMALITIES.includes(action.type) && actor === "player";
     const key = isThePlayers ? keys.get(seat) : undefined;
     await this.#check(key, body, action, seq - 1);
     if (body.events.some((event) => keys.has(doerOf(event)) && tellsOfAnotherMove(event, body))) {
@@ -45,7 +51,8 @@ export class Proofs {
       keys.set(seat, { ...key, lastSigned: seq });
     }
     if (PLIES.includes(action.type)) this.#lastPly = seq;
-    if (["leave", "substitute"].includes(action.type)) keys.delete(seat);
+    if (["leave", "substitute", "join"].includes(action.type)) keys.delete(seat);
+    for (const event of action.type === "start" ? body.events : []) if ("bot" in event) keys.delete(event.seat);
     for (const [givenTo, publicKey] of keysGiven(body)) {
       if (keys.has(givenTo) || !isSoundKey(publicKey)) throw new Fault(later("it gives a key that cannot be used"));
       keys.set(givenTo, { publicKey, lastSigned: action.type === "substitute" ? seq : 0 });
@@ -71,8 +78,11 @@ export class Proofs {
     if (!isProof(proof, lastSeen)) throw new Fault(later("its seat signs its moves, and did not sign this one"));
     this.count += 1;
     if (!this.trust.canVerify) return;
-    const hash = await hashOf({ game: this.gameId, seat, seen: this.#hashes[proof.seen], action });
-    if (!(await this.trust.playerSigned(key.publicKey, hash, proof.signature))) {
+    const signedAfter = async (game, seen) =>
+      this.trust.playerSigned(key.publicKey, await hashOf({ game, seat, seen, action }), proof.signature);
+    const previous = proof.seen === 0 && SIGNED_FORMALITIES.includes(action.type) && this.#previous;
+    if (previous && (await signedAfter(previous.game, previous.hash))) return;
+    if (!(await signedAfter(this.gameId, this.#hashes[proof.seen]))) {
       throw new Fault(later("its player's key did not sign this action after this log"));
     }
   }
@@ -87,7 +97,8 @@ export function tellsOfAnotherMove(event, { seat, action }) {
     caught: action.type === "contre_carte" && action.target === event.seat,
     drew: "reason" in event ? undefined : action.type === "draw",
     passed: action.type === "pass",
-    resigned: action.type === "resign",
+    resigned: action.type === "resign" || action.type === "forfeit",
+    forfeited: action.type === "forfeit",
   }[event.type];
   return fits !== undefined && !(fits && doerOf(event) === seat);
 }

@@ -5,7 +5,7 @@ import { later } from "../common/language.js";
 import { demand, Fault, FORMATS, isObject } from "./files.js";
 
 const MAX_NESTING = 16;
-export const MALFORMED = later("it is not in format 1 or 2");
+export const MALFORMED = later("it is in none of the formats 1 to 3");
 
 export const canHash = Boolean(crypto.subtle);
 export const ascii = (text) => new TextEncoder().encode(text);

@@ -19,6 +19,8 @@ const NEEDED = {
   joined: ["seat"],
   left: ["seat"],
   vacated: ["seat"],
+  absent: ["seat"],
+  forfeited: ["seat"],
   bot_seated: ["seat"],
   substituted: ["seat"],
   token_replaced: ["seat"],
@@ -76,6 +78,8 @@ function hasFittingFields(facts, players) {
     winners: listOf(isSeat),
     vacant: listOf(isSeat),
     knocked_out: listOf(isSeat),
+    forfeited: listOf(isSeat),
+    held: (held) => listOf(isCount)(held) && held.length === players,
     public_keys: (keys) => Array.isArray(keys) && keys.length === players,
     turn_seconds: (seconds) => seconds === null || Number.isInteger(seconds),
   };

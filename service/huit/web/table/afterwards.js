@@ -5,7 +5,7 @@ import { $, el, put, update } from "../common/dom.js";
 import { later, say } from "../common/language.js";
 import { tableLink, viewerLink } from "../common/links.js";
 import { savedSeat } from "../common/saved.js";
-import { knockedOutAfter, scoreSheet, tellMatchEnd } from "../common/scores.js";
+import { isOutOfMatch, scoreSheet, tellMatchEnd } from "../common/scores.js";
 import { shifted } from "../common/steady.js";
 import { goOn, leadsToADeal, standingIn } from "./onwards.js";
 import { goToSeat } from "./screens.js";
@@ -38,16 +38,13 @@ export function drawAfterwards(session, names) {
   drawSheet(session, names);
   $("afterwards").hidden = !hasEnded(view);
   if (!hasEnded(view)) return;
-  const standing = latest && standingIn(latest, seat);
-  // A host who has handed their seat to a bot may still have to start the next game for the others.
+  const standing = latest && standingIn(onwards, seat);
+  // A host who has handed their seat to a bot may still have to ask for the next game.
   const isNeededAsHost = session.isHost && (latest ? !hasEnded(latest) : leadsToADeal(onwards));
-  const mayPlayOn = seat !== undefined && view.status === "finished" && !["left out", "cancelled"].includes(standing);
-  const isKnockedOut =
-    seat !== undefined && sheet?.status === "playing" && knockedOutAfter(sheet, seat, view.match) > 0;
-  update(
-    $("match-end"),
-    sheet && (tellMatchEnd(sheet, names, seat) ?? (isKnockedOut && say("You are out of the match"))),
-  );
+  const mayBeFollowed = view.status === "finished" || sheet?.status === "playing";
+  const mayPlayOn = seat !== undefined && mayBeFollowed && !["left out", "cancelled"].includes(standing);
+  const isOut = seat !== undefined && sheet?.status === "playing" && isOutOfMatch(sheet, seat, view.match);
+  update($("match-end"), sheet && (tellMatchEnd(sheet, names, seat) ?? (isOut && say("You are out of the match"))));
   $("play-on").hidden = !mayPlayOn && !isNeededAsHost;
   put($("play-on"), leadsToADeal(onwards) ? say("Next deal") : say("Play again"));
   const canOnlyWatch = standing && standing !== "cancelled" && $("play-on").hidden;

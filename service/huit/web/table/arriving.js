@@ -33,17 +33,12 @@ export async function showJoin(id, invite, signal) {
   const { id: current, status } = latest ?? game;
   // An open seat that has a name is kept for a player of the previous game.
   const free = game.status === "waiting" && game.seats.find(({ open, name }) => open && !name);
-  const takesOver = free && sheet?.deals.length > 1 && { number: free.seat + 1, total: sheet.totals[free.seat] };
   const form = $("join-form");
   const goesOn = latest ? !hasEnded(latest) : sheet?.status === "playing";
   form.hidden = !free;
   put($("join-title"), free ? say("You are invited") : say(TOO_LATE[goesOn && hasEnded(game) ? "playing" : status]));
   put($("join-about"), phrase("{title}, with {seated}.", { title: rules.title, seated: company(game.seats) }));
-  put(
-    $("join-terms"),
-    takesOver && `${say("You take over seat {number}, with its score of {total}.", takesOver)} `,
-    free && tellTerms(game),
-  );
+  put($("join-terms"), free && tellTerms(game));
   put($("join-rules"), rulesText(rules));
   put($("join-problem"));
   $("join-watch").href = tableLink({ game: current });
@@ -84,7 +79,7 @@ export async function showClaim({ game: id, seat, token, host, invite }, signal)
   }
 
   async function claim(request) {
-    // An ended game's log is closed, so its token can no longer be replaced. It still opens disputes and plays on.
+    // Once a game or a match is over, its token can no longer be replaced. It still opens disputes and plays on.
     const answer = await deliver(slot, request, { token, signal }).catch((error) =>
       error.code === "game_over" ? { token, entries: [] } : Promise.reject(error),
     );
@@ -101,8 +96,7 @@ export async function showClaim({ game: id, seat, token, host, invite }, signal)
   if (game.you?.seat !== seat) return showFailure(say("This link is incomplete."));
   put($("claim-about"), phrase("This link holds the seat of {who}.", { who: who(seatNames(game.seats), seat) }));
   $("claim-seat").onclick = () => {
-    if (hasEnded(game)) sitDown(token);
-    else if (!pending(slot)) claim(queue(slot, `${gamePath(id)}/seats/${seat}/token`));
+    if (!pending(slot)) claim(queue(slot, `${gamePath(id)}/seats/${seat}/token`));
   };
   showScreen("claim");
 }

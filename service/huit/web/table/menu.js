@@ -42,7 +42,7 @@ export function setUpMenu(session, rules, attempt) {
   $("hand-over").onclick = () =>
     confirm(say("Leave, and let a bot play your cards? You cannot take them back.")) && attempt(session.handOver());
   const resigning = session.view.match
-    ? say("Resign this deal? Where points are counted, your hand counts against you.")
+    ? say("Resign this deal? Where points are counted, you are charged at least your hand, and a fine.")
     : say("Resign this game?");
   $("resign").onclick = () => confirm(resigning) && attempt(session.act({ type: "resign" }));
 }

@@ -6,7 +6,6 @@ import { counted, later, say } from "../common/language.js";
 import { tableLink, viewerLink } from "../common/links.js";
 import { tellRuling } from "../common/rulings.js";
 import { isDurable } from "../common/storage.js";
-import { TIMEOUTS_TO_RESIGN } from "../common/terms.js";
 
 const HOW_A_SEAT_GOES = {
   replace_token: later("Your seat has moved to another device. Here you are only watching."),
@@ -47,19 +46,19 @@ function lostSeat({ id, view, parting, saved: { invite } }) {
   ];
 }
 
-function timeouts({ steps, view, now, seat }) {
+function timeouts({ steps, view, seat }) {
   const isResignation = ({ entry: { body } }) => body.action.type === "resign" && body.seat === seat;
   if (view.seats[seat].resigned) {
     const wasTheClocks = steps.findLast(isResignation)?.entry.body.actor === "clock";
-    const count = TIMEOUTS_TO_RESIGN;
+    const count = view.max_timeouts;
     return wasTheClocks && say("Your time ran out {count} times in a row, so you have resigned.", { count });
   }
-  const missed = now.board.seats[seat].timeouts;
+  const missed = view.seats[seat].timeouts;
   if (!missed || hasEnded(view)) return null;
   return counted(
     "The clock played for you. If your time runs out once more, you resign.",
     "The clock played for you. If your time runs out {count} more times in a row, you resign.",
-    TIMEOUTS_TO_RESIGN - missed,
+    view.max_timeouts - missed,
   );
 }
 

@@ -26,8 +26,8 @@ export function leadsToADeal({ sheet, latest }) {
 }
 
 /** How the `latest` game stands for whoever had this seat, or with none for a spectator. */
-export function standingIn(latest, seat) {
-  if (latest.status === "aborted") return "cancelled";
+export function standingIn({ latest, sheet }, seat) {
+  if (latest.status === "aborted" && sheet?.status !== "playing") return "cancelled";
   if (seat === undefined) return "going on";
   const { open, name } = latest.seats[seat];
   // A seat keeps its player's name from game to game, even when knocked out, until it is given up.

@@ -23,8 +23,10 @@ export function setUpWaitingRoom(session, attempt) {
 
   function start(fill) {
     const isSomeoneAwaited = session.now.board.seats.some(({ reserved }) => reserved);
-    const question = isSomeoneAwaited && say("Those who are not back yet will lose their seats. Start all the same?");
-    change(question, () => post(`${path}/start`, { fill }, asHost));
+    const question = isLaterDeal(session)
+      ? say("Deal to everyone now, even those who are not back yet?")
+      : isSomeoneAwaited && say("Those who are not back yet will lose their seats. Start all the same?");
+    change(question, () => post(`${path}/start`, { fill }, runsTheLobby(session) ? asHost : options));
   }
 
   put(
@@ -39,21 +41,23 @@ export function setUpWaitingRoom(session, attempt) {
       : say("Cancel the game, for everyone?");
     change(question, () => post(`${path}/abort`, undefined, asHost));
   };
-  const withWarning = (question) =>
-    session.onwards.sheet?.deals.length > 1
-      ? `${question} ${say("Whoever takes it next takes over its score.")}`
-      : question;
-  $("leave").onclick = () =>
-    change(withWarning(say("Give up your seat?")), () => del(`${path}/seats/${seat}`, options));
+  $("leave").onclick = () => change(say("Give up your seat?"), () => del(`${path}/seats/${seat}`, options));
   $("roster").onclick = ({ target }) => {
     const other = target.closest("button")?.value;
     if (!other) return;
     const question = say("Free the seat of {name}?", { name: seatNames(session.view.seats)[other] });
-    change(withWarning(question), () => del(`${path}/seats/${other}`, asHost));
+    change(question, () => del(`${path}/seats/${other}`, asHost));
   };
 }
 
-export function drawWaitingRoom({ view, now, seat: me, saved, isHost }, names) {
+const isLaterDeal = ({ steps }) => "so_far" in steps[0].entry.body.action;
+
+/** A match has one lobby, before its first deal. */
+const runsTheLobby = (session) => session.isHost && !isLaterDeal(session);
+
+export function drawWaitingRoom(session, names) {
+  const { view, now, seat: me, saved } = session;
+  const [isHost, isLater] = [runsTheLobby(session), isLaterDeal(session)];
   $("waiting").hidden = view.status !== "waiting";
   if ($("waiting").hidden) return;
   const places = now.board.seats.filter(({ vacant }) => !vacant);
@@ -63,12 +67,18 @@ export function drawWaitingRoom({ view, now, seat: me, saved, isHost }, names) {
     places.map((place) => rosterLine(place, names, me, isHost)),
   );
   update($("terms"), tellTerms(view));
-  $("invitation").hidden = !saved?.invite || !places.some(isFree);
+  $("invitation").hidden = isLater || !saved?.invite || !places.some(isFree);
   update($("cancel-game"), view.match ? say("Cancel the match") : say("Cancel the game"));
-  $("host-starts").hidden = isHost;
-  $("start").hidden = !isHost || present.length < 2;
+  const isHere = present.some(({ seat }) => seat === me);
+  // In a rematch, the server says if it is too soon for a player to start.
+  const mayStart = isLater
+    ? isHere && !view.turn_seconds
+    : (isHost || (isHere && view.previous)) && present.length >= 2;
+  $("host-starts").hidden = isHost || Boolean(view.previous);
+  $("start").hidden = !mayStart;
+  update($("start"), isLater ? say("Deal now") : say("Start with those here"));
   $("start-with-bots").hidden = $("cancel-game").hidden = !isHost;
-  $("leave").hidden = isHost || !present.some(({ seat }) => seat === me);
+  $("leave").hidden = isHost || isLater || !isHere;
 }
 
 const isFree = ({ open, reserved }) => open && !reserved;

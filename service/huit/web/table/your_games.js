@@ -9,7 +9,7 @@ import { company, seatNames, who } from "../common/names.js";
 import { pause } from "../common/pauses.js";
 import { disputeMark, isOpen } from "../common/rulings.js";
 import { forgetSeat, loseSeat, savedSeat, savedSeats } from "../common/saved.js";
-import { knockedOutAfter, tellMatchEnd } from "../common/scores.js";
+import { isOutOfMatch, tellMatchEnd } from "../common/scores.js";
 import { shiftedIfChanged } from "../common/steady.js";
 import { tellStatus } from "../common/story.js";
 import { readOnwards, standingIn } from "./onwards.js";
@@ -109,11 +109,11 @@ function standing({ seat, token, host_token, status }, { view, onwards, isMissin
 }
 
 function standingAfter(view, { sheet, latest }, names, seat) {
-  const there = latest && standingIn(latest, seat);
+  const there = latest && standingIn({ latest, sheet }, seat);
   if (there === "awaited") return [WAITS_FOR_YOU, say("The others are waiting for you to play on")];
   if (there === "left out") return [IS_OVER, say("The others have gone on without you")];
   if (sheet?.status === "playing") {
-    if (knockedOutAfter(sheet, seat, view.match)) return [GOES_ON, say("You are out of the match")];
+    if (isOutOfMatch(sheet, seat, view.match)) return [GOES_ON, say("You are out of the match")];
     return [WAITS_FOR_YOU, say("The next deal is waiting for you")];
   }
   const told = (sheet && tellMatchEnd(sheet, names, seat)) || tellStatus(view, names, seat);

@@ -1,0 +1,67 @@
+"""A match as it is stored: it has no row of its own, and is read from its deals and their rulings."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import orjson
+from sqlalchemy import Executable, select
+
+from huit.record.matches import Deal, MatchStatus, ScoreSheet, as_it_ended, deals_before, match_status, score_sheet
+from huit.record.remedies import remedied_rulings
+from huit.storage.database import Rows
+from huit.storage.saved_game import SAVED_COLUMNS, SavedGame, saved_game
+from huit.storage.tables import creations, disputes, games
+
+Read = Callable[[Executable], Rows]
+
+
+class SavedMatch(NamedTuple):
+    games: list[SavedGame]
+    deals: list[Deal]  # the same, with their rulings
+    rematch_id: str | None  # looked for only if the match would otherwise go on
+
+    @property
+    def status(self) -> MatchStatus:
+        return match_status(self.deals, self.rematch_id is not None)
+
+    @property
+    def sheet(self) -> ScoreSheet:
+        return score_sheet(self.deals, self.rematch_id is not None)
+
+
+def next_game_key(game_id: str) -> str:
+    """In `creations`, where it lets a game have only one next game."""
+    return f"next {game_id}"
+
+
+def read_deals(read: Read, match_id: str) -> list[SavedGame]:
+    rows = read(select(*SAVED_COLUMNS).where(games.c.match_id == match_id))
+    deals = sorted(map(saved_game, rows), key=lambda deal: deals_before(deal.game))
+    # One is missing if the match was purged at the very moment at which it went on.
+    return deals if deals and len(deals) > deals_before(deals[-1].game) else []
+
+
+def read_match(read: Read, match_id: str) -> SavedMatch | None:
+    saved = read_deals(read, match_id)
+    if not saved:
+        return None
+    deals = [_with_rulings(read, one) for one in saved]
+    may_be_reopened = saved[-1].game.ended and any(deal.rulings for deal in deals) and match_status(deals) == "playing"
+    return SavedMatch(saved, deals, _rematch_id(read, match_id, saved[-1], deals) if may_be_reopened else None)
+
+
+def _with_rulings(read: Read, saved: SavedGame) -> Deal:
+    if not saved.remedy:
+        return Deal(saved.game)
+    rows = read(select(disputes.c.ruling).where(disputes.c.game_id == saved.game.id, disputes.c.status == "closed"))
+    return Deal(saved.game, remedied_rulings({"ruling": orjson.loads(row.ruling)} for row in rows))
+
+
+def _rematch_id(read: Read, match_id: str, last: SavedGame, deals: list[Deal]) -> str | None:
+    made = read(select(creations.c.game_id).where(creations.c.key == next_game_key(last.game.id)))
+    if (next_id := made[0].game_id if made else last.next_id) is None:
+        return None
+    for following in read(select(games.c.match_id).where(games.c.id == next_id)):
+        return None if following.match_id == match_id else next_id  # a deal may have been made this very moment
+    # It is a rematch that has been purged, or a deal that has not been imported.
+    return next_id if match_status(as_it_ended(deals)) == "finished" else None
