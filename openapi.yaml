@@ -2701,15 +2701,19 @@ components:
         type:
           type: string
           const: awaited
+        entry:
+          $ref: '#/components/schemas/Entry'
+          description: The same as that of the event before.
         turn:
           $ref: '#/components/schemas/PlayerOnTurn'
       required:
+      - entry
       - game
       - id
       - metadata
       - turn
       - type
-      description: A match waits for one more person than the one whom the entry before this names.
+      description: A match waits for one more person than the one whom the event before names.
     Bot:
       type: string
       enum:

@@ -24,7 +24,10 @@ def test_an_arbiters_own_dispute_is_for_arbiters_until_it_has_a_remedy(client, a
         "valid",
     )
     client.post(f"{table.path}/disputes/a-1/ruling", {"decision": "upheld", "remedy": {"winners": [1]}}, arbiter).ok()
-    assert (table.get("/disputes/a-1").ok()["note"], huit.verify(table.record()).result["winners"]) == (None, [1])
+    assert (table.get("/disputes/a-1").ok()["note"], huit.verify(table.record()).details["result"]["winners"]) == (
+        None,
+        [1],
+    )
 
 
 def test_an_arbiter_of_one_app_has_no_other_game(server, client, api_key):

@@ -139,7 +139,8 @@ def test_between_deals_a_forfeit_changes_no_score_and_the_last_seat_wins(client,
     ended = first.post("/seats/1/forfeit", None, 1).ok()["game"]
     assert (ended["status"], ended["winners"], ended["top_card"]) == ("finished", [2], None)
     assert first.sheet("status", "totals", "winners", "forfeited") == ["finished", totals, [2], [0, 1]]
-    assert deeds(second := first.following()) == [("arbiter", 0, "forfeit"), ("player", 1, "forfeit")]
+    second = first.following()
+    assert deeds(second) == [("arbiter", 0, "forfeit"), ("player", 1, "forfeit")]
     assert second.act(2, "draw").problem == (409, "game_over")
     assert first.verified() == huit.verify(second.record(2)).verdict == "valid"
     rematch = [second.post("/next", None, seat).ok() for seat in range(3)][-1]["game"]

@@ -132,7 +132,7 @@ def test_a_knockout_match_from_its_first_deal_to_its_rematch(server, client, api
     assert first.get("/match").ok()["totals"] == [0, sheet["totals"][1] - 3, 0]
     assert first.get("/match").ok()["status"] == "finished"
 
-    record = deals[1].get("/match/record", 1).ok()
+    record = deals[1].get("/match/record", 0).ok()
     assert "private" not in json.dumps(record)
     assert (len(record["deals"][1]["refusals"]), verify_match(record).sheet) == (1, first.get("/match").ok())
     (path := tmp_path / "match.json").write_text(json.dumps(record))

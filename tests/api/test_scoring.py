@@ -49,7 +49,8 @@ def test_the_winner_collects_and_the_highest_total_wins(client):
 @pytest.mark.parametrize(
     "goal",
     [{"points": 9, "fine": -1}, {"points": 9, "fine": 2001}, {"wins": 2, "fine": 5}, {"deals": 2, "scoring": "other"},
-     {"points": 9, "knockout": True, "scoring": "winner_collects"}, {"wins": 2, "scoring": "winner_collects"}, {"fine": 5}],
+     {"points": 9, "knockout": True, "scoring": "winner_collects"}, {"wins": 2, "scoring": "winner_collects"},
+     {"fine": 5}],
 )  # fmt: skip
 def test_scoring_that_cannot_be_is_refused(sqlite_server, goal):
     refused = sqlite_server.client().post("/v1/games", {"seats": [{"name": "North"}] * 2, "match": goal})

@@ -210,7 +210,8 @@ def test_an_app_that_seats_everyone_does_not_end_their_signing(client, api_key, 
     assert second.act(0, "resign").problem == (403, "signature_required")
     NORTH.act(second, 0, "resign").ok()
     assert huit.verify(second.get("/match/record").ok(), seat_keys={0: NORTH.public_key}).signed_throughout == [0]
-    rematch = Table(client, client.post(f"{second.path}/next", None, api_key("app")).ok())
+    third = Table(client, client.post(f"{second.path}/next", None, api_key("app")).ok()).won_by(0)
+    rematch = Table(client, client.post(f"{third.path}/next", None, api_key("app")).ok())
     assert rematch.log()[1]["body"]["action"] == {
         "type": "seat_all",
         "by": "app",

@@ -124,7 +124,10 @@ def test_any_seat_that_is_back_starts_a_rematch_once_the_others_have_had_their_t
 def test_the_feed_and_the_list_tell_everyone_who_is_awaited_and_until_when(evening):
     client, app, day = evening.client(), evening.key("app"), 86_400
     seats = [{"name": "Member", "player": f"m{seat}"} for seat in range(4)]
-    first, feed = client.create(seats, app, match={"wins": 2}, turn_seconds=day), Feed.through(client, app)
+    first, feed = (
+        client.create(seats, app, match={"wins": 2}, turn_seconds=day, rules={"effects": {}}),
+        Feed.through(client, app),
+    )
 
     def told():
         return [tuple(event["turn"].values()) for event in feed.rest("limit=2") if event.get("turn")]
@@ -134,10 +137,11 @@ def test_the_feed_and_the_list_tell_everyone_who_is_awaited_and_until_when(eveni
 
     view = first.view()
     assert told() == [(view["turn"], f"m{view['turn']}", view["deadline"])]
-    view = client.post(f"{first.path}/clock", {"turn_seconds": 2 * day}, app).ok()["game"]
+    client.post(f"{first.path}/clock", {"turn_seconds": 2 * day}, app).ok()
+    view = first.act(view["turn"], "resign").ok()["game"]
     assert told() == [(view["turn"], f"m{view['turn']}", view["deadline"])]
-    first.won_by(0), told()
-    assert feed.events[-1]["match"] == {"status": "playing", "totals": [1, 0, 0, 0], "winners": []}
+    first.won_by(2), told()
+    assert feed.events[-1]["match"] == {"status": "playing", "totals": [0, 0, 1, 0], "winners": []}
     evening.wait(1)
     first.rule(evening.key("arbiter"), {"winners": [3]}).ok()
     deadline = first.post("/next", None, 1).ok()["game"]["deadline"]

@@ -90,7 +90,8 @@ def test_a_seat_that_is_left_vacant_cannot_win_with_its_low_total():
     [
         ({"points": 14}, {0: {"void": True}}, ("finished", [0, 7, 7], [0]), ("playing", [0, 7, 7], [])),
         ({"deals": 2}, {1: {"void": True}}, ("finished", [0, 7, 7], [0]), ("playing", [0, 7, 7], [])),
-        ({"wins": 2}, {0: {"void": True}, 1: {"winners": [2]}}, ("finished", [0, 0, 1], [2]), ("playing", [0, 0, 1], [])),
+        ({"wins": 2}, {0: {"void": True}, 1: {"winners": [2]}},
+         ("finished", [0, 0, 1], [2]), ("playing", [0, 0, 1], [])),
         ({"points": 14}, {0: {"winners": [1]}, 1: {"winners": [1]}}, *[("finished", [0, 0, 14], [0, 1])] * 2),
     ],
 )  # fmt: skip
@@ -106,7 +107,8 @@ def test_only_a_remedy_of_format_3_makes_a_finished_match_go_on(goal, remedies, 
     [
         ("jokers", None, "JK 8C AS KD QH JC 10S 9H 2D", [50, 32, 20, 10, 10, 10, 10, 9, 2]),
         ("mau_mau", None, "JS AH KD QC 10S 8S 7H", [20, 11, 10, 10, 10, 8, 7]),
-        ("base", {"J": {"wild": True}, "JD": {"skip": True}, "2S": {"wild": True}}, "JC JD 2S 2H 8C", [32, 10, 32, 2, 8]),
+        ("base", {"J": {"wild": True}, "JD": {"skip": True}, "2S": {"wild": True}},
+         "JC JD 2S 2H 8C", [32, 10, 32, 2, 8]),
     ],
 )  # fmt: skip
 def test_each_game_has_its_own_scale_unless_its_rules_count_points(preset, effects, cards, points):

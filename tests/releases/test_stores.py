@@ -39,6 +39,11 @@ class Store(NamedTuple):
         return [name for name in self.told["games"] if name not in deals]
 
 
+def with_no_house_rules_in_a_match(told):
+    """None of these matches has any, but the scale of points that a match adds used to count as one."""
+    return told | {"house_rules": False} if told.get("match") and "house_rules" in told else told
+
+
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def store(request, database, database_url, tmp_path):
     kept = request.param / database
@@ -46,7 +51,8 @@ def store(request, database, database_url, tmp_path):
     url = database_url if database == "postgres" else None
     if url:
         subprocess.run([postgres_program("pg_restore"), f"--dbname={url}", kept / "huit.dump"], check=True)
-    told, started, server = json.loads((kept / "told.json").read_bytes()), times.now(), Server(tmp_path, url)
+    told = json.loads((kept / "told.json").read_bytes(), object_hook=with_no_house_rules_in_a_match)
+    started, server = times.now(), Server(tmp_path, url)
     with Receiver() as receiver:
         if "feed" in told:
             receiver.secret = told["webhook_secret"]
@@ -183,8 +189,6 @@ def assert_every_game_is_whole(store):
         assert holds(record | {"entries": record["entries"][: last["seq"] + 1]}, then["record"]), name
         for seat, view in enumerate(then["views"]):
             if view:
-                if view["match"]:  # the scale of points that a match adds used to count as house rules
-                    view = view | {"house_rules": view["house_rules"] and table.view()["house_rules"]}
                 assert holds(table.get(f"/states/{last['seq']}", seat).ok(), view), name
                 assert last["deadline"] or holds(table.view(seat), view), name
     assert statuses == {"waiting", "playing", "finished", "aborted"}

@@ -95,7 +95,7 @@ def test_the_form_keeps_its_choices_and_words_its_own_refusals(visit, api):
     view = view_of(api, north)
     assert [seat["name"] or seat["bot"] for seat in view["seats"]] == ["Jean Luc", "random", "random", "random"]
     assert (view["preset"], view["turn_seconds"], view["bot_seconds"]) == ("mau_mau", 300, 2)
-    assert view["match"] == {"points": 200, "knockout": True}
+    assert view["match"] == {"points": 200, "knockout": True, "fine": 40}
 
 
 def test_the_default_bot_takes_its_time_and_catches_a_player_who_forgets_carte(phone, api):
@@ -119,7 +119,7 @@ def test_whoever_must_leave_hands_over_to_a_bot_and_the_others_go_on(phone, sand
 
 
 def test_a_late_move_is_told_so_and_each_timeout_warns_until_the_last(visit, api, arbiter_key):
-    table = api.create([{"name": "North"}, {"bot": "strong"}], rules=ENDLESS | {"hand_size": 13})
+    table = api.create([{"name": "North"}, {"bot": "strong"}], rules=ENDLESS | {"hand_size": 13}).play(1)
     north, held = visit().sit(table), []
     north.page.evaluate(_COLLECT_NOTICES)
     north.allow("409", "/actions")

@@ -1,4 +1,4 @@
-"""Matches at the table: the score sheet, going on, being left out, and playing again."""
+"""Matches at the table: the score sheet, going on, being dealt in while absent, and playing again."""
 
 from playwright.sync_api import expect
 
@@ -18,18 +18,20 @@ def test_a_match_has_a_score_sheet_and_the_same_company_plays_again_in_one_tap(p
     expect(south("#roster li")).to_have_text(["Northnot back yet", "Eastnot back yet", "Southyou"])
     expect(north("#gone-on")).to_have_text("The others are waiting for you.")
     north.press("Next deal")
-    north.press("Start with those here")
-    assert "lose their seats" in north.questions[-1]
+    expect(north("#roster button, #cancel-game:visible, #leave:visible, #invitation:visible")).to_have_count(0)
+    south.press("Deal now")
+    assert "not back yet" in south.questions[-1]
     expect(north("#preset-title")).to_contain_text("Deal 2")
-    expect(south("#running-scores tbody tr")).to_have_text(["North0…0", "South1…1"])
-    expect(east("#gone-on")).to_have_text("The others have gone on without you. Watch")
-    expect(east("#play-on")).to_be_hidden()
-    expect(east.go("/")("#saved-list .state")).to_have_text("The others have gone on without you")
-    north.press("Resign")
+    expect(south("#running-scores tbody tr")).to_have_text(["North0…0", "East0…0", "South1…1"])
+    expect(east("#gone-on")).to_have_text("Play has gone on.")
+    east.press("Next deal")
+    expect(east("#hand button").first).to_be_visible()
+    for player in (north, east):
+        player.press("Resign")
     expect(south("#match-end")).to_have_text("You win the match!")
     expect(north("#match-end")).to_have_text("South wins the match")
     last_deal = north.game_id()
-    for player in (south, north):
+    for player in (south, east, north):
         player.press("Play again")
     for player in (south, north):
         expect(player("#game")).to_have_attribute("data-status", "playing")
@@ -42,7 +44,7 @@ def test_a_player_who_is_knocked_out_is_told_and_comes_back_for_the_rematch_in_o
     first = sandbox("2C", "3C", "8C 8D 8H 8S AC AD", seats=THREE, match={"points": 150, "knockout": True}).won_by(0)
     south = phone(viewport={"width": 320, "height": 568}).sit(first, 2)
     expect(south("#match-end")).to_have_text("You are out of the match")
-    expect(south("#final-scores tbody tr").last).to_have_text("South out168168")
+    expect(south("#final-scores tbody tr").last).to_have_text("South out232232")
     expect(south("#preset-title")).to_contain_text("8 Américain · Deal 1")
     last = first
     last.tokens[2] = None  # South has put the phone down
@@ -56,42 +58,41 @@ def test_a_player_who_is_knocked_out_is_told_and_comes_back_for_the_rematch_in_o
     assert south.game_id() == rematch.id
 
 
-def test_a_match_that_the_host_cancels_between_deals_says_so_to_those_who_had_not_gone_on(visit, api):
+def test_a_match_that_is_cancelled_between_deals_says_so_to_those_who_had_not_gone_on(visit, api, arbiter_key):
     first = api.create(THREE, match={"deals": 3}).won_by(1)
-    north, east = as_host(visit(), first), visit().sit(first, 1)
-    north.press("Next deal")
-    north.press("Cancel the match")
+    east = visit().sit(first, 1)
+    first.post("/next", None, 0).ok()
+    api.post(f"{first.following().path}/abort", None, arbiter_key).ok()
     expect(east("#match-end")).to_have_text("The match was abandoned")
     expect(east("#play-on")).to_be_hidden()
 
 
-def test_whoever_takes_a_seat_between_deals_is_told_of_its_score(visit, api):
-    first = api.create([*THREE[:2], {"open": True}], match={"wins": 3})
-    first.join("South").ok()
-    north, west = as_host(visit(), first.won_by(2)), visit()
+def test_a_match_that_is_won_by_forfeit_between_deals_is_shown_at_the_table_and_in_the_viewer(visit, api, arbiter_key):
+    first = api.create(THREE[:2], match={"deals": 3, "scoring": "winner_collects"}, turn_seconds=600).won_by(1)
+    first.rule(arbiter_key, {"points": [3, 40]}).ok()
+    north = visit().sit(first, 0)
     north.press("Next deal")
-    north.press("Remove South")
-    assert north.questions == ["Free the seat of South? Whoever takes it next takes over its score."]
-    west.go(north("#invite-link input").input_value())
-    expect(west("#join-terms")).to_contain_text("You take over seat 3, with its score of 1.")
-    west.go(f"/#game={first.id}&invite={first.created['invite']}")
-    expect(west("#join-watch")).to_have_attribute("href", f"/#game={north.game_id()}")
-    expect(west("#join-title")).to_have_text("This game has begun without you")
+    expect(north("#clock")).to_be_visible()
+    expect(north("#start")).to_be_hidden()
+    first.post("/seats/1/forfeit", None, 1).ok()
+    expect(north("#match-end")).to_have_text("You win the match!")
+    expect(north("#final-scores tbody tr")).to_have_text(["North3*03", "East out40*\N{EN DASH}40"])
+    north.go(f"/replay#game={first.id}")
+    expect(north("#scores h2")).to_have_text("North wins the match")
+    expect(north("#findings")).to_contain_text("Dispute a-1, by an arbiter")
+    expect(north("#findings")).to_contain_text("the deal's scores are: North 3, East 40.")
 
 
-def test_a_host_who_has_handed_over_can_still_start_the_next_deal(visit, api):
-    first = api.create(THREE, match={"wins": 3})
-    north = as_host(visit(), first)
-    north.allow("401", "/v1/games/")
-    north.press("Hand over to a bot")
-    expect(north("#moved")).to_be_visible()
-    for seat in (1, 2):
-        first.act(seat, "resign").ok()
+def test_a_seat_that_moves_between_deals_is_lost_to_the_first_device(visit, api):
+    first = api.create(THREE[:2], match={"wins": 3}).won_by(1)
+    old, new = visit().sit(first, 0), visit()
+    old.allow("401", "/v1/games/")
+    old.press("Move to another device")
+    new.go(old("#move-link input").input_value()).touch(new("#claim-seat"))
+    expect(old("#moved")).to_be_visible()
     first.post("/next", None, 1).ok()
-    north.press("Next deal")
-    north.press("Start with those here")
-    expect(north("#others .seat")).to_have_count(2)
-    expect(north.go("/")("#saved-list strong")).to_have_text("Bot 1, East")
+    new.press("Next deal")
+    expect(new("#hand button").first).to_be_visible()
 
 
 def test_a_long_matchs_sheet_shows_its_last_deal_and_its_totals_on_a_phone(phone, api):

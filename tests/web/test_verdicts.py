@@ -16,7 +16,7 @@ from tests.record.making import SIGNER, Scribe, edited, paths
 from tests.record.test_forgeries import different
 
 ROOT = Path(__file__).parents[2]
-FORGING = ["forgeries", "format_2_forgeries", "matches", "signed_moves", "table_life", "clock"]
+FORGING = ["forgeries", "format_2_forgeries", "format_3_forgeries", "matches", "signed_moves", "table_life", "clock"]
 _CHECK = """async texts => {
     const {readRecord} = await import("/static/replay/files.js");
     const {checkFile} = await import("/static/replay/matches.js");

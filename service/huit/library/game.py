@@ -103,7 +103,7 @@ class Game:
     @property
     def winners(self) -> list[int]:
         """Empty until the game has finished."""
-        return list(self._position.winners) if self._position else []
+        return list(self._position.winners) if self._position else self._opening.game.winners
 
     def view(self, seat: int | None = None) -> ShownGame:
         """What the API would show this seat, or with None a spectator. It is the caller's own, to keep or change."""

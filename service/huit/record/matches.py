@@ -92,7 +92,7 @@ def score_sheet(deals: Deals, has_a_rematch: bool = False) -> ScoreSheet:
     latest, status, standing = deals[-1].game, match_status(deals, has_a_rematch), standing_after(deals)
     goal, totals = goal_of(latest), _totals(deals)
     in_the_last_deal = [seat for seat in latest.dealt_in if seat not in standing.forfeited]
-    rivals = (standing.still_in if _follows_its_remedies(deals) else []) or in_the_last_deal
+    rivals = (standing.still_in if standing.is_decided and _follows_its_remedies(deals) else []) or in_the_last_deal
     best = (min if counts_points(goal) and not winner_collects(goal) else max)(
         map(totals.__getitem__, rivals), default=0
     )

@@ -1,5 +1,6 @@
 """What each event of an app's feed says: its entry, whose turn it is and until when, and how a match stands."""
 
+from contextlib import suppress
 from typing import NotRequired, TypedDict
 
 import orjson
@@ -13,7 +14,7 @@ from huit.record.matches import MatchStatus, as_it_ended, deals_before, score_sh
 from huit.record.remedies import result_of
 from huit.referee.referee import Referee
 from huit.referee.writing.drafts import newly_awaited
-from huit.storage import Unavailable
+from huit.storage import Damaged, Unavailable
 from huit.storage.feeds import FeedEvent, FeedEventType
 from huit.storage.saved_game import SavedGame
 from huit.text import printable
@@ -85,16 +86,18 @@ class _Game:
             return {**shown, "dispute": event.dispute, "result": result}
         sealed = orjson.loads(event.sealed or "")
         shown["id"] = f"{event.game_id}-{event.seq}-{sealed['hash'][:16]}"  # a seq alone comes again after a restore
+        shown["entry"] = orjson.Fragment(event.sealed or "")
         if event.type == "awaited":
             turn = self._turn_in(self._after(event.seq), int(event.dispute))
             return {**shown, "id": f"{shown['id']}-awaited-{event.dispute}", "turn": turn}
-        shown.update({"entry": orjson.Fragment(event.sealed or ""), "turn": self._turn(sealed["body"])})
+        shown["turn"] = self._turn(sealed["body"])
         if "secret" in sealed["body"] and saved.game.terms.match:
-            shown["match"] = self._match_as_it_ended()
+            with suppress(Damaged):  # another of its deals, which must not cost the reader this event
+                shown["match"] = self._match_as_it_ended()
         return shown
 
     def _turn(self, body: EntryBody) -> Turn | None:
-        """The person whose turn this entry begins, begins again, or hands to them while it is under way."""
+        """The person whose turn this entry begins or takes over, or else the first for whom it makes a match wait."""
         game, seq, last = self._saved.game, body["seq"], body["events"][-1] if body["events"] else None
         if last is None:
             return None
@@ -104,14 +107,12 @@ class _Game:
                 at, seconds = times.from_text(body["at"]) or 0, game.turn_seconds
                 return self._turn_in(game._replace(deadline=at + 1000 * seconds if seconds else None), last["seat"])
             return self._turn_in(self._after(seq), last["seat"])
-        if last["type"] not in ("substituted", "clock_set") and not (
-            last["type"] == "joined" and game.terms.format == 3
-        ):
+        if last["type"] != "substituted" and not (last["type"] == "joined" and game.terms.format == 3):
             return None
         then = self._after(seq)
         if then.position is None:
             return next((self._turn_in(then, seat) for seat in newly_awaited(then, body)), None)
-        return self._turn_in(then, then.position.turn) if body["seat"] in (None, then.position.turn) else None
+        return self._turn_in(then, then.position.turn) if body["seat"] == then.position.turn else None
 
     def _turn_in(self, then: Game, seat: int) -> Turn | None:
         if then.kind_of(seat) == "bot":

@@ -13,7 +13,7 @@ from huit.referee import new_games
 from huit.referee.games import require_finished
 from huit.referee.new_games import CreatedGame
 from huit.referee.next_games import next_game_of
-from huit.referee.records import Record, record_of
+from huit.referee.records import Record, record_of, record_of_ended
 from huit.referee.referee import Ask, Referee
 from huit.referee.seats import TakenSeat, taken_seat
 from huit.referee.views import ShownEntry, show_entries
@@ -50,7 +50,10 @@ def record_of_match(referee: Referee, ask: Ask) -> MatchRecord:
         raise Problem("match_too_long", why)
     # The host's token holds for its own deal alone, and opens nothing here that a spectator lacks.
     reader = ask.as_spectator_of(ask.game_id) if ask.caller.role == "host" else ask
-    deals = [record_of(referee, reader.in_deal(place, games)) for place in range(len(games))]
+    deals = []
+    for place, saved in enumerate(match.games):
+        there = reader.in_deal(place, games)
+        deals.append(record_of_ended(referee, there.caller, saved) if saved.game.ended else record_of(referee, there))
     record: MatchRecord = {"format": max(2, *(deal["format"] for deal in deals)), "deals": deals}
     for first_entry in show_entries(referee.store.games.log(match.rematch_id, 0, 0), None) if match.rematch_id else ():
         record["rematch"] = first_entry

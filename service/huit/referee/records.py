@@ -5,6 +5,7 @@ from typing import TypedDict
 import orjson
 
 from huit.access import permissions
+from huit.access.credentials import Caller
 from huit.access.permissions import seats_open_to
 from huit.record.verify.game import highest_format
 from huit.referee.disputes import ShownDispute, readable_disputes
@@ -33,9 +34,18 @@ def saved_and_record(referee: Referee, ask: Ask) -> tuple[SavedGame, Record]:
     disputes = readable_disputes(referee, saved.game, ask.caller)
     if disputes:
         saved = referee.load(ask)
+    return saved, _record(referee, ask.caller, saved, disputes)
+
+
+def record_of_ended(referee: Referee, caller: Caller, saved: SavedGame) -> Record:
+    """For a caller who has been admitted already."""
+    return _record(referee, caller, saved, readable_disputes(referee, saved.game, caller))
+
+
+def _record(referee: Referee, caller: Caller, saved: SavedGame, disputes: list[ShownDispute]) -> Record:
     game = saved.game
-    seats = seats_open_to(ask.caller, permissions.READ_REFUSALS, game)
-    return saved, {
+    seats = seats_open_to(caller, permissions.READ_REFUSALS, game)
+    return {
         "format": max(game.format, highest_format([], disputes)),
         "game": game.id,
         "names": saved.names,

@@ -36,9 +36,10 @@ class EntryEvent(_OfGame):
 
 
 class AwaitedEvent(_OfGame):
-    """A match waits for one more person than the one whom the entry before this names."""
+    """A match waits for one more person than the one whom the event before names."""
 
     type = kind("awaited")
+    entry = nested(Entry, "The same as that of the event before.")
     turn = nested(PlayerOnTurn)
 
 

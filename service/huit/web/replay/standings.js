@@ -123,13 +123,13 @@ export function nextTerms(deals, isInFormat3) {
 /** In the shape of the API's. */
 export function sheetOf(deals, hasARematch) {
   const [{ match }, { seats }] = [termsOf(deals[0]), lastBoard(deals.at(-1))];
-  const [status, totals, { forfeited, stillIn }] = [
+  const [status, totals, { forfeited, stillIn, isDecided }] = [
     statusAfter(deals, hasARematch),
     totalsOf(deals),
     standingAfter(deals),
   ];
   const inTheLastDeal = range(seats.length).filter((seat) => !seats[seat].vacant && !forfeited.includes(seat));
-  const rivals = followsItsRemedies(deals) && stillIn.length ? stillIn : inTheLastDeal;
+  const rivals = isDecided && followsItsRemedies(deals) && stillIn.length ? stillIn : inTheLastDeal;
   const best = (match.wins || match.scoring ? Math.max : Math.min)(...rivals.map((seat) => totals[seat]));
   const lines = deals.map((deal) => ({
     game: deal.id,
