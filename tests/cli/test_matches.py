@@ -1,5 +1,8 @@
 """What the operator's commands do with matches and remedies."""
 
+import json
+
+import huit
 from tests.harness.server import Server
 
 
@@ -48,3 +51,27 @@ def test_a_match_is_purged_whole_or_not_at_all_and_its_columns_are_rebuilt(tmp_p
         server.sql("UPDATE games SET updated_at = 1 WHERE id = :game", game=recent[1].go_on().id)
         assert purge("--unfinished").endswith("Purged 1, spared 2.\n")
         assert "followed this one has been purged" in recent[1].post("/next", None, 0).json["detail"]
+
+
+def test_matches_with_forfeits_and_remedies_travel_whole_and_play_on(tmp_path):
+    with Server(tmp_path / "old") as old:
+        client, arbiter = old.client(), old.api_key("arbiter")
+        going_on, walkover, closed = (client.create(3, match={"deals": deals}).won_by(0) for deals in (3, 3, 1))
+        going_on.rule(arbiter, {"points": [1, 2, 3]}).ok()
+        going_on.post("/seats/1/forfeit", None, 1).ok()
+        going_on.rule(arbiter, {"void": True}).ok()
+        walkover.post("/seats/1/forfeit", None, 1).ok(), walkover.rule(arbiter, {"forfeit": [0]}).ok()
+        closed.go_on(), closed.rule(arbiter, {"void": True}).ok()
+        sheets = [table.sheet() for table in (going_on, walkover, closed)]
+        assert [sheet["status"] for sheet in sheets] == ["playing", "finished", "finished"]
+        assert old.run("export", "--unfinished", "--output", tmp_path / "all.jsonl").returncode == 0
+    assert huit.verify(tmp_path / "all.jsonl").details["faults"] == []
+    with Server(tmp_path / "new") as new:
+        assert new.run("import", tmp_path / "all.jsonl").returncode == 0
+        tables = [table.through(new.client()) for table in (going_on, walkover, closed)]
+        assert [table.sheet() for table in tables] == sheets
+        assert tables[0].rule(new.api_key("arbiter"), {"winners": [2]}).ok()["id"] == "a-3"
+        tables[0].tokens = json.loads(new.run("tokens", going_on.id).stdout)["tokens"]
+        assert [tables[0].post("/next", None, seat).ok()["game"]["status"] for seat in (0, 2)] == ["waiting", "playing"]
+        assert [table.verified() for table in tables] == ["incomplete", "valid", "valid"]
+        assert new.run("db", "check").stdout == "6 games: 6 sound, 0 rebuilt, 0 faulty.\n"

@@ -23,6 +23,8 @@ from tests.harness.client import ENDLESS, new_key
 from tests.harness.deadlock import through_a_deadlock
 from tests.harness.server import Server
 from tests.harness.waiting import until
+from tests.releases.test_timed_games import STORED
+from tests.storage.test_migrations import store_rows
 
 if not CITUS_BIN:
     pytest.skip(WITHOUT_CITUS, allow_module_level=True)
@@ -85,6 +87,16 @@ def test_later_migrations_run_on_it_and_distribute_what_they_add(citus):
         assert upgrade(database) > "0005"
     assert_all_in_one_group(citus, url)
     assert citus.sql("SELECT count(payer) FROM games", name_of(url)) == [(0,)]
+
+
+def test_games_that_were_distributed_before_a_migration_are_rewritten_by_it(citus, tmp_path):
+    url = citus.new_database(distributed=False)
+    store_rows(url, "0006", {name: rows for name, rows in STORED["rows"].items() if rows})
+    with closing(Database(url, patient=True)) as database:
+        distribute(database)
+    server = Server(tmp_path, url, HUIT_SECRET_KEY=STORED["secret_key"])
+    assert server.run("db", "upgrade").returncode == 0
+    assert server.run("db", "check").stdout == "7 games: 7 sound, 0 rebuilt, 0 faulty.\n"
 
 
 def test_a_store_is_copied_in_and_out_exported_imported_and_purged(citus, tmp_path):
