@@ -3471,6 +3471,8 @@ components:
       - $ref: '#/components/schemas/ClockSet'
       - $ref: '#/components/schemas/Absent'
       - $ref: '#/components/schemas/Forfeited'
+      - $ref: '#/components/schemas/Untimed'
+      - $ref: '#/components/schemas/Summoned'
       discriminator:
         propertyName: type
         mapping:
@@ -3497,6 +3499,8 @@ components:
           clock_set: '#/components/schemas/ClockSet'
           absent: '#/components/schemas/Absent'
           forfeited: '#/components/schemas/Forfeited'
+          untimed: '#/components/schemas/Untimed'
+          summoned: '#/components/schemas/Summoned'
     FeedEvent:
       description: Something that happened in an app's game.
       oneOf:
@@ -4128,6 +4132,7 @@ components:
       - $ref: '#/components/schemas/Substitute'
       - $ref: '#/components/schemas/SetClock'
       - $ref: '#/components/schemas/Forfeit'
+      - $ref: '#/components/schemas/Summon'
       discriminator:
         propertyName: type
         mapping:
@@ -4147,6 +4152,7 @@ components:
           substitute: '#/components/schemas/Substitute'
           set_clock: '#/components/schemas/SetClock'
           forfeit: '#/components/schemas/Forfeit'
+          summon: '#/components/schemas/Summon'
     LowestRankOption:
       type: string
       enum:
@@ -5751,6 +5757,23 @@ components:
       - diamonds
       - hearts
       - spades
+    Summon:
+      type: object
+      properties:
+        type:
+          type: string
+          const: summon
+      required:
+      - type
+      description: The first `next` of a timed match, from somebody who has no seat to take. It begins the deadline.
+    Summoned:
+      type: object
+      properties:
+        type:
+          type: string
+          const: summoned
+      required:
+      - type
     TakenSeat:
       type: object
       properties:
@@ -5953,6 +5976,19 @@ components:
       - code
       - detail
       - rule
+    Untimed:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: untimed
+      required:
+      - seat
+      - type
+      description: It came back to an adjourned match long before this deal, and is not timed until it has made a ply.
     Vacated:
       type: object
       properties:

@@ -28,12 +28,20 @@ def test_a_losing_host_cannot_put_the_leader_out_take_the_seat_or_void_the_match
     first.go_on()
     assert second.as_host("/abort").problem == (403, "forbidden")
     assert second.won_by(1).sheet("status", "winners") == ["finished", [1]]
+    assert second.as_host("/abort").problem == (403, "forbidden")
+
+
+@pytest.mark.parametrize(("path", "body"), [("/actions", {"type": "resign"}), ("/seats/0/forfeit", None)])
+def test_a_host_who_has_given_up_before_the_first_ply_cannot_abort_the_match(client, path, body):
+    first = client.create(3, match={"deals": 2})
+    first.post(path, body, 0).ok()
+    assert first.as_host("/abort").problem == (403, "forbidden")
 
 
 def test_nobody_opens_a_seat_in_a_later_deal(client, api_key):
     first = client.create(2, api_key("app"), match={"deals": 2}).won_by(1)
     first.post("/next", None, 0).ok()
-    for seat, token in ((0, None), (1, None), (0, api_key("app")), (1, api_key("arbiter"))):
+    for seat, token in ((0, None), (1, None), (1, first.tokens[0]), (0, api_key("app")), (1, api_key("arbiter"))):
         assert first.following().leave(seat, token).problem == (409, "game_started")
 
 
@@ -95,12 +103,16 @@ def test_a_player_who_left_a_rematch_comes_back_but_not_one_who_was_removed(clie
     rematch.tokens[1] = first.post("/next", None, 1).ok()["token"]
     rematch.leave(1).ok(), rematch.leave(2, rematch.created["host_token"]).ok()
     assert first.post("/next", None, 2).problem == (409, "seat_left")
+    rematch.join("A stranger").ok()
+    assert first.post("/next", None, 1).problem == (409, "seat_left")
+    rematch.leave(1, rematch.created["host_token"]).ok()
     back = first.post("/next", None, 1, key=key).ok()
     assert first.post("/next", None, 1, key=key).ok() == back
+    assert first.post("/next", None, 1).ok()["token"] == back["token"]
     assert (rematch.get("", 1).status, back["game"]["seats"][1]["name"]) == (401, "Player 1")
     rematch.tokens[:2] = first.post("/next", None, 0).ok()["token"], back["token"]
     rematch.as_host("/start").ok()
-    assert rematch.post("/disputes", {"seq": 4}, 1).ok()["finding"]["body"]["acted"]["credential"] == "seat_token"
+    assert rematch.post("/disputes", {"seq": 6}, 1).ok()["finding"]["body"]["acted"]["credential"] == "seat_token"
     assert huit.verify(rematch.won_by(0).record(1)).verdict == "valid"
 
 

@@ -112,3 +112,10 @@ def test_an_erasure_follows_the_person_and_not_the_seat(server, client, api_key,
     client.call("DELETE", f"{deals[asked_in].path}/seats/0/name", None, app).ok()
     kept = all_that_is_kept(server, client, app, deals)
     assert (gone in kept, stays in kept, f"{stays}-" in kept) == (False, True, True)
+
+
+def test_an_erasure_reaches_a_player_who_handed_the_seat_to_themselves(server, client, api_key):
+    first = client.create([{"name": "zoltan"}, {"name": "South"}], api_key("app"), match={"deals": 4}).won_by(0)
+    first.tokens[0] = first.post("/seats/0/substitute", {"name": "zoltan"}, 0).ok()["token"]
+    client.call("DELETE", f"{first.path}/seats/0/name", None, first.tokens[0]).ok()
+    assert "zoltan" not in all_that_is_kept(server, client, api_key("app"), [first, first.following()])

@@ -23,8 +23,7 @@ def play_while_the_others_are_silent(evening, table, seat):
 
 def test_a_loser_who_never_comes_back_is_dealt_in_and_then_forfeits(evening):
     first = evening.client().create(match={"wins": 4}, turn_seconds=TURN).won_by(0)
-    first.as_host("/next").ok()
-    evening.wait(9 * TURN)
+    evening.wait(10 * TURN)
     assert first.post("/next", None, 0).ok()["game"]["deadline"] == times.to_text(evening.now + 1000 * TURN)
     second = first.following()
     evening.wait(TURN - 0.001)
@@ -67,6 +66,44 @@ def test_a_loser_who_comes_back_at_night_finds_the_match_adjourned(evening, ende
     else:
         second.client.post(f"{second.path}/start", None, evening.key("arbiter")).ok()
     assert second.won_by(0).verified() == "valid"
+
+
+def test_whoever_came_back_first_to_an_adjourned_match_cannot_be_beaten_at_night(evening):
+    client, app = evening.client(), evening.key("app")
+    first = client.create(2, app, match={"wins": 3}, turn_seconds=TURN, rules={"effects": {}}).won_by(0)
+    evening.wait(10 * TURN + 1)
+    first.post("/next", None, 0).ok()
+    evening.wait(10 * TURN + 1)
+    events = first.post("/next", None, 1).ok()["entries"][0]["body"]["events"]
+    assert [event["seat"] for event in events if event["type"] == "untimed"] == [0]
+    second = first.following()
+    for _ in range(8):
+        evening.wait(TURN)
+    assert [second.view()[name] for name in ("status", "turn", "deadline")] == ["playing", 0, None]
+    assert Feed.through(client, app).rest()[-1]["turn"] == {"seat": 0, "player": None, "deadline": None}
+    assert [seat["timeouts"] for seat in second.view()["seats"]] == [0, 1]
+    assert second.act(0, "draw").ok()["game"]["deadline"] == times.to_text(evening.now + 1000 * TURN)
+    assert second.won_by(0).verified() == "incomplete"
+
+
+@pytest.mark.parametrize("asker", ["the host", "a seat that is out"])
+def test_the_next_of_somebody_who_has_no_seat_to_take_begins_the_deadline_too(evening, asker):
+    client, app = evening.client(), evening.key("app")
+    first = client.create(3, app, match={"wins": 2}, turn_seconds=TURN)
+    first.post("/seats/2/forfeit", None, 2).ok()
+    first.won_by(0), (feed := Feed.through(client, app)).rest()
+    for _ in range(2):
+        (first.as_host("/next") if asker == "the host" else first.post("/next", None, 2)).ok()
+    deadline = times.to_text(evening.now + 1000 * TURN)
+    evening.wait(1)
+    first.post("/next", None, 0).ok()
+    assert [(event["turn"]["seat"], event["turn"]["deadline"]) for event in feed.rest() if event["turn"]] == [
+        (0, deadline),
+        (1, deadline),
+    ]
+    evening.wait(TURN - 1)
+    assert [kind for _, _, kind in deeds(first.following())] == ["summon", "join", "start"]
+    assert first.following().won_by(0).verified() == "valid"
 
 
 def test_the_clock_gives_no_game_to_anybody_if_nobody_has_played(evening):

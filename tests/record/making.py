@@ -90,7 +90,7 @@ class Scribe:
 
     def add(self, actor, seat, action, proof=None):
         """A player who has a key signs, unless a proof is given."""
-        if actor == "player" and action.type not in ("join", "leave", "replace_token", "start"):
+        if actor == "player" and action.type not in ("join", "leave", "replace_token", "start", "summon"):
             proof = proof or self.proof(seat, action)
         step = advance(self.game, Move(actor, seat, action), self.at, SIGNER.key_id, proof)
         self.entries.append({"body": step.body, "hash": step.hash, "signature": SIGNER.sign("entry", step.hash)})

@@ -39,23 +39,29 @@ def an_evening():
     second.add("player", 2, Formality("substitute"))  # 3
     second.time_out()  # 4 and 5
     second.add("host", 1, FORFEIT._replace(by="app"))  # 6
-    third = second.finish_by_resigning().successor().seat_everyone()
+    third = second.finish_by_resigning().successor()
+    third.add("host", None, Formality("summon"))
+    third.seat_everyone()
     while not third.game.ended:
         third.time_out()
     fourth = third.successor()
-    fourth.add("player", 2, FORFEIT)
-    return first, second, third, fourth
+    for seat in (2, 3):
+        fourth.at += 301_000
+        fourth.add("player", seat, Formality("join"))
+    fifth = fourth.finish_by_resigning().successor()
+    fifth.add("player", 2, FORFEIT)
+    return first, second, third, fourth, fifth
 
 
 DEALS = an_evening()
-FIRST, SECOND, LAPSED, WALKOVER = RECORDS = [deal.record() for deal in DEALS]
+FIRST, SECOND, LAPSED, ADJOURNED, WALKOVER = RECORDS = [deal.record() for deal in DEALS]
 
 
 def test_the_evening_itself_is_valid_and_each_entry_is_in_its_lowest_format():
     report = verify_match({"format": 3, "deals": RECORDS})
     assert (report.overall.verdict, report.sheet["winners"], report.sheet["forfeited"]) == ("valid", [3], [0, 1, 2, 4])
     assert [entry["body"]["format"] for entry in SECOND["entries"]] == [3] * 8
-    assert [entry["body"]["format"] for entry in LAPSED["entries"][:4]] == [3, 1, 1, 1]
+    assert [entry["body"]["format"] for entry in LAPSED["entries"][:4]] == [3, 3, 1, 1]
 
 
 def without(name):
@@ -95,6 +101,9 @@ def test_a_forged_entry_is_found(seq, change):
         (2, 10**9, Move("clock", 4, FORFEIT)),
         (5, 0, Move("host", None, Formality("abort"))),
         (5, 0, Move("player", 0, FORFEIT)),
+        (2, 0, Move("player", 1, Formality("summon"))),
+        (2, 300_001, Move("host", None, Formality("summon"))),
+        (3, 0, Move("host", None, Formality("summon"))),
     ],
 )
 def test_no_entry_can_be_made_that_a_later_deal_does_not_allow(after, late_by, move):

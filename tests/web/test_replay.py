@@ -226,7 +226,7 @@ def assert_the_page_sees_what_the_server_does(reader, table):
         states = [table.get(f"/states/{seq}?seat={seat}").ok() for seat in range(3)]
         assert hands == [state["you"]["hand"] for state in states]
         for mine, theirs in zip([board, *board.pop("seats")], [states[0], *states[0]["seats"]], strict=True):
-            in_both = mine.keys() - {"reserved", "handovers", "generation", "firstKind", "forfeited"}
+            in_both = mine.keys() - {"reserved", "handovers", "generation", "firstKind", "untimed", "forfeited"}
             assert {name: mine[name] for name in in_both} == {name: theirs[name] for name in in_both}
 
 

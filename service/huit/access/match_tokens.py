@@ -2,6 +2,9 @@
 
 A token names the deal that it was issued in, and its seat's generation there. Each deal counts generations from 0, so a
 token is current for as long as that generation is its deal's last, and the seat's is 0 in every deal after it.
+
+Say that seat 1's token was replaced twice in deal 1. Its claims are then (deal 1, generation 2). Presented in deal 3, it
+stands for (deal 3, generation 0), and all that follows need not know where it came from.
 """
 
 from collections.abc import Sequence
@@ -29,6 +32,7 @@ def as_issued_in(place: int, token: Caller, deals: Sequence[Game]) -> Caller:
     if issued < place:
         # Whether it died in that deal itself is asked each time that the deal is loaded.
         return there._replace(generation=0 if is_current(token, deals[:place]) else DEAD, held_since=0)
+    # Whoever took the seat after that deal is, in it, a newcomer who came after its last entry.
     came_later = any(later.handover(seat) for later in deals[place + 1 : issued + 1])
     generation = deal.generations[seat] if is_current(token, deals) else DEAD
     return there._replace(generation=generation, held_since=deal.seq + 1 if came_later else deal.held_since(seat))

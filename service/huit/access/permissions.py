@@ -42,6 +42,7 @@ class Permission:
     with_a_lobby: Roles = ()  # in any game but a match's later deal
     before_play: Roles = ()  # in those same games, until the first ply
     after_another: Roles = ()  # in a rematch or a later deal
+    in_a_later_deal: Roles = ()
     once_ended: Roles = ()
     locally: Roles = ()  # from the server's own machine
     if_creation_is_open: Roles = ()  # by the operator's setting
@@ -50,7 +51,8 @@ class Permission:
     @cached_property
     def roles(self) -> Roles:
         """Those that may in some case."""
-        in_a_game = self.own_seat + self.with_a_lobby + self.before_play + self.after_another + self.once_ended
+        in_a_game = self.own_seat + self.with_a_lobby + self.before_play + self.once_ended
+        in_a_game += self.after_another + self.in_a_later_deal
         return tuple(dict.fromkeys(in_a_game + self.always + self.locally + self.if_creation_is_open))
 
 
@@ -88,11 +90,20 @@ MANAGE_SEAT = Permission(
     always=MAY_REPLACE_ANY_TOKEN, own_seat=("seat",), otherwise=message("This is another player's seat.")
 )
 OPEN_SEAT = Permission(
-    always=MAY_OPEN_ANY_SEAT, with_a_lobby=RUNS_THE_LOBBY, own_seat=("seat",), otherwise=MANAGE_SEAT.otherwise
+    always=MAY_OPEN_ANY_SEAT,
+    with_a_lobby=RUNS_THE_LOBBY,
+    own_seat=("seat",),
+    in_a_later_deal=("seat",),  # only to be told that it is too late
+    otherwise=MANAGE_SEAT.otherwise,
 )
 SUBSTITUTE = Permission(always=MAY_SUBSTITUTE_ANYONE, own_seat=("seat",), otherwise=MANAGE_SEAT.otherwise)
 FORFEIT = Permission(always=MAY_FORFEIT_ANYONE, own_seat=("seat",), otherwise=MANAGE_SEAT.otherwise)
-START = Permission(always=MAY_START, with_a_lobby=RUNS_THE_LOBBY, after_another=("seat",))  # a seat, only at times
+START = Permission(
+    always=MAY_START,
+    with_a_lobby=RUNS_THE_LOBBY,
+    after_another=("seat",),  # at the times that `players_may_start_at` gives
+    otherwise=message("A seat may start only a rematch or a match's later deal, and must send this to that game."),
+)
 SET_CLOCK = Permission(always=MAY_SET_CLOCK)
 GO_ON = Permission(always=("seat", "host", "app"))  # to the next game, for which each gets a credential like its own
 
@@ -141,11 +152,7 @@ def admit(caller: Caller, needs: Permission, saved: SavedGame, seat: int | None)
 def require(caller: Caller, permission: Permission, case: Case) -> None:
     if may(caller, permission, case):
         return
-    if (
-        caller.role in permission.with_a_lobby + permission.before_play
-        and case.game
-        and case.game.terms.is_a_later_deal
-    ):
+    if _has_lost_its_lobby(caller.role, permission, case.game):
         raise _forbidden(caller, message("After a match's first deal, nobody has a host's rights."))
     if permission.otherwise and caller.role in permission.roles:
         raise _forbidden(caller, permission.otherwise)
@@ -159,16 +166,20 @@ def may(caller: Caller, permission: Permission, case: Case) -> bool:
     role, game = caller.role, case.game
     if role in permission.always:
         return True
-    has_a_lobby = game is not None and not game.terms.is_a_later_deal
-    return (
+    return not _has_lost_its_lobby(role, permission, game) and (
         (role in permission.own_seat and case.seat in (None, caller.seat))
-        or (role in permission.with_a_lobby and has_a_lobby)
+        or (role in permission.with_a_lobby and game is not None)
+        or (role in permission.before_play and game is not None and not game.play_has_begun)
         or (role in permission.after_another and game is not None and game.terms.previous is not None)
-        or (role in permission.before_play and has_a_lobby and game is not None and not game.play_has_begun)
+        or (role in permission.in_a_later_deal and game is not None and game.terms.is_a_later_deal)
         or (role in permission.once_ended and game is not None and game.ended)
         or (role in permission.locally and case.is_local)
         or (role in permission.if_creation_is_open and case.creation_is_open)
     )
+
+
+def _has_lost_its_lobby(role: Role, permission: Permission, game: Game | None) -> bool:
+    return game is not None and game.terms.is_a_later_deal and role in permission.with_a_lobby + permission.before_play
 
 
 def seats_open_to(caller: Caller, permission: Permission, game: Game) -> list[int]:

@@ -13,7 +13,17 @@ Actor = Literal["player", "bot", "clock", "host", "arbiter"]
 Status = Literal["waiting", "playing", "finished", "aborted"]
 SeatKind = Literal["named", "open", "bot"]
 FormalityType = Literal[
-    "create", "join", "abort", "replace_token", "leave", "start", "seat_all", "substitute", "set_clock", "forfeit"
+    "create",
+    "join",
+    "abort",
+    "replace_token",
+    "leave",
+    "start",
+    "seat_all",
+    "substitute",
+    "set_clock",
+    "forfeit",
+    "summon",
 ]
 Credential = Literal["seat_token", "invite", "host_token", "app_key", "arbiter_key", "none"]
 RulingDecision = Literal["upheld", "rejected"]

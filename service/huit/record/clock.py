@@ -1,6 +1,5 @@
 """What the clock does once time is up: the least that the rules allow for a seat, or a match's next deal."""
 
-from huit import times
 from huit.record.formalities import Formality, Move
 from huit.record.game import MAX_TIMEOUTS, Game
 from huit.rules.actions import DRAW, PASS, RESIGN, Action
@@ -8,8 +7,6 @@ from huit.rules.cards import SUIT_OF
 from huit.rules.legality import judge, legal_actions
 from huit.rules.position import Position
 from huit.rules.ruleset import Ruleset
-
-TURNS_TO_ADJOURN = 10
 
 LAPSE = Move("clock", None, Formality("abort"))
 
@@ -24,13 +21,6 @@ def overdue_move(game: Game, at: int) -> Move | None:
     if game.timeouts[seat] + 1 < MAX_TIMEOUTS:
         return Move("clock", seat, _least_action(game.terms.rules, game.position))
     return LAPSE if _nobody_came(game) else Move("clock", seat, RESIGN)
-
-
-def is_adjourned(game: Game, at: int) -> bool:
-    """Whether it is too late to put a deadline on the others. Or a loser could come back at night and win on time."""
-    so_far = game.terms.so_far
-    ended_at = (so_far and times.from_text(so_far.get("ended_at"))) or game.created_at  # format 2 does not say
-    return at > ended_at + TURNS_TO_ADJOURN * 1000 * (game.turn_seconds or 0)
 
 
 def _end_the_wait(game: Game) -> Move:

@@ -129,7 +129,7 @@ def _create(game: Game, move: Move, action: Formality, at: int) -> Consequences:
         game.head is None and move.actor == "host" and move.seat is None,
         message("only the host creates a game, and only once"),
     )
-    return _deal_if_full(game._replace(created_at=at), [])
+    return _settle_the_wait(game._replace(created_at=at), [])
 
 
 def _join(game: Game, move: Move, action: Formality, at: int) -> Consequences:
@@ -139,7 +139,7 @@ def _join(game: Game, move: Move, action: Formality, at: int) -> Consequences:
     )
     entropy = read_field("entropy", OrNull(ENTROPY), action.entropy)
     require(
-        not game.terms.is_a_later_deal or _has_a_lobby(game) or seat in game.reserved_seats,
+        not game.terms.is_a_later_deal or _allows_a_lobby(game) or seat in game.reserved_seats,
         message("after a match's first deal, only its own players join"),
     )
     if action.returning is not None:
@@ -150,7 +150,7 @@ def _join(game: Game, move: Move, action: Formality, at: int) -> Consequences:
         )
         game = game._replace(handovers=tuple(one for one in game.handovers if one.seat != seat))
     game = _closed(game, seat)._replace(entropy=changed_at(game.entropy, seat, entropy))
-    return _deal_if_full(game, [{"type": "joined", "seat": seat}])
+    return _settle_the_wait(game, [{"type": "joined", "seat": seat}])
 
 
 def _seat_all(game: Game, move: Move, action: Formality, at: int) -> Consequences:
@@ -164,14 +164,16 @@ def _seat_all(game: Game, move: Move, action: Formality, at: int) -> Consequence
         signing = {seat for seat, key in enumerate(keys) if key}
         require(len(keys) == len(game.terms.seats) and bool(signing) and signing <= set(reserved), _KEY_FOR_NOBODY)
     still_open = tuple(seat for seat in game.open_seats if seat not in reserved)
-    return _deal_if_full(game._replace(open_seats=still_open), [{"type": "joined", "seat": seat} for seat in reserved])
+    return _settle_the_wait(
+        game._replace(open_seats=still_open), [{"type": "joined", "seat": seat} for seat in reserved]
+    )
 
 
 def _leave(game: Game, move: Move, action: Formality, at: int) -> Consequences:
     seat = seat_of(game, move)
     require(
         game.position is None
-        and _has_a_lobby(game)
+        and _allows_a_lobby(game)
         and can_be_opened(game, seat)
         and not (move.actor == "player" and seat in game.open_seats)
         and _is_by(_or_its_player(MAY_OPEN_ANY_SEAT + RUNS_THE_LOBBY, game, seat), game, move, action),
@@ -195,7 +197,7 @@ def _start(game: Game, move: Move, action: Formality, at: int) -> Consequences:
             message("only a match's later deal is dealt to those who are absent"),
         )
         return _deal_everyone_in(game)
-    require(bool(bot) or _has_a_lobby(game), message("after a match's first deal, nobody is left out"))
+    require(bool(bot) or _allows_a_lobby(game), message("after a match's first deal, nobody is left out"))
     require(can_start(game, with_bots=bool(bot)), message("a game needs two players, one of them a person"))
     events: list[Event] = []
     for seat in game.open_seats:
@@ -205,16 +207,16 @@ def _start(game: Game, move: Move, action: Formality, at: int) -> Consequences:
         else:
             game = game._replace(vacant=tuple(sorted((*game.vacant, seat))))
             events.append({"type": "vacated", "seat": seat})
-    return _deal_if_full(game._replace(open_seats=()), events)
+    return _settle_the_wait(game._replace(open_seats=()), events)
 
 
 def _may_start(game: Game, move: Move, action: Formality, at: int) -> bool:
-    is_later = game.terms.is_a_later_deal
     if move.actor == "player":
         since = players_may_start_at(game)
         is_back = game.has_person_at(seat_of(game, move)) and _is_by(("seat",), game, move, action)
-        return is_back and since is not None and at >= since and is_later == bool(action.everyone)
-    allowed = MAY_START + RUNS_THE_LOBBY if _has_a_lobby(game) and not action.everyone else MAY_START
+        leaves_a_rival_out = game.terms.is_a_later_deal and not action.everyone
+        return is_back and since is not None and at >= since and not leaves_a_rival_out
+    allowed = MAY_START + RUNS_THE_LOBBY if _allows_a_lobby(game) and not action.everyone else MAY_START
     return move.actor == "clock" or (move.seat is None and _is_by(allowed, game, move, action))
 
 
@@ -226,7 +228,17 @@ def _deal_everyone_in(game: Game) -> Consequences:
     events: list[Event] = [
         {"type": "vacated" if seat in given_up else "absent", "seat": seat} for seat in game.open_seats
     ]
-    return _deal_if_full(game._replace(open_seats=(), vacant=tuple(sorted((*game.vacant, *given_up)))), events)
+    return _settle_the_wait(game._replace(open_seats=(), vacant=tuple(sorted((*game.vacant, *given_up)))), events)
+
+
+def _summon(game: Game, move: Move, action: Formality, at: int) -> Consequences:
+    """The `next` of somebody who has no seat to take. All that it does is to begin the wait's deadline."""
+    is_a_players = move.actor == "player" and seat_of(game, move) in game.sitting_out
+    require(
+        is_a_players or (move.actor == "host" and move.seat is None),
+        message("only the host, or a player who is out of the match, summons the others"),
+    )
+    return game, [{"type": "summoned"}], {}
 
 
 def _forfeit(game: Game, move: Move, action: Formality, at: int) -> Consequences:
@@ -239,7 +251,7 @@ def _forfeit(game: Game, move: Move, action: Formality, at: int) -> Consequences
     game = game._replace(forfeited=tuple(sorted((*game.forfeited, seat))))
     events: list[Event] = [{"type": "forfeited", "seat": seat}]
     if position is None:
-        return _deal_if_full(_closed(game, seat)._replace(vacant=tuple(sorted((*game.vacant, seat)))), events)
+        return _settle_the_wait(_closed(game, seat)._replace(vacant=tuple(sorted((*game.vacant, seat)))), events)
     if position.resigned[seat]:
         return game, events, {}
     outcome = apply(game.terms.rules, position, seat, RESIGN, game.shuffle)
@@ -261,8 +273,9 @@ def _substitute(game: Game, move: Move, action: Formality, at: int) -> Consequen
     event: Substituted = {"type": "substituted", "seat": seat}
     events: list[Event] = [{**event, "bot": bot} if bot else event]
     if position is None:
-        return _deal_if_full(_closed(game, seat), events)
-    return game._replace(timeouts=changed_at(game.timeouts, seat, 0)), events, {}
+        return _settle_the_wait(_closed(game, seat), events)
+    untimed = tuple(other for other in game.untimed if other != seat)
+    return game._replace(timeouts=changed_at(game.timeouts, seat, 0), untimed=untimed), events, {}
 
 
 def _set_clock(game: Game, move: Move, action: Formality, at: int) -> Consequences:
@@ -271,12 +284,13 @@ def _set_clock(game: Game, move: Move, action: Formality, at: int) -> Consequenc
         message("only an arbiter or the game's app may set the clock, after the deal"),
     )
     seconds = read_field("turn_seconds", OrNull(TURN_SECONDS), action.turn_seconds)
-    game = game._replace(clock=seconds or 0, deadline=None, timeouts=(0,) * len(game.timeouts))
+    game = game._replace(clock=seconds or 0, deadline=None, timeouts=(0,) * len(game.timeouts), untimed=())
     return game, [{"type": "clock_set", "turn_seconds": seconds}], {}
 
 
 def _abort(game: Game, move: Move, action: Formality, at: int) -> Consequences:
-    allowed = MAY_ABORT + RUNS_THE_LOBBY if _has_a_lobby(game) and not game.play_has_begun else MAY_ABORT
+    has_begun = game.play_has_begun if game.format == 3 else game.ply > 0
+    allowed = MAY_ABORT + RUNS_THE_LOBBY if _allows_a_lobby(game) and not has_begun else MAY_ABORT
     require(
         move.actor == "clock" or (move.seat is None and _is_by(allowed, game, move, action)),
         message("only an arbiter, the game's app, or the host before the first ply may abort"),
@@ -306,6 +320,7 @@ DEFINITIONS: dict[FormalityType, FormalityDefinition] = {
     "substitute": FormalityDefinition(_substitute, ("by", "bot", "public_key"), 2),
     "set_clock": FormalityDefinition(_set_clock, ("by", "turn_seconds"), 2),
     "forfeit": FormalityDefinition(_forfeit, ("by",), 3),
+    "summon": FormalityDefinition(_summon, (), 3),
 }
 FORMALITIES = tuple(DEFINITIONS)
 
@@ -325,7 +340,7 @@ def format_of(game: Game, move: Move, action: Formality) -> int:
     return 3 if is_new else 2 if action.public_key else DEFINITIONS[action.type].format
 
 
-def _has_a_lobby(game: Game) -> bool:
+def _allows_a_lobby(game: Game) -> bool:
     """In format 2 every deal had one. The server no longer acts on that, but such records are valid."""
     return not game.terms.is_a_later_deal or game.terms.format < 3
 
@@ -340,7 +355,8 @@ def _closed(game: Game, seat: int) -> Game:
     return game._replace(open_seats=tuple(other for other in game.open_seats if other != seat))
 
 
-def _deal_if_full(game: Game, events: list[Event]) -> Consequences:
+def _settle_the_wait(game: Game, events: list[Event]) -> Consequences:
+    """If one seat is left, it wins. Otherwise the cards are dealt, once no seat is open."""
     if len(game.dealt_in) == 1:
         ended: Event = {"type": "ended", "reason": "last_player", "winners": game.dealt_in}
         return game._replace(walkover=True, open_seats=()), [*events, ended], {}

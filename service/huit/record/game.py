@@ -80,6 +80,8 @@ class Game(NamedTuple):
     walkover: bool = False  # it ended before the cards were dealt, since one seat was left
     lapsed: bool = False  # the clock aborted it, since nobody played
     held: tuple[int, ...] = ()  # see `scores.py`
+    back_at: tuple[int, ...] = ()  # in an adjourned match, when each seat came back, or 0
+    untimed: tuple[int, ...] = ()  # see `waiting.py`
     has_format_3: bool = False
 
     @classmethod
@@ -140,7 +142,9 @@ class Game(NamedTuple):
 
     @property
     def play_has_begun(self) -> bool:
-        return self.ply > 0
+        """In a match a resignation counts too, since it puts a score on the sheet."""
+        has_a_score = self.terms.match and self.position and self.position.resigned.count(True) > len(self.vacant)
+        return self.ply > 0 or bool(has_a_score)
 
     @property
     def turn_seconds(self) -> int | None:
@@ -174,11 +178,6 @@ class Game(NamedTuple):
     def sitting_out(self) -> tuple[int, ...]:
         """The seats that are out of the match, but whose people may follow it and come back for a rematch."""
         return self.terms.knocked_out + self.forfeited
-
-    def is_first_back(self, seat: int) -> bool:
-        """Whether, between deals, no other seat has been taken up yet."""
-        could_be_awaited = [one for one in self.dealt_in if self.terms.seats[one] != "bot" or self.handover(one)]
-        return self.is_between_deals and [one for one in could_be_awaited if one not in self.open_seats] == [seat]
 
     def is_out_for_good(self, seat: int) -> bool:
         return seat in self.vacant and seat not in self.sitting_out

@@ -8,7 +8,7 @@ import orjson
 
 from huit import times
 from huit.record.bodies import EntryBody, Proof
-from huit.record.clock import LAPSE, is_adjourned, overdue_move
+from huit.record.clock import LAPSE, overdue_move
 from huit.record.formalities import (
     DEFINITIONS,
     FORMALITIES,
@@ -26,6 +26,7 @@ from huit.record.scores import with_hands_counted
 from huit.record.seal import FORMAT, Json, canonical, digest
 from huit.record.seat_keys import keys_after
 from huit.record.terms import commitment, read_secret, read_terms
+from huit.record.waiting import deadline_of_the_wait, may_be_given_a_deadline, with_early_comers_untimed
 from huit.rules.actions import PLIES, RESIGN, Action, read_action
 from huit.rules.events import Event
 from huit.rules.play import apply
@@ -56,7 +57,10 @@ def advance(game: Game, move: Move, at: int, key_id: str, proof: Proof | None = 
     else:
         if move.actor == "clock":
             _check_the_clock(game, move, at)
+        if move.action.type == "summon":
+            require(may_be_given_a_deadline(game, at), message("the match is not one that can be given a deadline now"))
         after, events, received = DEFINITIONS[move.action.type].carry_out(game, move, move.action, at)
+        after, events = with_early_comers_untimed(game, after, move, events, at)
         in_format = format_of(game, move, move.action)
     if game.terms.fine is not None:
         after, events = with_hands_counted(game, after, events)
@@ -101,8 +105,9 @@ def _deadline(game: Game, move: Move, events: list[Event], at: int) -> int | Non
     if not seconds or game.ended:
         return None
     if game.position is None:
-        somebody_is_back = game.is_between_deals and move.action.type in ("join", "substitute")
-        return game.deadline or (at + seconds * 1000 if somebody_is_back and not is_adjourned(game, at) else None)
+        return deadline_of_the_wait(game, move, at)
+    if game.position.turn in game.untimed:
+        return None
     return at + seconds * 1000 if game.deadline is None or _begins_turn(events) else game.deadline
 
 
@@ -126,6 +131,8 @@ def _play(game: Game, move: Move, action: Action, at: int) -> Consequences:
         timeouts = changed_at(timeouts, seat, timeouts[seat] + 1)
     elif timeouts[seat] and _is_a_persons_ply(move):
         timeouts = changed_at(timeouts, seat, 0)
+    if seat in game.untimed and _is_a_persons_ply(move):
+        game = game._replace(untimed=tuple(other for other in game.untimed if other != seat))
     return game._replace(position=position, timeouts=timeouts), events, received
 
 

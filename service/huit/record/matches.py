@@ -68,7 +68,8 @@ def standing_after(deals: Deals) -> Standing:
     forfeited = sorted({*latest.forfeited, *(seat for deal in deals for seat in deal.remedy.get("forfeit", []))})
     company = [seat for seat in range(len(totals)) if seat not in forfeited and not latest.is_out_for_good(seat)]
     # Only the company's totals count, so that nobody can end the others' match by forfeiting.
-    at_the_goal = [seat for seat in company if totals[seat] >= (goal.get("points") or goal.get("wins") or 2**63)]
+    target = goal.get("points") or goal.get("wins")
+    at_the_goal = [seat for seat in company if target and totals[seat] >= target]
     knocked_out = at_the_goal if goal.get("knockout") else []
     still_in = [seat for seat in company if seat not in knocked_out]
     is_decided = (
@@ -91,8 +92,9 @@ def match_status(deals: Deals, has_a_rematch: bool = False) -> MatchStatus:
 def score_sheet(deals: Deals, has_a_rematch: bool = False) -> ScoreSheet:
     latest, status, standing = deals[-1].game, match_status(deals, has_a_rematch), standing_after(deals)
     goal, totals = goal_of(latest), _totals(deals)
-    in_the_last_deal = [seat for seat in latest.dealt_in if seat not in standing.forfeited]
-    rivals = (standing.still_in if standing.is_decided and _follows_its_remedies(deals) else []) or in_the_last_deal
+    rivals = [seat for seat in latest.dealt_in if seat not in standing.forfeited]
+    if standing.is_decided and standing.still_in and _follows_its_remedies(deals):
+        rivals = standing.still_in  # which a remedy may have changed since the last deal
     best = (min if counts_points(goal) and not winner_collects(goal) else max)(
         map(totals.__getitem__, rivals), default=0
     )

@@ -52,6 +52,8 @@ LINES = {
     "left": message("{who} is open again"),
     "vacated": message("{who} is left vacant"),
     "absent": message("{who} is not back, and is dealt in"),
+    "untimed": message("{who} came back long ago, and is not timed until their first move"),
+    "summoned": message("The others are called to the next deal"),
     "forfeited": message("{who} forfeits"),
     "bot_seated": message("{who} goes to the {bot} bot"),
     "substituted": message("{who} is handed to another person"),

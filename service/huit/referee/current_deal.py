@@ -29,33 +29,39 @@ def write_in_current_deal(referee: Referee, ask: Ask, asked: Asked, decide: Deci
     """For a game that is in no match, this is just `write`."""
     for _ in attempts():
         game = referee.load(ask).game
-        there, match = ask, None
-        if game.terms.match and game.ended:
-            match = referee.match_of(game)
-            deals = [deal.game for deal in match.deals]
-            if repeat := _done_before(referee, ask, asked, deals, game):
-                return repeat.written
-            there, game = ask.in_deal(len(deals) - 1, deals), deals[-1]
-        if match and game.ended and match.status == "playing":
-            if written := _write_in_a_new_deal(referee, there, asked, decide, match):
-                return written
-            continue
-        try:
-            return write(referee, there, _keyed(referee, there, asked), decide)
-        except Problem as problem:
-            has_just_ended = problem.code == "game_over" and not game.ended
-            if not (has_just_ended and game.terms.match):
-                raise
+        if game.terms.match is None:
+            return write(referee, ask, _keyed(referee, ask, asked), decide)
+        if written := _try_in_match(referee, ask, asked, decide, game):
+            return written
     raise Unavailable(WITHOUT_PAUSE)
+
+
+def _try_in_match(referee: Referee, ask: Ask, asked: Asked, decide: Decide, sent_to: Game) -> Written | None:
+    """None if the match moved on meanwhile."""
+    there, latest = ask, sent_to
+    if sent_to.ended:
+        match = referee.match_of(sent_to)
+        deals = [deal.game for deal in match.deals]
+        if repeat := _first_answer(referee, ask, asked, deals, sent_to):
+            return repeat.written
+        there, latest = ask.in_deal(len(deals) - 1, deals), deals[-1]
+        if latest.ended and match.status == "playing":
+            return _write_in_a_new_deal(referee, there, asked, decide, match)
+    try:
+        return write(referee, there, _keyed(referee, there, asked), decide)
+    except Problem as problem:
+        if problem.code == "game_over" and not latest.ended:
+            return None  # it ended after it was read
+        raise
 
 
 def done_before(referee: Referee, ask: Ask, asked: Asked) -> Done | None:
     """What this request wrote, if it is a repeat. It does not look at the caller's right to know."""
     game = referee.load(ask.as_spectator_of(ask.game_id)).game
-    return _done_before(referee, ask, asked, referee.deals_of(game) if game.terms.match else [game], game)
+    return _first_answer(referee, ask, asked, referee.deals_of(game) if game.terms.match else [game], game)
 
 
-def _done_before(referee: Referee, ask: Ask, asked: Asked, deals: list[Game], first: Game) -> Done | None:
+def _first_answer(referee: Referee, ask: Ask, asked: Asked, deals: list[Game], first: Game) -> Done | None:
     for place in range(deals_before(first), len(deals)) if ask.idempotency_key else ():
         there = ask.in_deal(place, deals)
         if result := recall(referee, there.game_id, _keyed(referee, there, asked)):

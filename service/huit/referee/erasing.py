@@ -39,24 +39,26 @@ def erase_metadata(referee: Referee, ask: Ask) -> None:
             locked.erase_metadata()
 
 
-def _games_of_the_person(referee: Referee, ask: Ask, saved: SavedGame) -> Iterator[tuple[SavedGame, bool]]:
-    """In order, each with whether they held the seat to its end.
-
-    A next game is looked for only once the one before has been dealt with. So if it is being made at this moment,
-    either it is found here, or its maker finds that the name has gone.
-    """
-    games, seat = referee.store.games, ask.named_seat
-    deals = games.deals_of(saved.game) if saved.game.terms.match else []
+def _games_of_the_person(referee: Referee, ask: Ask, asked_in: SavedGame) -> Iterator[tuple[SavedGame, bool]]:
+    """In order, each with whether they held the seat to its end. They may have handed it to themselves."""
+    seat = ask.named_seat
+    deals = (asked_in.game.terms.match and referee.store.games.deals_of(asked_in.game)) or [asked_in]
     # A seat erases its own name, whichever deal it asks in. An official erases that of the deal's last holder.
-    place = len(deals) - 1 if ask.caller.role == "seat" else deals_before(saved.game)
-    taken_in = [deal for deal in deals[: place + 1] if deal.game.handover(seat)]
-    current = taken_in[-1] if taken_in else deals[0] if deals else saved
-    yield current, True
-    while current.game.ended or (current := games.load(current.game.id) or current).game.ended:
-        next_id = games.created_with(next_game_key(current.game.id))
-        if (following := games.load(next_id) if next_id else None) is None:
-            return
-        current = following
-        yield current, not current.game.handover(seat)
-        if current.game.handover(seat):
-            return
+    place = len(deals) - 1 if ask.caller.role == "seat" else min(deals_before(asked_in.game), len(deals) - 1)
+    name = deals[place].names[seat]
+    while place and (not deals[place].game.handover(seat) or (name and deals[place - 1].names[seat] == name)):
+        place -= 1
+    current: SavedGame | None = deals[place]
+    is_theirs = True
+    while current and is_theirs:
+        is_theirs = (
+            current is deals[place] or not current.game.handover(seat) or (bool(name) and current.names[seat] == name)
+        )
+        yield current, is_theirs
+        current = _next_game(referee, current)
+
+
+def _next_game(referee: Referee, saved: SavedGame) -> SavedGame | None:
+    """Asked only once the name has gone from this one. So a next game is found here, or its maker finds the name gone."""
+    next_id = referee.store.games.created_with(next_game_key(saved.game.id))
+    return referee.store.games.load(next_id) if next_id else None

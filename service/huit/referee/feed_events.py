@@ -12,8 +12,8 @@ from huit.record.bodies import EntryBody
 from huit.record.game import Game, GameResult
 from huit.record.matches import MatchStatus, as_it_ended, deals_before, score_sheet
 from huit.record.remedies import result_of
+from huit.record.waiting import newly_awaited
 from huit.referee.referee import Referee
-from huit.referee.writing.drafts import newly_awaited
 from huit.storage import Damaged, Unavailable
 from huit.storage.feeds import FeedEvent, FeedEventType
 from huit.storage.saved_game import SavedGame
@@ -103,15 +103,16 @@ class _Game:
             return None
         if last["type"] == "turn_began":
             # The present game says who held the seat then, and how long a turn was, unless either has changed.
-            if game.clock is None and game.held_since(last["seat"]) <= seq:
+            if game.clock is None and not game.back_at and game.held_since(last["seat"]) <= seq:
                 at, seconds = times.from_text(body["at"]) or 0, game.turn_seconds
                 return self._turn_in(game._replace(deadline=at + 1000 * seconds if seconds else None), last["seat"])
             return self._turn_in(self._after(seq), last["seat"])
-        if last["type"] != "substituted" and not (last["type"] == "joined" and game.terms.format == 3):
+        if last["type"] != "substituted" and not (last["type"] in ("joined", "summoned") and game.terms.format == 3):
             return None
         then = self._after(seq)
         if then.position is None:
-            return next((self._turn_in(then, seat) for seat in newly_awaited(then, body)), None)
+            awaited = newly_awaited(self._after(seq - 1), then, body["seat"])
+            return self._turn_in(then, awaited[0]) if awaited else None
         return self._turn_in(then, then.position.turn) if body["seat"] == then.position.turn else None
 
     def _turn_in(self, then: Game, seat: int) -> Turn | None:

@@ -9,6 +9,7 @@ from huit.problems import Invalid, Problem, game_over, refused
 from huit.record.formalities import Formality, Move, done_by
 from huit.record.game import Game
 from huit.record.matches import ScoreSheet, deals_before
+from huit.record.waiting import may_be_given_a_deadline
 from huit.referee import new_games
 from huit.referee.games import require_finished
 from huit.referee.new_games import CreatedGame
@@ -55,8 +56,8 @@ def record_of_match(referee: Referee, ask: Ask) -> MatchRecord:
         there = reader.in_deal(place, games)
         deals.append(record_of_ended(referee, there.caller, saved) if saved.game.ended else record_of(referee, there))
     record: MatchRecord = {"format": max(2, *(deal["format"] for deal in deals)), "deals": deals}
-    for first_entry in show_entries(referee.store.games.log(match.rematch_id, 0, 0), None) if match.rematch_id else ():
-        record["rematch"] = first_entry
+    if match.rematch_id and (first_entry := referee.store.games.log(match.rematch_id, 0, 0)):
+        [record["rematch"]] = show_entries(first_entry, None)
     return record
 
 
@@ -93,7 +94,11 @@ def _come_back(referee: Referee, there: Ask, request: Keyed | None, joining: For
     seat = there.caller.own_seat
 
     def decide(saved: SavedGame, at: int) -> Decision:
-        return ClockFirst() if _is_too_late(saved, at) else _take_same_seat(saved.game, seat, joining)
+        if _is_too_late(saved, at):
+            return ClockFirst()
+        if seat in saved.game.sitting_out and may_be_given_a_deadline(saved.game, at):
+            return Accept(Move("player", seat, Formality("summon")))
+        return _take_same_seat(saved.game, seat, joining)
 
     written = write(referee, there, request, decide)
     # The caller's own token may be newer than the one that this deal had.
@@ -112,7 +117,7 @@ def _sit_down_again(
         game = saved.game
         if not game.handover(seat):
             return _take_same_seat(game, seat, joining)
-        if seat in game.open_seats and not game.ended and _was_left_freely(referee, game, seat):
+        if seat in game.open_seats and not game.ended and _only_came_and_went(referee, game, seat):
             return Accept(Move("player", seat, joining._replace(returning=True)), finished.names[seat])
         raise Problem("seat_left", message("In the next game, this seat has been given up or handed over."))
 
@@ -137,17 +142,25 @@ def _is_too_late(saved: SavedGame, at: int) -> bool:
     return saved.game.is_between_deals and saved.is_overdue(at)
 
 
-def _was_left_freely(referee: Referee, game: Game, seat: int) -> bool:
-    """Not if somebody was removed from the seat, or had to replace a token that the earlier one could have got."""
-    bodies = (orjson.loads(entry.sealed)["body"] for entry in referee.store.games.log(game.id, 1, game.seq))
-    deeds = {(body["actor"], body["action"]["type"]) for body in bodies if body["seat"] == seat}
-    return deeds <= {("player", "join"), ("player", "leave")}
+def _only_came_and_went(referee: Referee, game: Game, seat: int) -> bool:
+    """Whether the seat's first player has neither been removed from this rematch nor had their token replaced in it."""
+    is_theirs = True
+    for entry in referee.store.games.log(game.id, 1, game.seq):
+        body = orjson.loads(entry.sealed)["body"]
+        if body["seat"] != seat:
+            continue
+        kind = body["action"]["type"]
+        if is_theirs and (kind == "replace_token" or (kind == "leave" and body["actor"] != "player")):
+            return False
+        is_theirs = "returning" in body["action"] or (is_theirs and kind != "leave")
+    return True
 
 
 def _token_for_rematch(referee: Referee, written: Written, seat: int) -> str | None:
-    """Whoever has come back after leaving gets a new one, but only in answer to that request or to its repeat."""
-    if written.entries:
-        return referee.token_of(written.saved, seat, written.present)
+    """The finished game's token must not lead to one that was made to replace it."""
+    present = written.present
+    if present.generations[seat] and not present.handover(seat) and _only_came_and_went(referee, present, seat):
+        return referee.token_of(written.saved, seat, present)
     return new_games.first_token(referee, written, seat)
 
 
@@ -161,6 +174,8 @@ def _take_charge(
             return ClockFirst()
         if is_app and saved.game.reserved_seats and not saved.game.ended:
             return Accept(done_by("app", None, _seating_all(saved.game, finished)))
+        if not is_app and may_be_given_a_deadline(saved.game, at):
+            return Accept(Move("host", None, Formality("summon")))
         return AlreadyDone()
 
     written = write(referee, there, request, decide)

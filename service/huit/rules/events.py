@@ -10,13 +10,19 @@ EndReason = Literal["out", "blocked", "ply_limit", "last_player", "aborted"]
 
 
 class SeatEvent(TypedDict):
-    type: Literal["joined", "turn_began", "passed", "skipped", "said_carte", "left", "vacated", "absent", "forfeited"]
+    type: Literal[
+        "joined", "turn_began", "passed", "skipped", "said_carte", "left", "vacated", "absent", "forfeited", "untimed"
+    ]
     seat: int
 
 
 class PileEvent(TypedDict):
     type: Literal["reshuffled", "penalty_cancelled"]
     count: int
+
+
+class Summoned(TypedDict):
+    type: Literal["summoned"]
 
 
 class Dealt(TypedDict):
@@ -101,6 +107,7 @@ class Ended(TypedDict):
 Event = (
     SeatEvent
     | PileEvent
+    | Summoned
     | Dealt
     | Played
     | Drew

@@ -119,6 +119,16 @@ class Absent(_OfSeat):
     type = kind("absent")
 
 
+class Untimed(_OfSeat):
+    """It came back to an adjourned match long before this deal, and is not timed until it has made a ply."""
+
+    type = kind("untimed")
+
+
+class Summoned(Schema):
+    type = kind("summoned")
+
+
 class Forfeited(_OfSeat):
     type = kind("forfeited")
 
@@ -152,7 +162,7 @@ class Ended(Schema):
 
 def event() -> OneOf:
     of_play = [Played, Drew, Passed, Reshuffled, Reversed, Skipped, PenaltyPending, PenaltyCancelled, SaidCarte, Caught]
-    of_the_table = [Left, Vacated, BotSeated, Substituted, ClockSet, Absent, Forfeited]
+    of_the_table = [Left, Vacated, BotSeated, Substituted, ClockSet, Absent, Forfeited, Untimed, Summoned]
     events = [Joined, Dealt, TurnBegan, *of_play, Resigned, TokenReplaced, Ended, *of_the_table]
     return OneOf("Event", events, "A public fact.")
 
@@ -244,6 +254,12 @@ class Forfeit(_ByApp):
     type = kind("forfeit")
 
 
+class Summon(Schema):
+    """The first `next` of a timed match, from somebody who has no seat to take. It begins the deadline."""
+
+    type = kind("summon")
+
+
 def logged_action() -> OneOf:
-    formalities = [Create, Join, Abort, ReplaceToken, Leave, Start, SeatAll, Substitute, SetClock, Forfeit]
+    formalities = [Create, Join, Abort, ReplaceToken, Leave, Start, SeatAll, Substitute, SetClock, Forfeit, Summon]
     return OneOf("LoggedAction", [*ACTION_SCHEMAS, *formalities], "An accepted action.")

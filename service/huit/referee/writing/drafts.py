@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from huit import times
 from huit.bots import BOTS
 from huit.limits.costs import Meter
-from huit.record.bodies import EntryBody, Proof
+from huit.record.bodies import Proof
 from huit.record.clock import overdue_move
 from huit.record.formalities import Move, Received
 from huit.record.game import Game
 from huit.record.log import Step, advance
+from huit.record.waiting import newly_awaited
 from huit.referee.referee import Referee
 from huit.referee.writing.idempotency import Keyed
 from huit.rules.actions import RESIGN, Action
@@ -45,13 +46,13 @@ class Draft:
     def add(self, move: Move, proof: Proof | None = None) -> None:
         step = advance(self.game, move, self._at, self._signer.key_id, proof)
         self.entries.append(log_entry(step, self._signer.sign("entry", step.hash)))
-        self.game = step.game
+        before, self.game = self.game, step.game
         for event in step.body["events"]:
             match event:
                 case {"type": "left" | "vacated" | "bot_seated" | "substituted", "seat": int(seat)}:
                     self.names[seat] = None  # whoever had it can no longer ask for it to be erased
         if self.game.position is None:
-            self._awaited += [Awaited(self.game.seq, seat) for seat in newly_awaited(self.game, step.body)[1:]]
+            self._awaited += [Awaited(self.game.seq, seat) for seat in newly_awaited(before, self.game, move.seat)[1:]]
 
     def seat(self, seat: int, name: str, player: str | None) -> None:
         """Say who the person is whom the last entry seated."""
@@ -90,12 +91,6 @@ class Draft:
             bot = self.saved._replace(game=game).bot_at(seat)
             choice = BOTS[str(bot)](game.terms.rules, game.view(seat), _CHANCE)
             yield Move("bot", seat, Action(**choice) if game.seq < give_up else RESIGN)
-
-
-def newly_awaited(after: Game, body: EntryBody) -> tuple[int, ...]:
-    """Those to be told by this entry that the others are waiting: it is the first by which somebody is back."""
-    seat, comes_back = body["seat"], body["action"]["type"] in ("join", "substitute")
-    return after.awaited if comes_back and seat is not None and after.is_first_back(seat) else ()
 
 
 def _company(saved: SavedGame) -> object:

@@ -9,6 +9,7 @@ const EFFECTS = {
   left: (board, event, seat) => handOver(seat, "open"),
   vacated: (board, event, seat) => Object.assign(seat, { open: false, reserved: false, vacant: true }),
   absent: (board, event, seat) => Object.assign(seat, { open: false, reserved: false }),
+  untimed: (board, event, seat) => (seat.untimed = true),
   forfeited(board, event, seat) {
     seat.forfeited = true;
     if (board.status === "waiting") Object.assign(seat, { open: false, reserved: false, vacant: true });
@@ -18,7 +19,7 @@ const EFFECTS = {
   token_replaced: (board, event, seat) => (seat.generation += 1),
   clock_set(board, event) {
     board.turn_seconds = event.turn_seconds;
-    for (const seat of board.seats) seat.timeouts = 0;
+    for (const seat of board.seats) Object.assign(seat, { timeouts: 0, untimed: false });
   },
   dealt(board, { counts, top_card, suit, direction, stock, discard }) {
     Object.assign(board, { status: "playing", top_card, suit, direction, stock, discard });
@@ -59,14 +60,15 @@ export function boardAfter(before, { body }) {
   if (PLIES.includes(body.action.type)) board.ply += 1;
   if (mover && body.action.returning) Object.assign(mover, { kind: mover.firstKind, handovers: 0 });
   if (mover && body.actor === "clock" && endsATurn(body)) mover.timeouts += 1;
-  if (mover && body.actor === "player" && PLIES.includes(body.action.type)) mover.timeouts = 0;
+  if (mover && body.actor === "player" && PLIES.includes(body.action.type))
+    Object.assign(mover, { timeouts: 0, untimed: false });
   board.deadline = deadlineAfter(before, board, body);
   return board;
 }
 
 /** Of a turn, as the log has it. One that was given back after an outage shows only in the view. */
-function deadlineAfter(before, { status, turn_seconds }, body) {
-  if (!turn_seconds || status !== "playing") return null;
+function deadlineAfter(before, { status, turn_seconds, seats, turn }, body) {
+  if (!turn_seconds || status !== "playing" || seats[turn]?.untimed) return null;
   const { action, seat, at } = body;
   // A bot is never timed, so whoever takes over its turn gets a whole one.
   const takesABotsTurn = action.type === "substitute" && before?.turn === seat && before.seats[seat]?.kind === "bot";
@@ -90,7 +92,7 @@ export function handAfter(before, entry, seat) {
 export const hasEnded = (board) => board.status === "finished" || board.status === "aborted";
 
 function handOver(seat, kind) {
-  const counts = { handovers: seat.handovers + 1, generation: seat.generation + 1, timeouts: 0 };
+  const counts = { handovers: seat.handovers + 1, generation: seat.generation + 1, timeouts: 0, untimed: false };
   Object.assign(seat, { kind, open: kind === "open", reserved: false }, counts);
 }
 
@@ -119,6 +121,7 @@ function emptyBoard(terms) {
       timeouts: 0, // in a row
       // The view has none of these.
       firstKind: kind,
+      untimed: false,
       forfeited: forfeited.includes(seat),
       reserved, // kept for whoever held it in the previous game
       handovers: 0,

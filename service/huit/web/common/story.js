@@ -26,6 +26,8 @@ const LINES = {
   left: later("Seat {seat} is free again."),
   vacated: later("Seat {seat} is left vacant."),
   absent: later("{who} is not back, and is dealt in."),
+  untimed: later("{who} came back long ago, and is not timed until their first move."),
+  summoned: later("The others are called to the next deal."),
   forfeited: later("{who} forfeits."),
   bot_seated: later("A bot takes seat {seat}."),
   substituted: later("Another person takes over seat {seat}."),

@@ -129,6 +129,13 @@ const FORMALITIES = {
     allowed: (board) => board.status === "playing" && OFFICIALS,
     events: (board, place, { turn_seconds = null }) => [{ type: "clock_set", turn_seconds }],
   },
+  summon: {
+    format: 3,
+    fields: {},
+    allowed: (board, place, action, terms) =>
+      isBetweenDeals(board, terms) && (place ? place.vacant && ["seat"] : ["host"]),
+    events: () => [{ type: "summoned" }],
+  },
   forfeit: {
     format: 3,
     forASeat: true,
@@ -149,6 +156,8 @@ const NO_MOVES_EVENTS = [
   "vacated",
   "absent",
   "forfeited",
+  "untimed",
+  "summoned",
   "bot_seated",
   "substituted",
   "token_replaced",
@@ -208,11 +217,11 @@ export class Conduct {
     const { format, actor, seat, action, events } = body;
     const formality = FORMALITIES[action.type];
     demand(formality && shaped({ type: checked }, formality.fields)(action), MALFORMED);
-    const isAPlayersStart = action.type === "start" && actor === "player";
-    demand((seat !== null) === Boolean(formality.forASeat || isAPlayersStart), NO_RIGHT);
+    const isAPlayersCall = ["start", "summon"].includes(action.type) && actor === "player";
+    demand((seat !== null) === Boolean(formality.forASeat || isAPlayersCall), NO_RIGHT);
     const place = before.seats[seat];
     const isNew = [
-      actor === "clock" || action.everyone || action.returning || isAPlayersStart,
+      actor === "clock" || action.everyone || action.returning || isAPlayersCall,
       action.type === "substitute" && before.status === "waiting",
       action.type === "replace_token" && !isPerson(place),
     ].some(Boolean);
@@ -234,7 +243,8 @@ export class Conduct {
     const isWaiting = before.status === "waiting" && action.type !== "abort";
     const winners = after.seats.filter(({ vacant }) => !vacant).map((place) => place.seat);
     if (isWaiting && winners.length === 1) return same(events, [{ type: "ended", reason: "last_player", winners }]);
-    return areDealOrNothing(events, isWaiting && openSeats(after).length === 0);
+    const told = this.#terms.so_far?.ended_at ? events.filter(({ type }) => type !== "untimed") : events;
+    return areDealOrNothing(told, isWaiting && openSeats(after).length === 0);
   }
 
   #authorityOf({ actor, action }) {

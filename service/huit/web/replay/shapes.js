@@ -20,6 +20,7 @@ const NEEDED = {
   left: ["seat"],
   vacated: ["seat"],
   absent: ["seat"],
+  untimed: ["seat"],
   forfeited: ["seat"],
   bot_seated: ["seat"],
   substituted: ["seat"],
