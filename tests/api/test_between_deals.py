@@ -82,14 +82,15 @@ def test_an_official_starts_the_next_deal(client, api_key, fill):
     assert first.verified() == "valid"
 
 
-def test_a_seat_changes_hands_between_deals(client):
+def test_a_seat_changes_hands_between_deals(client, api_key):
     first, key = client.create(3, match={"deals": 2}).won_by(1), new_key()
     first.post("/disputes", {"seq": 0, "note": "Mine."}, 0).ok()
     handed = first.post("/seats/0/substitute", {"name": "East"}, 0, key=key).ok()
     assert first.post("/seats/0/substitute", {"name": "East"}, 0, key=key).ok() == handed
     assert first.post("/next", None, 0).problem == (401, "bad_token")
     first.tokens[0] = handed["token"]
-    assert first.get("/disputes/0-1", 0).problem == (403, "forbidden")
+    assert first.get("/disputes/0-1", 0).problem == first.post("/disputes", {"seq": 0}, 0).problem == (403, "forbidden")
+    assert len(client.get(f"{first.path}/disputes", api_key("arbiter")).ok()["disputes"]) == 1
     first.post("/seats/2/substitute", {"bot": "strong"}, 2).ok()
     assert first.post("/next", None, 1).ok()["game"]["status"] == "playing"
     assert [seat["name"] for seat in first.following().view()["seats"]] == ["East", "Player 1", None]

@@ -75,3 +75,17 @@ def test_matches_with_forfeits_and_remedies_travel_whole_and_play_on(tmp_path):
         assert [tables[0].post("/next", None, seat).ok()["game"]["status"] for seat in (0, 2)] == ["waiting", "playing"]
         assert [table.verified() for table in tables] == ["incomplete", "valid", "valid"]
         assert new.run("db", "check").stdout == "6 games: 6 sound, 0 rebuilt, 0 faulty.\n"
+
+
+def test_a_match_whose_last_deal_was_left_out_of_an_import_has_no_winner_and_gets_no_other(tmp_path):
+    with Server(tmp_path / "old") as old:
+        first = old.client().create(match={"deals": 1}).won_by(0)
+        first.rule(old.api_key("arbiter"), {"void": True}).ok()
+        first.go_on()
+        assert old.run("export", "--output", tmp_path / "ended.jsonl").returncode == 0
+    with Server(tmp_path / "new") as new:
+        assert new.run("import", tmp_path / "ended.jsonl").returncode == 0
+        first = first.through(new.client())
+        assert (first.sheet("status", "winners"), first.verified()) == (["playing", []], "incomplete")
+        refused = first.client.post(f"{first.path}/seats/0/forfeit", None, new.api_key("arbiter"))
+        assert (refused.problem, len(first.sheet()["deals"])) == ((404, "game_not_found"), 1)

@@ -3,8 +3,8 @@
 A token names the deal that it was issued in, and its seat's generation there. Each deal counts generations from 0, so a
 token is current for as long as that generation is its deal's last, and the seat's is 0 in every deal after it.
 
-Say that seat 1's token was replaced twice in deal 1. Its claims are then (deal 1, generation 2). Presented in deal 3, it
-stands for (deal 3, generation 0), and all that follows need not know where it came from.
+Say that seat 1's token was replaced twice in deal 1. Its claims are then (deal 1, generation 2). Presented in deal 3,
+it stands for (deal 3, generation 0), and all that follows need not know where it came from.
 """
 
 from collections.abc import Sequence

@@ -198,8 +198,8 @@ class Narrator:
             winners = self.several(remedy["winners"])
             told.append(message("By an arbiter's ruling, the game is won by {winners}.", winners=winners))
         if "points" in remedy:
-            scores = self._by_seat(remedy["points"])
-            told.append(message("By an arbiter's ruling, the deal's scores are: {scores}.", scores=scores))
+            scores = joined([about(self._who(seat), verbatim(str(n))) for seat, n in enumerate(remedy["points"])], ", ")
+            told.append(message("By an arbiter's ruling, the deal has new scores ({scores}).", scores=scores))
         if "forfeit" in remedy:
             seats = self.several(remedy["forfeit"])
             told.append(message("By an arbiter's ruling, the match is forfeited by {seats}.", seats=seats))

@@ -10,7 +10,7 @@ from huit.access.permissions import admit
 from huit.problems import Problem
 from huit.record.game import Game
 from huit.record.matches import deals_before
-from huit.referee.next_games import draft_of_next_deal, store_next_deal
+from huit.referee.next_games import draft_of_next_deal, next_game_of, store_next_deal
 from huit.referee.referee import Ask, Referee
 from huit.referee.writing.commit_loop import WITHOUT_PAUSE, Accept, Decide, Written, attempts, write, written_for
 from huit.referee.writing.idempotency import Keyed, keyed, recall
@@ -72,6 +72,9 @@ def _first_answer(referee: Referee, ask: Ask, asked: Asked, deals: list[Game], f
 
 def _write_in_a_new_deal(referee: Referee, ask: Ask, asked: Asked, decide: Decide, match: SavedMatch) -> Written | None:
     """None if another request has made the next game meanwhile."""
+    if match.games[-1].next_id:
+        next_game_of(referee, ask, match.games[-1])  # which says so if that is not here, rather than make a second
+        return None
     draft = draft_of_next_deal(referee, ask, match)
     there = ask.in_deal(len(match.deals), [*(deal.game for deal in match.deals), draft.game])
     admit(there.caller, there.needs, draft.so_far, there.seat)

@@ -159,6 +159,8 @@ class NewRuling(TypedDict):
 def open_dispute(referee: Referee, ask: Ask, asked: NewDispute) -> Answer[ShownDispute]:
     saved = referee.load(ask)
     game = saved.game
+    if ask.caller.held_since > game.seq:
+        raise Problem("forbidden", message("Somebody else had this seat in this deal, so you cannot dispute it."))
     subject = _subject(referee, game, ask.caller.seat, asked)
     request = keyed(referee, ask.caller, ask.idempotency_key, "dispute", asked)
     result = recall(referee, game.id, request) or _open(referee, ask, saved, subject, asked, request)

@@ -59,6 +59,6 @@ def _games_of_the_person(referee: Referee, ask: Ask, asked_in: SavedGame) -> Ite
 
 
 def _next_game(referee: Referee, saved: SavedGame) -> SavedGame | None:
-    """Asked only once the name has gone from this one. So a next game is found here, or its maker finds the name gone."""
+    """Asked only once the name has gone from this game, so the next is found here or its maker finds the name gone."""
     next_id = referee.store.games.created_with(next_game_key(saved.game.id))
     return referee.store.games.load(next_id) if next_id else None

@@ -84,7 +84,9 @@ def start(referee: Referee, ask: Ask, fill: str | None) -> Answer[Changed]:
 def _require_right_to_start(game: Game, seat: int, fill: str | None, at: int) -> None:
     since = players_may_start_at(game)
     if since is None:
-        why = message("In a timed match, the next deal waits for everyone, for its deadline, or for an official.")
+        why = message(
+            "In a timed match, the next deal waits for everyone, for an official, or for any deadline that it has."
+        )
     elif not game.has_person_at(seat):
         why = message("Only a player who is back for this game may start it: send next first.")
     elif fill and game.terms.is_a_later_deal:

@@ -31,7 +31,9 @@ def next_game_of(referee: Referee, ask: Ask, finished: SavedGame) -> SavedGame:
             raise game_not_found()  # purged this very moment
         _settle(referee, ask, finished, next_id)
     if (following := games.load(next_id)) is None:
-        raise Problem("game_not_found", message("The game that followed this one has been purged."))
+        raise Problem(
+            "game_not_found", message("The game that followed this one has been purged, or has not been imported.")
+        )
     return following
 
 

@@ -183,7 +183,12 @@ def _require_under_way(game: Game) -> None:
 
 
 def _is_out(game: Game, seat: int) -> Problem:
-    return refused(Refusal.VACANT if seat in game.vacant else Refusal.RESIGNED)
+    refusal = Refusal.VACANT if seat in game.vacant else Refusal.RESIGNED
+    return (
+        Problem(refusal.code, message("This seat has forfeited."), refusal.rule)
+        if seat in game.forfeited
+        else refused(refusal)
+    )
 
 
 def _check_who_proves(caller: Caller, proof: Proof | None) -> None:

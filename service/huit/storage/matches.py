@@ -6,7 +6,7 @@ from typing import NamedTuple
 import orjson
 from sqlalchemy import Executable, select
 
-from huit.record.matches import Deal, MatchStatus, ScoreSheet, as_it_ended, deals_before, match_status, score_sheet
+from huit.record.matches import Deal, MatchStatus, ScoreSheet, deals_before, match_status, score_sheet
 from huit.record.remedies import remedied_rulings
 from huit.storage.database import Rows
 from huit.storage.saved_game import SAVED_COLUMNS, SavedGame, saved_game
@@ -47,7 +47,7 @@ def read_match(read: Read, match_id: str) -> SavedMatch | None:
         return None
     deals = [_with_rulings(read, one) for one in saved]
     may_be_reopened = saved[-1].game.ended and any(deal.rulings for deal in deals) and match_status(deals) == "playing"
-    return SavedMatch(saved, deals, _rematch_id(read, match_id, saved[-1], deals) if may_be_reopened else None)
+    return SavedMatch(saved, deals, _rematch_id(read, match_id, saved[-1]) if may_be_reopened else None)
 
 
 def _with_rulings(read: Read, saved: SavedGame) -> Deal:
@@ -57,11 +57,9 @@ def _with_rulings(read: Read, saved: SavedGame) -> Deal:
     return Deal(saved.game, remedied_rulings({"ruling": orjson.loads(row.ruling)} for row in rows))
 
 
-def _rematch_id(read: Read, match_id: str, last: SavedGame, deals: list[Deal]) -> str | None:
-    made = read(select(creations.c.game_id).where(creations.c.key == next_game_key(last.game.id)))
-    if (next_id := made[0].game_id if made else last.next_id) is None:
-        return None
-    for following in read(select(games.c.match_id).where(games.c.id == next_id)):
-        return None if following.match_id == match_id else next_id  # a deal may have been made this very moment
-    # It is a rematch that has been purged, or a deal that has not been imported.
-    return next_id if match_status(as_it_ended(deals)) == "finished" else None
+def _rematch_id(read: Read, match_id: str, last: SavedGame) -> str | None:
+    """A next game that is not here, as after a partial import, may have been a deal. So it closes nothing."""
+    for made in read(select(creations.c.game_id).where(creations.c.key == next_game_key(last.game.id))):
+        for following in read(select(games.c.id, games.c.match_id).where(games.c.id == made.game_id)):
+            return None if following.match_id == match_id else following.id  # a deal may have just been made
+    return None

@@ -132,7 +132,8 @@ def _carry_out(
         case AlreadyDone():
             nothing = Handled(Logged(saved.game.seq + 1, saved.game.seq), write_snapshot(saved.game))
             referee.store.games.await_standby(ask.game_id)
-            return written_for(referee, ask, saved, keep_question(referee, ask.game_id, ask.caller, request, nothing))
+            kept = keep_question(referee, ask.game_id, ask.caller, request, nothing)
+            return written_for(referee, ask, saved, kept) if kept.replayed else Written(saved, [], saved.game)
     assert_never(decision)
 
 

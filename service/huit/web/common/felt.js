@@ -10,7 +10,7 @@ const MOST_BACKS = 8;
 
 /** A seat, with its cards face up if `hand` is given. */
 export function seatPlate(board, seat, names, hand) {
-  const { cards, open, vacant, said_carte, resigned } = board.seats[seat];
+  const { cards, open, reserved, vacant, said_carte, resigned } = board.seats[seat];
   const onTurn = board.turn === seat;
   const tags = [
     said_carte && el("span", { class: "tag call" }, say("Carte!")),
@@ -21,7 +21,8 @@ export function seatPlate(board, seat, names, hand) {
   const held = hand
     ? el("div", { class: "shown" }, hand.map(cardFace))
     : el("div", { class: "backs", "aria-hidden": "true" }, range(Math.min(cards, MOST_BACKS)).map(cardBack));
-  const count = vacant ? say("out") : board.top_card ? cardCount(cards) : open ? say("free") : say("seated");
+  const beforeTheDeal = reserved ? say("not back yet") : open ? say("free") : say("seated");
+  const count = vacant ? say("out") : board.top_card ? cardCount(cards) : beforeTheDeal;
   return el(
     "li",
     { class: "seat", "data-seat": seat, "aria-current": onTurn && "true" },

@@ -50,7 +50,7 @@ export function scoreSheet(sheet, goal, { names, seats, linkTo, current }) {
   const hasRemedy = sheet.deals.some(({ result }) => result?.ruled);
   return [
     scrolling,
-    el("small", {}, tellGoal(goal), hasRemedy && [" ", say("An arbiter's ruling changed the scores marked *.")]),
+    el("small", {}, tellGoal(goal), hasRemedy && [" ", say("An arbiter has ruled on the deals marked *.")]),
   ];
 }
 

@@ -77,12 +77,13 @@ export function tellRefusal({ seat, action }, names) {
 }
 
 /** Whose turn it is, or how the game ended. `me` is the reader's seat, if they have one. */
-export function tellStatus({ status, turn, winners, result, match }, names, me) {
+export function tellStatus({ status, turn, winners, result, match, top_card }, names, me) {
   if (status === "waiting") return say("Waiting for players");
   if (status === "aborted") return say("The game was cancelled");
   if (status === "playing") {
     return turn === me ? say("Your turn") : phrase("{who} to play", { who: who(names, turn) });
   }
+  if (!top_card) return say("No cards were dealt, since only one player was left");
   if (result?.void) return say("The game is void, by a ruling");
   if (result?.ruled && String(result.winners) !== String(winners))
     return phrase("Won by {who}, by a ruling", { who: whoAll(names, result.winners) });

@@ -89,6 +89,12 @@ export function drawOfficiating({ view: game, reader, news }, refresh) {
     change(post(`${path}/clock`, { turn_seconds: Number(event.target.seconds.value) || null }, options));
   };
   $("start").hidden = $("start-with-bots").hidden = view.status !== "waiting";
+  update($("start"), view.isLaterDeal ? say("Deal now") : say("Start with those here"));
+  update(
+    $("start-with-bots"),
+    view.isLaterDeal ? say("Give the absent players' seats to bots") : say("Start with bots in the empty seats"),
+  );
+  update($("cancel-game"), view.match ? say("Cancel the match") : say("Cancel the game"));
   const start = (fill) =>
     confirm(
       view.isLaterDeal && !fill

@@ -91,7 +91,10 @@ function tellDispute(game, dispute) {
   const how = CREDENTIALS[acted.credential] ?? WITHOUT_CREDENTIAL[acted.actor] ?? later("by the host");
   const isOnRecord = [...game.entries, ...game.refusals].some(({ hash }) => hash === body.subject);
   return [
-    unsigned(say("The player's note, which is not signed:"), dispute.note),
+    unsigned(
+      body.arbiter ? say("The arbiter's note, which is not signed:") : say("The player's note, which is not signed:"),
+      dispute.note,
+    ),
     el(
       "p",
       {},

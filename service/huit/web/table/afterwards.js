@@ -43,6 +43,7 @@ export function drawAfterwards(session, names) {
   const isNeededAsHost = session.isHost && (latest ? !hasEnded(latest) : leadsToADeal(onwards));
   const mayBeFollowed = view.status === "finished" || sheet?.status === "playing";
   const mayPlayOn = seat !== undefined && mayBeFollowed && !["left out", "cancelled"].includes(standing);
+  const hasLapsed = view.status === "aborted" && sheet?.status === "playing";
   const isOut = seat !== undefined && sheet?.status === "playing" && isOutOfMatch(sheet, seat, view.match);
   update($("match-end"), sheet && (tellMatchEnd(sheet, names, seat) ?? (isOut && say("You are out of the match"))));
   $("play-on").hidden = !mayPlayOn && !isNeededAsHost;

@@ -53,7 +53,7 @@ export async function showGame(id, saved, signal) {
 
 function mount(session, rules, attempt) {
   const controls = new Controls(session, attempt);
-  const ticking = setInterval(() => drawClock(session.view), 250);
+  const ticking = setInterval(() => drawClock(session.timed), 250);
   session.options.signal.addEventListener("abort", () => clearInterval(ticking));
   session.onChange = () => draw(session, rules, controls);
   clearLines();
@@ -88,7 +88,7 @@ function draw(session, rules, controls) {
   update($("me"), isDealtIn && seatPlate(view, seat, names, []));
   drawPiles($("piles"), view);
   update($("status"), tellStatus(view, names, seat));
-  drawClock(view);
+  drawClock(session.timed);
   drawNotices(session, names);
   drawWaitingRoom(session, names);
   drawAfterwards(session, names);

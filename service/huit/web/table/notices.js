@@ -63,7 +63,7 @@ function timeouts({ steps, view, seat }) {
 }
 
 function latestDispute({ id, seat, disputes }, names) {
-  const dispute = disputes.findLast((one) => one.seat === seat);
+  const dispute = disputes.findLast((one) => one.seat === seat && !one.finding.body.arbiter);
   if (!dispute) return null;
   const link = el("a", { href: viewerLink({ game: id, seat, dispute: dispute.id }) }, say("Your dispute:"));
   return [link, " ", tellRuling(dispute, disputes, names)];

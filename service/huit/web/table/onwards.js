@@ -22,17 +22,20 @@ export async function readOnwards(view, signal, earlier) {
 
 /** Whether going on leads to a deal of the same match, and not to a rematch. */
 export function leadsToADeal({ sheet, latest }) {
-  return latest ? Boolean(sheet?.deals.some(({ game }) => game === latest.id)) : sheet?.status === "playing";
+  return sheet?.status === "playing" && (!latest || sheet.deals.some(({ game }) => game === latest.id));
 }
 
 /** How the `latest` game stands for whoever had this seat, or with none for a spectator. */
 export function standingIn({ latest, sheet }, seat) {
   if (latest.status === "aborted" && sheet?.status !== "playing") return "cancelled";
+  if (sheet?.status === "finished" && sheet.deals.at(-1).game === latest.id) return null;
   if (seat === undefined) return "going on";
   const { open, name } = latest.seats[seat];
   // A seat keeps its player's name from game to game, even when knocked out, until it is given up.
   if (!name) return "left out";
-  return open ? "awaited" : "going on";
+  if (!open) return "going on";
+  const isAnyoneBack = latest.seats.some((other) => other.kind !== "bot" && !other.open && !other.vacant);
+  return isAnyoneBack || latest.deadline || !latest.match ? "awaited" : null;
 }
 
 /** Take one's place in the next game, and in any that have followed it. It gives the id of the last. */
@@ -52,5 +55,6 @@ export async function goOn({ game, seat, token, host_token }, sheet, signal) {
   const deals = sheet?.deals.map((deal) => deal.game) ?? [];
   saveSeat(game, seat, { superseded: deals.includes(game) && (sheet.status === "playing" || game !== deals.at(-1)) });
   const there = savedSeat(next.id, seat);
-  return next.next && (there.token || there.host_token) ? goOn(there, sheet, signal) : next.id;
+  const endedTheMatch = sheet?.status === "finished" && next.id === deals.at(-1); // and a rematch is what was asked for
+  return (next.next || endedTheMatch) && (there.token || there.host_token) ? goOn(there, sheet, signal) : next.id;
 }

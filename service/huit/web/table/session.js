@@ -43,6 +43,11 @@ export class Session {
     return this.steps[this.view.seq];
   }
 
+  /** The view whose deadline concerns the reader: once this game is over, that of a next deal which is waiting. */
+  get timed() {
+    return this.onwards.latest?.status === "waiting" ? this.onwards.latest : this.view;
+  }
+
   get isSending() {
     return this.#sending.size > 0;
   }

@@ -66,7 +66,12 @@ export function drawWaitingRoom(session, names) {
     $("roster"),
     places.map((place) => rosterLine(place, names, me, isHost)),
   );
-  update($("terms"), tellTerms(view));
+  const isAdjourned = isLater && view.turn_seconds && !view.deadline && present.some(({ kind }) => kind !== "bot");
+  update(
+    $("terms"),
+    isAdjourned && `${say("The match is adjourned: it waits for everyone, or for an arbiter.")} `,
+    tellTerms(view),
+  );
   $("invitation").hidden = isLater || !saved?.invite || !places.some(isFree);
   update($("cancel-game"), view.match ? say("Cancel the match") : say("Cancel the game"));
   const isHere = present.some(({ seat }) => seat === me);
