@@ -4257,6 +4257,9 @@ components:
             type: integer
             minimum: 0
           description: Seats that the clock resigned in the deal before.
+        adjourned:
+          type: boolean
+          description: The deal before ended while a seat was still untimed.
       required:
       - deals
       - first

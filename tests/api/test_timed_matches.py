@@ -86,6 +86,18 @@ def test_whoever_came_back_first_to_an_adjourned_match_cannot_be_beaten_at_night
     assert second.won_by(0).verified() == "incomplete"
 
 
+def test_nor_can_they_be_beaten_by_resigning_that_deal_and_going_on(evening):
+    first = evening.client().create(match={"wins": 3}, turn_seconds=TURN).won_by(0)
+    for seat in (0, 1):
+        evening.wait(10 * TURN + 1)
+        first.post("/next", None, seat).ok()
+    second = first.following().won_by(0)
+    assert second.post("/next", None, 1).ok()["game"]["deadline"] is None
+    evening.wait(TURN)
+    assert second.post("/next", None, 0).ok()["game"]["deadline"] is not None
+    assert second.following().won_by(0).verified() == "valid"
+
+
 @pytest.mark.parametrize("asker", ["the host", "a seat that is out"])
 def test_the_next_of_somebody_who_has_no_seat_to_take_begins_the_deadline_too(evening, asker):
     client, app = evening.client(), evening.key("app")

@@ -77,6 +77,7 @@ class SoFar(TypedDict):
     ended_at: NotRequired[str]  # when the deal before did
     remedies: NotRequired[list[int]]  # how many each earlier deal had had when this one was made
     timed_out: NotRequired[list[int]]  # the seats that the clock resigned in the deal before
+    adjourned: NotRequired[bool]  # the deal before ended while a seat was still untimed
 
 
 class Creation(TypedDict):

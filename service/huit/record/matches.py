@@ -129,6 +129,8 @@ def next_deal_terms(deals: Deals) -> Terms:
         so_far["remedies"] = remedies
     if timed_out := [seat for seat in standing.still_in if latest.timeouts[seat] >= MAX_TIMEOUTS]:
         so_far["timed_out"] = timed_out
+    if set(latest.untimed) & set(standing.still_in):  # or a loser could end it at night, and then set a deadline
+        so_far["adjourned"] = True
     # Keys pass on, or whoever is dealt in while absent would have to play unsigned.
     keys = tuple(latest.public_key_of(seat) for seat in range(len(standing.totals)))
     return _terms_after(latest, standing.knocked_out + standing.forfeited)._replace(

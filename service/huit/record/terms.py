@@ -163,7 +163,8 @@ class Terms(NamedTuple):
             raise BadValue(message("does not fit the other terms"), "so_far")
         if self.match and "scoring" in self.match and self.fine is None:
             raise BadValue(message("does not fit the other terms"), "match")
-        if (self.forfeited or (self.so_far and self.format == 3)) and not self._is_a_sound_deal_of_format_3():
+        says_more = self.so_far and (self.fine is not None or self.so_far.keys() - {"first", "deals", "totals"})
+        if (self.forfeited or says_more) and not self._is_a_sound_deal_of_format_3():
             raise BadValue(message("does not fit the other terms"), "so_far")
         if self.knocked_out and not (self.so_far and self.match and self.match.get("knockout")):
             raise BadValue(message("does not fit the other terms"), "knocked_out")
@@ -176,7 +177,7 @@ class Terms(NamedTuple):
         remedies, timed_out = self.so_far.get("remedies"), self.so_far.get("timed_out")
         seats = [seat for seat in range(len(self.seats)) if seat in (timed_out or ())]
         remedies_fit = remedies is None or (any(remedies) and len(remedies) == self.so_far["deals"])
-        return remedies_fit and timed_out == (seats or None)
+        return remedies_fit and timed_out == (seats or None) and self.so_far.get("adjourned", True)
 
 
 def counts_points(goal: Goal) -> bool:
@@ -253,6 +254,7 @@ _SO_FAR: dict[str, Reader] = {
     "ended_at": _instant,
     "remedies": ListOf(Whole(0, 2**31)),
     "timed_out": ListOf(SEAT),
+    "adjourned": flag,
 }
 _TERMS: dict[str, Reader] = {
     "type": Choice(("create",)),

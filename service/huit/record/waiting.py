@@ -14,7 +14,7 @@ def is_adjourned(game: Game, at: int) -> bool:
     """Whether it is too late to put a deadline on the others. Or a loser could come back at night and win on time."""
     so_far = game.terms.so_far
     ended_at = (so_far and times.from_text(so_far.get("ended_at"))) or game.created_at  # format 2 does not say
-    return _is_long_ago(ended_at, game, at)
+    return "adjourned" in (so_far or {}) or _is_long_ago(ended_at, game, at)
 
 
 def may_be_given_a_deadline(game: Game, at: int) -> bool:

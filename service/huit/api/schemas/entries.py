@@ -185,6 +185,7 @@ class MatchSoFar(Schema):
     ended_at = instant("When the deal before ended.", required=False)
     remedies = Several(number(), "How many each earlier deal had had when this one was made.", required=False)
     timed_out = Several(number(), "Seats that the clock resigned in the deal before.", required=False)
+    adjourned = flag("The deal before ended while a seat was still untimed.", required=False)
 
 
 class Create(_ByApp):

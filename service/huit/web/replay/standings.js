@@ -104,6 +104,7 @@ export function nextTerms(deals, isInFormat3) {
     ended_at: lastEntry(last).at,
     remedies: remedies.some(Boolean) ? remedies : undefined,
     timed_out: orNothing(stillIn.filter((seat) => seats[seat].timeouts >= MAX_TIMEOUTS)),
+    adjourned: stillIn.some((seat) => seats[seat].untimed) || undefined,
   };
   const toTheLeft = range(seats.length, dealer + 1).map((place) => place % seats.length);
   return {

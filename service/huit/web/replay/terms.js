@@ -52,7 +52,7 @@ const isCreation = shaped(
     previous: shaped({ game: isShortHex, hash: (hash) => isHex(hash, 64) }),
     so_far: shaped(
       { first: isShortHex, deals: from1To(MOST_DEALS - 1), totals: listOf(upTo(2 ** 31)) },
-      { ended_at: isTime, remedies: listOf(upTo(2 ** 31)), timed_out: isSetOfSeats },
+      { ended_at: isTime, remedies: listOf(upTo(2 ** 31)), timed_out: isSetOfSeats, adjourned: isTrue },
     ),
     forfeited: isSetOfSeats,
     vacant: isSetOfSeats,

@@ -45,7 +45,10 @@ export function drawAfterwards(session, names) {
   const mayPlayOn = seat !== undefined && mayBeFollowed && !["left out", "cancelled"].includes(standing);
   const hasLapsed = view.status === "aborted" && sheet?.status === "playing";
   const isOut = seat !== undefined && sheet?.status === "playing" && isOutOfMatch(sheet, seat, view.match);
-  update($("match-end"), sheet && (tellMatchEnd(sheet, names, seat) ?? (isOut && say("You are out of the match"))));
+  const whileItGoesOn = isOut
+    ? say("You are out of the match")
+    : hasLapsed && say("Nobody played this deal, so it counts for nothing");
+  update($("match-end"), sheet && (tellMatchEnd(sheet, names, seat) ?? whileItGoesOn));
   $("play-on").hidden = !mayPlayOn && !isNeededAsHost;
   put($("play-on"), leadsToADeal(onwards) ? say("Next deal") : say("Play again"));
   const canOnlyWatch = standing && standing !== "cancelled" && $("play-on").hidden;
