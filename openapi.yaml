@@ -5991,7 +5991,7 @@ components:
       required:
       - seat
       - type
-      description: It came back to an adjourned match long before this deal, and is not timed until it has made a ply.
+      description: In an adjourned match, it was last seen long ago, and is not timed until its next ply.
     Vacated:
       type: object
       properties:

@@ -119,3 +119,15 @@ def test_an_erasure_reaches_a_player_who_handed_the_seat_to_themselves(server, c
     first.tokens[0] = first.post("/seats/0/substitute", {"name": "zoltan"}, 0).ok()["token"]
     client.call("DELETE", f"{first.path}/seats/0/name", None, first.tokens[0]).ok()
     assert "zoltan" not in all_that_is_kept(server, client, api_key("app"), [first, first.following()])
+
+
+def test_an_erasure_knows_a_person_by_the_apps_id_before_their_name(server, client, api_key):
+    app = api_key("app")
+    deals = [client.create([{"name": "Guest", "player": "m1"}, {"name": "South"}], app, match={"deals": 4})]
+    for player in ("m2", "m1"):
+        deals.append(deals[-1].won_by(0).go_on())
+        handed = client.post(f"{deals[-1].path}/seats/0/substitute", {"name": "Guest", "player": player}, app).ok()
+        deals[-1].tokens[0] = handed["token"]
+    client.call("DELETE", f"{deals[1].path}/seats/0/name", None, handed["token"]).ok()
+    seats = [client.get(deal.path, app).ok()["seats"][0] for deal in deals]
+    assert [(seat["name"], seat["player"]) for seat in seats] == [(None, None), ("Guest", "m2"), (None, None)]

@@ -98,6 +98,35 @@ def test_nor_can_they_be_beaten_by_resigning_that_deal_and_going_on(evening):
     assert second.following().won_by(0).verified() == "valid"
 
 
+@pytest.mark.parametrize("at_night", ["draw", "resign"])
+def test_nor_can_a_loser_come_back_first_and_choose_when_the_others_clock_begins(evening, at_night):
+    first = evening.client().create(match={"wins": 3}, turn_seconds=TURN, rules={"effects": {}}).won_by(0)
+    for seat in (1, 0):
+        evening.wait(10 * TURN + 1)
+        first.post("/next", None, seat).ok()
+    second = first.following()
+    assert [second.view()[name] for name in ("turn", "deadline")] == [1, None]
+    evening.wait(500 * TURN)
+    second.tokens[1] = second.post("/seats/1/token", None, 1).ok()["token"]
+    assert second.act(1, at_night).ok()["entries"][0]["body"]["events"][0] == {"type": "untimed", "seat": 0}
+    if at_night == "resign":
+        second.post("/next", None, 1).ok()
+    for _ in range(8):
+        evening.wait(TURN)
+    assert (second.view()["seats"][0]["timeouts"], second.sheet("status", "forfeited")) == (0, ["playing", []])
+    assert second.verified() == "incomplete"
+
+
+def test_an_onlooker_cannot_run_a_match_out_while_its_players_are_away(evening):
+    first = evening.client().create(3, match={"wins": 3}, turn_seconds=TURN, rules={"effects": {}})
+    first.post("/seats/2/forfeit", None, 2).ok()
+    first.won_by(0).post("/next", None, 2).ok()
+    for _ in range(6):
+        evening.wait(TURN)
+    assert first.following().view()["status"] == "aborted"
+    assert first.following().post("/next", None, 2).ok()["game"]["deadline"] is None
+
+
 @pytest.mark.parametrize("asker", ["the host", "a seat that is out"])
 def test_the_next_of_somebody_who_has_no_seat_to_take_begins_the_deadline_too(evening, asker):
     client, app = evening.client(), evening.key("app")

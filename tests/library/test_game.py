@@ -145,8 +145,9 @@ def test_a_game_opened_from_a_record_goes_on_as_the_record_did(path):
     for body in moves:
         if game is None or game.view()["seq"] != body["seq"] - 1:
             game = huit.Game.from_record(path, at=body["seq"] - 1)
-        body["events"][-1].pop("held", None)  # the library scores no match
-        assert game.apply(body["seat"], body["action"]) == body["events"]
+        events = [event for event in body["events"] if event["type"] != "untimed"]  # the library has no clock
+        events[-1].pop("held", None)  # and scores no match
+        assert game.apply(body["seat"], body["action"]) == events
     assert huit.Game.from_record(path).winners == bodies[-1]["events"][-1]["winners"]
 
 

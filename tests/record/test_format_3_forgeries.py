@@ -48,7 +48,9 @@ def an_evening():
     for seat in (2, 3):
         fourth.at += 301_000
         fourth.add("player", seat, Formality("join"))
-    fifth = fourth.finish_by_resigning().successor()
+    fourth.at += 301_000
+    fourth.add("player", 2, RESIGN)
+    fifth = fourth.successor()
     fifth.add("player", 2, FORFEIT)
     return first, second, third, fourth, fifth
 

@@ -274,8 +274,7 @@ def _substitute(game: Game, move: Move, action: Formality, at: int) -> Consequen
     events: list[Event] = [{**event, "bot": bot} if bot else event]
     if position is None:
         return _settle_the_wait(_closed(game, seat), events)
-    untimed = tuple(other for other in game.untimed if other != seat)
-    return game._replace(timeouts=changed_at(game.timeouts, seat, 0), untimed=untimed), events, {}
+    return game._replace(timeouts=changed_at(game.timeouts, seat, 0)), events, {}
 
 
 def _set_clock(game: Game, move: Move, action: Formality, at: int) -> Consequences:

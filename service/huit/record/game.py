@@ -80,7 +80,7 @@ class Game(NamedTuple):
     walkover: bool = False  # it ended before the cards were dealt, since one seat was left
     lapsed: bool = False  # the clock aborted it, since nobody played
     held: tuple[int, ...] = ()  # see `scores.py`
-    back_at: tuple[int, ...] = ()  # in an adjourned match, when each seat came back, or 0
+    seen_at: tuple[int, ...] = ()  # in an adjourned match, when each seat came back or made its last ply, or 0
     untimed: tuple[int, ...] = ()  # see `waiting.py`
     has_format_3: bool = False
 

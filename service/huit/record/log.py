@@ -26,7 +26,7 @@ from huit.record.scores import with_hands_counted
 from huit.record.seal import FORMAT, Json, canonical, digest
 from huit.record.seat_keys import keys_after
 from huit.record.terms import commitment, read_secret, read_terms
-from huit.record.waiting import deadline_of_the_wait, may_be_given_a_deadline, with_early_comers_untimed
+from huit.record.waiting import deadline_of_the_wait, may_be_given_a_deadline, with_absent_untimed
 from huit.rules.actions import PLIES, RESIGN, Action, read_action
 from huit.rules.events import Event
 from huit.rules.play import apply
@@ -60,8 +60,10 @@ def advance(game: Game, move: Move, at: int, key_id: str, proof: Proof | None = 
         if move.action.type == "summon":
             require(may_be_given_a_deadline(game, at), message("the match is not one that can be given a deadline now"))
         after, events, received = DEFINITIONS[move.action.type].carry_out(game, move, move.action, at)
-        after, events = with_early_comers_untimed(game, after, move, events, at)
         in_format = format_of(game, move, move.action)
+    if game.terms.so_far:
+        after, told = with_absent_untimed(game, after, move, at)
+        events, in_format = told + events, 3 if told else in_format
     if game.terms.fine is not None:
         after, events = with_hands_counted(game, after, events)
         in_format = 3 if after.held and after.status == "finished" else in_format
@@ -131,8 +133,6 @@ def _play(game: Game, move: Move, action: Action, at: int) -> Consequences:
         timeouts = changed_at(timeouts, seat, timeouts[seat] + 1)
     elif timeouts[seat] and _is_a_persons_ply(move):
         timeouts = changed_at(timeouts, seat, 0)
-    if seat in game.untimed and _is_a_persons_ply(move):
-        game = game._replace(untimed=tuple(other for other in game.untimed if other != seat))
     return game._replace(position=position, timeouts=timeouts), events, received
 
 

@@ -116,7 +116,7 @@ def as_it_ended(deals: Deals) -> list[Deal]:
     """The match at the instant at which the last of these deals ended, without the remedies that came after."""
     *earlier, last = deals
     ended_at = times.to_text(last.game.at)
-    known = [Deal(game, [ruling for ruling in rulings if ruling["at"] <= ended_at]) for game, rulings in earlier]
+    known = [Deal(game, [ruling for ruling in rulings if ruling["at"] < ended_at]) for game, rulings in earlier]
     return [*known, Deal(last.game)]
 
 

@@ -52,7 +52,7 @@ LINES = {
     "left": message("{who} is open again"),
     "vacated": message("{who} is left vacant"),
     "absent": message("{who} is not back, and is dealt in"),
-    "untimed": message("{who} came back long ago, and is not timed until their first move"),
+    "untimed": message("{who} has waited long, and is not timed until their next move"),
     "summoned": message("The others are called to the next deal"),
     "forfeited": message("{who} forfeits"),
     "bot_seated": message("{who} goes to the {bot} bot"),

@@ -3,6 +3,7 @@
 from huit import times
 from huit.record.formalities import Move, changed_at
 from huit.record.game import Game
+from huit.rules.actions import PLIES
 from huit.rules.events import Event
 
 TURNS_TO_ADJOURN = 10
@@ -28,23 +29,31 @@ def deadline_of_the_wait(game: Game, move: Move, at: int) -> int | None:
     return game.deadline
 
 
-def with_early_comers_untimed(
-    before: Game, after: Game, move: Move, events: list[Event], at: int
-) -> tuple[Game, list[Event]]:
-    """In an adjourned match, whoever came back long before the deal is not timed until they have made a ply.
+def with_absent_untimed(before: Game, after: Game, move: Move, at: int) -> tuple[Game, list[Event]]:
+    """The game after an entry, and the events to put before the entry's own.
 
-    Or the loser would only have to let them come back first, and then come at night.
+    In an adjourned match, a wait with no deadline ends when one player chooses. So whoever else has not been seen for
+    long is then not timed until they have made a ply, or that player would only have to choose the night.
     """
-    if not (before.is_between_deals and before.turn_seconds and before.deadline is None and before.terms.format == 3):
-        return after, events
-    if move.action.type in COMING_BACK and move.seat is not None and is_adjourned(before, at):
-        after = after._replace(back_at=changed_at(after.back_at or (0,) * len(after.timeouts), move.seat, at))
-    if after.position is None or move.action.type in ("start", "seat_all"):  # an official knows who is there
-        return after, events
-    people = [seat for seat in after.dealt_in if after.has_person_at(seat)]
-    untimed = tuple(seat for seat in people if after.back_at and _is_long_ago(after.back_at[seat] or at, after, at))
-    told: list[Event] = [{"type": "untimed", "seat": seat} for seat in untimed]
-    return after._replace(untimed=untimed), [events[0], *told, *events[1:]]
+    kind, seat = move.action.type, move.seat
+    is_waiting = before.is_between_deals and bool(before.turn_seconds) and before.deadline is None
+    if not (before.seen_at or (is_waiting and before.terms.format == 3 and is_adjourned(before, at))):
+        return after, []
+    untimed = set(after.untimed)
+    if seat is not None and (kind in COMING_BACK or (kind in PLIES and move.actor == "player")):
+        after = after._replace(seen_at=changed_at(after.seen_at or (0,) * len(after.timeouts), seat, at))
+        untimed.discard(seat)
+    if before.position is None:
+        ends_a_wait = after.position is not None and kind not in ("start", "seat_all")  # an official knows who is there
+    else:
+        ends_a_wait = seat in before.untimed and kind in (*PLIES, "resign", "forfeit", "substitute")
+    unseen = [
+        other
+        for other, seen_at in enumerate(after.seen_at if ends_a_wait else ())
+        if other != seat and other not in untimed and after.has_person_at(other) and _is_long_ago(seen_at, after, at)
+    ]
+    told: list[Event] = [{"type": "untimed", "seat": other} for other in unseen]
+    return after._replace(untimed=tuple(sorted({*untimed, *unseen}))), told
 
 
 def newly_awaited(before: Game, after: Game, seat: int | None) -> tuple[int, ...]:

@@ -40,22 +40,26 @@ def erase_metadata(referee: Referee, ask: Ask) -> None:
 
 
 def _games_of_the_person(referee: Referee, ask: Ask, asked_in: SavedGame) -> Iterator[tuple[SavedGame, bool]]:
-    """In order, each with whether they held the seat to its end. They may have handed it to themselves."""
+    """Each game in which they had the seat, in order, with whether they still had it at the end."""
     seat = ask.named_seat
     deals = (asked_in.game.terms.match and referee.store.games.deals_of(asked_in.game)) or [asked_in]
     # A seat erases its own name, whichever deal it asks in. An official erases that of the deal's last holder.
     place = len(deals) - 1 if ask.caller.role == "seat" else min(deals_before(asked_in.game), len(deals) - 1)
-    name = deals[place].names[seat]
-    while place and (not deals[place].game.handover(seat) or (name and deals[place - 1].names[seat] == name)):
-        place -= 1
-    current: SavedGame | None = deals[place]
-    is_theirs = True
-    while current and is_theirs:
-        is_theirs = (
-            current is deals[place] or not current.game.handover(seat) or (bool(name) and current.names[seat] == name)
-        )
-        yield current, is_theirs
-        current = _next_game(referee, current)
+    person = _known_as(deals[place], seat)  # by which they are found if they have been handed the seat more than once
+    took_it_in = next((deal for deal in reversed(deals[: place + 1]) if deal.game.handover(seat)), deals[0])
+    current: SavedGame | None = deals[0]
+    had_it = False
+    while current and (had_it or current.game.id in [deal.game.id for deal in deals]):
+        is_known = person is not None and _known_as(current, seat) == person
+        has_it = is_known or current.game.id == took_it_in.game.id or (had_it and not current.game.handover(seat))
+        if has_it or had_it:
+            yield current, has_it
+        current, had_it = _next_game(referee, current), has_it
+
+
+def _known_as(saved: SavedGame, seat: int) -> tuple[str, str] | None:
+    player, name = saved.player_at(seat), saved.names[seat]
+    return ("player", player) if player else ("name", name) if name else None
 
 
 def _next_game(referee: Referee, saved: SavedGame) -> SavedGame | None:

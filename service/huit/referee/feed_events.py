@@ -103,7 +103,7 @@ class _Game:
             return None
         if last["type"] == "turn_began":
             # The present game says who held the seat then, and how long a turn was, unless either has changed.
-            if game.clock is None and not game.back_at and game.held_since(last["seat"]) <= seq:
+            if game.clock is None and not game.seen_at and game.held_since(last["seat"]) <= seq:
                 at, seconds = times.from_text(body["at"]) or 0, game.turn_seconds
                 return self._turn_in(game._replace(deadline=at + 1000 * seconds if seconds else None), last["seat"])
             return self._turn_in(self._after(seq), last["seat"])

@@ -81,7 +81,7 @@ def go_on(referee: Referee, ask: Ask, asked: GoingOn) -> Answer[TakenSeat] | Ans
     request = keyed(referee, caller, key, "next", joining.entropy, *filter(None, [joining.public_key]))
     if caller.role == "seat" and following.terms.is_a_later_deal:
         there = ask.in_deal(deals_before(following), referee.deals_of(following))
-        return _come_back(referee, there, request, joining)
+        return _come_back(referee, there, request, finished.game, joining)
     # The caller's right was settled by the finished game. In the next they have no credential yet.
     there = ask.as_spectator_of(following.id)
     if caller.role == "seat":
@@ -89,14 +89,16 @@ def go_on(referee: Referee, ask: Ask, asked: GoingOn) -> Answer[TakenSeat] | Ans
     return _take_charge(referee, there, request, caller, finished.game)
 
 
-def _come_back(referee: Referee, there: Ask, request: Keyed | None, joining: Formality) -> Answer[TakenSeat]:
+def _come_back(
+    referee: Referee, there: Ask, request: Keyed | None, finished: Game, joining: Formality
+) -> Answer[TakenSeat]:
     """To a match's next deal, where the caller's token holds."""
     seat = there.caller.own_seat
 
     def decide(saved: SavedGame, at: int) -> Decision:
         if _is_too_late(saved, at):
             return ClockFirst()
-        if seat in saved.game.sitting_out and may_be_given_a_deadline(saved.game, at):
+        if seat in saved.game.sitting_out and _may_summon(finished, saved.game, at):
             return Accept(Move("player", seat, Formality("summon")))
         return _take_same_seat(saved.game, seat, joining)
 
@@ -138,6 +140,11 @@ def _take_same_seat(game: Game, seat: int, joining: Formality) -> Decision:
     return Accept(Move("player", seat, joining))
 
 
+def _may_summon(finished: Game, game: Game, at: int) -> bool:
+    """Not after a deal that nobody played, or an onlooker could run the match out while its players are away."""
+    return not finished.lapsed and may_be_given_a_deadline(game, at)
+
+
 def _is_too_late(saved: SavedGame, at: int) -> bool:
     return saved.game.is_between_deals and saved.is_overdue(at)
 
@@ -174,7 +181,7 @@ def _take_charge(
             return ClockFirst()
         if is_app and saved.game.reserved_seats and not saved.game.ended:
             return Accept(done_by("app", None, _seating_all(saved.game, finished)))
-        if not is_app and may_be_given_a_deadline(saved.game, at):
+        if not is_app and _may_summon(finished, saved.game, at):
             return Accept(Move("host", None, Formality("summon")))
         return AlreadyDone()
 

@@ -48,7 +48,7 @@ def write_snapshot(game: Game) -> str:
         fields["clock"] = game.clock
     if game.seat_keys:
         fields["seat_keys"] = [list(key) for key in game.seat_keys]
-    for name in ("awaits_a_ply", "forfeited", "walkover", "lapsed", "held", "back_at", "untimed", "has_format_3"):
+    for name in ("awaits_a_ply", "forfeited", "walkover", "lapsed", "held", "seen_at", "untimed", "has_format_3"):
         if value := getattr(game, name):
             fields[name] = value
     return orjson.dumps(fields).decode()

@@ -120,7 +120,7 @@ class Absent(_OfSeat):
 
 
 class Untimed(_OfSeat):
-    """It came back to an adjourned match long before this deal, and is not timed until it has made a ply."""
+    """In an adjourned match, it was last seen long ago, and is not timed until its next ply."""
 
     type = kind("untimed")
 

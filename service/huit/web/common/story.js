@@ -26,7 +26,7 @@ const LINES = {
   left: later("Seat {seat} is free again."),
   vacated: later("Seat {seat} is left vacant."),
   absent: later("{who} is not back, and is dealt in."),
-  untimed: later("{who} came back long ago, and is not timed until their first move."),
+  untimed: later("{who} has waited long, and is not timed until their next move."),
   summoned: later("The others are called to the next deal."),
   forfeited: later("{who} forfeits."),
   bot_seated: later("A bot takes seat {seat}."),

@@ -168,13 +168,18 @@ const NO_MOVES_EVENTS = [
 export class Conduct {
   #terms;
   #at = 0;
+  #leastFormat = 1;
 
   constructor(secret) {
     this.secret = secret;
   }
 
   /** Takes each entry in turn, with the boards around it. `before` is undefined for entry 0. */
-  check(body, before, after) {
+  check(whole, before, after) {
+    // Who is untimed is left to `huit verify`. Those events come first, and put any entry in format 3.
+    const events = this.#terms?.so_far?.ended_at ? whole.events.filter(({ type }) => type !== "untimed") : whole.events;
+    const body = { ...whole, events };
+    this.#leastFormat = events.length < whole.events.length ? 3 : 1;
     const at = Date.parse(body.at);
     demand(at >= this.#at, later("it is dated before the entry that it follows"));
     demand(
@@ -199,7 +204,7 @@ export class Conduct {
     const { format, actor, seat, action, events, proof } = body;
     const place = before.seats[seat];
     const isScored = "secret" in body && this.#terms.match?.fine !== undefined;
-    demand(isAsLogged(action) && format === (isScored ? 3 : proof ? 2 : 1), MALFORMED);
+    demand(isAsLogged(action) && format === Math.max(this.#leastFormat, isScored ? 3 : proof ? 2 : 1), MALFORMED);
     demand(place && isInPlay(before, place), NO_RIGHT);
     demand(before.turn === seat || !(PLIES.includes(action.type) || actor === "clock"), NO_RIGHT);
     demand(place.kind === "bot" ? actor === "bot" : actor === "player" || actor === "clock", NO_RIGHT);
@@ -225,7 +230,7 @@ export class Conduct {
       action.type === "substitute" && before.status === "waiting",
       action.type === "replace_token" && !isPerson(place),
     ].some(Boolean);
-    demand(format === (isNew ? 3 : action.public_key ? 2 : formality.format), MALFORMED);
+    demand(format === Math.max(this.#leastFormat, isNew ? 3 : action.public_key ? 2 : formality.format), MALFORMED);
     demand((formality.allowed(before, place, action, this.#terms) || []).includes(this.#authorityOf(body)), NO_RIGHT);
     const own = formality.events(before, place, action);
     demand(same(events.slice(0, own.length), own), OTHER_EVENTS);
@@ -243,8 +248,7 @@ export class Conduct {
     const isWaiting = before.status === "waiting" && action.type !== "abort";
     const winners = after.seats.filter(({ vacant }) => !vacant).map((place) => place.seat);
     if (isWaiting && winners.length === 1) return same(events, [{ type: "ended", reason: "last_player", winners }]);
-    const told = this.#terms.so_far?.ended_at ? events.filter(({ type }) => type !== "untimed") : events;
-    return areDealOrNothing(told, isWaiting && openSeats(after).length === 0);
+    return areDealOrNothing(events, isWaiting && openSeats(after).length === 0);
   }
 
   #authorityOf({ actor, action }) {
