@@ -22,7 +22,7 @@ def play_while_the_others_are_silent(evening, table, seat):
 
 
 def test_a_loser_who_never_comes_back_is_dealt_in_and_then_forfeits(evening):
-    first = evening.client().create(match={"wins": 4}, turn_seconds=TURN).won_by(0)
+    first = evening.client().create(match={"wins": 4}, turn_seconds=TURN, rules={"effects": {}}).won_by(0)
     evening.wait(10 * TURN)
     assert first.post("/next", None, 0).ok()["game"]["deadline"] == times.to_text(evening.now + 1000 * TURN)
     second = first.following()

@@ -72,7 +72,7 @@ def a_ruled_forfeit_against_the_next_deal(client, arbiter):
         assert (second.view()["seats"][0]["cards"], second.won_by(1).sheet("winners", "forfeited")) == (0, [[1], [0]])
         assert first.verified() == "valid"
 
-    return _a_remedy_against(client, arbiter, {"deals": 2}, {"forfeit": [0]}, check)
+    return _a_remedy_against(client, arbiter, {"deals": 2, "fine": 2000}, {"forfeit": [0]}, check)
 
 
 def a_remedy_that_reopens_against_the_rematch(client, arbiter):
