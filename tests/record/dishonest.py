@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from huit.record.formalities import Formality
+from huit.record.moves import Formality
 from huit.rules.actions import CARTE, DRAW, PASS, RESIGN, Action
 from tests.harness.signing import NORTH, SOUTH, STRANGER
 from tests.record.making import SIGNER, Scribe, edited, sealed_again

@@ -7,10 +7,10 @@ from huit import times
 from huit.presets import load_presets
 from huit.record.clock import overdue_move
 from huit.record.findings import finding_facts, refusal_facts, refusal_format
-from huit.record.formalities import Formality, Move
 from huit.record.game import Game
 from huit.record.log import advance
 from huit.record.matches import Deal, match_status, next_deal_terms, rematch_terms
+from huit.record.moves import Formality, Move
 from huit.record.remedies import remedied_rulings, ruling_format
 from huit.record.seal import Signer, canonical, digest
 from huit.record.terms import Terms

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from huit.record.formalities import Formality
+from huit.record.moves import Formality
 from huit.record.seal import Signer
 from huit.record.terms import commitment
 from huit.record.verify.game import verify_game

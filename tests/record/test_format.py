@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from huit import times
 from huit.api.schemas.entries import event, logged_action
 from huit.record.files import parse_record_or_match
-from huit.record.formalities import ACTORS, Formality
+from huit.record.moves import ACTORS, Formality
 from huit.record.seal import canonical
 from huit.record.verify.game import verify_game
 from huit.rules.cards import make_pack

@@ -2,7 +2,7 @@
 
 import pytest
 
-from huit.record.formalities import Formality
+from huit.record.moves import Formality
 from huit.record.seal import canonical, digest
 from huit.record.verify.game import verify_game
 from huit.rules.actions import DRAW

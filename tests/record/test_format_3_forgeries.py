@@ -2,8 +2,8 @@
 
 import pytest
 
-from huit.record.formalities import Formality, Move
 from huit.record.log import advance
+from huit.record.moves import Formality, Move
 from huit.record.verify.game import verify_game
 from huit.record.verify.match import verify_match
 from huit.rules.actions import RESIGN, Action

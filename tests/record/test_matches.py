@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from huit.record.files import parse_record_or_match
-from huit.record.formalities import Formality
 from huit.record.matches import rematch_terms, score_sheet
+from huit.record.moves import Formality
 from huit.record.verify.match import verify_match
 from huit.rules.actions import RESIGN
 from huit.rules.ruleset import Ruleset

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import huit
-from huit.record.formalities import Formality
+from huit.record.moves import Formality
 from huit.record.seal import canonical
 from huit.record.seat_keys import read_public_key
 from huit.record.verify.game import verify_game

@@ -10,8 +10,8 @@ from random import Random
 import pytest
 
 from huit.bots import BOTS
-from huit.record.formalities import Formality, done_by
 from huit.record.log import advance
+from huit.record.moves import Formality, done_by
 from huit.record.seal import canonical
 from huit.record.terms import with_fine
 from huit.record.verify.game import highest_format

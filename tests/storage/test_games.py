@@ -10,7 +10,7 @@ import pytest
 from huit.access.credentials import SPECTATOR
 from huit.access.permissions import CREATE_GAME
 from huit.limits.costs import UNMETERED
-from huit.record.formalities import Move
+from huit.record.moves import Move
 from huit.referee.new_games import create
 from huit.referee.referee import Ask, Referee
 from huit.referee.writing.drafts import Draft, next_instant

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple, cast, get_args
 from huit import times
 from huit.access.keyring import Keyring
 from huit.problems import bad_token
-from huit.record.formalities import Authority
+from huit.record.moves import Authority
 from huit.record.seal import digest
 from huit.storage import Unavailable
 from huit.storage.keys import ApiKey, KeyRole, Keys
@@ -81,6 +81,12 @@ SPECTATOR = Caller("spectator")
 OPERATOR = Caller("arbiter")  # at the command line, with the database and the secret key in hand
 
 
+def seat_holder(saved: SavedGame, seat: int) -> Caller:
+    """What the seat's token says, at this point of the game."""
+    game = saved.game
+    return Caller("seat", game.id, saved.created_at, seat, game.generations[seat], held_since=game.held_since(seat))
+
+
 def api_key_id(bearer: str) -> str | None:
     """The id that this claims, if it has the form of an API key."""
     match = _API_KEY.fullmatch(bearer)
@@ -95,27 +101,27 @@ class Credentials:
         self._listed_until = -math.inf
 
     def seat_token(self, saved: SavedGame, seat: int) -> str:
-        held_since = saved.game.held_since(seat)
-        return self._issue("seat", saved, seat, saved.game.generations[seat], *[held_since] if held_since else [])
+        return self.token(seat_holder(saved, seat))
 
     def host_token(self, saved: SavedGame) -> str:
-        return self._issue("host", saved)
+        return self.token(Caller("host", saved.game.id, saved.created_at))
 
     def invite(self, saved: SavedGame) -> str:
-        return self._issue("invite", saved)
+        return self.token(Caller("invite", saved.game.id, saved.created_at))
 
     def ticket(self, saved: SavedGame, seat: int, expires: int) -> str:
-        return self._issue("ticket", saved, seat, saved.game.generations[seat], expires)
-
-    def again(self, holder: Caller) -> str:
-        """The seat's token that has these claims."""
-        numbers = [holder.seat, holder.generation, *[holder.held_since] * bool(holder.held_since)]
-        return self._sign(".".join(["seat", f"{holder.game_id}.{holder.born:x}", *map(str, numbers)]))
+        return self.extend(seat_holder(saved, seat)._replace(role="ticket"), expires)
 
     def extend(self, holder: Caller, expires: int) -> str:
         """The holder's ticket or return ticket, with another expiry."""
-        game = f"{holder.game_id}.{holder.born:x}"
-        return self._sign(f"{holder.role}.{game}.{holder.seat}.{holder.generation}.{expires}")
+        return self.token(holder._replace(expires=expires))
+
+    def token(self, holder: Caller) -> str:
+        """The token, invite or ticket that `claims` reads as this holder."""
+        third = (holder.held_since or None) if holder.role == "seat" else holder.expires
+        numbers = [str(number) for number in (holder.seat, holder.generation, third) if number is not None]
+        claims = ".".join([holder.role, f"{holder.game_id}.{holder.born:x}", *numbers])
+        return f"{claims}.{self._keyring.mac('token', claims)}"
 
     def claims(self, token: str) -> Caller | None:
         """What a token, invite or ticket says, if this server issued it."""
@@ -160,9 +166,3 @@ class Credentials:
             ApiKey(key_id, role, label, digest(key.encode()), times.now(), None, holder_id or key_id, only_app)
         )
         return key_id, key
-
-    def _issue(self, role: TokenRole, saved: SavedGame, *numbers: int) -> str:
-        return self._sign(".".join([role, saved.game.id, f"{saved.created_at:x}", *map(str, numbers)]))
-
-    def _sign(self, claims: str) -> str:
-        return f"{claims}.{self._keyring.mac('token', claims)}"

@@ -40,7 +40,7 @@ class Permission:
     always: Roles = ()
     own_seat: Roles = ()  # for the caller's own seat
     with_a_lobby: Roles = ()  # in any game but a match's later deal
-    before_play: Roles = ()  # in those same games, until the first ply
+    before_play: Roles = ()  # in those same games, until play has begun
     after_another: Roles = ()  # in a rematch or a later deal
     in_a_later_deal: Roles = ()
     once_ended: Roles = ()

@@ -1,7 +1,7 @@
 """What the clock does once time is up: the least that the rules allow for a seat, or a match's next deal."""
 
-from huit.record.formalities import Formality, Move
 from huit.record.game import MAX_TIMEOUTS, Game
+from huit.record.moves import Formality, Move
 from huit.rules.actions import DRAW, PASS, RESIGN, Action
 from huit.rules.cards import SUIT_OF
 from huit.rules.legality import judge, legal_actions

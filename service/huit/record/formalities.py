@@ -5,27 +5,20 @@ The verifier and the server's permissions both take the rights from here. What t
 """
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeVar, cast, get_args
+from typing import NamedTuple
 
-from huit.record.bodies import Actor, FormalityFields, FormalityType, SeatKind
+from huit.record.bodies import FormalityType, SeatKind
 from huit.record.game import Game, Handover
+from huit.record.moves import Authority, Consequences, Formality, Move, changed_at, done_by, require, seat_of
 from huit.record.seat_keys import KEYS_BY_SEAT
 from huit.record.terms import ENTROPY, LABEL, TURN_SECONDS
-from huit.rules.actions import RESIGN, Action
-from huit.rules.cards import Card
+from huit.record.waiting import may_be_given_a_deadline
+from huit.rules.actions import RESIGN
 from huit.rules.deal import deal, set_position
 from huit.rules.events import Event, Substituted
 from huit.rules.play import apply
 from huit.rules.readers import OrNull, read_field
-from huit.text import BadValue, Text, message
-
-ACTORS: tuple[Actor, ...] = get_args(Actor)
-
-T = TypeVar("T")
-Received = dict[int, list[Card]]
-Consequences = tuple[Game, list[Event], Received]
-
-Authority = Literal["seat", "host", "app", "arbiter"]
+from huit.text import message
 
 OFFICIALS: tuple[Authority, ...] = ("arbiter", "app")
 
@@ -45,52 +38,6 @@ RUNS_THE_LOBBY: tuple[Authority, ...] = ("host",)
 REMATCH_WAIT_SECONDS = 60  # where there is no clock
 
 _KEY_FOR_NOBODY = message("a public key is only for a person whom the entry seats")
-
-
-class Formality(NamedTuple):
-    """An action that is no move of the card game."""
-
-    type: FormalityType
-    entropy: str | None = None
-    by: Literal["app"] | None = None  # when the host acts with an app's key
-    fill: str | None = None
-    bot: str | None = None
-    turn_seconds: int | None = None
-    public_key: str | None = None
-    public_keys: list[str | None] | None = None  # by seat
-    everyone: bool | None = None  # a start that deals in those who are not back too
-    returning: bool | None = None  # a join by whoever had left that seat of a rematch
-
-    def canonical(self) -> FormalityFields:
-        return cast(FormalityFields, {name: value for name, value in self._asdict().items() if value is not None})
-
-
-class Move(NamedTuple):
-    actor: Actor
-    seat: int | None
-    action: Action | Formality
-
-
-def done_by(who: Authority, seat: int | None, formality: Formality) -> Move:
-    """How the log says who did it."""
-    if who == "app":
-        return Move("host", seat, formality._replace(by="app"))
-    return Move("player" if who == "seat" else who, seat, formality._replace(by=None))
-
-
-def seat_of(game: Game, move: Move) -> int:
-    if type(move.seat) is not int or not 0 <= move.seat < len(game.terms.seats):
-        raise BadValue(message("it names no seat of this game"))
-    return move.seat
-
-
-def require(condition: bool, why: Text) -> None:
-    if not condition:
-        raise BadValue(why)
-
-
-def changed_at(values: tuple[T, ...], seat: int, value: T) -> tuple[T, ...]:
-    return (*values[:seat], value, *values[seat + 1 :])
 
 
 class FormalityDefinition(NamedTuple):
@@ -233,6 +180,7 @@ def _deal_everyone_in(game: Game) -> Consequences:
 
 def _summon(game: Game, move: Move, action: Formality, at: int) -> Consequences:
     """The `next` of somebody who has no seat to take. All that it does is to begin the wait's deadline."""
+    require(may_be_given_a_deadline(game, at), message("the match is not one that can be given a deadline now"))
     is_a_players = move.actor == "player" and seat_of(game, move) in game.sitting_out
     require(
         is_a_players or (move.actor == "host" and move.seat is None),

@@ -9,24 +9,14 @@ import orjson
 from huit import times
 from huit.record.bodies import EntryBody, Proof
 from huit.record.clock import LAPSE, overdue_move
-from huit.record.formalities import (
-    DEFINITIONS,
-    FORMALITIES,
-    Consequences,
-    Formality,
-    Move,
-    Received,
-    changed_at,
-    format_of,
-    require,
-    seat_of,
-)
+from huit.record.formalities import DEFINITIONS, FORMALITIES, format_of
 from huit.record.game import Game
+from huit.record.moves import Consequences, Formality, Move, Received, changed_at, require, seat_of
 from huit.record.scores import with_hands_counted
 from huit.record.seal import FORMAT, Json, canonical, digest
 from huit.record.seat_keys import keys_after
 from huit.record.terms import commitment, read_secret, read_terms
-from huit.record.waiting import deadline_of_the_wait, may_be_given_a_deadline, with_absent_untimed
+from huit.record.waiting import deadline_of_the_wait, with_absent_untimed
 from huit.rules.actions import PLIES, RESIGN, Action, read_action
 from huit.rules.events import Event
 from huit.rules.play import apply
@@ -57,8 +47,6 @@ def advance(game: Game, move: Move, at: int, key_id: str, proof: Proof | None = 
     else:
         if move.actor == "clock":
             _check_the_clock(game, move, at)
-        if move.action.type == "summon":
-            require(may_be_given_a_deadline(game, at), message("the match is not one that can be given a deadline now"))
         after, events, received = DEFINITIONS[move.action.type].carry_out(game, move, move.action, at)
         in_format = format_of(game, move, move.action)
     if game.terms.so_far:

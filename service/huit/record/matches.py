@@ -95,9 +95,9 @@ def score_sheet(deals: Deals, has_a_rematch: bool = False) -> ScoreSheet:
     rivals = [seat for seat in latest.dealt_in if seat not in standing.forfeited]
     if standing.is_decided and standing.still_in and _follows_its_remedies(deals):
         rivals = standing.still_in  # which a remedy may have changed since the last deal
-    best = (min if counts_points(goal) and not winner_collects(goal) else max)(
-        map(totals.__getitem__, rivals), default=0
-    )
+    lowest_wins = counts_points(goal) and not winner_collects(goal)
+    their_totals = [totals[seat] for seat in rivals]
+    best = min(their_totals, default=0) if lowest_wins else max(their_totals, default=0)
     return {
         "id": match_id(latest),
         "status": status,

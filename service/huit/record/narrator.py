@@ -253,9 +253,9 @@ class Narrator:
             kind = str(event.get("type"))
             named_suit = kind == "played" and ("suit" in body["action"] or SUIT_OF.get(str(event.get("card"))) is None)
             variant = f"{kind} {'wild' if named_suit else _variant_of(event)}"
-            # Engine 1 gives the points, but lets the cards decide, and counts only those still in hand.
             if kind == "ended" and (body.get("actor"), body["action"]["type"]) == ("clock", "abort"):
                 variant = "ended lapsed"
+            # Engine 1 gives the points, but lets the cards decide, and counts only those still in hand.
             on_points = "points" in event and self.record["entries"][0]["body"]["action"].get("engine") != 1
             names = [f"{variant} on points", variant] if on_points else [variant]
             yield self._line(next((name for name in names if name in LINES), kind), event)

@@ -5,8 +5,8 @@ points in its hand at the end, or else when it resigned, with any penalty that w
 """
 
 from huit.record.bodies import Goal, Remedy
-from huit.record.formalities import changed_at
 from huit.record.game import Game
+from huit.record.moves import changed_at
 from huit.record.remedies import result_of
 from huit.record.terms import counts_points
 from huit.rules.events import Event

@@ -1,8 +1,8 @@
 """The wait between the deals of a timed match: its deadline, and what protects a player once it is adjourned."""
 
 from huit import times
-from huit.record.formalities import Move, changed_at
 from huit.record.game import Game
+from huit.record.moves import Move, changed_at
 from huit.rules.actions import PLIES
 from huit.rules.events import Event
 

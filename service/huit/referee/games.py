@@ -7,8 +7,9 @@ import orjson
 from huit import times
 from huit.access.credentials import Caller
 from huit.problems import Problem, game_over, invalid, refused, too_few_players
-from huit.record.formalities import OFFICIALS, Formality, can_start, done_by, players_may_start_at
+from huit.record.formalities import OFFICIALS, can_start, players_may_start_at
 from huit.record.game import Game, ShownGame
+from huit.record.moves import Formality, done_by
 from huit.referee.current_deal import write_in_current_deal
 from huit.referee.paging import PageEnd, page, read_cursor
 from huit.referee.referee import Ask, Referee

@@ -6,9 +6,9 @@ import orjson
 
 from huit.access.credentials import Caller
 from huit.problems import Invalid, Problem, game_over, refused
-from huit.record.formalities import Formality, Move, done_by
 from huit.record.game import Game
 from huit.record.matches import ScoreSheet, deals_before
+from huit.record.moves import Formality, Move, done_by
 from huit.record.waiting import may_be_given_a_deadline
 from huit.referee import new_games
 from huit.referee.games import require_finished
@@ -104,9 +104,8 @@ def _come_back(
 
     written = write(referee, there, request, decide)
     # The caller's own token may be newer than the one that this deal had.
-    token = referee.token_of(written.saved, seat, written.present) or referee.credentials.again(
-        there.token or there.caller
-    )
+    their_own = there.token or there.caller
+    token = referee.token_of(written.saved, seat, written.present) or referee.credentials.token(their_own)
     return taken_seat(referee, there.caller, written, seat, token)
 
 

@@ -8,8 +8,8 @@ import orjson
 from huit.access.permissions import Case, require, seats_open_to
 from huit.problems import Problem, game_not_found, invalid, refused
 from huit.record.bodies import Proof
-from huit.record.formalities import Move
 from huit.record.game import Game, ShownGame
+from huit.record.moves import Move
 from huit.record.seal import digest
 from huit.record.seat_keys import is_signed, key_of, move_text
 from huit.referee.referee import Ask, Referee

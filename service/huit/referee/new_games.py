@@ -10,8 +10,8 @@ from huit.limits.costs import Meter
 from huit.presets import resolve
 from huit.problems import Problem, game_not_found, invalid, invalid_fields
 from huit.record.bodies import Goal, SeatKind, Secret
-from huit.record.formalities import Formality, Move
 from huit.record.game import Game, ShownGame
+from huit.record.moves import Formality, Move
 from huit.record.terms import Terms, counts_points, read_goal, with_fine
 from huit.referee.referee import GAME_ID_LENGTH, Ask, Referee
 from huit.referee.views import ShownEntry, show_entries, show_game

@@ -7,9 +7,10 @@ linked to it afterwards. Whoever asks next finishes what a crash left undone.
 from huit.access.credentials import OPERATOR
 from huit.access.permissions import FORFEIT
 from huit.problems import Problem, game_not_found, too_few_players
-from huit.record.formalities import Formality, can_forfeit, done_by
+from huit.record.formalities import can_forfeit
 from huit.record.game import Game
 from huit.record.matches import next_deal_terms, rematch_terms, standing_after
+from huit.record.moves import Formality, done_by
 from huit.record.terms import Terms
 from huit.referee import new_games
 from huit.referee.referee import Ask, Referee

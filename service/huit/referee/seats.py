@@ -9,8 +9,9 @@ import orjson
 from huit.access.credentials import Caller
 from huit.problems import Problem, game_over, invalid, refused
 from huit.record.bodies import Proof
-from huit.record.formalities import Formality, Move, can_be_opened, can_forfeit, changed_at, done_by
+from huit.record.formalities import can_be_opened, can_forfeit
 from huit.record.game import Game, ShownGame
+from huit.record.moves import Formality, Move, changed_at, done_by
 from huit.referee.current_deal import Asked, done_before, write_in_current_deal
 from huit.referee.games import Changed, changed, require_playing, require_waiting
 from huit.referee.moves import proof_for_current_deal

@@ -12,9 +12,8 @@ from huit.storage.tables import games
 _START_OF_AN_ID = re.compile("[0-9a-f]{6,}")
 _ACCENTS = regex.compile(r"[\p{Block=Combining_Diacritical_Marks}\p{Default_Ignorable_Code_Point}]")
 _BETWEEN_WORDS = regex.compile(r"[\s\p{Cc}\p{Dash_Punctuation}'\u2019]+")
-_PLAIN = str.maketrans(
-    {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"}
-)  # Unicode leaves these whole
+# Unicode leaves these letters whole.
+_PLAIN = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "\u0131": "i"})
 
 
 def searchable(texts: Iterable[str | None]) -> str:

@@ -21,7 +21,7 @@ from huit.api.schemas.fields import (
     whole,
 )
 from huit.api.schemas.games import Game, Position, SeatGame
-from huit.record.formalities import ACTORS
+from huit.record.moves import ACTORS
 from huit.rules.position import SEAT
 from huit.rules.readers import Whole
 from huit.rules.refusals import Refusal as Cause

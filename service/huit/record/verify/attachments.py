@@ -150,7 +150,7 @@ def _check_finding(record: Json, history: list[Game], body: Json, is_public: boo
         check_refusals_proof(record, history[refused["seq"]].seat_keys, refused)
     facts = finding_facts(history[: seq + 1], seat, subject)
     by_an_arbiter = isinstance(body.get("arbiter"), str) and "n" not in refused
-    taken_as_given = ("key", "dispute", "at", *["arbiter"] * by_an_arbiter)
+    taken_as_given = ("key", "dispute", "at", "arbiter") if by_an_arbiter else ("key", "dispute", "at")
     _check_facts(body, {**facts, "format": finding_format(subject, by_an_arbiter)}, taken_as_given)
 
 

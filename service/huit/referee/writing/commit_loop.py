@@ -9,8 +9,8 @@ from huit.limits.costs import Meter
 from huit.problems import Problem, RefusedAction
 from huit.record.bodies import Proof
 from huit.record.findings import MAX_STORED_REFUSALS, refusal_facts, refusal_format
-from huit.record.formalities import Move
 from huit.record.game import Game
+from huit.record.moves import Move
 from huit.referee.referee import Ask, Referee
 from huit.referee.writing.drafts import Draft, next_instant
 from huit.referee.writing.idempotency import Handled, Keyed, keep_question, once, recall

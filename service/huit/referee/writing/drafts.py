@@ -8,9 +8,9 @@ from huit.bots import BOTS
 from huit.limits.costs import Meter
 from huit.record.bodies import Proof
 from huit.record.clock import overdue_move
-from huit.record.formalities import Move, Received
 from huit.record.game import Game
 from huit.record.log import Step, advance
+from huit.record.moves import Move, Received
 from huit.record.waiting import newly_awaited
 from huit.referee.referee import Referee
 from huit.referee.writing.idempotency import Keyed

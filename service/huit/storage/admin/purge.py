@@ -30,7 +30,8 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
             settled.remove(game_id)
             continue
         with database.transaction() as connection:
-            deals = _deals_of_its_match(connection, game_id)
+            match_id = connection.execute(select(games.c.match_id).where(games.c.id == game_id)).scalar()
+            deals = _deals_of(connection, match_id)
             ids = deals or [game_id]
             settled.update(other for other in ids if other > game_id)
             for one in ids:
@@ -38,9 +39,9 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
             # Asked again under both locks: a move, a dispute or a deal may have come since.
             lock = select(games.c.app_id).where(old).with_for_update()  # one by one, as Citus demands
             still_old = [row for one in ids for row in connection.execute(lock.where(games.c.id == one))]
-            if len(still_old) < len(ids) or deals != _deals_of_its_match(connection, game_id):
+            if len(still_old) < len(ids) or deals != _deals_of(connection, match_id):
                 continue
-            if deals and not unfinished and not _match_is_over(connection, game_id):
+            if match_id and not unfinished and not _is_over(connection, match_id):
                 continue
             is_open = and_(disputes.c.game_id.in_(ids), disputes.c.status == "open")
             disputed = set(connection.execute(select(disputes.c.game_id).where(is_open)).scalars())
@@ -53,17 +54,15 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
         yield from (OldGame(one, goes=not disputed, is_disputed=one in disputed) for one in ids)
 
 
-def _deals_of_its_match(connection: Connection, game_id: str) -> list[str]:
+def _deals_of(connection: Connection, match_id: str | None) -> list[str]:
     """By id, so that two purges lock them in the same order. Empty for a game that is in no match."""
-    its_match = select(games.c.match_id).where(games.c.id == game_id)
-    if (match_id := connection.execute(its_match).scalar()) is None:
+    if match_id is None:
         return []
     query = select(games.c.id).where(games.c.match_id == match_id).order_by(games.c.id)
     return list(connection.execute(query).scalars())
 
 
-def _match_is_over(connection: Connection, deal_id: str) -> bool:
-    match_id = connection.execute(select(games.c.match_id).where(games.c.id == deal_id)).scalar_one()
+def _is_over(connection: Connection, match_id: str) -> bool:
     try:
         match = read_match(lambda query: connection.execute(query).all(), match_id)
     except Damaged:
