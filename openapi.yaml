@@ -280,6 +280,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -423,6 +425,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -699,6 +703,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -808,6 +814,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -935,6 +943,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -986,6 +996,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -1125,6 +1137,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -1276,6 +1290,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -1391,6 +1407,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -1456,6 +1474,8 @@ paths:
           $ref: '#/components/responses/NotFound'
         '408':
           $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
         '414':
@@ -1518,6 +1538,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -1599,6 +1621,8 @@ paths:
           $ref: '#/components/responses/NotFound'
         '408':
           $ref: '#/components/responses/RequestTimeout'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '413':
           $ref: '#/components/responses/ContentTooLarge'
         '414':
@@ -1656,6 +1680,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -1700,6 +1726,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -1858,6 +1886,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -2040,6 +2070,8 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/Conflict'
         '414':
           $ref: '#/components/responses/UriTooLong'
         '417':
@@ -3781,6 +3813,9 @@ components:
         metadata:
           $ref: '#/components/schemas/Metadata'
           description: In an app's game, for it and arbiters.
+        moved:
+          type: boolean
+          description: Only in a game that has moved to another server. It stands here as it was.
         previous:
           anyOf:
           - type: string
@@ -4802,6 +4837,7 @@ components:
       - game_started
       - game_not_over
       - game_aborted
+      - game_moved
       - too_few_players
       - cannot_deal
       - match_too_long
@@ -5495,6 +5531,9 @@ components:
         metadata:
           $ref: '#/components/schemas/Metadata'
           description: In an app's game, for it and arbiters.
+        moved:
+          type: boolean
+          description: Only in a game that has moved to another server. It stands here as it was.
         previous:
           anyOf:
           - type: string
@@ -6128,9 +6167,9 @@ components:
     Conflict:
       description: 'Conflict: `game_not_started`, `game_over`, `seat_vacant`, `stale`, `seat_resigned`, `not_your_turn`, `card_not_in_hand`,
         `card_not_playable`, `suit_required`, `suit_not_allowed`, `carte_not_allowed`, `already_drew`, `must_play`, `nothing_to_draw`,
-        `must_draw_first`, `contre_carte_unfounded`, `game_full`, `game_started`, `game_not_over`, `game_aborted`, `too_few_players`,
-        `cannot_deal`, `match_too_long`, `seat_not_taken`, `seat_left`, `seat_has_no_token`, `too_many_replacements`, `too_many_disputes`,
-        `dispute_closed`, `already_seated`.'
+        `must_draw_first`, `contre_carte_unfounded`, `game_full`, `game_started`, `game_not_over`, `game_aborted`, `game_moved`,
+        `too_few_players`, `cannot_deal`, `match_too_long`, `seat_not_taken`, `seat_left`, `seat_has_no_token`, `too_many_replacements`,
+        `too_many_disputes`, `dispute_closed`, `already_seated`.'
       content:
         application/problem+json:
           schema:

@@ -8,6 +8,7 @@ from typing import Any
 from huit.text import BadValue, message, quoted, raw_or_words
 
 MAX_NESTING = 16
+MAX_CONTAINERS = 1_500_000  # three times what the largest record has. Each takes far more memory than its two bytes
 
 
 class TooDeep(BadValue):
@@ -18,6 +19,9 @@ class TooDeep(BadValue):
 def parse(data: bytes) -> Any:
     """Read UTF-8, -16 or -32, with or without a byte-order mark. Raises BadValue for anything ambiguous."""
     text = decode(data)
+    containers = text.count("[") + text.count("{")
+    if containers > MAX_CONTAINERS:
+        raise BadValue(message("the JSON has far more objects and lists than any record"))
     try:
         value = _DECODER.decode(text)
     except RecursionError:
@@ -30,7 +34,7 @@ def parse(data: bytes) -> Any:
         raise
     except ValueError:
         raise BadValue(message("a number has too many digits")) from None
-    if text.count("[") + text.count("{") > MAX_NESTING:
+    if containers > MAX_NESTING:
         _check_nesting(value)
     if "\\u" in text:
         _check_surrogates(value)

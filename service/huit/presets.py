@@ -1,5 +1,6 @@
 """Presets: named rulesets, one file each. Every one is laid over `base`."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from huit.rules.cards import JOKER, RANK_OF
 from huit.rules.options import OPTIONS, Options
 from huit.rules.readers import as_object, read_field
 from huit.rules.ruleset import Ruleset
-from huit.text import ENGLISH, LANGUAGES, BadValue, Text, about, message, quoted, translated
+from huit.text import ENGLISH, LANGUAGES, BadValue, Text, about, message, printable, quoted, translated
 
 BASE = "base"
 NAME = re.compile(r"[a-z0-9_]{1,32}")
@@ -55,6 +56,15 @@ def load_presets(extra_folder: Path | None = None) -> dict[str, Preset]:
             preset = _read(path, base.rules.options)
             presets[preset.name] = preset
     return presets
+
+
+def operators_folder(environment: Mapping[str, str] = os.environ) -> Path | None:
+    """The one that HUIT_PRESETS_DIR names. Raises BadValue."""
+    typed = environment.get("HUIT_PRESETS_DIR", "").strip()
+    folder = Path(os.path.expanduser(typed)) if typed else None  # noqa: PTH111 (Path's own raises for an unknown user)
+    if folder and not folder.is_dir():
+        raise BadValue(message("HUIT_PRESETS_DIR is not a folder: {folder}", folder=printable(str(folder))))
+    return folder
 
 
 def preset_name(typed: str) -> str:

@@ -44,6 +44,10 @@ def game_not_found() -> Problem:
     return Problem("game_not_found", message("There is no game with this id."))
 
 
+def game_moved() -> Problem:
+    return Problem("game_moved", message("This game has moved to another server, and goes on there."))
+
+
 def refused(refusal: Refusal) -> Problem:
     """For a request that is no move, and so gets no receipt."""
     return Problem(refusal.code, refusal.template, refusal.rule)

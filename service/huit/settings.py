@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from huit.text import quoted
+from huit.presets import operators_folder
+from huit.text import BadValue, quoted
 
 KEEPALIVE_SECONDS = 75  # longer than the 60 for which most balancers keep an idle connection
 
@@ -35,9 +36,10 @@ class Settings:
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
         given = {name: value.strip() for name, value in environment.items() if value.strip()}
         data_dir = _path(given.get("HUIT_DATA_DIR", "huit-data")).resolve()
-        presets_dir = _path(given["HUIT_PRESETS_DIR"]) if "HUIT_PRESETS_DIR" in given else None
-        if presets_dir and not presets_dir.is_dir():
-            raise CannotStart(f"HUIT_PRESETS_DIR is not a folder: {presets_dir}")
+        try:
+            presets_dir = operators_folder(given)
+        except BadValue as error:
+            raise CannotStart(str(error)) from None
         return cls(
             data_dir=data_dir,
             database_url=given.get("HUIT_DATABASE_URL", f"sqlite:///{data_dir / 'huit.db'}"),

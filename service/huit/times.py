@@ -3,13 +3,17 @@
 import re
 import sys
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from huit.text import BadValue, message
 
 JUMP_MS = 500
-DOUBT_MS = 10_000
+SKEW_MS = 2000  # an instant that is further in the future than this was written by a wrong clock
+DOUBT_MS = 60_000
+SETTLED_MS = 3_600_000  # after a jump or a start, nothing is deleted by its age for this long
+_PRECISION_MS = 100
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TOO_LATE = "9999"  # a deadline must still be possible to write
@@ -22,17 +26,21 @@ class SteadyClock:
     An instant in a log cannot be taken back: one wrong second would time out every turn, and date what follows.
     """
 
-    def __init__(self) -> None:
-        self._offset = _system() - _elapsed()
-        self._doubted_since: int | None = None
+    def __init__(self, correction: int = 0) -> None:
+        self.correction = correction  # what the system's time lacks of the database's
+        self.started = _elapsed()
+        self.jumped: int | None = None  # when it last believed a jump; like `started`, in elapsed time
+        self.doubted_since: int | None = None
+        self._offset = _system() + correction - _elapsed()
 
     def now(self) -> int:
-        elapsed, system = _elapsed(), _system()
+        elapsed, system = _elapsed(), _system() + self.correction
         if abs(system - elapsed - self._offset) > JUMP_MS:
-            since = self._doubted_since = self._doubted_since or elapsed
+            since = self.doubted_since = self.doubted_since or elapsed
             if elapsed - since < DOUBT_MS:
                 return elapsed + self._offset
-        self._offset, self._doubted_since = system - elapsed, None
+            self.jumped = elapsed
+        self._offset, self.doubted_since = system - elapsed, None
         return system
 
 
@@ -51,6 +59,34 @@ _CLOCK = SteadyClock()
 
 def now() -> int:
     return _CLOCK.now()
+
+
+def follow(shared_clock: Callable[[], int | None], from_the_start: bool = False) -> None:
+    """Go by the database's clock, if it has one, so that all instances hold a seat to the same deadline."""
+    global _CLOCK
+    asked, shared = _elapsed(), shared_clock()
+    margin = (_elapsed() - asked) // 2
+    if shared is None or abs((correction := shared + margin - _system()) - _CLOCK.correction) <= margin + _PRECISION_MS:
+        return
+    if from_the_start:
+        _CLOCK = SteadyClock(correction)
+    else:
+        _CLOCK.correction = correction
+
+
+def last_jump() -> int:
+    """A number that changes with each jump that is believed."""
+    return _CLOCK.jumped or _CLOCK.started
+
+
+def has_just_jumped() -> bool:
+    now()
+    return _CLOCK.doubted_since is not None or (_CLOCK.jumped is not None and _elapsed() - _CLOCK.jumped < SETTLED_MS)
+
+
+def has_settled() -> bool:
+    """A process cannot know of a jump that came before its start."""
+    return _elapsed() - _CLOCK.started >= SETTLED_MS and not has_just_jumped()
 
 
 def to_text(instant: int) -> str:

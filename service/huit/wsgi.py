@@ -5,16 +5,16 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NoReturn
-from wsgiref.types import StartResponse, WSGIEnvironment
 
 import gevent.monkey
 import structlog
-from flask import Flask
 from gunicorn.config import Config
 
+from huit.api.app import create_app
 from huit.logs import configure_logs
+from huit.referee.referee import USUAL_CONNECTIONS, Referee
+from huit.server.sockets import Sockets
 from huit.settings import CannotStart, Settings
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ WORKER_BOOT_ERROR = 3  # the exit code on which gunicorn's master stops too
 
 
 class Process:
-    """A WSGI application. Connections and threads do not survive a fork, so each process starts its own."""
+    """Connections and threads do not survive a fork, so each process starts its own."""
 
     def __init__(self) -> None:
         self._applications: dict[int, Application] = {}  # by process id
@@ -38,8 +38,8 @@ class Process:
         else:
             self._started()
 
-    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        return self._started()(environ, start_response)
+    def referee(self) -> Referee:
+        return self._started().referee
 
     def _start_in_gunicorns_worker(self, worker: Any) -> None:
         try:
@@ -71,7 +71,6 @@ def _start(connections: int | None, waits_for_the_database: bool) -> "Applicatio
     if not structlog.is_configured():
         configure_logs()
     # Only now, which is after gevent's patch if there is one.
-    from huit.referee.referee import USUAL_CONNECTIONS
     from huit.referee.startup import explained, prepare
     from huit.server.application import Application, when_reachable
 
@@ -102,5 +101,11 @@ def _give_up(worker: Any) -> NoReturn:
     sys.exit(WORKER_BOOT_ERROR if worker.alive else 0)
 
 
-app = Flask("huit", static_folder=None)
-app.wsgi_app = Process()  # type: ignore[method-assign]
+def _settings() -> Settings:
+    try:
+        return Settings.from_environment()
+    except CannotStart:
+        return Settings.from_environment({})  # nothing is served with these: the start fails, and says why
+
+
+app = create_app(_settings(), Process().referee, Sockets())

@@ -196,9 +196,30 @@ def test_a_parameter_that_nearly_is_one_names_the_right_one_and_others_are_ignor
         assert reply.json["errors"] == [{"field": typed, "detail": f"is not a parameter here, but {meant} is"}]
     table.act(0, "resign").ok()
     own = "_=1&t=1&ts=1&v=1&cb=1&nocache&rand=1&seed=1&salt=1&sent=1&long=1&tick=1&timestamp=1&id=1&utm_source=x"
+    own += "&east=1&teas=1"
     for path in (table.path, f"{table.path}/log", f"{table.path}/stream", "/v1/rulesets", "/v1/keys"):
         assert client.get(f"{path}?{own}").status == 200
     assert client.get(f"/v1/games?{own}", api_key("app")).status == 200
+
+
+def test_a_filter_that_a_list_does_not_have_is_refused(client, api_key):
+    for path, typed in [
+        ("/v1/games", "metadata.evening"),
+        ("/v1/games", "metadata[evening]"),
+        ("/v1/games", "name"),
+        ("/v1/games", "preset"),
+        ("/v1/disputes", "game"),
+        ("/v1/events", "type"),
+    ]:
+        [error] = client.get(f"{path}?{typed}=x", api_key("app")).json["errors"]
+        assert (error["field"], "choose from after, limit" in error["detail"]) == (typed, True)
+
+
+def test_no_number_in_a_cursor_is_too_large_for_its_column(client, api_key):
+    for digits in range(1, 22):
+        big = "9" * digits
+        for path in (f"disputes?after={big}-a-{big}-{big}", f"games?after={big}-a", f"events?after={big}-{big}-a"):
+            assert client.get(f"/v1/{path}", api_key("app")).status in (200, 410, 422), path
 
 
 def test_every_number_in_a_url_has_bounds(table):

@@ -106,7 +106,7 @@ def test_a_fresh_deadline_does_not_wait_behind_a_backlog(tmp_path, monkeypatch):
         server.sql("UPDATE games SET deadline = CASE id WHEN :fresh THEN 2 ELSE 1 END", fresh=fresh.id)
         monkeypatch.setattr(clocks := Clocks(referee), "apart", lambda game_id, work: tried.append(game_id))
         clocks.run_once()
-    assert (fresh.id in tried, len(tried)) == (True, GAMES_A_RUN)
+    assert (fresh.id in tried, len([one for one in tried if one != "misdated games"])) == (True, GAMES_A_RUN)
 
 
 @pytest.mark.real_server

@@ -177,3 +177,12 @@ def test_logs_are_json_and_metrics_add_up_and_neither_holds_a_secret(tmp_path):
         assert not re.search(
             "|".join(["Findable", *(text[-24:] for text in secrets)]), server.log.read_text() + metrics
         )
+
+
+@pytest.mark.parametrize("address", ["192.0.2.1:{}", "[2001:db8::1]:{}", "[::ffff:192.0.2.1]:{}"])
+def test_a_port_that_a_balancer_adds_makes_no_new_address(tmp_path, rate_clock, address):
+    with InProcess(tmp_path, HUIT_RATE_LIMITS=0.02, HUIT_TRUSTED_PROXIES=1) as server:
+        client = server.client()
+        replies = [client.get("/v1/keys", headers={"X-Forwarded-For": address.format(port)}) for port in range(1, 22)]
+        assert [reply.status for reply in replies] == [200] * 20 + [429]
+        assert client.get("/v1/keys", headers={"X-Forwarded-For": "192.0.2.2:1"}).status == 200

@@ -11,13 +11,12 @@ import pytest
 from huit import times
 from huit.limits.costs import ENTRIES_A_REQUEST, WINDOW_SECONDS
 from huit.limits.slow_jobs import SLICE
-from huit.referee.feeds import KEPT_MS
+from huit.referee.feeds import KEPT_MS, FeedUpkeep
 from huit.storage.feeds import BATCH
 from tests.harness.citus import SHARDED, lock_waits
 from tests.harness.client import ENDLESS
 from tests.harness.feed import Feed, logs_in
 from tests.harness.in_process import InProcess
-from tests.harness.server import Server
 from tests.harness.waiting import until
 
 # Nothing in the stock can be played.
@@ -156,8 +155,9 @@ def test_a_long_poll_ends_with_an_event_its_time_or_its_key(server, client, pair
                 assert waiting.result().ok()["events"] == feed.rest() != []
 
 
-def test_a_cursor_is_told_of_events_that_were_purged_expired_or_lost_and_only_then(tmp_path, database_url):
-    with Server(tmp_path, database_url) as server:
+def test_a_cursor_is_told_of_events_that_were_purged_expired_or_lost_and_only_then(tmp_path, database_url, monkeypatch):
+    with InProcess(tmp_path, database_url) as server:
+        upkeep = FeedUpkeep(server.application.referee)
         client, app, stranger = server.client(), server.api_key("app"), server.api_key("app")
 
         def status(cursor, key=app):
@@ -190,8 +190,11 @@ def test_a_cursor_is_told_of_events_that_were_purged_expired_or_lost_and_only_th
         kept.play(1)
         at_the_end = cursor_at_the_end()
         server.sql("UPDATE events SET at = :at", at=times.now() - KEPT_MS + 60_000)
+        monkeypatch.setattr(times, "has_settled", lambda: True)
+        upkeep.run_once()
         assert status(caught_up) == fine
         server.sql("UPDATE events SET at = 1")
+        upkeep.run_once()
         assert (status(caught_up), status(at_the_end)) == (expired, fine)
         assert server.sql("SELECT * FROM events") == []
 
@@ -199,7 +202,7 @@ def test_a_cursor_is_told_of_events_that_were_purged_expired_or_lost_and_only_th
         kept.play(1)
         lost = cursor_at_the_end()
         server.sql("DELETE FROM events")
-        server.sql("UPDATE feeds SET last = last - 1 WHERE last > 0")
+        server.sql("UPDATE feeds SET last_number = last_number - 1 WHERE last_number > 0")
         assert status(lost) == expired
         kept.play(2)
         assert status(lost) == status(cursor_at_the_end(), stranger) == expired

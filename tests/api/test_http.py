@@ -48,7 +48,7 @@ def test_a_stream_over_http_1_0_is_not_chunked_and_ends_by_closing(sqlite_server
 def test_a_client_that_expects_100_continue_gets_it(line):
     body = b'{"seats": [{"name": "North"}, {"name": "South"}]}'
     line.sendall(
-        b"POST /v1/games HTTP/1.1\r\nHost: x\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n" % len(body)
+        b"POST /v1/games HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n" % len(body)
     )
     assert line.recv(25) == b"HTTP/1.1 100 Continue\r\n\r\n"
     line.sendall(body)

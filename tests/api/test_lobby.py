@@ -125,3 +125,27 @@ def test_a_wrong_new_field_is_named(client):
     ]:
         reply = client.post("/v1/games", {"seats": [NORTH, NORTH], **fields})
         assert (reply.status, [error["field"] for error in reply.json["errors"]]) == (422, [name])
+
+
+def test_a_host_opens_a_seat_only_so_often_and_uses_up_nobody_elses_right(sqlite_server):
+    table = sqlite_server.client().create([{"name": "North"}, {"open": True}, {"open": True}])
+    host, too_often = table.created["host_token"], (409, "too_many_replacements")
+    for _ in range(100):
+        table.join().ok()
+        table.leave(1, host).ok()
+    table.join().ok()
+    assert table.leave(1, host).problem == too_often
+    table.tokens[1] = table.post("/seats/1/token", None, 1).ok()["token"]
+    table.leave(1).ok()
+
+
+def test_whoever_follows_a_player_who_came_and_went_too_often_may_leave(sqlite_server):
+    table = sqlite_server.client().create([{"name": "North"}, {"open": True}, {"open": True}])
+    for _ in range(100):
+        table.join().ok()
+        table.leave(1).ok()
+    table.join().ok()
+    assert table.leave(1).problem == (409, "too_many_replacements")
+    table.leave(1, table.created["host_token"]).ok()
+    table.join().ok()
+    table.leave(1).ok()

@@ -148,5 +148,5 @@ _PLAYERS_AND_EVENTS = [
     """INSERT INTO events
        SELECT app_id, row_number() OVER (ORDER BY id, entries.seq), '0', updated_at, id, entries.seq, 'entry', '', NULL
        FROM games JOIN entries ON game_id = id""",
-    "UPDATE feeds SET last = (SELECT max(number) FROM events)",
+    "UPDATE feeds SET last_number = (SELECT max(number) FROM events)",
 ]

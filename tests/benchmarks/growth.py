@@ -6,6 +6,7 @@ from contextlib import closing
 from sqlalchemy import text
 
 from huit.referee.referee import Referee
+from huit.referee.startup import enter
 from huit.settings import Settings
 from huit.storage.database import Database
 from huit.storage.tables import entries, games, requests, tallies
@@ -69,7 +70,7 @@ def _fill(server, count):
     with closing(Database(server.database_url, patient=True)) as database:
         for start in range(0, len(ids), 5000):
             copy_game(database, model.id, ids[start : start + 5000])
-        referee = Referee(Settings.from_environment(server.environment), database)
+        referee = Referee(Settings.from_environment(server.environment), enter(database))
         copies = []
         for game_id in random.sample(ids, SAMPLES):
             saved = referee.store.games.load(game_id)

@@ -12,6 +12,8 @@ import pytest
 
 import huit
 from huit.library.arena import BotFault, Contest, load_bot, margin, play, standings
+from tests.harness.environment import clean_environment
+from tests.harness.server import huit as as_typed
 from tests.harness.waiting import until
 
 HUIT = [sys.executable, "-P", "-m", "huit"]  # as when it is installed, Python does not look in the current folder
@@ -168,3 +170,12 @@ def test_no_worker_outlives_the_command(tmp_path, ending):
         return subprocess.run(["ps", "-o", "stat=", "-p", pids], capture_output=True, text=True).stdout.split()
 
     until(lambda: all(state.startswith("Z") for state in running()))
+
+
+def test_the_arena_and_the_library_know_the_operators_presets(tmp_path):
+    (tmp_path / "short.json").write_text('{"options": {"hand_size": 2}}')
+    environment = clean_environment(HUIT_PRESETS_DIR=tmp_path)
+    done = as_typed("arena", "random", "random", "--games", "2", "--preset", "short", environment=environment)
+    assert done.returncode == 0, done.stderr
+    program = "import huit; print(len(huit.Game(2, 'short').view(0)['you']['hand']))"
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment) == b"2\n"

@@ -30,7 +30,7 @@ def club(tmp_path_factory):
 def copy_in_this_process(source_url, target_url, show=lambda done, of: None):
     with closing(Database(source_url, patient=True)) as source, closing(Database(target_url, patient=True)) as target:
         upgrade(target)
-        return copy.copy_store(source, target, show)
+        return copy.copy_store(source, target, show, copy.unchanged(source))
 
 
 def test_a_store_goes_to_postgres_and_back_and_every_token_key_retry_and_cursor_works(club, cluster, tmp_path):
@@ -50,6 +50,7 @@ def test_a_store_goes_to_postgres_and_back_and_every_token_key_retry_and_cursor_
             if name == "back":
                 NORTH.act(table, 0, "pass").ok()
                 club.waiting.through(client).join().ok()
+            assert source.stop() == 0
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, "a changed row"])
@@ -69,10 +70,10 @@ def test_a_copy_that_fails_keeps_nothing_and_can_be_run_again(club, database_url
         patch.setattr(copy, "_written", written if failure is KeyboardInterrupt else write_wrongly)
         copy_in_this_process(club.server.database_url, database_url, interrupt)
     copied = copy_in_this_process(club.server.database_url, database_url)
-    assert (copied.games, copied.was_there, copied.source_moved) == (6, False, False)
+    assert (copied.games, copied.was_there) == (6, False)
 
 
-def test_a_source_that_is_written_to_meanwhile_is_copied_as_it_was_and_that_is_said(club, database_url, tmp_path):
+def test_a_source_that_is_written_to_meanwhile_is_not_copied(club, database_url, tmp_path):
     copy_in_this_process(club.server.database_url, database_url)
     (tmp_path / "elsewhere").mkdir()
     source, target = (
@@ -82,8 +83,9 @@ def test_a_source_that_is_written_to_meanwhile_is_copied_as_it_was_and_that_is_s
     def delete_a_log(done, of):
         source.sql("DELETE FROM entries WHERE game_id = :id", id=club.lone.id)
 
-    assert copy_in_this_process(database_url, target.database_url, delete_a_log).source_moved
-    assert target.run("db", "check").returncode == 0
+    with pytest.raises(CannotStart, match="was written to meanwhile"):
+        copy_in_this_process(database_url, target.database_url, delete_a_log)
+    assert target.sql("SELECT * FROM games") == []
 
 
 def test_what_cannot_be_copied_gets_its_cause(club, tmp_path):

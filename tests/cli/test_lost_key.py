@@ -17,6 +17,7 @@ def test_games_go_on_under_a_new_key_once_their_tokens_are_replaced(tmp_path, da
         old_secret, old_keys = (tmp_path / "data" / "secret.key").read_text(), client.get("/v1/keys").ok()["keys"]
         for mistyped in ("", old_secret[1:]):
             assert "is not lost" in server.run("keys", "reset", "--yes", HUIT_SECRET_KEY=mistyped).stderr
+        assert server.stop() == 0
     shutil.rmtree(tmp_path / "data")
     server.environment |= {"HUIT_SECRET_KEY": new_key} if new_key else {}
     assert "huit keys reset" in server.run("keys", "rotate").stderr

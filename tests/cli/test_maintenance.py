@@ -104,7 +104,7 @@ def test_a_backup_taken_while_serving_restores(own, database, request, tmp_path)
         kept = copy.log()
         assert (len(kept) > 10, kept) == (True, table.log()[: len(kept)])
         copy.stall(2).act(0, "resign").ok()
-        assert restored.run("db", "check").stdout == "1 games: 1 sound, 0 rebuilt, 0 faulty.\n"
+        assert restored.run("db", "check").stdout == "1 game: 1 sound, 0 rebuilt, 0 faulty.\n"
 
 
 def test_after_a_rotation_old_records_verify_and_old_tokens_work(own, tmp_path):

@@ -64,7 +64,7 @@ def test_matches_with_forfeits_and_remedies_travel_whole_and_play_on(tmp_path):
         closed.go_on(), closed.rule(arbiter, {"void": True}).ok()
         sheets = [table.sheet() for table in (going_on, walkover, closed)]
         assert [sheet["status"] for sheet in sheets] == ["playing", "finished", "finished"]
-        assert old.run("export", "--unfinished", "--output", tmp_path / "all.jsonl").returncode == 0
+        assert old.run("export", "--move", "--output", tmp_path / "all.jsonl").returncode == 0
     assert huit.verify(tmp_path / "all.jsonl").details["faults"] == []
     with Server(tmp_path / "new") as new:
         assert new.run("import", tmp_path / "all.jsonl").returncode == 0

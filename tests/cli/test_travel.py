@@ -15,6 +15,8 @@ from tests.harness.server import Server
 from tests.harness.signing import NORTH, STRANGER
 from tests.record.making import edited, paths
 
+GONE = "--source-is-gone"  # the club's server goes on, so its games under way were only copied
+
 
 @pytest.fixture(scope="module")
 def club(tmp_path_factory):
@@ -74,6 +76,7 @@ def test_an_export_that_cannot_be_made_gets_its_cause_and_spoils_nothing(club, t
     for options, cause in [
         (["-o", notes], "exists and is no export"),
         (["-o", tmp_path / "no" / "folder"], "cannot be written: No such file"),
+        (["-o", tmp_path / "games.jsonl.gz"], "to compress it, use `--output - | gzip"),
         (["-o", tmp_path], "cannot be written: Is a directory"),
         (["-o", "-", club.waiting.id], "has not ended: add --unfinished"),
         (["-o", "-", "--app", club.app, club.lone.id], "does not fit --app"),
@@ -94,7 +97,7 @@ def test_an_export_that_cannot_be_made_gets_its_cause_and_spoils_nothing(club, t
 
 def test_an_export_does_not_replace_the_only_copy_of_a_game(club, tmp_path):
     there, archive = Server(tmp_path), tmp_path / "archive"
-    assert there.run("import", club.file).returncode == there.run("export", "-o", archive).returncode == 0
+    assert there.run("import", GONE, club.file).returncode == there.run("export", "-o", archive).returncode == 0
     before = archive.read_bytes()
     assert there.run("purge", "--older-than", "0s").returncode == 0
     done = there.run("export", "-o", archive)
@@ -123,7 +126,7 @@ def test_verify_replays_every_game_and_names_those_at_fault(club, tmp_path):
 def test_games_go_on_under_another_servers_key(club, database_url, tmp_path):
     with Server(tmp_path, database_url) as there, closing(there.client()) as client:
         arbiter, own_keys = there.api_key("arbiter"), client.get("/v1/keys").ok()
-        done = there.run("import", club.file)
+        done = there.run("import", GONE, club.file)
         assert done.stdout == "Imported 3 ended games and 3 unfinished; 0 were here already, and 0 refused.\n"
         assert club.seen_through(there, arbiter) == club.seen_through(club.server, club.arbiter)
         assert client.get("/v1/keys").ok() == own_keys
@@ -163,10 +166,8 @@ def test_games_go_on_under_another_servers_key(club, database_url, tmp_path):
         with_new_tokens(club.waiting).join().ok()
         assert there.run("db", "check").stdout == "6 games: 6 sound, 0 rebuilt, 0 faulty.\n"
 
-        before, done = stored(there), there.run("import", club.file)
-        assert (done.returncode, stored(there)) == (1, before)
-        assert f"Refused {table.id}: it differs from the game that is here: it ends at entry 1" in done.stdout
-        assert "3 were here already, and 3 refused" in done.stdout
+        before, done = stored(there), there.run("import", GONE, club.file)
+        assert (done.returncode, "6 were here already" in done.stdout, stored(there)) == (0, True, before)
         third = Server(tmp_path / "third")
         assert there.run("export", "-o", tmp_path / "on.jsonl").returncode == 0
         assert third.run("import", tmp_path / "on.jsonl").returncode == third.run("db", "check").returncode == 0
@@ -184,7 +185,10 @@ def test_a_game_that_is_forged_or_differs_is_refused_by_name_and_the_rest_are_st
             edited(ruled, ("entries", 1, "body", "seat"), lambda _: 0),
             "it differs from the game that is here, from entry 1",
         ),
-        (ruled | {"disputes": []}, "it differs from the game that is here, in its refusals or its disputes"),
+        (
+            edited(ruled, ("disputes", 0, "ruling", "hash"), lambda _: "0" * 64),
+            "it differs from the game that is here, in its refusals or its disputes",
+        ),
         (of(club, club.second_deal), "the deal before it is missing"),
         (
             edited(of(club, club.waiting), ("kept", "secret"), lambda _: None),
@@ -194,9 +198,9 @@ def test_a_game_that_is_forged_or_differs_is_refused_by_name_and_the_rest_are_st
         (lone | {"names": ["a\0b", None]}, "names: must match"),
         (lone | {"kept": None}, "kept: must be an object"),
     ]:
-        done = there.run("import", saved(tmp_path, [club.first, game, ruled, {"games": 2}]))
+        done = there.run("import", GONE, saved(tmp_path, [club.first, game, ruled, {"games": 2}]))
         assert (done.returncode, f"Refused {game['game']}: {cause}" in done.stdout) == (1, True), done.stdout
-    assert "5 refused" in there.run("import", club.file, "--key", STRANGER.public_key).stdout
+    assert "5 refused" in there.run("import", GONE, club.file, "--key", STRANGER.public_key).stdout
     assert stored(there) == before
 
 
@@ -210,18 +214,19 @@ def test_a_damaged_or_foreign_file_gets_its_cause(club, tmp_path):
         (b'{"huit_export": 2}\n', f"it is an export of format 2: upgrade Huit to a version later than {version()}"),
         (json.dumps(club.first, indent=2).encode(), "it was indented"),
         (first + lines[0] + lines[1][:500], "it was cut short, after 2 games"),
-        (first + b"".join(lines[1:]), "its last line counts 6 games, but it has 5"),
+        (first + b"".join(lines[1:]), "its last line gives 6 as its number of games, but it has 5"),
+        (first + b"[" + b"{}," * 10**7 + b'{}]\n{"games":1}', "far more objects and lists than any record"),
         (first + lines[0].replace(b"body", b"b\xffdy") + b'{"games":1}', "Refused line 2: byte"),
     ]:
         (tmp_path / "file").write_bytes(content)
-        done = there.run("import", tmp_path / "file")
+        done = there.run("import", GONE, tmp_path / "file")
         assert (done.returncode, cause in done.stdout + done.stderr) == (1, True), done.stdout + done.stderr
         assert huit.verify(tmp_path / "file").verdict != "valid" or "not written by" in cause
     saved_again = "\r\n\r\n".join(
         json.dumps(line, sort_keys=True, ensure_ascii=False) for line in [club.first, *club.games, club.last] * 2
     )
     (tmp_path / "file").write_bytes(saved_again.encode("utf-16"))
-    assert there.run("import", tmp_path / "file").returncode == there.run("db", "check").returncode == 0
+    assert there.run("import", GONE, tmp_path / "file").returncode == there.run("db", "check").returncode == 0
     assert there.sql("SELECT names FROM games WHERE id = :id", id=club.lone.id) == [('["Zoë «№1»",null]',)]
 
 
@@ -233,14 +238,14 @@ def test_no_value_beside_a_record_makes_an_import_fail_or_store_an_unsound_game(
         for path in unsigned
         for value in (None, -1, "\0", [[]], {"a": 2**70})
     ]
-    done = there.run("import", saved(tmp_path, [club.first, *lines, {"games": len(lines)}]))
+    done = there.run("import", GONE, saved(tmp_path, [club.first, *lines, {"games": len(lines)}]))
     assert (done.returncode, "Imported 0 ended games and 1 unfinished" in done.stdout) == (1, True), done.stderr
     assert there.run("db", "check").returncode == 0
 
 
 def test_a_damaged_game_is_named_and_left_out(club, tmp_path):
     there = Server(tmp_path)
-    assert there.run("import", club.file).returncode == 0
+    assert there.run("import", GONE, club.file).returncode == 0
     there.sql("UPDATE games SET snapshot = '' WHERE id = :id", id=club.lone.id)
     there.sql("UPDATE entries SET sealed = '{' WHERE game_id = :id AND seq = 1", id=club.ruled.id)
     done = there.run("export", "-o", "-")

@@ -187,3 +187,29 @@ print(json.dumps(record))
 def test_flasks_test_client_plays_follows_and_meets_the_clock(tmp_path):
     printed = run(sys.executable, "-c", WITH_THE_TEST_CLIENT, env=Server(tmp_path).environment, cwd=tmp_path)
     assert verify_game(json.loads(printed)).verdict == "valid"
+
+
+WITH_ADDITIONS = """
+from flask import abort, request
+from huit.wsgi import app
+
+@app.before_request
+def members_only():
+    if request.endpoint == "createGame" and "X-Member" not in request.headers:
+        abort(403)
+
+@app.get("/hello")
+def hello():
+    return "Hello"
+"""
+
+
+@pytest.mark.parametrize("options", ["", "--worker-class gevent --preload"])
+def test_a_hook_and_a_route_that_an_operator_adds_to_the_application_run(tmp_path, options):
+    (tmp_path / "club.py").write_text(WITH_ADDITIONS)
+    server = Gunicorn(tmp_path, None, options)
+    server.serving = lambda serving=server.serving: [*serving()[:-1], "club:app"]
+    with server, closing(server.client()) as client:
+        body = {"seats": [{"name": "North"}, {"name": "South"}]}
+        assert [client.post("/v1/games", body, headers=sent).status for sent in ({}, {"X-Member": "1"})] == [403, 201]
+        assert client.get("/hello").raw == b"Hello"

@@ -91,6 +91,21 @@ def nginx(ports, more_changes=None):
 
 
 @contextmanager
+def bare_nginx(port, directives):
+    """With only a `proxy_pass` and these. Yields its port."""
+    program = needs.program("nginx", how="`apt-get install nginx`, `brew install nginx`")
+    with _scratch() as folder:
+        proxy = Proxy(folder)
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+        site = f"listen 127.0.0.1:{proxy.port}; location / {{ proxy_pass http://127.0.0.1:{port}; {directives} }}"
+        text = f"pid {folder}/pid; events {{}} http {{ access_log off; {paths} server {{ {site} }} }}"
+        (folder / "nginx.conf").write_text(text)
+        with proxy.running(program, "-c", folder / "nginx.conf", "-e", "stderr", "-g", "daemon off;"):
+            yield proxy.port
+
+
+@contextmanager
 def pgbouncer(cluster):
     """Yields the URL of the database `huit` through it."""
     program = needs.program("pgbouncer", how="`apt-get install pgbouncer`, `brew install pgbouncer`")

@@ -97,7 +97,7 @@ def test_a_sound_clock_fires_behind_more_damaged_games_than_are_tried_at_once(ow
     own.sql(
         f"""
         INSERT INTO games
-            (id, revision, seq, status, deadline, created_at, updated_at, terms, secret, bots, names, snapshot)
+            (id, row_revision, seq, status, deadline, created_at, updated_at, terms, secret, bots, names, snapshot)
         SELECT 'a' || n, 0, 0, status, n, 0, 0, terms, secret, bots, names, CASE n % 2 WHEN 0 THEN '' ELSE snapshot END
         FROM (SELECT column1 AS n FROM (VALUES {numbers}) AS numbers) AS copies, games WHERE id = :game
         """,

@@ -5,6 +5,7 @@ import socket
 import subprocess
 from contextlib import closing, suppress
 
+import psycopg
 import pytest
 
 from tests import needs
@@ -13,6 +14,7 @@ from tests.faults.player import assert_unavailable
 from tests.faults.site import Site
 from tests.harness.client import NETWORK_ERRORS, Client
 from tests.harness.postgres import Cluster
+from tests.harness.server import Server
 from tests.harness.waiting import until
 
 NEW_GAME = {"seats": [{"name": "Ana"}, {"name": "Bo"}]}
@@ -159,3 +161,25 @@ def open_streams(site):
 
 def seqs(entries):
     return [entry["body"]["seq"] for entry in entries]
+
+
+@pytest.mark.parametrize("how", ["", "proxy_http_version 1.1; proxy_set_header Host cards.example.org;"])
+def test_behind_a_bare_nginx_nobody_is_local_and_the_log_says_once_what_to_set(tmp_path, how):
+    with Server(tmp_path) as server, proxies.bare_nginx(server.port, how) as port, closing(Client(port)) as client:
+        assert (client.post("/v1/games", NEW_GAME).status, client.get("/metrics").status) == (401, 401)
+        assert server.client().post("/v1/games", NEW_GAME).status == 201
+        assert server.log.read_text().count("set HUIT_TRUSTED_PROXIES=1") == 1
+
+
+def test_behind_pgbouncer_a_read_that_waits_for_a_lock_leaves_no_backend_behind(site, postgres):
+    waiting = "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock'"
+    game = site.player(site.servers[0]).create()
+    with psycopg.connect(postgres.url("huit")) as holder:
+        holder.execute("LOCK TABLE games")
+        until(lambda: postgres.sql(waiting))
+        assert_unavailable(site.client(site.servers[0]).get(f"/v1/games/{game}"))
+        for server in site.servers:
+            server.kill()
+        until(lambda: not postgres.sql(waiting), 30, "the backends to give up")
+    for server in site.servers:
+        server.start()

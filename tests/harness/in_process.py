@@ -8,9 +8,11 @@ import structlog
 from werkzeug.datastructures import Headers
 from werkzeug.test import create_environ
 
+from huit.api.app import create_app
 from huit.logs import configure_logs
 from huit.referee.startup import prepare
 from huit.server.application import Application
+from huit.server.sockets import Sockets
 from huit.settings import Settings
 from tests.harness.client import Client, Stream
 from tests.harness.server import Server
@@ -32,7 +34,8 @@ class InProcess(Server):
         if not structlog.is_configured():
             configure_logs()
         prepare(settings := Settings.from_environment(self.environment))
-        self.application = Application(settings)
+        application = self.application = Application(settings)
+        self._app = create_app(settings, lambda: application.referee, Sockets())
         return self
 
     def kill(self):
@@ -44,7 +47,7 @@ class InProcess(Server):
         return self.application.referee.credentials.create_api_key(role, None)[1]
 
     def client(self, checked=True, source="127.0.0.1"):
-        return _Client(self.application, checked, source)
+        return _Client(self._app, checked, source)
 
 
 class _Client(Client):

@@ -19,9 +19,14 @@ class Delivery(NamedTuple):
     answer: object
 
 
+class Status(NamedTuple):
+    code: int
+    headers: dict
+
+
 class Receiver:
-    """It gives each of `answers` in turn, and then 200. One is a status, "hang", or what to send first
-    and what to send again without end, with `pause` between."""
+    """It gives each of `answers` in turn, and then 200. One is a status, a status with headers, "hang", or what
+    to send first and what to send again without end, with `pause` between."""
 
     def __init__(self, *answers, pause=0, context=None):
         self.answers, self.deliveries, self.secret = list(answers), [], None
@@ -42,8 +47,11 @@ class Receiver:
             def give(self, answer):
                 if answer == "hang":
                     receiver.closing.wait(MISCHIEF_SECONDS)
-                elif isinstance(answer, int):
-                    self.send_response(answer)
+                elif isinstance(answer, int | Status):
+                    status, headers = answer if isinstance(answer, Status) else (answer, {})
+                    self.send_response(status)
+                    for name, value in headers.items():
+                        self.send_header(name, value)
                     self.send_header("Location", f"{receiver.url}/elsewhere")
                     self.end_headers()
                 else:

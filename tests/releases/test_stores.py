@@ -99,7 +99,8 @@ def test_an_export_verifies_and_gives_every_game_back(export, tmp_path):
         [],
     )
     server = Server(tmp_path)
-    assert server.run("import", export).returncode == 0
+    assert "was only copied" in server.run("import", export).stdout
+    assert server.run("import", export, "--source-is-gone").returncode == 0
     assert server.run("export", "--unfinished", "--output", "again.jsonl").returncode == 0
     then, now = (
         list(map(json.loads, path.read_bytes().splitlines()))[1:-1] for path in (export, tmp_path / "again.jsonl")

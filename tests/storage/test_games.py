@@ -13,6 +13,7 @@ from huit.limits.costs import UNMETERED
 from huit.record.moves import Move
 from huit.referee.new_games import create
 from huit.referee.referee import Ask, Referee
+from huit.referee.startup import enter
 from huit.referee.writing.drafts import Draft, next_instant
 from huit.referee.writing.idempotency import Keyed
 from huit.rules.actions import DRAW, RESIGN
@@ -31,7 +32,7 @@ from tests.harness.waiting import until
 def referee(database_url, tmp_path):
     with closing(Database(database_url)) as database:
         upgrade(database)
-        yield Referee(Settings.from_environment({"HUIT_DATA_DIR": str(tmp_path)}), database)
+        yield Referee(Settings.from_environment({"HUIT_DATA_DIR": str(tmp_path)}), enter(database))
 
 
 def new_game(referee):

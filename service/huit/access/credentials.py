@@ -1,6 +1,6 @@
 """Tokens, invites, stream tickets and API keys: issuing them, and telling who presents one.
 
-A token is a few claims and their MAC, so nothing about it is stored. An API key is random, and stored as a hash.
+A token is a few claims and their MAC, so it is not stored. An API key is random, and stored as a hash.
 """
 
 import hmac
@@ -29,7 +29,7 @@ LIVE_KEYS_SECONDS = 10
 _API_KEY = re.compile(r"huit_([0-9a-f]{12})_[0-9a-f]{48}")
 _TOKEN = re.compile(
     r"(?P<claims>(?P<role>seat|host|invite|ticket|return)\.(?P<game>[0-9a-f]+)\.(?P<born>[0-9a-f]+)"
-    r"(?P<numbers>(?:\.[0-9]+)*))\.(?P<mac>[0-9a-f]{32})"
+    r"(?:-(?P<salt>[0-9a-f]+))?(?P<numbers>(?:\.[0-9]+)*))\.(?P<mac>[0-9a-f]{32})"
 )
 
 
@@ -44,6 +44,7 @@ class Caller(NamedTuple):
     holder_id: str | None = None  # the same for a key and those that replace it
     held_since: int = 0  # the entry at which this person was given the seat, if somebody had it before
     only_app: str | None = None  # for an arbiter of one app's games
+    salt: str | None = None  # tells apart two holders who had the same generation, on either side of a restore
 
     @property
     def scope(self) -> str:
@@ -84,7 +85,15 @@ OPERATOR = Caller("arbiter")  # at the command line, with the database and the s
 def seat_holder(saved: SavedGame, seat: int) -> Caller:
     """What the seat's token says, at this point of the game."""
     game = saved.game
-    return Caller("seat", game.id, saved.created_at, seat, game.generations[seat], held_since=game.held_since(seat))
+    holder = Caller("seat", game.id, saved.created_at, seat, game.generations[seat], held_since=game.held_since(seat))
+    return holder._replace(salt=saved.token_salt(seat))
+
+
+def was_lost_in_a_restore(token: Caller, saved: SavedGame) -> bool:
+    """Whether it would pass for the present token of one of this game's seats, but is another's."""
+    if token.seat is None or (token.game_id, token.born) != (saved.game.id, saved.created_at):
+        return False
+    return token.generation == saved.game.generations[token.seat] and token.salt != saved.token_salt(token.seat)
 
 
 def api_key_id(bearer: str) -> str | None:
@@ -120,7 +129,8 @@ class Credentials:
         """The token, invite or ticket that `claims` reads as this holder."""
         third = (holder.held_since or None) if holder.role == "seat" else holder.expires
         numbers = [str(number) for number in (holder.seat, holder.generation, third) if number is not None]
-        claims = ".".join([holder.role, f"{holder.game_id}.{holder.born:x}", *numbers])
+        salt = f"-{holder.salt}" if holder.salt else ""
+        claims = ".".join([holder.role, f"{holder.game_id}.{holder.born:x}{salt}", *numbers])
         return f"{claims}.{self._keyring.mac('token', claims)}"
 
     def claims(self, token: str) -> Caller | None:
@@ -129,7 +139,8 @@ class Credentials:
         if not match or not hmac.compare_digest(match["mac"], self._keyring.mac("token", match["claims"])):
             return None
         seat, generation, third = [*map(int, match["numbers"].split(".")[1:]), None, None, None][:3]
-        caller = Caller(cast(TokenRole, match["role"]), match["game"], int(match["born"], 16), seat, generation)
+        role = cast(TokenRole, match["role"])
+        caller = Caller(role, match["game"], int(match["born"], 16), seat, generation, salt=match["salt"])
         return caller._replace(held_since=third or 0) if caller.role == "seat" else caller._replace(expires=third)
 
     def identify(self, bearer: str | None) -> Caller:

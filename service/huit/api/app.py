@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+import structlog
 from flask import Flask, Response, request
 from flask_cors import CORS
 from werkzeug.middleware.proxy_fix import ProxyFix
@@ -15,12 +16,21 @@ from huit.api.pages import FILES_OF_PAGES, pages
 from huit.api.requests import Transport
 from huit.api.responses import error_response
 from huit.referee.referee import Referee
+from huit.settings import Settings
 
 _EXPOSED = ["Idempotent-Replayed", "Location", "Retry-After", "Rewound-To", "X-Request-Id"]
 
 
-def create_app(referee: Referee, transport: Transport) -> Flask:
-    settings, limits = referee.settings, referee.limits
+_PROXY_ADVICE = (
+    "a request seems to have come through a proxy, so it does not count as local, and all such callers share one "
+    "address's limits. Have the proxy send X-Forwarded-For, and set HUIT_TRUSTED_PROXIES=1"
+)
+
+log = structlog.get_logger()
+
+
+def create_app(settings: Settings, referee: Callable[[], Referee], transport: Transport) -> Flask:
+    """`referee` gives that of the process in which a request is served, which may be forked after this."""
     app = Flask("huit", static_folder=None)
     app.url_map.strict_slashes = False
     app.url_map.merge_slashes = False
@@ -32,7 +42,7 @@ def create_app(referee: Referee, transport: Transport) -> Flask:
 
     @app.before_request
     def charge_pages_and_unknown_paths() -> None:
-        endpoint = request.endpoint
+        endpoint, limits = request.endpoint, referee().limits
         if endpoint in FILES_OF_PAGES:
             limits.meter_of_files(requests.address_of(request.environ)).charge(1)
         elif endpoint not in operations:
@@ -49,21 +59,27 @@ def create_app(referee: Referee, transport: Transport) -> Flask:
     inner: Any = app.wsgi_app
     if hops := settings.trusted_proxies:
         inner = ProxyFix(inner, x_for=hops, x_proto=1)
+    has_to_advise = not hops
 
     def wsgi_app(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        nonlocal has_to_advise
         telemetry.begin(environ)
+        if has_to_advise and requests.seems_to_come_through_a_proxy(environ):
+            has_to_advise = False
+            log.warning("check_the_settings", cause=_PROXY_ADVICE)
         if settings.url_prefix:
             requests.mount(environ, settings.url_prefix)
         answer: Iterable[bytes] = inner(environ, start_response)
+        transport.close_if_broken_off(environ, start_response)
         return answer
 
     app.wsgi_app = wsgi_app  # type: ignore[method-assign]
     return app
 
 
-def _handler(operation: Operation, referee: Referee, transport: Transport) -> Callable[..., Response]:
+def _handler(operation: Operation, referee: Callable[[], Referee], transport: Transport) -> Callable[..., Response]:
     this_request = request._get_current_object  # type: ignore[attr-defined]  # each use of the proxy costs a look-up
-    return lambda **in_path: operation.serve(referee, transport, this_request(), in_path)
+    return lambda **in_path: operation.serve(referee(), transport, this_request(), in_path)
 
 
 def _finish(response: Response) -> Response:

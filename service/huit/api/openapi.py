@@ -203,6 +203,7 @@ def _error_statuses(operation: Operation) -> list[int]:
     for applies, more in (
         (operation.needs is not PUBLIC, (401, 403)),
         ("{" in operation.path, (404, 422)),
+        ("{game_id}" in operation.path, (409,)),  # whatever else, the game may have moved
         (operation.query, (422,)),
         (operation.method == "POST", (408, 413, 422)),
         (operation.cost, (429,)),

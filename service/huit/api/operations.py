@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, cast
 from wsgiref.types import WSGIEnvironment
 
@@ -74,6 +75,9 @@ class Operation:
     examples: Mapping[str, object] = field(default_factory=dict)
     writes_an_entry: bool = False  # only for a method other than POST
     query: Parameters = field(default_factory=dict)
+    lists: tuple[
+        type[Schema], ...
+    ] = ()  # the items of a list, and their parts, by whose fields one might try to filter
     errors: tuple[int, ...] = ()  # beyond those that follow from the above
     cost: int = 1  # 0 is never limited
     handler: Handler = field(init=False)
@@ -90,6 +94,10 @@ class Operation:
     @property
     def takes_key(self) -> bool:
         return self.method == "POST" or self.writes_an_entry
+
+    @cached_property
+    def _listed_fields(self) -> set[str]:
+        return {name for schema in self.lists for name in schema().fields} - {"id"}  # which defeats caches too
 
     def serve(self, referee: Referee, transport: Transport, request: Request, in_path: dict[str, str]) -> Response:
         call = self._read(referee, transport, request, in_path)  # before it takes a place, since a body may be slow
@@ -119,7 +127,7 @@ class Operation:
         if GAME_ID.fullmatch(game_id):
             environ["huit.game"] = game_id
         if self.query:
-            refuse_near_misses(request.args, self.query)
+            refuse_near_misses(request.args, self.query, self._listed_fields)
         for name, parameter in self.query.items():
             given[name] = requests.load_text(parameter, request.args.get(name), name)
         key = requests.idempotency_key(environ) if self.takes_key else None
@@ -128,7 +136,7 @@ class Operation:
             data = requests.read_body(environ, transport)
             if data.strip() or (self.body and self.body.required):
                 body = requests.load(self.body or _NOTHING, requests.read_json(data))
-        ask = Ask(caller, self.needs, game_id, seat, key, meter)
+        ask = Ask(caller, self.needs, game_id, seat, key, meter, writes=self.method != "GET")
         return Call(referee, transport, request, ask, cast(Given, given), body)
 
     def _check_permission(self, call: Call) -> None:

@@ -1,12 +1,12 @@
 """Reading what a request carries: its body, parameters, credential, key, language and origin."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import AbstractContextManager
 from difflib import SequenceMatcher
 from typing import Any, Protocol
 from urllib.parse import quote
-from wsgiref.types import WSGIEnvironment
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Request
 from marshmallow import ValidationError, fields, missing
@@ -25,7 +25,8 @@ BODY_SECONDS = 10
 UNKNOWN_ENCODING = message("The only Transfer-Encoding that is known is chunked.")
 
 _FORWARDING = ("FORWARDED", "X_FORWARDED_FOR", "X_FORWARDED_HOST", "X_FORWARDED_PROTO", "X_REAL_IP", "VIA")
-_LOCAL_ORIGIN = re.compile(r"https?://(([\w-]+\.)*localhost|127(\.[0-9]+){3}|0\.0\.0\.0|\[::1?\])(:[0-9]+)?")
+_LOCAL_HOST = re.compile(r"(([\w-]+\.)*localhost\.?|127(\.[0-9]+){3}|0\.0\.0\.0|\[::1?\])(:[0-9]+)?", re.IGNORECASE)
+_LOCAL_ORIGIN = re.compile(f"https?://{_LOCAL_HOST.pattern}")
 _KEY = re.compile("[ -~]{1,255}")
 
 
@@ -37,6 +38,9 @@ class Transport(Protocol):
 
     def stop_reading(self, environ: WSGIEnvironment) -> None:
         """After half a body, whatever comes next must not be taken for a request."""
+
+    def close_if_broken_off(self, environ: WSGIEnvironment, start_response: StartResponse) -> None:
+        """Once the answer is ready."""
 
     def close_if_hung_up(self, environs: list[WSGIEnvironment]) -> list[bool]:
         """For each request, whether its caller has left. A stream would learn it only when it next writes."""
@@ -135,11 +139,23 @@ def root(request: Request) -> str:
 
 def is_local(environ: WSGIEnvironment, allowed_origins: tuple[str, ...]) -> bool:
     """From this machine: not through a proxy on it, nor from some other site's page in its browser."""
-    if any(f"HTTP_{name}" in environ for name in _FORWARDING):
+    if seems_to_come_through_a_proxy(environ):
         return False
     origin = environ.get("HTTP_ORIGIN")
     if origin and not _LOCAL_ORIGIN.fullmatch(origin) and not {origin, "*"} & set(allowed_origins):
         return False
+    return _is_from_loopback(environ)
+
+
+def seems_to_come_through_a_proxy(environ: WSGIEnvironment) -> bool:
+    """A proxy that adds no header still passes the public name on, or speaks HTTP/1.0 as nginx does by default."""
+    if any(f"HTTP_{name}" in environ for name in _FORWARDING):
+        return True
+    is_plain = environ.get("SERVER_PROTOCOL") != "HTTP/1.0" and _LOCAL_HOST.fullmatch(environ.get("HTTP_HOST", ""))
+    return not is_plain and _is_from_loopback(environ)
+
+
+def _is_from_loopback(environ: WSGIEnvironment) -> bool:
     address = ip_address(environ.get("REMOTE_ADDR", ""))
     return address is not None and address.is_loopback
 
@@ -156,14 +172,23 @@ def _cut_short() -> Problem:
     return Problem("bad_request", message("The body is cut short or badly chunked."))
 
 
-def refuse_near_misses(given: Iterable[str], taken: Collection[str]) -> None:
-    """A misspelt parameter must not pass in silence. Any other is ignored: clients add their own to defeat caches."""
+def refuse_near_misses(given: Collection[str], taken: Collection[str], listed: Collection[str]) -> None:
+    """A misspelt parameter must not pass in silence, nor one that would filter a list by a field that is `listed`.
+
+    Any other is ignored: clients add their own to defeat caches.
+    """
     misses = [
         (quoted(typed)[1:-1], message("is not a parameter here, but {name} is", name=name))
         for typed in given
         if typed not in taken
         for name in taken
         if _is_near(_letters(typed), _letters(name))
+    ]
+    no_filter = message("is not a parameter here; choose from {known}", known=", ".join(taken))
+    misses = misses or [
+        (quoted(typed)[1:-1], no_filter)
+        for typed in given
+        if typed not in taken and re.split(r"[.\[]", typed.lower())[0] in listed
     ]
     if misses:
         raise Invalid(misses)
@@ -174,7 +199,7 @@ def _is_near(typed: str, name: str) -> bool:
         return False  # another word, as `tick` is beside `ticket`
     return (
         typed[:4] == name[:4]  # seat_id, language, state
-        or sorted(typed) == sorted(name)  # wiat
+        or any(typed == name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in range(len(name) - 1))  # wiat
         or SequenceMatcher(None, typed, name).ratio() >= 0.8  # limt, but not salt
     )
 

@@ -34,6 +34,7 @@ STATUS_OF: dict[str, int] = {
     "game_started": 409,
     "game_not_over": 409,
     "game_aborted": 409,
+    "game_moved": 409,
     "too_few_players": 409,
     "cannot_deal": 409,
     "match_too_long": 409,
@@ -116,7 +117,9 @@ def problem_body(problem: Problem, language: Language) -> ProblemBody:
     return body
 
 
-def error_response(error: Exception) -> Response:
+def error_response(error: Exception) -> Response | HTTPException:
+    if isinstance(error, HTTPException) and error.code not in (400, 404, 405, 416, 500):
+        return error  # Huit raises no other, so it is the answer of a hook or a route that the operator has added
     problem = error if isinstance(error, Problem) else _as_problem(error)
     language, status = requests.language(request.environ), STATUS_OF[problem.code]
     replayed = isinstance(problem, RefusedAction) and problem.replayed

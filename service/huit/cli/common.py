@@ -28,14 +28,14 @@ def read_settings() -> Settings:
 
 
 @contextmanager
-def open_store(create: bool = False) -> Iterator[tuple[Settings, "Database"]]:
-    """The migrated database. Whatever fails inside comes out as a message."""
+def open_store(create: bool = False, migrate: bool = True) -> Iterator[tuple[Settings, "Database"]]:
+    """Whatever fails inside comes out as a message."""
     from huit.problems import Problem
     from huit.referee import startup
 
     settings = read_settings()
     try:
-        with startup.explained(settings), startup.open_database(settings, create) as database:
+        with startup.explained(settings), startup.open_database(settings, create, migrate) as database:
             for warning in startup.warnings(settings, database) if create else ():
                 click.echo(f"Warning: {warning}.", err=True)
             yield settings, database
@@ -51,6 +51,15 @@ def open_referee(create: bool = False) -> Iterator["Referee"]:
 
     with open_store(create) as (settings, database):
         yield Referee(settings, database)
+
+
+def tell(line: str) -> None:
+    """Beside what the command prints for a program to read."""
+    click.echo(line, err=True)
+
+
+def how_many(count: int, thing: str) -> str:
+    return f"{count} {thing}{'' if count == 1 else 's'}"
 
 
 def file_at(typed: str) -> Path:

@@ -3,13 +3,13 @@
 import re
 import sys
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import click
 
 from huit import times
-from huit.cli.common import open_referee, open_store, progress_bar, with_progress
+from huit.cli.common import how_many, open_referee, open_store, progress_bar, tell, with_progress
 from huit.settings import CannotStart
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400, "y": 365 * 86_400}
@@ -43,64 +43,78 @@ def check(rebuild: bool) -> None:
             found["sound" if fault is None else "rebuilt" if fault.rebuilt else "faulty"] += 1
             if fault:
                 print(f"{game_id}: {fault.what}{' (rebuilt)' if fault.rebuilt else ''}")
-    click.echo(f"{found.total()} games: {found['sound']} sound, {found['rebuilt']} rebuilt, {found['faulty']} faulty.")
+    checked = how_many(found.total(), "game")
+    click.echo(f"{checked}: {found['sound']} sound, {found['rebuilt']} rebuilt, {found['faulty']} faulty.")
     sys.exit(1 if found["faulty"] else 0)
 
 
 @db.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def backup(file: Path) -> None:
-    """Copy a SQLite database to a new FILE, while serving. The secret key is not in it."""
-    from huit.storage.admin.copy import back_up_sqlite
+    """Copy a SQLite or Citus store to a new SQLite FILE, while serving. The secret key is not in it.
+
+    On Citus, writes wait until it is done.
+    """
+    from huit.storage.admin.copy import back_up
 
     if file.exists():
         raise click.ClickException(f"{file} exists already, and is left as it is")
-    with open_referee() as referee:
-        if not referee.store.database.is_sqlite:
+    # The backup that comes before an upgrade must not itself upgrade the store.
+    with open_store(migrate=False) as (_, database):
+        if not (database.is_sqlite or database.is_sharded):
             raise click.ClickException('for PostgreSQL, run: pg_dump --format=custom --file=FILE "$HUIT_DATABASE_URL"')
         try:
-            back_up_sqlite(referee.store.database, file.resolve())
+            with progress_bar("Copying and checking", None, worth_it=database.is_sharded) as show:
+                back_up(database, file.resolve(), show)
         except OSError as error:
             raise click.ClickException(f"{file} cannot be written: {error.strerror}") from None
-    click.echo(f"Wrote {file}, from {referee.store.database.label}. Restoring it needs the secret key too.")
+    click.echo(f"Wrote {file}, from {database.label}. Restoring it needs the secret key too.")
 
 
 @db.command()
 @click.argument("url")
 def copy(url: str) -> None:
-    """Copy the whole store into the empty database at URL, and check the copy. Stop every instance first.
+    """Copy the whole store into the empty database at URL, and check the copy. No instance may be running.
 
     URL is postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:////ABSOLUTE/PATH. With the same secret key, every token,
     key, retry and cursor works there. If it is interrupted, nothing is kept, and it can be run again.
     """
+    from huit.referee.background.presence import require_nobody
     from huit.storage import Unavailable
-    from huit.storage.admin.copy import copy_store
+    from huit.storage.admin.copy import copy_store, unchanged
     from huit.storage.admin.migrate import upgrade as migrate
     from huit.storage.database import Database
+    from huit.storage.workers import Workers
 
     with open_store() as (_, source):
         try:
             target = Database(url.strip(), patient=True)
         except CannotStart as error:
             raise click.BadParameter(str(error).replace("HUIT_DATABASE_URL", "it"), param_hint="URL") from None
-        try:
-            with closing(target), progress_bar("Copying and checking", None) as show:
-                if target.label == source.label:
-                    raise click.BadParameter("it is the database that is in use", param_hint="URL")
+        with closing(target):
+            if target.label == source.label:
+                raise click.BadParameter("it is the database that is in use", param_hint="URL")
+            workers = Workers(source)
+            require_nobody(workers, tell)
+            with suppress(Unavailable):  # a store that cannot be written can still be copied
+                workers.shut_out_all_others()
+            require_unchanged = unchanged(source)
+
+            def last_check() -> None:
+                require_nobody(workers, tell)
+                require_unchanged()
+
+            try:
                 migrate(target)
-                copied = copy_store(source, target, show)
-        except Unavailable as error:
-            raise click.ClickException(f"the copy to {target.label} did not finish: {error}") from None
+                require_nobody(Workers(target), tell)
+                with progress_bar("Copying and checking", None) as show:
+                    copied = copy_store(source, target, show, last_check)
+            except Unavailable as error:
+                raise click.ClickException(f"the copy to {target.label} did not finish: {error}") from None
     verb = "It was there already: checked" if copied.was_there else "Copied and checked"
-    click.echo(f"{verb} {copied.games} games ({copied.rows} rows), from {source.label} to {target.label}.")
-    if copied.source_moved:
-        click.echo(
-            "Warning: the source was written to meanwhile, and the copy lacks that. To move for good, stop every "
-            "instance, and copy into an empty database again.",
-            err=True,
-        )
-    else:
-        click.echo("To use it, set HUIT_DATABASE_URL to that URL, and keep the same secret key.")
+    size = f"{how_many(copied.games, 'game')} ({how_many(copied.rows, 'row')})"
+    click.echo(f"{verb} {size}, from {source.label} to {target.label}.")
+    click.echo("To use it, set HUIT_DATABASE_URL to that URL, and keep the same secret key.")
 
 
 @db.command()
@@ -111,7 +125,8 @@ def distribute() -> None:
     with open_store() as (_, database):
         found = distribute.distribute(database)
     state = "is now" if found.tables else "was already"
-    click.echo(f"{database.label} {state} distributed: {found.shards} shards, on {found.nodes} worker nodes.")
+    spread = f"{how_many(found.shards, 'shard')}, on {how_many(found.nodes, 'worker node')}"
+    click.echo(f"{database.label} {state} distributed: {spread}.")
 
 
 def _read_age(context: click.Context, parameter: click.Parameter, typed: str) -> int:
@@ -123,17 +138,24 @@ def _read_age(context: click.Context, parameter: click.Parameter, typed: str) ->
 
 @click.command()
 @click.option(
-    "--older-than", "age", required=True, callback=_read_age, help="Since the last entry: 90d (or 90), 12h, 2y."
+    "--older-than",
+    "age",
+    required=True,
+    callback=_read_age,
+    help="Since the last entry or ruling: 90d (or 90), 12h, 2y.",
 )
 @click.option("--unfinished", is_flag=True, help="Also purge games and matches that never ended.")
 @click.option("--dry-run", is_flag=True, help="List the games, and delete nothing.")
 def purge(age: int, unfinished: bool, dry_run: bool) -> None:
     """Delete old ended games, with their logs. A match goes whole or not at all, and an open dispute spares it."""
+    from huit.referee.background.presence import require_a_steady_clock
     from huit.storage.admin.purge import purge as purge_games
 
     fates: Counter[bool] = Counter()
     verb = "Would purge" if dry_run else "Purged"
     with open_referee() as referee:
+        if not dry_run:
+            require_a_steady_clock(referee.store.workers, tell)
         for game_id, goes, is_disputed in purge_games(
             referee.store.database, times.now() - age * 1000, unfinished, dry_run
         ):

@@ -1,27 +1,24 @@
 """`huit export`, `huit import` and `huit tokens`."""
 
-import fcntl
-import os
-import signal
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 import click
 import orjson
 
 from huit import times
-from huit.cli.common import file_at, games_with_progress, open_referee, with_progress
+from huit.cli.common import file_at, games_with_progress, how_many, open_referee, tell, with_progress
 from huit.cli.keys import find_app
+from huit.cli.output_file import written_whole
 from huit.record import export_file, files
 from huit.text import BadValue, printable
 
 if TYPE_CHECKING:
     from huit.record.game import Game
+    from huit.referee.exporting import Exported
     from huit.referee.importing import Importer
     from huit.referee.referee import Referee
     from huit.storage.admin.export_import import Selection
@@ -39,17 +36,25 @@ def _moment(context: click.Context, parameter: click.Parameter, typed: str | Non
 @click.argument("ids", metavar="[GAME]...", nargs=-1)
 @click.option("--output", "-o", metavar="FILE", required=True, help="Or - for standard output.")
 @click.option("--app", help="Only this app's games: its id, or any of its keys.")
-@click.option("--since", callback=_moment, help="Only games whose last entry is not before this date or instant.")
+@click.option("--since", callback=_moment, help="Only games with an entry or a ruling since this date or instant.")
 @click.option("--until", callback=_moment, help="Only games whose last entry is not after it.")
-@click.option("--unfinished", is_flag=True, help="Also games that have not ended. The file then holds hidden cards.")
+@click.option("--move", is_flag=True, help="Also the games under way, which are frozen here to go on elsewhere.")
+@click.option("--unfinished", is_flag=True, help="Also a copy of the games under way, which go on here.")
 def export(
-    ids: tuple[str, ...], output: str, app: str | None, since: int | None, until: int | None, unfinished: bool
+    ids: tuple[str, ...],
+    output: str,
+    app: str | None,
+    since: int | None,
+    until: int | None,
+    move: bool,
+    unfinished: bool,
 ) -> None:
     """Write ended games to a file, for `huit verify` or `huit import`. Safe while serving.
 
-    A deal brings its match's other deals. Exits with 1 if a damaged game had to be left out.
+    A deal brings its match's other deals. With --move or --unfinished, the file holds hidden cards. If it is
+    interrupted, run it again. Exits with 1 if a damaged game had to be left out.
     """
-    from huit.referee.exporting import export_games
+    from huit.referee.exporting import export_games, why_not_stored
     from huit.storage.admin.export_import import Selection, count_selected
 
     if since is not None and until is not None and since > until:
@@ -62,35 +67,46 @@ def export(
             find_app(referee, app) if app is not None else None,
             since,
             until,
-            unfinished,
+            unfinished or move,
         )
         for game in named:
             _check_fits(referee, game, selection)
         games = with_progress(
-            export_games(referee, selection), count_selected(referee.store.database, selection), "Exporting"
+            export_games(referee, selection, move), count_selected(referee.store.database, selection), "Exporting"
         )
-        with written_whole(output, partial(_is_stored, referee)) as file:
-            file.write(orjson.dumps(export_file.FIRST_LINE) + b"\n")
-            for game_id, line, has_ended, awaits_a_deal in games:
-                if line is None:
-                    click.echo(f"{printable(game_id)}: left out, since it is damaged. See `huit db check`.", err=True)
-                else:
-                    file.write(line + b"\n")
-                found["damaged" if line is None else "ended" if has_ended else "unfinished"] += 1
-                found["matches that go on"] += awaits_a_deal
-            file.write(orjson.dumps(export_file.last_line(found["ended"] + found["unfinished"])) + b"\n")
-    click.echo(f"Exported {found['ended']} ended games and {found['unfinished']} unfinished.", err=output == "-")
-    if going_on := found["matches that go on"]:
-        click.echo(
-            f"Matches that go on, of which only the deals that have ended are in the file: {going_on}.", err=True
-        )
-    if unfinished:
-        click.echo(
-            "Warning: with --unfinished the file holds hidden cards. Whoever reads it can see every hand, and every "
-            "card to come, of the games that have not ended.",
-            err=True,
+        with written_whole(output, partial(why_not_stored, referee)) as file:
+            try:
+                _write(file, games, found)
+            except BaseException:
+                if move:
+                    tell("The games that were frozen so far stay so. Run this again, and they are all in the file.")
+                raise
+    exported = f"Exported {how_many(found['ended'], 'ended game')} and {found['unfinished']} unfinished."
+    click.echo(exported, err=output == "-")
+    if move:
+        tell(f"Frozen here: {how_many(found['frozen'], 'game')}. Import the file on one server, where they go on.")
+    elif going_on := found["matches that go on"]:
+        tell(f"Matches that go on, of which only the deals that have ended are in the file: {going_on}.")
+    if found["unfinished"]:
+        tell(
+            "Warning: the file holds hidden cards. Whoever reads it can see every hand, and every card to come, of the "
+            "games that have not ended."
         )
     sys.exit(1 if found["damaged"] else 0)
+
+
+def _write(file: BinaryIO, games: Iterable["Exported"], found: Counter[str]) -> None:
+    file.write(orjson.dumps(export_file.FIRST_LINE) + b"\n")
+    for game in games:
+        if game.line is None:
+            tell(f"{printable(game.game_id)}: left out, since it is damaged. See `huit db check`.")
+        else:
+            file.write(game.line + b"\n")
+        found["damaged" if game.line is None else "ended" if game.has_ended else "unfinished"] += 1
+        found["matches that go on"] += game.awaits_a_deal
+        found["frozen"] += game.has_moved
+    file.write(orjson.dumps(export_file.last_line(found["ended"] + found["unfinished"])) + b"\n")
+    file.flush()
 
 
 def _check_fits(referee: "Referee", game: "Game", selection: "Selection") -> None:
@@ -98,23 +114,18 @@ def _check_fits(referee: "Referee", game: "Game", selection: "Selection") -> Non
     from huit.storage.admin.export_import import count_selected
 
     if not (game.ended or selection.unfinished):
-        raise click.ClickException(f"game {game.id} has not ended: add --unfinished to export it")
+        raise click.ClickException(f"game {game.id} has not ended: add --unfinished for a copy, or --move")
     if not count_selected(referee.store.database, selection._replace(ids=(game.id,))):
         raise click.ClickException(f"game {game.id} does not fit --app, --since or --until")
-
-
-def _is_stored(referee: "Referee", game_id: str) -> bool:
-    from huit.referee.referee import GAME_ID
-
-    return bool(GAME_ID.fullmatch(game_id)) and referee.store.games.heads([game_id]).get(game_id) is not None
 
 
 @click.command("import")
 @click.argument("path", metavar="FILE")
 @click.option("--key", "keys", multiple=True, help="Trust only this public key, as for `huit verify`. May be repeated.")
 @click.option("--app", help="Give the games of every app in the file to this one: its id, or any of its keys.")
-def import_(path: str, keys: tuple[str, ...], app: str | None) -> None:
-    """Verify the games that `huit export` wrote to FILE, and store each one that is new. Safe while serving.
+@click.option("--source-is-gone", is_flag=True, help="No other server has the games under way, so they go on here.")
+def import_(path: str, keys: tuple[str, ...], app: str | None, source_is_gone: bool) -> None:
+    """Verify the games that `huit export` wrote to FILE, and store all that is new in them. Safe while serving.
 
     FILE may be - for standard input. Exits with 1 if a game is refused, or if the file is damaged.
     """
@@ -130,7 +141,8 @@ def import_(path: str, keys: tuple[str, ...], app: str | None) -> None:
             if not export_file.is_export(beginning := files.beginning_of(file)):
                 raise BadValue(export_file.why_not_an_export(beginning))
             with open_referee(create=True) as referee:
-                importer = Importer(referee, pinned, find_app(referee, app) if app is not None else None)
+                app_id = find_app(referee, app) if app is not None else None
+                importer = Importer(referee, pinned, app_id, source_is_gone)
                 try:
                     for line in games_with_progress(file):
                         fates[_take(importer, line)] += 1
@@ -154,10 +166,18 @@ def _take(importer: "Importer", line: export_file.GameLine) -> str:
 
 def _report(fates: Counter[str], new_apps: list[str], database: str) -> None:
     click.echo(f"Using {database}", err=True)  # a mistyped folder would get a new database
+    here = fates["already here"] + fates["lives elsewhere"]
     click.echo(
-        f"Imported {fates['ended']} ended games and {fates['unfinished']} unfinished; "
-        f"{fates['already here']} were here already, and {fates['refused']} refused."
+        f"Imported {how_many(fates['ended'], 'ended game')} and {fates['unfinished']} unfinished; "
+        f"{here} {'was' if here == 1 else 'were'} here already, and {fates['refused']} refused."
     )
+    if fates["updated"]:
+        click.echo(f"Brought {how_many(fates['updated'], 'game')} up to date.")
+    if fates["lives elsewhere"]:
+        tell(
+            f"Still frozen, having moved away from this store: {how_many(fates['lives elsewhere'], 'game')}. "
+            "If no other server has taken them, --source-is-gone makes them go on here."
+        )
     for app_id in new_apps:
         click.echo(f"App {app_id} is new here. To give it a key: huit keys replace {app_id}", err=True)
     if fates["unfinished"]:
@@ -174,6 +194,8 @@ def tokens(game: str) -> None:
     """Print a GAME's seat tokens, host token and invite, as JSON, to hand out after an import or a lost secret key."""
     with open_referee() as referee:
         saved, issue = _game_named(referee, game), referee.credentials
+        if saved.has_moved:
+            raise click.ClickException(f"game {saved.game.id} has moved to another server: run this there")
         # In a match, an earlier deal's seat tokens may have been replaced.
         latest = referee.match_of(saved.game).games[-1] if saved.game.terms.match else saved
         seats = range(len(saved.names))
@@ -193,44 +215,3 @@ def _game_named(referee: "Referee", typed: str) -> "SavedGame":
     if GAME_ID.fullmatch(game_id) and (saved := referee.store.games.load(game_id)):
         return saved
     raise click.ClickException(f"there is no game {printable(typed[:64])}")
-
-
-@contextmanager
-def written_whole(output: str, is_stored: Callable[[str], bool]) -> Iterator[BinaryIO]:
-    """`is_stored` says whether the store has the game of that id."""
-    path = Path("/dev/stdout" if output == "-" else output)
-    try:
-        if output == "-" or path.is_fifo() or path.is_char_device():
-            with path.open("ab") as stream:
-                yield stream
-            return
-        if path.exists() and (why := _why_it_must_stay(path, is_stored)):
-            raise click.ClickException(f"{printable(output)} {why}, so it is left as it is: name another file")
-        unfinished = path.with_name(f"{path.name}.huit-part")
-        with os.fdopen(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600), "wb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up, as after Ctrl-C
-            try:
-                file.truncate()  # an export that was killed leaves this behind
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-                unfinished.replace(path)
-            except BaseException:
-                unfinished.unlink(missing_ok=True)
-                raise
-    except BlockingIOError:
-        raise click.ClickException(f"another export is writing {printable(output)}") from None
-    except OSError as error:
-        raise click.ClickException(f"{printable(output)} cannot be written: {error.strerror}") from None
-
-
-def _why_it_must_stay(path: Path, is_stored: Callable[[str], bool]) -> str | None:
-    """An earlier export may be the only copy of games that have been purged since."""
-    with path.open("rb") as earlier, suppress(BadValue):  # of a damaged one, what can be read counts
-        if earlier.peek() and not export_file.is_export(earlier.peek()):
-            return "exists and is no export"
-        for line in export_file.read_games(earlier):
-            if line.record and not is_stored(line.record["game"]):
-                return f"holds game {printable(line.record['game'][:64])}, which this store does not have"
-    return None

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from huit import times
-from huit.cli.common import open_referee, open_store
+from huit.cli.common import open_referee, open_store, tell
 from huit.text import printable, quoted
 
 if TYPE_CHECKING:
@@ -61,7 +61,8 @@ def list_keys() -> None:
             state = "active" if key.revoked_at is None else "revoked"
             holder = f"(holder {key.holder_id})" if key.holder_id != key.id else None
             label = " ".join(filter(None, [key.label, holder, key.only_app and f"(only for app {key.only_app})"]))
-            click.echo(f"{key.id}  {key.role:7}  {times.to_text(key.created_at)}  {state:7}  {label}".rstrip())
+            line = f"{key.id}  {key.role:7}  {times.to_text(key.created_at)}  {state:7}  {label}"
+            click.echo(printable(line).rstrip())  # an import may have brought the label
 
 
 @keys.command()
@@ -115,7 +116,7 @@ def rotate() -> None:
 @keys.command()
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def reset(yes: bool) -> None:
-    """Start a new secret key, when the old one is lost for good. Stop every instance first.
+    """Start a new secret key, when the old one is lost for good. No instance may be running.
 
     Games, API keys and the old public keys stay, so old records still verify. Every token and invite stops working,
     and the seats that need a new token are listed, a game on each line.
@@ -123,8 +124,10 @@ def reset(yes: bool) -> None:
     The new key is HUIT_SECRET_KEY if that is set. Otherwise it is the key file, which is made if it is missing.
     """
     from huit.access import keyring
+    from huit.referee.background.presence import require_nobody
     from huit.referee.referee import Referee
     from huit.storage.keys import Keys
+    from huit.storage.workers import Workers
 
     with open_store() as (settings, database):
         secret = keyring.successor_of_lost_key(settings, Keys(database))
@@ -132,7 +135,10 @@ def reset(yes: bool) -> None:
         if not yes:
             click.echo(f"The new secret key of {database.label} will be the one in {source}.", err=True)
             click.confirm("Every token will stop working, even if the old key is found. Go on?", abort=True, err=True)
+        workers = Workers(database)
+        require_nobody(workers, tell)
         keyring.reset(settings, Keys(database), secret)
+        workers.shut_out_all_others()  # one that was only paused would give out tokens under the old key
         referee = Referee(settings, database)
         for game_id in referee.store.games.ids(only_unfinished=True):
             click.echo(f"{game_id}: {_what_it_needs(referee, game_id)}")

@@ -18,7 +18,8 @@ def webhooks() -> None:
 def set_webhook(app_key_id: str, url: str) -> None:
     """Post an app's events to URL from now on, and print the secret that signs them.
 
-    APP_KEY_ID is any of the app's keys, or its id. Setting it again gives a new secret, and loses no event.
+    APP_KEY_ID is any of the app's keys, or its id. Setting it again loses no event, and gives a new secret. The old
+    one signs too, for a day.
     """
     from huit.referee.webhooks import set_webhook
     from huit.server.webhook_client import read_url
@@ -30,7 +31,9 @@ def set_webhook(app_key_id: str, url: str) -> None:
     with open_referee() as referee:
         app_id = find_app(referee, app_key_id)
         secret, replaces = set_webhook(referee, app_id, target.url)
-    start = "goes on where the old one was, with a new secret" if replaces else "gets what happens from now on"
+    start = (
+        "goes on where it was, and its old secret signs too for a day" if replaces else "gets what happens from now on"
+    )
     click.echo(f"The webhook of app {app_id} {start}. The secret follows, and is not shown again.", err=True)
     click.echo(secret)
 
@@ -46,6 +49,8 @@ def list_webhooks() -> None:
             url = read_url(webhook.url)
             shown = url._replace(auth="***") if url.auth else url
             state = f"failing ({webhook.failures} in a row)" if webhook.failures else "ok"
+            if webhook.stopped:
+                state = "stopped (the receiver is gone: `huit webhooks set` starts it again)"
             error = f"{times.to_text(webhook.error_at)} {webhook.error}" if webhook.error_at else "none"
             click.echo(f"{webhook.app_id}  {shown}  lag {lag_of(referee, webhook)}  {state}  last error: {error}")
 

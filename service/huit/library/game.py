@@ -9,7 +9,7 @@ import orjson
 
 from huit import times
 from huit.library.verdict import Document, read_and_check
-from huit.presets import BASE, Preset, are_house_rules, load_presets, resolve
+from huit.presets import BASE, Preset, are_house_rules, load_presets, operators_folder, resolve
 from huit.record.bodies import SeatKind, Secret, Status
 from huit.record.game import Game as LoggedGame
 from huit.record.game import ShownGame
@@ -199,7 +199,7 @@ class _Opening:
 
 @cache
 def _presets() -> dict[str, Preset]:
-    return load_presets()
+    return load_presets(operators_folder())
 
 
 def _rules_from(asked: Mapping[str, Any] | Ruleset | str | None) -> tuple[str, Ruleset]:

@@ -8,19 +8,22 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from huit import jsontext
 from huit.record import files
 from huit.record.bodies import Secret
 from huit.record.seal import Json
-from huit.text import BadValue, Text, about, message, needs_a_later_huit, quoted
+from huit.text import BadValue, Text, about, counted, message, needs_a_later_huit, quoted
 
 FORMAT = 1
 FIRST_LINE = {"huit_export": FORMAT}
 
 _BEGINNING = re.compile(r'[\s\ufeff]*\{\s*"huit_export"')
 _PACKED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh")  # gzip, zip, zstd, xz and bzip2
+
+
+Comparison = Literal["earlier", "same", "later"]  # a copy of a game, beside another
 
 
 class GameLine(NamedTuple):
@@ -73,7 +76,7 @@ def read_games(file: io.BufferedReader) -> Iterator[GameLine]:
             _check_format(value["huit_export"])
             is_closed = False
     if not is_closed:
-        raise BadValue(message("it was cut short, after {games} games", games=games))
+        raise BadValue(counted("it was cut short, after {count} game", "it was cut short, after {count} games", games))
 
 
 def _lines(file: io.BufferedReader) -> Iterator[tuple[int, str]]:
@@ -103,7 +106,9 @@ def _check_format(found: Any) -> None:
 
 def _check_count(said: Any, found: int) -> None:
     if said != found:
-        why = message("its last line counts {said} games, but it has {found}", said=quoted(said), found=found)
+        why = message(
+            "its last line gives {said} as its number of games, but it has {found}", said=quoted(said), found=found
+        )
         raise BadValue(why)
 
 
@@ -125,3 +130,30 @@ class Kept(TypedDict):
     app_label: str | None
     players: list[dict[str, Any]]  # each a Seating
     metadata: dict[str, str]
+    server: str  # the id of the signing key of the server that wrote the file
+    token_salts: list[str | None] | None
+    moved: bool  # that server has frozen it, so that it can go on elsewhere
+    journeys: int  # how often it has been moved, with this time
+
+
+def statements_beside_the_log(record: Json) -> Iterator[Any]:
+    """All else that is signed, whether or not it has been checked."""
+    yield from record.get("refusals", [])
+    for dispute in record.get("disputes", []):
+        parts = dispute if isinstance(dispute, dict) else {"finding": dispute}
+        yield from filter(None, (parts.get("finding"), parts.get("ruling")))
+
+
+def compare(ours: Json, theirs: Json) -> Comparison:
+    """Raises BadValue if neither copy of a game holds all of the other. Names and notes may have been erased."""
+    for seq, (our, their) in enumerate(zip(ours["entries"], theirs["entries"], strict=False)):
+        if our != their:
+            raise BadValue(message("it differs from the game that is here, from entry {seq} on", seq=seq))
+    our_own, their_own = (
+        {json.dumps(one, sort_keys=True) for one in statements_beside_the_log(record)} for record in (ours, theirs)
+    )
+    adds = len(theirs["entries"]) > len(ours["entries"]) or not their_own <= our_own
+    lacks = len(theirs["entries"]) < len(ours["entries"]) or not their_own >= our_own
+    if adds and lacks:
+        raise BadValue(message("it differs from the game that is here, in its refusals or its disputes"))
+    return "later" if adds else "earlier" if lacks else "same"

@@ -277,12 +277,16 @@ class GameForApp(TypedDict, total=False):
     metadata: dict[str, str]
 
 
+class Moved(TypedDict, total=False):
+    moved: bool
+
+
 class ShownSeat(GameSeat, SeatForApp):
     name: str | None
     bot: str | None
 
 
-class ShownGame(GameView[ShownSeat], GameForApp):
+class ShownGame(GameView[ShownSeat], GameForApp, Moved):
     bot_seconds: float
     result: GameResult | None
     next: str | None

@@ -1,5 +1,6 @@
 """`huit db check`: holding a stored game against its own log."""
 
+import secrets
 from typing import Any, NamedTuple
 
 import orjson
@@ -101,7 +102,10 @@ def _as_it_should_be(row: dict[str, Any], game: Game, remedy: Remedy | None) -> 
     given_back = given_back_in(row["missed_deadline"], row["extended_to"])
     names, metadata = _parsed(row["names"]), row["metadata"] and _parsed(row["metadata"])
     saved = SavedGame(
-        game, row["revision"], names, [], row["app_id"], row["created_at"], row["bot_ms"] or 0, given_back
+        game, row["row_revision"], names, [], row["app_id"], row["created_at"], row["bot_ms"] or 0, given_back
+    )
+    saved = saved._replace(
+        token_salts=row["token_salts"] and _parsed(row["token_salts"]), has_moved=bool(row["has_moved"])
     )
     return saved._replace(remedy=remedy, seatings=seatings_in(row["players"]), metadata=metadata)
 
@@ -110,8 +114,10 @@ def _stand_ins(row: dict[str, Any], game: Game) -> dict[str, str]:
     """For each damaged column that no log can restore, a value with which the game can go on."""
     seats, names, bots = game.terms.seats, _parsed(row["names"]), _parsed(row["bots"])
     stand_ins = {}
-    if not (isinstance(names, list) and [isinstance(name, str | None) for name in names] == [True] * len(seats)):
+    if not _is_a_text_by_seat(names, len(seats)):
         stand_ins["names"] = as_text([None] * len(seats))
+    if row["token_salts"] is not None and not _is_a_text_by_seat(_parsed(row["token_salts"]), len(seats)):
+        stand_ins["token_salts"] = as_text([secrets.token_hex(8) for _ in seats])
     if not (isinstance(bots, list) and [bot in tuple(BOTS) for bot in bots] == [kind == "bot" for kind in seats]):
         stand_ins["bots"] = as_text(["random" if kind == "bot" else None for kind in seats])
     if not _players_are_sound(row):
@@ -120,6 +126,10 @@ def _stand_ins(row: dict[str, Any], game: Game) -> dict[str, str]:
     if not (isinstance(metadata, dict) and all(isinstance(value, str) for value in metadata.values())):
         stand_ins["metadata"] = "{}"
     return stand_ins
+
+
+def _is_a_text_by_seat(found: object, seats: int) -> bool:
+    return isinstance(found, list) and [isinstance(text, str | None) for text in found] == [True] * seats
 
 
 def _players_are_sound(row: dict[str, Any]) -> bool:

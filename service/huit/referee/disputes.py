@@ -17,7 +17,7 @@ from huit.record.remedies import after_remedy, check_fits, read_remedy, result_o
 from huit.record.seal import Json
 from huit.referee.games import require_finished
 from huit.referee.next_games import carry_out_ruled_forfeits
-from huit.referee.paging import PageEnd, page, read_cursor
+from huit.referee.paging import PageEnd, Small, page, read_cursor
 from huit.referee.referee import Ask, Referee
 from huit.referee.writing.drafts import next_instant
 from huit.referee.writing.idempotency import Answer, Handled, Keyed, keyed, once, recall
@@ -86,7 +86,9 @@ def readable_disputes(referee: Referee, game: Game, caller: Caller) -> list[Show
 def list_disputes(
     referee: Referee, caller: Caller, status: DisputeStatus, after: str | None, limit: int
 ) -> DisputePage:
-    found = referee.store.disputes.page(caller.confined_to, status, read_cursor(after, int, str, int, int), limit + 1)
+    found = referee.store.disputes.page(
+        caller.confined_to, status, read_cursor(after, int, str, Small, Small), limit + 1
+    )
     games = referee.store.games.load_each(dispute.game_id for dispute in found) if caller.app_id else {}
 
     def show(dispute: Dispute) -> ShownDispute:
@@ -186,14 +188,14 @@ def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling)
         if remedy:
             facts.update({"remedy": remedy, "remedy_number": locked.count(REMEDIES_TALLY)})
             locked.set_remedy(after_remedy(locked.remedy() or {}, remedy))
-        ruling = as_text(
-            referee.keyring.signer.seal("ruling", facts, ruling_format(remedy, game.terms.match is not None))
-        )
-        if not referee.store.disputes.close(locked, dispute.seat, dispute.n, ruling, asked.get("note")):
+        ruling = referee.keyring.signer.seal("ruling", facts, ruling_format(remedy, game.terms.match is not None))
+        ruled = dispute._replace(ruling=as_text(ruling), ruling_note=asked.get("note"), ruled_at=at)
+        if not referee.store.disputes.close(locked, ruled):
             raise Problem("dispute_closed", message("This dispute has its ruling already."))
         if dispute.app_id:
             result = as_text(result_of(game, locked.remedy()))
-            locked.announce(News(dispute.app_id, at, game.id, game.seq, "dispute_closed", dispute_id, result))
+            news = News(dispute.app_id, at, game.id, game.seq, "dispute_closed", dispute_id, result)
+            locked.announce(news._replace(hash=ruling["hash"][:16]))
         return Handled(Disputed(dispute_id))
 
     result = once(referee, game.id, keyed(referee, ask.caller, ask.idempotency_key, "ruling", dispute_id, asked), store)
@@ -230,12 +232,14 @@ def _open(
         dated = cast(DatedFinding, {**facts, "dispute": id_of_dispute(seat, n), "at": times.to_text(at)})
         if arbiter:
             dated["arbiter"] = arbiter
-        finding = as_text(referee.keyring.signer.seal("finding", dated, finding_format(subject, bool(arbiter))))
+        finding = referee.keyring.signer.seal("finding", dated, finding_format(subject, bool(arbiter)))
         referee.store.disputes.add(
-            locked, Dispute(game.id, seat, n, "open", at, finding, asked.get("note"), app_id=app_id)
+            locked, Dispute(game.id, seat, n, "open", at, as_text(finding), asked.get("note"), app_id=app_id)
         )
         if app_id:
-            locked.announce(News(app_id, at, game.id, game.seq, "dispute_opened", dated["dispute"]))
+            locked.announce(
+                News(app_id, at, game.id, game.seq, "dispute_opened", dated["dispute"], hash=finding["hash"][:16])
+            )
         return Handled(Disputed(dated["dispute"]))
 
     return once(referee, game.id, request, store)

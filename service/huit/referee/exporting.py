@@ -10,14 +10,16 @@ import orjson
 from huit.access import permissions
 from huit.access.credentials import OPERATOR
 from huit.problems import Problem
-from huit.record.export_file import Kept
+from huit.record.export_file import Kept, compare
 from huit.record.game import Game
 from huit.record.matches import deals_before
-from huit.referee.records import saved_and_record
+from huit.record.seal import Json
+from huit.referee.records import saved_and_record, stored_record
 from huit.referee.referee import Ask, Referee
 from huit.storage import Damaged
-from huit.storage.admin.export_import import Selection, selected_games
+from huit.storage.admin.export_import import Selection, freeze, selected_games
 from huit.storage.locked_game import refusals_tally
+from huit.text import BadValue
 
 
 class Exported(NamedTuple):
@@ -25,10 +27,11 @@ class Exported(NamedTuple):
     line: bytes | None  # None if the game is damaged
     has_ended: bool = True
     awaits_a_deal: bool = False  # its match goes on, in a deal that is not in the export
+    has_moved: bool = False
 
 
-def export_games(referee: Referee, selection: Selection) -> Iterator[Exported]:
-    """A match's deals come together, and in order."""
+def export_games(referee: Referee, selection: Selection, move: bool) -> Iterator[Exported]:
+    """A match's deals come together, and in order. With `move`, what goes on is frozen before it is given."""
 
     @cache
     def label_of(app_id: str) -> str | None:
@@ -47,14 +50,18 @@ def export_games(referee: Referee, selection: Selection) -> Iterator[Exported]:
             "app_label": label_of(saved.app_id) if saved.app_id else None,
             "players": [seating._asdict() for seating in saved.seatings or ()],
             "metadata": saved.metadata or {},
+            "server": referee.keyring.signer.key_id,
+            "token_salts": saved.token_salts,
+            "moved": move and saved.has_moved,
+            "journeys": saved.journeys,
         }
         line = orjson.dumps({**record, "kept": kept})
         if len(orjson.loads(line)["entries"]) <= game.seq:  # the log is passed on unread, so it is read once here
             raise Damaged("entries are missing")
         awaits_a_deal = game.ended and saved.next_id not in with_ids and _match_goes_on(referee, game)
-        return Exported(game_id, line, game.ended, awaits_a_deal)
+        return Exported(game_id, line, game.ended, awaits_a_deal, saved.has_moved)
 
-    for ids in selected_games(referee.store.database, selection):
+    def export_together(ids: list[str]) -> Iterator[Exported]:
         for game_id in _in_order(referee, ids) if len(ids) > 1 else ids:
             try:
                 yield export(game_id, ids)
@@ -62,6 +69,26 @@ def export_games(referee: Referee, selection: Selection) -> Iterator[Exported]:
                 continue  # purged meanwhile
             except (Damaged, ValueError, TypeError, LookupError):
                 yield Exported(game_id, None)
+
+    for ids in selected_games(referee.store.database, selection):
+        found = list(export_together(ids))
+        goes_on = any(one.awaits_a_deal or not one.has_ended for one in found)
+        # A damaged game cannot leave, so it is not frozen, and nor is its match.
+        if move and goes_on and all(one.line for one in found):
+            found = list(export_together(freeze(referee.store.database, ids[0])))
+        yield from found
+
+
+def why_not_stored(referee: Referee, record: Json) -> str | None:
+    """None if the store has all that this copy of a game holds."""
+    try:
+        if (stored := stored_record(referee, record["game"])) is None:
+            return "which this store does not have"
+        return "of which this store has only an earlier part" if compare(stored[1], record) == "later" else None
+    except BadValue:
+        return "which is different in this store"
+    except Damaged:
+        return "which is damaged in this store"
 
 
 def _match_goes_on(referee: Referee, game: Game) -> bool:

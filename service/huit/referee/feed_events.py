@@ -76,7 +76,7 @@ class _Game:
         self._history: list[Game] = []
 
     def show(self, event: FeedEvent) -> ShownEvent:
-        saved, name = self._saved, f"{event.game_id}-{event.dispute}-{event.type}"
+        saved, name = self._saved, "-".join(filter(None, [event.game_id, event.dispute, event.type, event.hash]))
         shown: ShownEvent = {"id": name, "type": event.type, "game": event.game_id, "metadata": saved.metadata or {}}
         if event.type == "dispute_opened":
             return {**shown, "dispute": event.dispute}
@@ -118,7 +118,10 @@ class _Game:
     def _turn_in(self, then: Game, seat: int) -> Turn | None:
         if then.kind_of(seat) == "bot":
             return None
-        deadline = None if then.deadline is None else times.to_text(then.deadline)
+        due, given_back = then.deadline, self._saved.given_back
+        if given_back and given_back.missed == due:
+            due = min(given_back)  # a wrong clock may have dated the log ahead
+        deadline = None if due is None else times.to_text(due)
         return {"seat": seat, "player": self._saved._replace(game=then).player_at(seat), "deadline": deadline}
 
     def _after(self, seq: int) -> Game:

@@ -24,7 +24,6 @@ log = structlog.get_logger()
 
 KEPT_MS = 30 * 24 * 3600 * 1000
 POLL_SECONDS = 0.15  # also lets a busy app's events gather, so that they are numbered and read in batches
-_LATE_MS = 3600 * 1000  # this long past its time, an event is deleted before it is read
 
 
 class Cursor(NamedTuple):
@@ -107,7 +106,7 @@ def read_page(
     """The events that follow a cursor, or the oldest. `head` is a recent one. Raises Expired."""
     is_backlogged = head.has_news and referee.store.feeds.publish(app_id)
     cursor, numbered = after or Cursor(), head.last
-    found = _found(referee, app_id, cursor.number, limit + 2)
+    found = referee.store.feeds.events(app_id, cursor.number, limit + 2)
     own = found.pop(0) if found and found[0].number == cursor.number else None
     shown = show_events(referee, found[:limit], meter)
     events = found[: _how_many_fit(shown, most_bytes) if most_bytes else len(shown)]
@@ -138,19 +137,6 @@ def end_of_feed(referee: Referee, app_id: str) -> Cursor:
     head = feeds.head(app_id)
     stamps = {event.number: event.stamp for event in feeds.events(app_id, head.last, 1)}
     return Cursor(head.last, head.deletions, stamps.get(head.last, NO_STAMP))
-
-
-def expire(referee: Referee, app_id: str) -> None:
-    while referee.store.feeds.expire(app_id, times.now() - KEPT_MS):
-        time.sleep(0.01)  # lets moves in
-
-
-def _found(referee: Referee, app_id: str, first: int, limit: int) -> list[FeedEvent]:
-    found = referee.store.feeds.events(app_id, first, limit)
-    if found and found[0].at < times.now() - KEPT_MS - _LATE_MS:  # the service was stopped for a long time
-        expire(referee, app_id)
-        return referee.store.feeds.events(app_id, first, limit)
-    return found
 
 
 def _how_many_fit(shown: list[bytes | None], most_bytes: int) -> int:
@@ -184,5 +170,7 @@ class FeedUpkeep(RepeatedTask):
         for app_id in feeds.apps_with_news():
             while not self.stopped.is_set() and feeds.publish(app_id):
                 time.sleep(0.01)  # lets moves in
-        for app_id in feeds.apps_with_events_from_before(times.now() - KEPT_MS):
-            expire(self._referee, app_id)
+        too_old = times.now() - KEPT_MS
+        for app_id in feeds.apps_with_events_from_before(too_old) if times.has_settled() else ():
+            while not self.stopped.is_set() and feeds.expire(app_id, too_old):
+                time.sleep(0.01)

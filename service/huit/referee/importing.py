@@ -1,75 +1,39 @@
-"""Taking games in from an export. Each is verified, and stored whole or not at all."""
+"""Taking games in from an export. Each is verified, and stored or brought up to date whole or not at all.
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+A game lives on one server. So one that goes on comes alive here only if its server has frozen it, or is gone.
+"""
 
-import orjson
+from collections.abc import Sequence
+from typing import Literal
 
 from huit import times
-from huit.access import permissions
-from huit.access.credentials import OPERATOR
-from huit.bots import BOTS
-from huit.record.export_file import Kept, secret_in
+from huit.record.export_file import Kept, compare, secret_in
 from huit.record.game import Game
-from huit.record.log import Step
 from huit.record.matches import deals_before
-from huit.record.remedies import remedied_rulings, standing_remedy
-from huit.record.seal import PUBLIC_KEY, Json, key_id
+from huit.record.seal import PUBLIC_KEY, Json
 from huit.record.verify.game import SOUND, verify_game
 from huit.record.verify.match import check_next_deal, check_rematch
-from huit.referee.records import record_of
-from huit.referee.referee import GAME_ID, Ask, Referee
-from huit.referee.writing.drafts import log_entry
-from huit.rules.position import MAX_SEATS
-from huit.rules.readers import Choice, ListOf, OrNull, Reader, Whole, as_object, read_field, text_matching, with_all_of
+from huit.referee.records import stored_record
+from huit.referee.referee import GAME_ID, Referee
+from huit.referee.unpacking import laid_over, read_kept, unpack
 from huit.storage import Damaged
-from huit.storage.admin.export_import import WholeGame, import_game
-from huit.storage.disputes import ARBITERS, Dispute, read_dispute_id
+from huit.storage.admin.export_import import WholeGame, bring_up_to_date, import_game, thaw_if_over
 from huit.storage.keys import ApiKey
-from huit.storage.locked_game import REMEDIES_TALLY, disputes_tally, refusals_tally
-from huit.storage.saved_game import SavedGame, Seating, TurnGivenBack, as_text
+from huit.storage.saved_game import SavedGame
 from huit.text import BadValue, message
 
-_COUNT = Whole(0, 2**30)
-TEXT = OrNull(text_matching(r"[^\x00]{0,4096}"))  # whatever a release has accepted, and that PostgreSQL can hold
+ATTEMPTS = 3
 
-Imported = Literal["ended", "unfinished", "already here"]
-
-
-def _read_kept(value: Any, seats: int) -> Kept:
-    """Raises BadValue."""
-    readers: dict[str, Reader] = {
-        "secret": OrNull(as_object),
-        "bots": by_seat(OrNull(Choice(tuple(BOTS))), seats),
-        "bot_ms": Whole(0, 10_000),
-        "next": OrNull(text_matching("[0-9a-f]{24}")),
-        "refusal_counts": by_seat(_COUNT, seats),
-        "app": OrNull(text_matching("[0-9a-f]{12}")),
-        "app_label": TEXT,
-        "players": ListOf(with_all_of(seat=Whole(0, seats - 1), since=_COUNT, player=text_matching(r"[^\x00]{1,128}"))),
-        "metadata": lambda named: {TEXT(name): TEXT(text) or "" for name, text in as_object(named).items()},
-    }
-    kept: Kept = read_field("kept", with_all_of(**readers), value)
-    return kept
-
-
-def by_seat(read: Reader, seats: int) -> Reader:
-    def read_list(value: Any) -> list[Any]:
-        items = ListOf(read, most=MAX_SEATS)(value)
-        if len(items) != seats:
-            raise BadValue(message("must have an item for each of the {seats} seats", seats=seats))
-        return items
-
-    return read_list
+Imported = Literal["ended", "unfinished", "updated", "already here", "lives elsewhere"]
 
 
 class Importer:
-    def __init__(self, referee: Referee, pinned_keys: Sequence[str], app_id: str | None) -> None:
+    def __init__(self, referee: Referee, pinned_keys: Sequence[str], app_id: str | None, source_is_gone: bool) -> None:
         """With an `app_id`, that app gets the games of every app in the file."""
         self._referee = referee
         self._pinned_keys = pinned_keys
         self._app_id = app_id
+        self._source_is_gone = source_is_gone
         self._own_keys = referee.public_keys()
         self._apps: set[str] = set()
         self.new_apps: list[str] = []
@@ -77,15 +41,56 @@ class Importer:
     def take(self, record: Json) -> Imported:
         """Raises BadValue, with the cause, for a game that is refused."""
         try:
-            return self._take(record)
+            for _ in range(ATTEMPTS):
+                if imported := self._take(record):
+                    return imported
         except Damaged:
             raise BadValue(message("what is stored here of it, or of the game before it, is damaged")) from None
+        raise BadValue(message("the game before it has another successor here, or it is being played here"))
 
-    def _take(self, record: Json) -> Imported:
+    def _take(self, record: Json) -> Imported | None:
+        """None if somebody else wrote to the game meanwhile."""
         if not GAME_ID.fullmatch(record["game"]):
             raise BadValue(message("its id is not one that a server gives"))
-        if self._is_here(record):  # asked first, so that a second run need not verify it all again
-            return "already here"
+        if found := stored_record(self._referee, record["game"]):
+            return self._update(record, *found)
+        whole, kept = self._unpacked(record, self._app_id)
+        game = whole.saved.game
+        if not game.ended:
+            self._require_no_other_life(kept)
+        if self._follows_a_deal_that_has_moved(game) and not (kept["moved"] or self._source_is_gone):
+            whole = whole._replace(saved=whole.saved._replace(has_moved=True, journeys=0))
+        if whole.saved.app_id:
+            self._make_sure_of_app(whole.saved.app_id, kept)
+        if not import_game(self._referee.store.database, whole):
+            return None
+        self._thaw_if_over(whole.saved)
+        return "ended" if game.ended else "unfinished"
+
+    def _update(self, record: Json, stored: SavedGame, its_record: Json) -> Imported | None:
+        copy = compare(its_record, record)  # first, so that a second run need not verify it all again
+        match record:
+            # The file with which it left has no more journeys than the store, so it brings nothing back to life.
+            case {"kept": {"moved": True, "journeys": int(journeys)}} if journeys > stored.journeys:
+                arrives = True
+            case _:
+                arrives = stored.has_moved and self._source_is_gone
+        if copy == "earlier" or (copy == "same" and not arrives):
+            self._thaw_if_over(stored)
+            return "lives elsewhere" if stored.has_moved and not stored.game.ended else "already here"
+        later, kept = self._unpacked(record, stored.app_id)
+        if not later.saved.game.ended:
+            self._require_no_other_life(kept)
+        whole = laid_over(stored, its_record, later)
+        stays_away = stored.has_moved and not arrives
+        journeys = stored.journeys if stays_away else max(stored.journeys, kept["journeys"])
+        whole = whole._replace(saved=whole.saved._replace(has_moved=stays_away, journeys=journeys))
+        if not bring_up_to_date(self._referee.store.database, whole, stored.game.seq):
+            return None
+        self._thaw_if_over(whole.saved)
+        return "updated"
+
+    def _unpacked(self, record: Json, for_app: str | None) -> tuple[WholeGame, Kept]:
         report = verify_game(record, self._pinned_keys, secret=secret_in(record))
         if report.verdict not in SOUND:
             where = message("invalid at entry {entry}: {reason}", entry=report.entry, reason=report.why)
@@ -94,38 +99,29 @@ class Importer:
             raise BadValue(message("it has not ended, and its secret is missing"))
         game = report.steps[-1].game
         self._check_what_it_follows(game)
-        kept = _read_kept(record.get("kept"), len(game.terms.seats))
+        kept = read_kept(record, len(game.terms.seats))
         keys = [key for key in self._pinned_keys or record["keys"].values() if PUBLIC_KEY.fullmatch(str(key))]
         foreign = [key for key in keys if key not in self._own_keys.values()]
-        app_id = self._app_id or kept["app"] if kept["app"] and game.terms.by == "app" else None
-        whole = unpack(record, report.steps, kept, app_id, foreign)
-        if app_id:
-            self._make_sure_of_app(app_id, kept)
-        if import_game(self._referee.store.database, whole):
-            return "ended" if game.ended else "unfinished"
-        if self._is_here(record):
-            return "already here"  # another import was first
-        raise BadValue(message("the game before it has another successor here"))
+        app_id = for_app or kept["app"] if kept["app"] and game.terms.by == "app" else None
+        return unpack(record, report.steps, kept, app_id, foreign), kept
 
-    def _is_here(self, record: Json) -> bool:
-        """Raises BadValue if another version is. Names and notes are not compared: they may have been erased."""
-        if self._referee.store.games.load(record["game"]) is None:
-            return False
-        here = orjson.loads(orjson.dumps(record_of(self._referee, Ask(OPERATOR, permissions.SEE_GAME, record["game"]))))
-        ours, theirs = here["entries"], record["entries"]
-        for seq, (our, their) in enumerate(zip(ours, theirs, strict=False)):
-            if our != their:
-                raise BadValue(message("it differs from the game that is here, from entry {seq} on", seq=seq))
-        if len(ours) != len(theirs):
+    def _require_no_other_life(self, kept: Kept) -> None:
+        """When a game ends, its server shows every card. Another server must not still be playing it then."""
+        if not (kept["moved"] or kept["server"] in self._own_keys or self._source_is_gone):
             why = message(
-                "it differs from the game that is here: it ends at entry {theirs}, and that one at entry {ours}",
-                theirs=len(theirs) - 1,
-                ours=len(ours) - 1,
+                "it is under way and was only copied, so its server could still show its cards. "
+                "Export it there with --move, or add --source-is-gone if that server will never run again"
             )
             raise BadValue(why)
-        if list(_statements_in(here)) != list(_statements_in(record)):
-            raise BadValue(message("it differs from the game that is here, in its refusals or its disputes"))
-        return True
+
+    def _follows_a_deal_that_has_moved(self, game: Game) -> bool:
+        previous = game.terms.previous if game.terms.is_a_later_deal else None
+        before = self._referee.store.games.load(previous["game"]) if previous else None
+        return before is not None and before.has_moved
+
+    def _thaw_if_over(self, saved: SavedGame) -> None:
+        if saved.has_moved and saved.game.ended:
+            thaw_if_over(self._referee.store.database, saved.game.id)
 
     def _check_what_it_follows(self, game: Game) -> None:
         before = game.terms.previous and self._referee.store.games.load(game.terms.previous["game"])
@@ -150,88 +146,3 @@ class Importer:
         elif (holder.role, holder.holder_id) != ("app", app_id):
             raise BadValue(message("its app's id, {app}, is another key's here: name an app with --app", app=app_id))
         self._apps.add(app_id)
-
-
-def unpack(record: Json, steps: list[Step], kept: Kept, app_id: str | None, keys: list[str]) -> WholeGame:
-    """`keys` are those that it was verified with. Raises BadValue if what is not signed does not fit the log."""
-    game, disputes = steps[-1].game, record.get("disputes", [])
-    saved = SavedGame(
-        game,
-        revision=0,
-        names=read_field("names", by_seat(TEXT, len(game.terms.seats)), record.get("names")),
-        bots=kept["bots"],
-        app_id=app_id,
-        created_at=steps[0].game.at,
-        bot_ms=kept["bot_ms"],
-        given_back=_whole_turn_from_now(game),
-        remedy=standing_remedy(remedied_rulings(disputes)) or None,
-        next_id=kept["next"] if game.may_be_followed else None,
-        seatings=[Seating(**seating) for seating in kept["players"]] if app_id and kept["players"] else None,
-        metadata=kept["metadata"] if app_id else None,
-        payer=app_id,
-    )
-    is_bots = [kind == "bot" for kind in game.terms.seats]
-    if list(map(bool, saved.bots)) != is_bots or any(one.bot not in (None, *BOTS) for one in game.handovers):
-        raise BadValue(message("its bots do not fit its seats, or are not among this Huit's"))
-    signers = {sealed["body"]["key"] for sealed in _statements_in(record)}
-    return WholeGame(
-        saved,
-        [log_entry(step, entry["signature"]) for step, entry in zip(steps, record["entries"], strict=True)],
-        [_sealed(refusal) for refusal in record.get("refusals", [])],
-        [_dispute(saved, dispute) for dispute in disputes],
-        _counts(record, steps, kept),
-        {key_id(key): key for key in keys if key_id(key) in signers},
-    )
-
-
-def _statements_in(record: Json) -> Iterator[Any]:
-    """All that is signed, whether or not it has been checked."""
-    yield from record["entries"]
-    yield from record.get("refusals", [])
-    for dispute in record.get("disputes", []):
-        parts = dispute if isinstance(dispute, dict) else {"finding": dispute}
-        yield from filter(None, (parts.get("finding"), parts.get("ruling")))
-
-
-def _whole_turn_from_now(game: Game) -> TurnGivenBack | None:
-    """The journey is an outage, and those cost no turn."""
-    if game.deadline is None or game.turn_seconds is None or game.bot_is_on_turn:
-        return None
-    return TurnGivenBack(game.deadline, max(game.deadline, times.now() + game.turn_seconds * 1000))
-
-
-def _sealed(statement: Json) -> Any:
-    return {name: statement[name] for name in ("body", "hash", "signature")}
-
-
-def _dispute(saved: SavedGame, dispute: Json) -> Dispute:
-    named, opened_at = read_dispute_id(str(dispute["id"])), times.from_text(dispute["opened_at"])
-    opener = ARBITERS if "arbiter" in dispute["finding"]["body"] else dispute["seat"]
-    if named is None or named[0] != opener or opened_at is None:
-        raise BadValue(message("a dispute's id or time is not one that a server gives"))
-    return Dispute(
-        saved.game.id,
-        *named,
-        dispute["status"],
-        opened_at,
-        as_text(_sealed(dispute["finding"])),
-        read_field("note", TEXT, dispute.get("note")),
-        as_text(_sealed(dispute["ruling"])) if dispute.get("ruling") else None,
-        read_field("ruling_note", TEXT, dispute.get("ruling_note")),
-        saved.app_id,
-    )
-
-
-def _counts(record: Json, steps: list[Step], kept: Kept) -> dict[str, int]:
-    """So that whatever is numbered next takes no number that the game has used."""
-    stored = Counter(refusal["body"]["seat"] for refusal in record.get("refusals", []))
-    counts = Counter(
-        {refusals_tally(seat): max(count, stored[seat]) for seat, count in enumerate(kept["refusal_counts"])}
-    )
-    for dispute in record.get("disputes", []):
-        seat, n = read_dispute_id(dispute["id"]) or (0, 0)
-        counts[disputes_tally(seat)] = max(n, counts[disputes_tally(seat)])
-        if since := steps[dispute["finding"]["body"]["seq"]].game.held_since(seat):
-            counts[disputes_tally(seat, since)] += 1
-    counts[REMEDIES_TALLY] = len(remedied_rulings(record.get("disputes", [])))
-    return dict(+counts)

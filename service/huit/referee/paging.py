@@ -12,7 +12,12 @@ from huit.text import message, printable
 
 T = TypeVar("T")
 
-_PARTS = {int: "([0-9]{1,15})", str: "([0-9a-f]{1,32})"}
+
+class Small(int):
+    """In a cursor, a number for a column of 32 bits."""
+
+
+_PARTS = {int: "([0-9]{1,15})", Small: "([0-9]{1,9})", str: "([0-9a-f]{1,32})"}
 
 log = structlog.get_logger()
 
@@ -50,4 +55,4 @@ def read_cursor(cursor: str | None, *kinds: type) -> Any:
     match = re.fullmatch("-".join(_PARTS[kind] for kind in kinds), cursor)
     if match is None:
         raise invalid("after", message("must be the `next` of an earlier page"))
-    return tuple(kind(part) for kind, part in zip(kinds, match.groups(), strict=True))
+    return tuple(part if kind is str else int(part) for kind, part in zip(kinds, match.groups(), strict=True))

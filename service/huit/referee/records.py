@@ -5,12 +5,14 @@ from typing import TypedDict
 import orjson
 
 from huit.access import permissions
-from huit.access.credentials import Caller
+from huit.access.credentials import OPERATOR, Caller
 from huit.access.permissions import seats_open_to
+from huit.record.seal import Json
 from huit.record.verify.game import highest_format
 from huit.referee.disputes import ShownDispute, readable_disputes
-from huit.referee.referee import Ask, Referee
+from huit.referee.referee import GAME_ID, Ask, Referee
 from huit.referee.views import ShownEntry, show_entries
+from huit.storage import Damaged
 from huit.storage.saved_game import SavedGame
 
 
@@ -26,6 +28,17 @@ class Record(TypedDict):
 
 def record_of(referee: Referee, ask: Ask) -> Record:
     return saved_and_record(referee, ask)[1]
+
+
+def stored_record(referee: Referee, game_id: str) -> tuple[SavedGame, Json] | None:
+    """All of it, as a file would give it. Raises Damaged."""
+    if not GAME_ID.fullmatch(game_id) or referee.store.games.load(game_id) is None:
+        return None
+    saved, record = saved_and_record(referee, Ask(OPERATOR, permissions.SEE_GAME, game_id))
+    try:
+        return saved, orjson.loads(orjson.dumps(record))
+    except (ValueError, TypeError):
+        raise Damaged(f"the log of game {game_id} cannot be read") from None
 
 
 def saved_and_record(referee: Referee, ask: Ask) -> tuple[SavedGame, Record]:

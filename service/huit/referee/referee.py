@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import orjson
 
-from huit.access.credentials import SPECTATOR, Caller, Credentials
+from huit.access.credentials import OPERATOR, SPECTATOR, Caller, Credentials, was_lost_in_a_restore
 from huit.access.keyring import open_keyring
-from huit.access.match_tokens import as_issued_in, is_current
+from huit.access.match_tokens import DEAD, as_issued_in, is_current
 from huit.access.permissions import SEE_GAME, Permission, admit
 from huit.limits.allowances import Limits
 from huit.limits.costs import UNMETERED, Meter
 from huit.limits.slow_jobs import SLICE
 from huit.presets import load_presets
-from huit.problems import bad_token, game_not_found
+from huit.problems import bad_token, game_moved, game_not_found
 from huit.record.game import Game
 from huit.record.log import replay
 from huit.record.matches import deals_before
@@ -43,6 +43,7 @@ class Ask(NamedTuple):
     idempotency_key: str | None = None
     meter: Meter = UNMETERED
     token: Caller | None = None  # as it was presented, if `caller` stands for it in another deal of its match
+    writes: bool = False
 
     @property
     def named_seat(self) -> int:
@@ -84,8 +85,11 @@ class Referee:
             raise game_not_found()
         self.limits.note_app_of(saved)
         saved = self.with_turn_given_back(saved)
+        if saved.has_moved and (ask.writes or _would_see_live_cards(ask.caller, saved.game)):
+            raise game_moved()
         admit(ask.caller, ask.needs, saved, ask.seat)
-        if ask.caller.role == "seat" and not self.outlives(ask.token or ask.caller, saved.game):
+        token = ask.token if ask.token and ask.caller.role == "seat" else ask.caller
+        if was_lost_in_a_restore(token, saved) or (token.role == "seat" and not self.outlives(token, saved.game)):
             raise bad_token()
         return saved
 
@@ -100,11 +104,17 @@ class Referee:
         saved = self.store.games.load(ask.game_id)
         if saved is None or saved.game.terms.match is None:
             return ask
-        return ask.in_deal(deals_before(saved.game), self.deals_of(saved.game))
+        deals = self._saved_deals_of(saved.game)
+        if any(was_lost_in_a_restore(ask.caller, deal) for deal in deals):
+            ask = ask._replace(caller=ask.caller._replace(generation=DEAD))
+        return ask.in_deal(deals_before(saved.game), [deal.game for deal in deals])
 
     def deals_of(self, deal: Game) -> list[Game]:
         """Those of its match, in order."""
-        deals = [saved.game for saved in self.store.games.deals_of(deal)]
+        return [saved.game for saved in self._saved_deals_of(deal)]
+
+    def _saved_deals_of(self, deal: Game) -> list[SavedGame]:
+        deals = self.store.games.deals_of(deal)
         if len(deals) <= deals_before(deal):
             raise game_not_found()  # purged since it was loaded
         return deals
@@ -123,17 +133,16 @@ class Referee:
         return self.credentials.seat_token(saved, seat) if is_alive else None
 
     def with_turn_given_back(self, saved: SavedGame) -> SavedGame:
-        """If an outage took it. The new deadline is stored before it is shown, unless the outage still lasts."""
-        if not (given_back := self.uptime.owed(saved)):
+        """If an outage or a wrong clock changed it. It is stored before it is shown, unless the outage still lasts."""
+        if (extended := self.uptime.with_what_is_owed(saved)) is saved:
             return saved
-        extended = saved._replace(given_back=given_back)
         try:
             if self.uptime.is_down:
                 return extended
             if self.store.games.append(Change(extended, [], None)):
                 return extended._replace(revision=saved.revision + 1)
             present = self.store.games.load(saved.game.id) or saved  # as a rule, another worker was first
-            return present._replace(given_back=self.uptime.owed(present) or present.given_back)
+            return self.uptime.with_what_is_owed(present)
         except Unavailable:
             self.uptime.interrupt()
             return extended
@@ -165,3 +174,8 @@ class Referee:
     def keys_of(self, game_id: str) -> dict[str, str]:
         """All that a game's record may need: this server's, and those of any server that it was imported from."""
         return self.store.games.keys_from_elsewhere(game_id) | self.public_keys()
+
+
+def _would_see_live_cards(caller: Caller, game: Game) -> bool:
+    """Any other caller is shown no more than a spectator is."""
+    return not game.ended and caller.role in ("seat", "ticket", "arbiter") and caller != OPERATOR

@@ -12,6 +12,7 @@ from huit.record.bodies import Proof
 from huit.record.formalities import can_be_opened, can_forfeit
 from huit.record.game import Game, ShownGame
 from huit.record.moves import Formality, Move, changed_at, done_by
+from huit.record.seal import Json
 from huit.referee.current_deal import Asked, done_before, write_in_current_deal
 from huit.referee.games import Changed, changed, require_playing, require_waiting
 from huit.referee.moves import proof_for_current_deal
@@ -31,6 +32,7 @@ from huit.storage.saved_game import SavedGame
 from huit.text import message
 
 MAX_REPLACEMENTS = 100
+MAX_LOBBY_ENTRIES = 1000  # past these, the host opens no more seats
 
 
 class Joining(TypedDict):
@@ -106,7 +108,7 @@ def leave(referee: Referee, ask: Ask) -> Answer[Changed]:
             raise refused(Refusal.VACANT)
         if not can_be_opened(game, seat):
             raise Problem("seat_not_taken", message("This seat is open already."))
-        _check_not_too_often(caller, game, seat)
+        _check_not_too_often(referee, caller, game, seat)
         return Accept(done_by(caller.authority, seat, Formality("leave")))
 
     write_it = partial(write, referee, ask, keyed(referee, caller, ask.idempotency_key, "leave", seat), decide)
@@ -128,7 +130,7 @@ def substitute(referee: Referee, ask: Ask, asked: Substitute) -> Answer[TakenSea
             return ClockFirst()  # or a bot could still make a move that is late
         if seat in game.vacant or (game.position and game.position.resigned[seat]):
             raise _is_out(game, seat)
-        _check_not_too_often(caller, game, seat)
+        _check_not_too_often(referee, caller, game, seat)
         require_one_seat_each(changed_at(tuple(saved.players), seat, player))
         return Accept(move, asked.get("name"), player, proof)
 
@@ -168,7 +170,7 @@ def replace_token(referee: Referee, ask: Ask) -> Answer[NewToken]:
             raise game_over()
         if not game.has_a_token(seat):
             raise Problem("seat_has_no_token", message("No person has this seat."))
-        _check_not_too_often(caller, game, seat)
+        _check_not_too_often(referee, caller, game, seat)
         return Accept(done_by(caller.authority, seat, Formality("replace_token")))
 
     request = ("replace_token", seat)
@@ -208,13 +210,31 @@ def check_exists(game: Game, seat: int) -> None:
         raise Problem("not_found", message("This game has no seat {seat}.", seat=seat))
 
 
-def _check_not_too_often(caller: Caller, game: Game, seat: int) -> None:
-    """Or one player could make a log grow without end."""
+def _check_not_too_often(referee: Referee, caller: Caller, game: Game, seat: int) -> None:
+    """Or a player or a host could make a log grow without end. A newcomer inherits nobody's count."""
+    if caller.role == "host" and (game.generations[seat] >= MAX_REPLACEMENTS or game.seq >= MAX_LOBBY_ENTRIES):
+        removals = sum(body["actor"] == "host" for body in _tokens_ended(referee, game, seat))
+        if removals >= MAX_REPLACEMENTS or game.seq >= MAX_LOBBY_ENTRIES:
+            why = message("The host has opened seats too often: start this game, or create another.")
+            raise Problem("too_many_replacements", why)
     if caller.role == "seat" and game.generations[seat] >= MAX_REPLACEMENTS:
-        why = message(
-            "This token was replaced {most} times: only an arbiter or the app may do it again.", most=MAX_REPLACEMENTS
-        )
-        raise Problem("too_many_replacements", why)
+        own = 0  # since the host or an official last gave the seat away
+        for body in _tokens_ended(referee, game, seat):
+            own = own + 1 if body["actor"] == "player" else own if body["action"]["type"] == "replace_token" else 0
+        if own >= MAX_REPLACEMENTS:
+            why = message(
+                "This token was replaced {most} times: only an arbiter or the app may do it again.",
+                most=MAX_REPLACEMENTS,
+            )
+            raise Problem("too_many_replacements", why)
+
+
+def _tokens_ended(referee: Referee, game: Game, seat: int) -> list[Json]:
+    """The body of each entry that ended one of the seat's tokens."""
+    log = referee.store.games.log(game.id, 1, game.seq)
+    bodies = (orjson.loads(entry.sealed)["body"] for entry in log if f'"seat":{seat}' in entry.sealed)
+    kinds = ("leave", "substitute", "replace_token")
+    return [body for body in bodies if body["seat"] == seat and body["action"]["type"] in kinds]
 
 
 def _kill_token(

@@ -6,27 +6,37 @@ from contextlib import closing, contextmanager
 
 import structlog
 
+from huit import times
 from huit.access.keyring import KEY_FILE
 from huit.referee.referee import Referee
 from huit.settings import CannotStart, Settings, sqlite_path
 from huit.storage import Damaged, Unavailable
-from huit.storage.admin.migrate import narrow_encoding, require_writable, upgrade
+from huit.storage.admin.migrate import latest_revision, narrow_encoding, require_writable, upgrade
 from huit.storage.database import Database
 
 log = structlog.get_logger()
 
 
 @contextmanager
-def open_database(settings: Settings, create: bool) -> Iterator[Database]:
-    """Migrated. Unless `create`, a missing one is an error: the command may be in the wrong folder."""
+def open_database(settings: Settings, create: bool, migrate: bool = True) -> Iterator[Database]:
+    """Unless `create`, a missing one is an error: the command may be in the wrong folder."""
     path = sqlite_path(settings.database_url)
     if path and not create and not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a forbidden folder)
         raise CannotStart(f"there is no database at {path}: set HUIT_DATA_DIR or HUIT_DATABASE_URL")
     with closing(Database(settings.database_url, patient=True)) as database:
-        upgrade(database)
+        if migrate:
+            upgrade(database)
+            enter(database)
         if create:
             require_writable(database)
         yield database
+
+
+def enter(database: Database) -> Database:
+    """Keep to a migrated store's era, and to its clock."""
+    database.enter_era(latest_revision())
+    times.follow(database.clock, from_the_start=True)
+    return database
 
 
 @contextmanager

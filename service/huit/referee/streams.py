@@ -13,7 +13,7 @@ import orjson
 
 from huit import times
 from huit.access.credentials import Caller
-from huit.problems import bad_token
+from huit.problems import bad_token, game_moved
 from huit.referee.background.watcher import MAX_INBOX, Listener
 from huit.referee.referee import Ask, Referee
 from huit.referee.views import ShownEntry, show_entries, side_for
@@ -57,8 +57,11 @@ class Follower(NamedTuple):
         return self.admitted_at if self.after > self.admitted_at else None
 
 
-def admit_follower(referee: Referee, ask: Ask, seat: int | None, after: int) -> Follower:
-    game, caller = referee.load(ask).game, ask.caller
+def admit_follower(referee: Referee, ask: Ask, seat: int | None, after: int, waits: bool) -> Follower:
+    saved = referee.load(ask)
+    game, caller = saved.game, ask.caller
+    if waits and saved.has_moved and not game.ended:
+        raise game_moved()  # no entry will come here
     # Entries that the reader skips are still watched, since one may kill their token.
     listener = Listener(game.id, min(after, game.seq))
     return Follower(game.id, caller, side_for(game, caller, seat), after, game.seq, game.ended, listener)

@@ -8,7 +8,7 @@ from huit.access.credentials import Caller
 from huit.access.permissions import Case, may, require
 from huit.presets import are_house_rules
 from huit.problems import invalid
-from huit.record.game import Game, GameForApp, GameSeat, SeatForApp, ShownGame, ShownSeat
+from huit.record.game import Game, GameForApp, GameSeat, Moved, SeatForApp, ShownGame, ShownSeat
 from huit.record.remedies import result_of
 from huit.referee.referee import Referee
 from huit.storage.saved_game import LogEntry, SavedGame
@@ -38,8 +38,10 @@ def show_game(referee: Referee, caller: Caller, saved: SavedGame, seat: int | No
     deadline = saved.deadline
     with_app_data = saved.app_id is not None and may(caller, permissions.SEE_APP_DATA, Case(game))
     for_app: GameForApp = {"metadata": saved.metadata or {}} if with_app_data else {}
+    moved: Moved = {"moved": True} if saved.has_moved else {}
     return {
         **view,
+        **moved,
         **for_app,
         "seats": [_show_seat(saved, place, with_app_data) for place in view["seats"]],
         "deadline": None if deadline is None or _slow_bot_is_on_turn(saved) else times.to_text(deadline),

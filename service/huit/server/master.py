@@ -69,12 +69,15 @@ class Master(BaseApplication):  # type: ignore[misc]
         configure_logs()
         if not _reserve_metrics_files(self._newest_number):
             structlog.get_logger().warning("metrics_not_shared", cause="no room in the temporary folder")
+        from huit.api.app import create_app
         from huit.server.application import Application
+        from huit.server.sockets import Sockets
 
         self.application = Application(self.settings, self.cfg.worker_connections)
+        app = create_app(self.settings, lambda: self.application.referee, Sockets())
         gc.freeze()  # what start-up built is never garbage, and walking it would pause every request
         gc.set_threshold(10_000)  # one batch of requests holds more objects than the default
-        return self.application
+        return app
 
     def _number(self, worker: Any, others: Iterable[Any]) -> None:
         """Runs just before the fork, so the worker finds its own number as the newest."""

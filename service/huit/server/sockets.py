@@ -4,7 +4,7 @@ import select
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from wsgiref.types import WSGIEnvironment
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import gevent
 import gevent.monkey
@@ -32,6 +32,11 @@ class Sockets:
     def stop_reading(self, environ: WSGIEnvironment) -> None:
         if connection := _socket_of(environ):
             _shut(connection, socket.SHUT_RD)
+
+    def close_if_broken_off(self, environ: WSGIEnvironment, start_response: StartResponse) -> None:
+        """gunicorn closes the connection after a body that broke off, but would still answer "keep-alive"."""
+        if getattr(environ["wsgi.input"], "failed", False):
+            start_response.__self__.force_close()  # type: ignore[attr-defined]
 
     def close_if_hung_up(self, environs: list[WSGIEnvironment]) -> list[bool]:
         connections = [_socket_of(environ) for environ in environs]

@@ -2,24 +2,31 @@
 
 import http.client
 import socket
+import ssl
 import threading
-from contextlib import closing, suppress
+import time
+from contextlib import ExitStack, closing, suppress
+from functools import cache
 from typing import Any, BinaryIO
 from urllib.parse import unquote
 
-from urllib3.connection import HTTPConnection, HTTPSConnection
-from urllib3.exceptions import HTTPError, LocationParseError, NameResolutionError, NewConnectionError
-from urllib3.util import Url, make_headers, parse_url
+from urllib3.exceptions import InvalidHeader, LocationParseError
+from urllib3.util import Retry, Url, make_headers, parse_url
 
 from huit import bundled
-from huit.referee.webhooks import SignedPost
+from huit.referee.webhooks import Failure, SignedPost
 
 MAX_HEAD_BYTES = 64 * 1024
+CONNECT_SECONDS = 2  # for each of a host's addresses but the last, which has all the time that is left
 
 _HEADERS = {"Content-Type": "application/json", "User-Agent": f"Huit/{bundled.version()}", "Connection": "close"}
 
 
 class _TooLong(http.client.HTTPException):
+    pass
+
+
+class _NoConnection(OSError):
     pass
 
 
@@ -62,46 +69,79 @@ def read_url(typed: str) -> Url:
     return url
 
 
-def post(url: str, message: SignedPost, seconds: float) -> str | None:
-    """None for a 2xx. Otherwise the cause, which quotes neither the URL nor the answer. The body is never read."""
-    target, seconds = read_url(url), max(seconds, 0.001)
-    kind = HTTPSConnection if target.scheme == "https" else HTTPConnection
-    connection = kind(str(target.host).strip("[]"), target.port or kind.default_port, timeout=seconds)
-    connection.response_class = _Answer
-    password = make_headers(basic_auth=unquote(target.auth), basic_auth_encoding="utf-8") if target.auth else {}
-    # A timeout is for each read, so it does not stop an answer that comes a byte at a time.
-    time_is_up = threading.Event()
-    alarm = threading.Timer(seconds, _cut_off, (connection, time_is_up))
-    alarm.daemon = True
-    alarm.start()
+def post(url: str, message: SignedPost, seconds: float) -> Failure | None:
+    """None for a 2xx. A failure's cause quotes neither the URL nor the answer. The body is never read."""
+    target, give_up = read_url(url), time.monotonic() + seconds
+    kind = http.client.HTTPSConnection if target.scheme == "https" else http.client.HTTPConnection
+    host, port = str(target.host).strip("[]"), target.port or kind.default_port
+    headers = {"Host": str(target.netloc), **_HEADERS, **_credentials(target), **message.headers}
     try:
-        with closing(connection):
-            connection.connect()
-            if time_is_up.is_set():
+        with ExitStack() as held:
+            line = held.enter_context(_connect(host, port, give_up))
+            # A timeout is for each read, so it does not stop a handshake or an answer that comes a byte at a time.
+            alarm = threading.Timer(give_up - time.monotonic(), _cut_off, [held.enter_context(line.dup())])
+            alarm.daemon = True
+            alarm.start()
+            held.callback(alarm.cancel)
+            connection = held.enter_context(closing(http.client.HTTPConnection(host, port)))
+            connection.response_class = _Answer
+            connection.sock = _tls().wrap_socket(line, server_hostname=host) if target.scheme == "https" else line
+            connection.request("POST", target.request_uri, message.body, headers)
+            answer = held.enter_context(closing(connection.getresponse()))
+            if time.monotonic() >= give_up:  # a head that was cut off looks like a whole one
                 raise TimeoutError
-            headers = _HEADERS | password | message.headers
-            connection.request("POST", target.request_uri, message.body, headers, preload_content=False)
-            with closing(connection.getresponse()) as answer:
-                if time_is_up.is_set():  # a head that was cut off looks like a whole one
-                    raise TimeoutError
-                return None if 200 <= answer.status < 300 else f"HTTP {answer.status}"
-    except (OSError, ValueError, HTTPError, http.client.HTTPException) as error:
-        return "no answer in time" if time_is_up.is_set() or isinstance(error, TimeoutError) else _cause(error)
-    finally:
-        alarm.cancel()
+            if 200 <= answer.status < 300:
+                return None
+            return Failure(f"HTTP {answer.status}", answer.status, _seconds_in(answer.getheader("Retry-After", "0")))
+    except (OSError, ValueError, http.client.HTTPException) as error:
+        return Failure("no answer in time" if time.monotonic() >= give_up else _cause(error))
 
 
-def _cut_off(connection: HTTPConnection, time_is_up: threading.Event) -> None:
-    time_is_up.set()
+def _credentials(target: Url) -> dict[str, str]:
+    user, _, password = (target.auth or "").partition(":")
+    pair = f"{unquote(user)}:{unquote(password)}"
+    return make_headers(basic_auth=pair, basic_auth_encoding="utf-8") if target.auth else {}
+
+
+def _connect(host: str, port: int, give_up: float) -> socket.socket:
+    """Python would give the first address all the time, though it may be silent."""
+    addresses = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    for tried, (family, kind, protocol, _, address) in enumerate(addresses, 1):
+        left = max(give_up - time.monotonic(), 0.001)
+        with suppress(OSError), ExitStack() as unless_it_connects:
+            line = unless_it_connects.enter_context(socket.socket(family, kind, protocol))
+            share = left / (len(addresses) - tried + 1)
+            line.settimeout(left if tried == len(addresses) else min(share, CONNECT_SECONDS))
+            line.connect(address)
+            line.settimeout(left)
+            line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            unless_it_connects.pop_all()
+            return line
+    raise _NoConnection
+
+
+@cache  # loading the system's certificates takes 30 ms, in which the worker answers nobody
+def _tls() -> ssl.SSLContext:
+    return ssl.create_default_context()
+
+
+def _cut_off(line: socket.socket) -> None:
     with suppress(OSError):
-        if open_socket := connection.sock:
-            open_socket.shutdown(socket.SHUT_RDWR)
+        line.shutdown(socket.SHUT_RDWR)
+
+
+def _seconds_in(retry_after: str) -> float:
+    """It is a number of seconds, or a date."""
+    try:
+        return Retry().parse_retry_after(retry_after)
+    except (InvalidHeader, ValueError, OverflowError):
+        return 0
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, NameResolutionError):
+    if isinstance(error, socket.gaierror):
         return "the host's name cannot be resolved"
-    if isinstance(error, NewConnectionError):
+    if isinstance(error, _NoConnection):
         return "no connection"
     if isinstance(error, _TooLong):
         return "the answer's head is too long"

@@ -35,7 +35,10 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
         self._one_address, self._early_answers = one_address, early_answers
         self._limits = self.app.application.referee.limits
-        super().run()
+        try:
+            super().run()
+        finally:
+            self.app.application.close()
 
     def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
         sender = self._one_address(address[0])

@@ -27,6 +27,7 @@ from sqlalchemy import (
 from huit.settings import CannotStart, sqlite_path
 from huit.storage import PATIENCE_SECONDS, Damaged, Deadlocked, Unanswered, Unavailable, citus
 from huit.storage.backends.sqlite import Sqlite
+from huit.storage.tables import eras
 
 if TYPE_CHECKING:
     from huit.storage.backends.postgres import Postgres
@@ -35,6 +36,9 @@ CONNECTIONS = 8
 _BATCHES = 3  # the loads, the group commit and the watcher each run one at a time, on a connection kept for them
 
 Rows = Sequence[Row[*tuple[Any, ...]]]
+
+# A process writes only while this is what it was when the process opened the store. Reading it locks `alembic_version`.
+ERA = "SELECT version_num || ' ' || era FROM alembic_version, eras"
 
 _LOCK_NUMBER = 0x68756974  # "huit"
 _DEADLOCK_TRIES = 10
@@ -111,6 +115,27 @@ class Database:
         )
 
         self._is_sharded: bool | None = False if self.is_sqlite else None
+        self.era: str | None = None  # None until the store has been migrated
+        self._shut_out: str | None = None  # why, if the last write found another era
+
+    def enter_era(self, schema: str) -> None:
+        """From now on, write only while the store has this schema, and no command has taken it for itself."""
+        self.era = f"{schema} {self.read(select(eras.c.era))[0].era}"
+
+    def require_its_era(self, connection: Connection) -> None:
+        """Once it has failed, reads fail too: they might follow rules that no longer hold."""
+        if self.era is None or (found := connection.exec_driver_sql(ERA).scalar()) == self.era:
+            self._shut_out = None
+            return
+        if str(found).split()[0] != self.era.split()[0]:
+            self._shut_out = "another version of Huit has migrated the store: stop this one, and start that version"
+        else:
+            self._shut_out = "`huit db copy` or `huit keys reset` took the store while this process ran: start it again"
+        raise Unavailable(self._shut_out)
+
+    def clock(self) -> int | None:
+        """The instant by the database's own clock, if it has one."""
+        return None if self._backend.clock is None else int(self.read(text(self._backend.clock))[0][0])
 
     @property
     def is_sharded(self) -> bool:
@@ -133,7 +158,7 @@ class Database:
 
     def read(self, statement: Executable, parameters: Mapping[str, Any] | None = None, batch: bool = False) -> Rows:
         def attempt() -> Rows:
-            with self.connect(batch) as connection:
+            with self.connect(batch) as connection, self._between(connection, self._backend.begin_to_read):
                 return self._backend.when_unlocked(lambda: connection.execute(statement, parameters).all())
 
         try:
@@ -147,35 +172,33 @@ class Database:
     @contextmanager
     def connect(self, batch: bool = False) -> Iterator[Connection]:
         """A connection to read with. Every write goes through `transaction`."""
+        if self._shut_out:
+            raise Unavailable(self._shut_out)
         with self._shares.to_read(batch), self._connection() as connection:
             yield connection
 
     @contextmanager
     def transaction(self, batch: bool = False, lone: bool = False) -> Iterator[Connection]:
-        """`lone` promises that it holds one statement."""
+        """`lone` promises that it holds one statement, which changes nothing unless it finds `ERA` unchanged."""
         with (
             self._shares.to_write(batch, partial(self._writes_are_stuck, batch)),
             self._connection() as connection,
             self._backend.write_lock(),
+            self._between(connection, partial(self._backend.begin, lone=lone)),
         ):
-            begin = self._backend.begin(connection.connection.driver_connection, lone)
-            if begin is None:
-                yield connection
-                return
-            try:
-                self._backend.when_unlocked(lambda: connection.exec_driver_sql(begin))
-                yield connection
-                self._backend.when_unlocked(lambda: connection.exec_driver_sql("COMMIT"))
-            except BaseException:
-                _roll_back(connection)
-                raise
+            if not lone:
+                self.require_its_era(connection)
+            yield connection
 
     @contextmanager
     def at_one_instant(self) -> Iterator[Connection]:
         """A connection that reads the store as it was at one instant, for as long as it takes."""
+        is_sharded = self.is_sharded
         with self.connect() as connection:
             try:
                 connection.exec_driver_sql(self._backend.begin_at_one_instant)
+                if is_sharded:  # each shard would have an instant of its own
+                    hold_up_writes(connection)
                 yield connection
             finally:
                 _roll_back(connection)
@@ -195,6 +218,21 @@ class Database:
 
     def ids(self, ids: list[str]) -> dict[str, str]:
         return {"ids": orjson.dumps(ids).decode() if self.is_sqlite else ",".join(ids)}
+
+    @contextmanager
+    def _between(self, connection: Connection, beginning: Callable[[Any], str | None]) -> Iterator[None]:
+        """Begin and commit, unless `beginning` says that this connection needs no transaction."""
+        begin = beginning(connection.connection.driver_connection)
+        if begin is None:
+            yield
+            return
+        try:
+            self._backend.when_unlocked(lambda: connection.exec_driver_sql(begin))
+            yield
+            self._backend.when_unlocked(lambda: connection.exec_driver_sql("COMMIT"))
+        except BaseException:
+            _roll_back(connection)
+            raise
 
     def _writes_are_stuck(self, batch: bool) -> bool:
         query = self._backend.stuck_writes
@@ -268,3 +306,9 @@ def exclude_other_processes(connection: Connection) -> None:
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK_NUMBER})")
+
+
+def hold_up_writes(connection: Connection) -> None:
+    """Wait for the writes under way, and have others wait until this transaction ends. On SQLite they do anyway."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("LOCK TABLE alembic_version")

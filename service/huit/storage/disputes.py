@@ -3,12 +3,12 @@
 import re
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, insert, select, tuple_, update
+from sqlalchemy import ColumnElement, and_, exists, insert, select, tuple_, update
 
 from huit.rules.position import MAX_SEATS
 from huit.storage.database import Database
 from huit.storage.locked_game import LockedGame
-from huit.storage.tables import disputes
+from huit.storage.tables import disputes, games
 
 DisputeStatus = Literal["open", "closed"]
 Place = tuple[int, str, int, int]  # in the arbiters' list: opened_at, game, seat, n
@@ -27,6 +27,7 @@ class Dispute(NamedTuple):
     ruling: str | None = None  # sealed JSON
     ruling_note: str | None = None
     app_id: str | None = None
+    ruled_at: int | None = None
 
     @property
     def id(self) -> str:
@@ -60,9 +61,10 @@ class Disputes:
         return [Dispute(*row) for row in self._database.read(query.order_by(*disputes.c["opened_at", "seat", "n"]))]
 
     def page(self, app_id: str | None, status: DisputeStatus, after: Place | None, limit: int) -> list[Dispute]:
-        """Of one app's games, or of all. Oldest first."""
+        """Of one app's games, or of all. Oldest first. Those of a game that has moved went with it."""
         order = disputes.c["opened_at", "game_id", "seat", "n"]
-        query = select(disputes).where(disputes.c.status == status).order_by(*order).limit(limit)
+        has_moved = exists().where(games.c.id == disputes.c.game_id, games.c.has_moved == 1)
+        query = select(disputes).where(disputes.c.status == status, ~has_moved).order_by(*order).limit(limit)
         if app_id:
             query = query.where(disputes.c.app_id == app_id)
         if after:
@@ -72,17 +74,27 @@ class Disputes:
     def add(self, game: LockedGame, dispute: Dispute) -> None:
         game.connection.execute(insert(disputes), dispute._asdict())
 
-    def close(self, game: LockedGame, seat: int, n: int, ruling: str, note: str | None) -> bool:
+    def close(self, game: LockedGame, ruled: Dispute) -> bool:
         """False if it was closed already."""
-        statement = update(disputes).where(_is(game.id, seat, n), disputes.c.status == "open")
-        return (
-            game.connection.execute(statement, {"status": "closed", "ruling": ruling, "ruling_note": note}).rowcount > 0
-        )
+        statement = update(disputes).where(_is(game.id, ruled.seat, ruled.n), disputes.c.status == "open")
+        ruling = {
+            "status": "closed",
+            "ruling": ruled.ruling,
+            "ruling_note": ruled.ruling_note,
+            "ruled_at": ruled.ruled_at,
+        }
+        return game.connection.execute(statement, ruling).rowcount > 0
 
     def erase_notes(self, game: LockedGame, seat: int, n: int | None, with_ruling_note: bool) -> None:
         """Of one dispute, or with no `n` of all that the seat opened."""
         erased = {"note": None, "ruling_note": None} if with_ruling_note else {"note": None}
         game.connection.execute(update(disputes).where(_is(game.id, seat, n)), erased)
+
+
+def is_active_since(instant: int) -> ColumnElement[bool]:
+    """Of a game: whether it has had an entry or a ruling since."""
+    was_ruled_on = exists().where(disputes.c.game_id == games.c.id, disputes.c.ruled_at >= instant)
+    return (games.c.updated_at >= instant) | was_ruled_on
 
 
 def _is(game_id: str, seat: int, n: int | None) -> ColumnElement[bool]:

@@ -38,7 +38,7 @@ _INSERT = insert(news)
 BATCH = 500
 
 _APP: BindParameter[str] = bindparam("app")
-_LOCK = select(feeds.c.last, feeds.c.gaps).where(feeds.c.app_id == _APP).with_for_update()
+_LOCK = select(feeds.c.last_number, feeds.c.gaps).where(feeds.c.app_id == _APP).with_for_update()
 _SET = update(feeds).where(feeds.c.app_id == _APP)
 
 _OLDEST = f"SELECT at FROM news WHERE app_id = :app ORDER BY at LIMIT {BATCH}"
@@ -46,31 +46,31 @@ _OLDEST = f"SELECT at FROM news WHERE app_id = :app ORDER BY at LIMIT {BATCH}"
 _IS_IN_BATCH = f"at <= (SELECT max(at) FROM ({_OLDEST}) AS oldest)"
 # Backwards, the types come as they happen: entry, dispute_opened, dispute_closed. `awaited` is last.
 _NUMBER = """
-    INSERT INTO events (app_id, number, stamp, at, game_id, seq, type, dispute, result)
+    INSERT INTO events (app_id, number, stamp, at, game_id, seq, type, dispute, result, hash)
     SELECT app_id, {last} + row_number() OVER (ORDER BY at, game_id, seq, type DESC, dispute), :stamp,
-           at, game_id, seq, type, dispute, result
+           at, game_id, seq, type, dispute, result, hash
 """
 _NUMBER_ON_SQLITE = text(f"{_NUMBER.format(last=':last')} FROM news WHERE app_id = :app AND {_IS_IN_BATCH}")
 _DELETE_ON_SQLITE = text(f"DELETE FROM news WHERE app_id = :app AND {_IS_IN_BATCH}")
 # One statement, so that it numbers just what it deletes while moves are being committed. The lock comes first.
 _PUBLISH_ON_POSTGRES = text(f"""
     WITH feed AS (
-        SELECT app_id, last FROM feeds WHERE app_id = :app FOR UPDATE
+        SELECT app_id, last_number FROM feeds WHERE app_id = :app FOR UPDATE
     ), taken AS (
         DELETE FROM news WHERE app_id = (SELECT app_id FROM feed) AND {_IS_IN_BATCH} RETURNING *
     ), numbered AS (
-        {_NUMBER.format(last="(SELECT last FROM feed)")} FROM taken RETURNING number
+        {_NUMBER.format(last="(SELECT last_number FROM feed)")} FROM taken RETURNING number
     ), counted AS (
-        UPDATE feeds SET last = newest.number FROM (SELECT max(number) AS number FROM numbered) AS newest
+        UPDATE feeds SET last_number = newest.number FROM (SELECT max(number) AS number FROM numbered) AS newest
         WHERE app_id = :app AND newest.number IS NOT NULL
     )
     -- Another publisher may have taken the batch first. And Citus reads what is oldest only after the deletion.
     SELECT greatest((SELECT count(*) FROM ({_OLDEST}) AS oldest), (SELECT count(*) FROM numbered))
 """)
-_FEEDS = select(feeds.c.app_id, feeds.c.last, feeds.c.gaps)
+_FEEDS = select(feeds.c.app_id, feeds.c.last_number, feeds.c.gaps)
 _HAS_NEWS = exists().where(news.c.app_id == feeds.c.app_id)
 EVENTS = (
-    select(*events.c["number", "stamp", "at", "game_id", "seq", "type", "dispute", "result"])
+    select(*events.c["number", "stamp", "at", "game_id", "seq", "type", "dispute", "result", "hash"])
     .where(events.c.app_id == _APP, events.c.number >= bindparam("first"))
     .order_by(events.c.number)
     .limit(bindparam("most"))
@@ -87,6 +87,7 @@ class News(NamedTuple):
     type: FeedEventType = "entry"
     dispute: str = ""  # its id, or the number of the seat that is awaited
     result: str | None = None  # JSON: the game's, when a dispute was closed
+    hash: str | None = None  # of a dispute's finding or ruling, since its id comes again after a restore
 
 
 def news_of(change: Change) -> list[News]:
@@ -130,6 +131,7 @@ class FeedEvent(NamedTuple):
     type: FeedEventType
     dispute: str
     result: str | None
+    hash: str | None
     sealed: str | None  # entry `seq`
 
 
@@ -161,13 +163,13 @@ class Feeds:
     def publish(self, app_id: str) -> bool:
         """Number a batch of the oldest news. True if the batch was full, so that more may be waiting."""
         facts = {"app": app_id, "stamp": secrets.token_hex(4)}
-        with self._database.transaction(lone=not self._database.is_sqlite) as connection:
+        with self._database.transaction() as connection:
             if not self._database.is_sqlite:
                 return int(connection.execute(_PUBLISH_ON_POSTGRES, facts).scalar_one()) >= BATCH
             last, _ = connection.execute(_LOCK, {"app": app_id}).one()
             count = connection.execute(_NUMBER_ON_SQLITE, {**facts, "last": last}).rowcount
             connection.execute(_DELETE_ON_SQLITE, {"app": app_id})
-            connection.execute(_SET, {"app": app_id, "last": last + count})
+            connection.execute(_SET, {"app": app_id, "last_number": last + count})
         return count >= BATCH
 
     def apps_with_events_from_before(self, instant: int) -> list[str]:
@@ -212,7 +214,7 @@ def forget_games(connection: Connection, app_id: str, game_ids: list[str]) -> No
     if connection.execute(delete(news).where(news.c.app_id == app_id, news.c.game_id.in_(game_ids))).rowcount:
         highest = last = last + 1  # no reader has had these, so they use up a number that none has reached
     if highest:
-        connection.execute(_SET, {"app": app_id, "last": last, "gaps": _with_gap(gaps, highest)})
+        connection.execute(_SET, {"app": app_id, "last_number": last, "gaps": _with_gap(gaps, highest)})
 
 
 def _read_gaps(stored: str) -> list[Gap]:

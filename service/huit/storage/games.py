@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import Connection, bindparam, exc, func, insert, or_, select, true, tuple_, update
 
+from huit import times
 from huit.record.bodies import Status
 from huit.record.game import Game
 from huit.record.matches import match_id
@@ -65,7 +66,7 @@ class Games:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._by_id = select(*SAVED_COLUMNS).where(database.among(games.c.id))
-        self._heads = select(*games.c["id", "seq"]).where(database.among(games.c.id))
+        self._heads = select(*games.c["id", "seq"]).where(database.among(games.c.id), games.c.has_moved.is_(None))
         self._loader = Batcher(self._load_many)
         self._appender = Batcher(partial(append, database))
 
@@ -79,8 +80,7 @@ class Games:
 
     def await_write_lock(self) -> None:
         """Takes as long as a write would take to begin, and writes nothing."""
-        with self._database.transaction(batch=True):
-            pass
+        self._appender.submit(None)
 
     def append(self, change: Change) -> bool:
         """True once the change is committed. False if it must be decided again."""
@@ -91,6 +91,8 @@ class Games:
         game = change.saved.game
         try:
             with self._database.transaction() as connection:
+                if game.terms.is_a_later_deal and game.terms.previous:
+                    _require_its_match_here(connection, game.terms.previous["game"])
                 if key:
                     connection.execute(_CREATION, {"key": key, "game_id": game.id})
                 if change.request:
@@ -107,7 +109,7 @@ class Games:
 
     def link(self, game_id: str, next_id: str) -> None:
         """Note the next game, once that exists."""
-        with self._database.transaction(lone=True) as connection:
+        with self._database.transaction() as connection:
             connection.execute(update(games).where(games.c.id == game_id).values(next_id=next_id))
 
     def deals_of(self, deal: Game) -> list[SavedGame]:
@@ -147,8 +149,8 @@ class Games:
         return [row.sealed for row in self._database.read(query.order_by(*refusals.c["seq", "seat", "n"]))]
 
     def tallies(self, game_id: str) -> dict[str, int]:
-        rows = self._database.read(select(tallies.c.counts).where(tallies.c.game_id == game_id))
-        return dict(orjson.loads(rows[0].counts)) if rows else {}
+        rows = self._database.read(select(tallies.c.counted).where(tallies.c.game_id == game_id))
+        return dict(orjson.loads(rows[0].counted)) if rows else {}
 
     def keys_from_elsewhere(self, game_id: str) -> dict[str, str]:
         """By id, the public keys that signed this game before it was imported."""
@@ -195,7 +197,7 @@ class Games:
         )
 
     def heads(self, game_ids: list[str]) -> dict[str, int | None]:
-        """The last seq of each, or None if it is gone."""
+        """The last seq of each, or None if it is gone or has moved."""
         heads: dict[str, int | None] = dict.fromkeys(game_ids)
         for start in range(0, len(game_ids), _CHUNK):
             rows = self._database.read(self._heads, self._database.ids(game_ids[start : start + _CHUNK]), batch=True)
@@ -204,11 +206,17 @@ class Games:
 
     def overdue(self, at: int, limit: int, but_of: Sequence[str] = (), latest_first: bool = False) -> list[Overdue]:
         """`but_of` names the payers whose games are left out."""
-        query = select(*games.c["id", "revision", "deadline"]).where(games.c.deadline <= at)
+        query = select(*games.c["id", "row_revision", "deadline"]).where(games.c.deadline <= at)
         if but_of:
             query = query.where(func.coalesce(games.c.payer, "").not_in(but_of))
         order = games.c.deadline.desc() if latest_first else games.c.deadline
         return [Overdue(*row) for row in self._database.read(query.order_by(order).limit(limit))]
+
+    def perhaps_misdated(self, now: int) -> Iterator[str]:
+        """The games whose deadline a wrong clock may have put off."""
+        is_suspect = or_(games.c.updated_at > now + times.SKEW_MS, games.c.extended_to > now)
+        query = select(games.c.id).where(games.c.deadline > now, is_suspect)
+        return (row.id for row in self._database.read(query))
 
     def _loader_of(self, game_id: str) -> Batcher[str, Any]:
         return self._loader
@@ -216,6 +224,12 @@ class Games:
     def _load_many(self, ids: list[str]) -> list[Any]:
         found = {row[0]: row for row in self._database.read(self._by_id, self._database.ids(ids), batch=True)}
         return [found.get(game_id) for game_id in ids]
+
+
+def _require_its_match_here(connection: Connection, previous_id: str) -> None:
+    """Under the lock that a move to another server takes, so that it leaves no deal behind."""
+    if previous := LockedGame.lock(connection, previous_id):
+        previous.require_here()
 
 
 def insert_game(
@@ -226,12 +240,20 @@ def insert_game(
     keys_from_elsewhere: dict[str, str],
 ) -> None:
     game = saved.game
-    row = {
-        "id": game.id,
-        "revision": saved.revision,
+    row = {"id": game.id, "row_revision": saved.revision, **whole_row(saved, keys_from_elsewhere)}
+    connection.execute(_GAME, row)
+    connection.execute(_TALLIES, {"game_id": game.id, "counted": as_text(counts)})
+    connection.execute(_ENTRY, [{"game_id": game.id, **entry._asdict()} for entry in log])
+    if saved.seatings or saved.token_salts:
+        store_players(connection, saved)
+
+
+def whole_row(saved: SavedGame, keys_from_elsewhere: dict[str, str]) -> dict[str, object]:
+    """Less its id, its revision and what `store_players` writes."""
+    return {
         "app_id": saved.app_id,
         "created_at": saved.created_at,
-        "secret": as_text(game.secret),
+        "secret": as_text(saved.game.secret),
         "bots": as_text(saved.bots),
         "names": as_text(saved.names),
         "bot_ms": saved.bot_ms or None,
@@ -241,11 +263,8 @@ def insert_game(
         "foreign_keys": as_text(keys_from_elsewhere) if keys_from_elsewhere else None,
         "payer": saved.payer,
         "search": search_text(saved),
-        **fixed_columns(game),
+        "journeys": saved.journeys or None,
+        "has_moved": 1 if saved.has_moved else None,
+        **fixed_columns(saved.game),
         **game_columns(saved),
     }
-    connection.execute(_GAME, row)
-    connection.execute(_TALLIES, {"game_id": game.id, "counts": as_text(counts)})
-    connection.execute(_ENTRY, [{"game_id": game.id, **entry._asdict()} for entry in log])
-    if saved.seatings:
-        store_players(connection, saved)

@@ -5,45 +5,48 @@ A change is turned down if its game has moved on, or if its Idempotency-Key is a
 
 from sqlalchemy import Connection, text
 
-from huit.storage.database import Database
+from huit.storage.database import ERA, Database
 from huit.storage.feeds import announce, news_of, news_of_the_awaited
 from huit.storage.kept_requests import outcome_text
 from huit.storage.saved_game import Change, as_text, game_columns, store_players
 
 _ACCEPT = """
-    UPDATE games SET revision = revision + 1, seq = :seq, deadline = :deadline,
+    UPDATE games SET row_revision = row_revision + 1, seq = :seq, deadline = :deadline,
                      updated_at = :updated_at, names = :names, snapshot = :snapshot,
                      missed_deadline = :missed_deadline, extended_to = :extended_to, turn = :turn
-    WHERE id = :id AND revision = :revision AND NOT EXISTS (SELECT 1 FROM requests WHERE game_id = :id AND key = :key)
+    WHERE id = :id AND row_revision = :revision
+      AND NOT EXISTS (SELECT 1 FROM requests WHERE game_id = :id AND key = :key)
 """
 # Apart, because SQLite rewrites every index of a column that is set, even to the same value.
 _SET_STATUS = "UPDATE games SET status = :status WHERE id = :id AND status != :status"
 _LOG = "INSERT INTO entries (game_id, seq, sealed, private) VALUES (?, ?, ?, ?)"
-_ANNOUNCE = "INSERT INTO news VALUES (?, ?, ?, ?, ?, ?, ?)"
+_ANNOUNCE = "INSERT INTO news VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 _KEEP = """
     INSERT INTO requests (game_id, key, digest, outcome, snapshot) VALUES (:id, :key, :digest, :outcome, :snapshot)
 """
 
 # The same steps in one round trip. A locked game is skipped, so it can neither hold up the others nor deadlock.
-_ALL_AT_ONCE = text("""
+_ALL_AT_ONCE = text(f"""
     WITH change AS (
         SELECT * FROM json_to_recordset(CAST(:changes AS json)) AS change (
             id text, revision integer, seq integer, status text, deadline bigint, updated_at bigint,
             names text, snapshot text, missed_deadline bigint, extended_to bigint, turn integer,
             key text, digest text, outcome text)
+        WHERE ({ERA}) = :era
     ), locked AS (
         SELECT change.*, game.place FROM change, LATERAL (
-            SELECT id AS place FROM games WHERE id = change.id AND revision = change.revision FOR UPDATE SKIP LOCKED
+            SELECT id AS place FROM games WHERE id = change.id AND row_revision = change.revision
+            FOR UPDATE SKIP LOCKED
         ) AS game
         WHERE (SELECT 1 FROM requests WHERE game_id = change.id AND key = change.key) IS NULL
     ), accepted AS (
-        UPDATE games SET revision = games.revision + 1, seq = locked.seq, status = locked.status,
+        UPDATE games SET row_revision = games.row_revision + 1, seq = locked.seq, status = locked.status,
                          deadline = locked.deadline, updated_at = locked.updated_at,
                          names = locked.names, snapshot = locked.snapshot,
                          missed_deadline = locked.missed_deadline, extended_to = locked.extended_to, turn = locked.turn
         FROM locked
         WHERE games.id = ANY (ARRAY(SELECT place FROM locked)) AND games.id = locked.place
-          AND games.revision = locked.revision
+          AND games.row_revision = locked.revision
         RETURNING games.id, games.app_id, games.updated_at, locked.key, locked.digest, locked.outcome, locked.snapshot
     ), logged AS (
         INSERT INTO entries (game_id, seq, sealed, private)
@@ -63,12 +66,15 @@ _ALL_AT_ONCE = text("""
 """)
 
 
-def append(database: Database, changes: list[Change]) -> list[bool]:
-    """Whether each change was committed. Of two for one game, only the first can be."""
-    first = {change.saved.game.id: change for change in reversed(changes)}
+def append(database: Database, changes: list[Change | None]) -> list[bool]:
+    """Whether each change was committed. Of two for one game, only the first can be. None only waits its turn."""
+    first = {change.saved.game.id: change for change in reversed(changes) if change}
+    if not first:
+        with database.transaction(batch=True):
+            return [False] * len(changes)
     write = _append_on_sqlite if database.is_sqlite else _append_on_postgres
-    accepted = write(database, list(first.values()))
-    return [change.saved.game.id in accepted and first[change.saved.game.id] is change for change in changes]
+    accepted = {game_id: first[game_id] for game_id in write(database, list(first.values()))}
+    return [change is not None and accepted.get(change.saved.game.id) is change for change in changes]
 
 
 def _parameters(change: Change) -> dict[str, object]:
@@ -105,7 +111,9 @@ def _append_on_postgres(database: Database, changes: list[Change]) -> set[str]:
     entries = [{"id": change.saved.game.id, **entry._asdict()} for change in changes for entry in change.entries]
     parameters = {"changes": as_text([_parameters(change) for change in changes]), "entries": as_text(entries)}
     with database.transaction(batch=True, lone=not any(change.reseats for change in changes)) as connection:
-        accepted = set(connection.execute(_ALL_AT_ONCE, parameters).scalars())
+        accepted = set(connection.execute(_ALL_AT_ONCE, parameters | {"era": database.era}).scalars())
+        if not accepted:
+            database.require_its_era(connection)
         _reseat(connection, [change for change in changes if change.saved.game.id in accepted])
     return accepted
 

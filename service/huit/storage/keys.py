@@ -48,7 +48,7 @@ class Keys:
         with self._database.transaction() as connection:
             connection.execute(insert(api_keys), key._asdict())
             if key.role == "app" and key.id == key.holder_id:
-                connection.execute(insert(feeds), {"app_id": key.id, "last": 0, "gaps": "[]"})
+                connection.execute(insert(feeds), {"app_id": key.id, "last_number": 0, "gaps": "[]"})
 
     def revoke_api_key(self, key_id: str, at: int) -> None:
         revoke = (

@@ -5,15 +5,17 @@ from collections.abc import Callable
 import orjson
 from sqlalchemy import Connection, bindparam, exc, insert, select, update
 
+from huit.problems import game_moved
 from huit.record.bodies import RefusalFacts, Remedy, Sealed
 from huit.storage.feeds import News, announce
 from huit.storage.kept_requests import FIND_REQUEST, KeptRequest, keep_request, kept_request
 from huit.storage.saved_game import SAVED_COLUMNS, SavedGame, as_text, saved_game, store_players
 from huit.storage.tables import games, refusals, tallies
 
-_LOCK = select(tallies.c.counts).where(tallies.c.game_id == bindparam("game")).with_for_update()
+_LOCK = select(tallies.c.counted).where(tallies.c.game_id == bindparam("game")).with_for_update()
 _COUNT = update(tallies).where(tallies.c.game_id == bindparam("game"))
-_REVISION = select(games.c.revision).where(games.c.id == bindparam("game"))
+_REVISION = select(games.c.row_revision).where(games.c.id == bindparam("game"))
+_HAS_MOVED = select(games.c.has_moved).where(games.c.id == bindparam("game"))
 _INSERT_REFUSAL = insert(refusals)
 
 REMEDIES_TALLY = "remedies"
@@ -43,13 +45,27 @@ class LockedGame:
         counts = connection.execute(_LOCK, {"game": game_id}).scalar()
         return None if counts is None else cls(connection, game_id, counts)
 
+    def load(self, holding_up_moves: bool = False) -> SavedGame:
+        query = select(*SAVED_COLUMNS).where(games.c.id == self.id)
+        return saved_game(self.connection.execute(query.with_for_update() if holding_up_moves else query).one())
+
     def revision(self) -> int:
         return int(self.connection.execute(_REVISION, {"game": self.id}).scalar_one())
 
+    def require_here(self) -> None:
+        if self.connection.execute(_HAS_MOVED, {"game": self.id}).scalar():
+            raise game_moved()
+
+    def tallies(self) -> dict[str, int]:
+        return self._counts
+
+    def set_tallies(self, counts: dict[str, int]) -> None:
+        self._counts = counts
+        self.connection.execute(_COUNT, {"game": self.id, "counted": as_text(counts)})
+
     def count(self, what: str) -> int:
         """Add one to a tally, and return it."""
-        self._counts[what] = self._counts.get(what, 0) + 1
-        self.connection.execute(_COUNT, {"game": self.id, "counts": as_text(self._counts)})
+        self.set_tallies(self._counts | {what: self._counts.get(what, 0) + 1})
         return self._counts[what]
 
     def request(self, key: str) -> KeptRequest | None:
@@ -75,7 +91,7 @@ class LockedGame:
 
     def set_remedy(self, remedy: Remedy) -> None:
         # The new revision keeps a repair under way from writing an earlier remedy back.
-        columns = {"remedy": as_text(remedy), "revision": games.c.revision + 1}
+        columns = {"remedy": as_text(remedy), "row_revision": games.c.row_revision + 1}
         self.connection.execute(update(games).where(games.c.id == self.id).values(columns))
 
     def erase_name(self, seat: int) -> None:
@@ -90,15 +106,14 @@ class LockedGame:
         self._erase(lambda saved: saved._replace(metadata=None))
 
     def _erase(self, without: Callable[[SavedGame], SavedGame]) -> None:
-        query = select(*SAVED_COLUMNS).where(games.c.id == self.id)
-        if (saved := saved_game(self.connection.execute(query).one())) == without(saved):
+        if (saved := self.load()) == without(saved):
             return
-        erased = without(saved_game(self.connection.execute(query.with_for_update()).one()))
+        erased = without(self.load(holding_up_moves=True))
         # The new revision keeps a move under way from writing it back.
         columns = {
             "names": as_text(erased.names),
             "metadata": as_text(erased.metadata) if erased.metadata else None,
-            "revision": erased.revision + 1,
+            "row_revision": erased.revision + 1,
         }
         self.connection.execute(update(games).where(games.c.id == self.id), columns)
         store_players(self.connection, erased)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
+from huit import times
 from huit.record.bodies import Remedy, Secret
 from huit.record.game import Game, Handover
 from huit.record.matches import match_id
@@ -95,7 +96,7 @@ def _with_tuples(fields: Json) -> Json:
 
 
 class TurnGivenBack(NamedTuple):
-    """A turn given back after an outage. The log does not know of it."""
+    """A turn given back after an outage, or after a wrong clock put its deadline off. The log does not know of it."""
 
     missed: int  # the log's deadline. Once that has changed, this is of no account.
     until: int
@@ -123,21 +124,44 @@ class SavedGame(NamedTuple):
     seatings: list[Seating] | None = None  # past ones too, for a reader of the feed who is behind
     metadata: dict[str, str] | None = None
     payer: str | None = None  # whom its bots' moves are charged to, when no request asks for them
+    token_salts: list[str | None] | None = None  # a seat has one once it is given to somebody after the creation
+    journeys: int = 0  # how often it has been moved from one server to another
+    has_moved: bool = False  # it lives on another server, and is frozen here
 
     @property
     def deadline(self) -> int | None:
         """The one that the server holds the seat on turn to."""
+        if self.has_moved:
+            return None
         given_back = self.given_back
         return given_back.until if given_back and given_back.missed == self.game.deadline else self.game.deadline
 
     @property
     def due_at(self) -> int | None:
         """When the server must move, if nobody else has: for a bot, or for the clock."""
-        return self.game.at + self.bot_ms if self.game.bot_is_on_turn else self.deadline
+        return self.game.at + self.bot_ms if self.game.bot_is_on_turn and not self.has_moved else self.deadline
 
     def is_overdue(self, at: int) -> bool:
-        """Whether a person's time is up."""
-        return self.deadline is not None and at >= self.deadline and not self.game.bot_is_on_turn
+        """Whether a person's time is up, both in fact and for an entry of this date."""
+        if self.deadline is None or self.game.deadline is None or self.game.bot_is_on_turn:
+            return False
+        return times.now() >= self.deadline and at >= self.game.deadline
+
+    def with_clock_put_right(self) -> "SavedGame":
+        """A wrong clock may have dated the log in the future. Nobody then has more than a turn from the true time."""
+        game, deadline = self.game, self.deadline
+        if deadline is None or game.deadline is None or game.turn_seconds is None or game.bot_is_on_turn:
+            return self
+        now = times.now()
+        whole_turn = now + game.turn_seconds * 1000
+        if deadline > whole_turn + times.SKEW_MS:
+            return self._replace(given_back=TurnGivenBack(game.deadline, whole_turn))
+        if deadline < game.deadline and game.at <= now:
+            return self._replace(given_back=None)  # the log was right after all
+        return self
+
+    def token_salt(self, seat: int) -> str | None:
+        return self.token_salts[seat] if self.token_salts else None
 
     def bot_at(self, seat: int) -> str | None:
         return handover.bot if (handover := self.game.handover(seat)) else self.bots[seat]
@@ -186,7 +210,7 @@ class Change(NamedTuple):
     saved: SavedGame
     entries: list[LogEntry]
     request: KeptRequest | None  # it is kept with the snapshot of `saved`
-    reseats: bool = False  # a person came or went
+    reseats: bool = False  # a person came or went, or has a new token
     awaited: Sequence[Awaited] = ()  # only if it reseats
 
 
@@ -196,14 +220,14 @@ class Overdue(NamedTuple):
     deadline: int
 
 
-_FIRST_COLUMNS = ("id", "terms", "secret", "snapshot", "revision", "names", "bots", "app_id", "created_at")
+_FIRST_COLUMNS = ("id", "terms", "secret", "snapshot", "row_revision", "names", "bots", "app_id", "created_at")
 _LATER_COLUMNS = ("bot_ms", "missed_deadline", "extended_to", "remedy", "next_id", "players", "metadata", "payer")
-SAVED_COLUMNS = games.c[*_FIRST_COLUMNS, *_LATER_COLUMNS]
+SAVED_COLUMNS = games.c[*_FIRST_COLUMNS, *_LATER_COLUMNS, "token_salts", "journeys", "has_moved"]
 
 
 def saved_game(row: Any) -> SavedGame:
     game_id, terms, secret, snapshot, revision, names, bots, app_id, created_at, *later = row
-    bot_ms, missed_deadline, extended_to, remedy, next_id, players, metadata, payer = later
+    bot_ms, missed_deadline, extended_to, remedy, next_id, players, metadata, payer, salts, journeys, has_moved = later
     try:
         return SavedGame(
             read_snapshot(game_id, terms, secret, created_at, snapshot),
@@ -219,6 +243,9 @@ def saved_game(row: Any) -> SavedGame:
             seatings_in(players),
             orjson.loads(metadata) if metadata else None,
             payer,
+            orjson.loads(salts) if salts else None,
+            journeys or 0,
+            bool(has_moved),
         )
     except (ValueError, LookupError, TypeError, AttributeError):
         raise Damaged(f"the row of game {game_id} cannot be read") from None
@@ -241,6 +268,7 @@ def game_columns(saved: SavedGame) -> dict[str, object]:
     """The columns that change as a game is played."""
     game = saved.game
     missed_deadline, extended_to = saved.given_back or (None, None)
+    has_players_to_move = saved.seatings is not None and not game.ended and not saved.has_moved
     return {
         "seq": game.seq,
         "status": game.status,
@@ -249,7 +277,7 @@ def game_columns(saved: SavedGame) -> dict[str, object]:
         "snapshot": write_snapshot(game),
         "missed_deadline": missed_deadline,
         "extended_to": extended_to,
-        "turn": game.position.turn if saved.seatings is not None and game.position and not game.ended else None,
+        "turn": game.position.turn if has_players_to_move and game.position else None,
     }
 
 
@@ -264,7 +292,7 @@ class ListedPlayer(NamedTuple):
 
 
 def listed_players(saved: SavedGame) -> list[ListedPlayer]:
-    awaited = saved.game.awaited
+    awaited = () if saved.has_moved else saved.game.awaited
     return [
         ListedPlayer(seat, player, 1 if seat in awaited else None)
         for seat, player in enumerate(saved.players)
@@ -277,10 +305,13 @@ def search_text(saved: SavedGame) -> str:
 
 
 def store_players(connection: Connection, saved: SavedGame) -> None:
-    """Write all by which a person's games are found. The caller has locked the game's row."""
+    """Write who is at the table, and all by which their games are found. The caller has locked the game's row."""
     game_id = saved.game.id
     seatings = None if saved.seatings is None else as_text([list(seating) for seating in saved.seatings])
-    connection.execute(_NOTE, {"game": game_id, "players": seatings, "search": search_text(saved)})
+    salts = as_text(saved.token_salts) if saved.token_salts else None
+    connection.execute(
+        _NOTE, {"game": game_id, "players": seatings, "search": search_text(saved), "token_salts": salts}
+    )
     connection.execute(_UNLIST, {"game": game_id})
     of_game = {"game_id": game_id, "app_id": saved.app_id, "created_at": saved.created_at}
     if rows := [{**of_game, **row._asdict()} for row in listed_players(saved)]:

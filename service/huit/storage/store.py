@@ -8,6 +8,7 @@ from huit.storage.games import Games
 from huit.storage.keys import Keys
 from huit.storage.new_entries import NewEntries
 from huit.storage.webhooks import Webhooks
+from huit.storage.workers import Workers
 
 
 class Store:
@@ -18,6 +19,7 @@ class Store:
         self.disputes = Disputes(database)
         self.keys = Keys(database)
         self.webhooks = Webhooks(database)
+        self.workers = Workers(database)
         self._games, self._sharded_games = Games(database), ShardedGames(database)
         self._feeds, self._sharded_feeds = Feeds(database), ShardedFeeds(database)
 

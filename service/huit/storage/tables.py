@@ -23,7 +23,7 @@ games = Table(
     "games",
     metadata,
     Column("id", Id, primary_key=True),
-    Column("revision", Integer, nullable=False),  # a write names the revision that it was decided on
+    Column("row_revision", Integer, nullable=False),  # a write names the revision that it was decided on
     Column("seq", Integer, nullable=False),
     Column("status", Text, nullable=False),
     Column("deadline", BigInteger),  # when the server must next move, for the clock or for a slow bot
@@ -48,6 +48,9 @@ games = Table(
     Column("foreign_keys", Text),
     Column("payer", Text),  # whom its bots' moves are charged to, when no request asks for them
     Column("search", Text),  # its names and metadata, as `search.py` writes them
+    Column("token_salts", Text),  # by seat, a random part of its token, so that none comes again after a restore
+    Column("journeys", Integer),  # how often it has been moved from one server to another
+    Column("has_moved", Integer),  # 1 while it lives on another server
     Index("games_by_age", "created_at", "id"),
     Index("games_by_status", "status", "created_at", "id"),
     _where_set("games_by_match", "match_id"),
@@ -74,7 +77,7 @@ tallies = Table(
     "tallies",
     metadata,
     Column("game_id", Id, primary_key=True),
-    Column("counts", Text, nullable=False),
+    Column("counted", Text, nullable=False),
 )
 
 entries = Table(
@@ -131,6 +134,7 @@ disputes = Table(
     Column("ruling", Text),
     Column("ruling_note", Text),
     Column("app_id", Id),
+    Column("ruled_at", BigInteger),
     Index("disputes_by_status", "status", "opened_at", "game_id", "seat", "n"),
     _where_set("disputes_by_app", "app_id", "status", "opened_at", "game_id", "seat", "n"),
 )
@@ -146,6 +150,7 @@ news = Table(
     Column("type", Id, primary_key=True),
     Column("dispute", Id, primary_key=True),
     Column("result", Text),
+    Column("hash", Text),
 )
 
 events = Table(
@@ -160,6 +165,7 @@ events = Table(
     Column("type", Text, nullable=False),
     Column("dispute", Text, nullable=False),
     Column("result", Text),
+    Column("hash", Text),
     Index("events_by_game", "game_id"),
 )
 
@@ -168,7 +174,7 @@ feeds = Table(
     "feeds",
     metadata,
     Column("app_id", Id, primary_key=True),
-    Column("last", BigInteger, nullable=False),
+    Column("last_number", BigInteger, nullable=False),
     Column("gaps", Text, nullable=False),
 )
 
@@ -176,7 +182,7 @@ webhooks = Table(
     "webhooks",
     metadata,
     Column("app_id", Id, primary_key=True),
-    Column("revision", BigInteger, nullable=False),
+    Column("row_revision", BigInteger, nullable=False),
     Column("url", Text, nullable=False),
     Column("salt", Text, nullable=False),  # with the token key, it gives the secret
     Column("cursor", Text, nullable=False),
@@ -185,6 +191,10 @@ webhooks = Table(
     Column("failures", Integer, nullable=False),
     Column("error", Text),
     Column("error_at", BigInteger),
+    Column("old_salts", Text),
+    Column("page_at", BigInteger),
+    Column("tried_at", BigInteger),
+    Column("stopped", Integer),
 )
 
 api_keys = Table(
@@ -207,6 +217,20 @@ signing_keys = Table(
     Column("public_key", Text, nullable=False),
     Column("wrapped_token_key", Text),  # opens only with the secret key; erased when the key is retired
     Column("created_at", BigInteger, nullable=False),
+)
+
+# One row. A command that takes the store for itself changes it, and whoever opened the store before may write no more.
+eras = Table("eras", metadata, Column("era", Id, primary_key=True))
+
+# Each running worker, and those that were killed. See `workers.py`.
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("beats", BigInteger, nullable=False),
+    Column("seen_at", BigInteger, nullable=False),
+    Column("saw_a_jump", Integer, nullable=False),
 )
 
 # Those whose key holds a game's id, as `game_id`. On Citus they are distributed by it, beside `games`.

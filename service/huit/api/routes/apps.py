@@ -6,11 +6,19 @@ from huit.access import permissions
 from huit.api.operations import Call, Operation
 from huit.api.routes.games import GAME
 from huit.api.schemas import parameters
-from huit.api.schemas.feed import FeedPage
+from huit.api.schemas.feed import DisputeClosed, EntryEvent, FeedPage
 from huit.referee import erasing, feeds
 
 
-@Operation("GET", "/v1/events", permissions.READ_FEED, FeedPage, query=parameters.FEED, errors=(410,))
+@Operation(
+    "GET",
+    "/v1/events",
+    permissions.READ_FEED,
+    FeedPage,
+    query=parameters.FEED,
+    lists=(EntryEvent, DisputeClosed),
+    errors=(410,),
+)
 def list_events(call: Call) -> feeds.ShownFeedPage:
     """Read every entry and dispute of an app's games, or wait for the next.
 

@@ -21,7 +21,6 @@ DISPUTE = f"{GAME}/disputes/{{dispute_id}}"
     201,
     body=nested(NewDispute),
     examples={"entry": {"seq": 0, "note": "The deal was rigged."}, "refusal": {"refusal": 1}},
-    errors=(409,),
     cost=COSTLY,
 )
 def open_dispute(call: Call) -> Answer[disputes.ShownDispute]:
@@ -62,7 +61,6 @@ def get_dispute(call: Call) -> disputes.ShownDispute:
         "rejected": {"decision": "rejected", "note": "The move was legal."},
         "void": {"decision": "upheld", "remedy": {"void": True}},
     },
-    errors=(409,),
 )
 def close_dispute(call: Call) -> Answer[disputes.ShownDispute]:
     """Close a dispute with a signed ruling, as an arbiter.
@@ -79,7 +77,15 @@ def erase_dispute_note(call: Call) -> None:
     disputes.erase_note(call.referee, call.ask, call.given["dispute_id"])
 
 
-@Operation("GET", "/v1/disputes", permissions.LIST_DISPUTES, DisputePage, query=parameters.DISPUTE_PAGE, cost=COSTLY)
+@Operation(
+    "GET",
+    "/v1/disputes",
+    permissions.LIST_DISPUTES,
+    DisputePage,
+    query=parameters.DISPUTE_PAGE,
+    lists=(Dispute,),
+    cost=COSTLY,
+)
 def list_disputes(call: Call) -> disputes.DisputePage:
     """List the disputes of an app's own games, or of all that an arbiter's key is for.
 

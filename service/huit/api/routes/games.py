@@ -8,7 +8,7 @@ from huit.api.responses import json_response
 from huit.api.schemas import parameters
 from huit.api.schemas.actions import action, action_in
 from huit.api.schemas.fields import nested
-from huit.api.schemas.games import Game, GamePage, Joining, NewGame
+from huit.api.schemas.games import Game, GamePage, Joining, NewGame, Seat
 from huit.api.schemas.log import Aborted, Acted, Advice, CreatedGame, NewToken, TakenSeat
 from huit.limits.costs import COSTLY
 from huit.problems import invalid
@@ -58,7 +58,9 @@ def create_game(call: Call) -> Response:
     return response
 
 
-@Operation("GET", "/v1/games", permissions.LIST_GAMES, GamePage, query=parameters.GAME_PAGE, cost=COSTLY)
+@Operation(
+    "GET", "/v1/games", permissions.LIST_GAMES, GamePage, query=parameters.GAME_PAGE, lists=(Game, Seat), cost=COSTLY
+)
 def list_games(call: Call) -> games.GamePage:
     """List an app's own games, or all that an arbiter's key is for."""
     given = call.given
@@ -78,7 +80,7 @@ def get_game(call: Call) -> ShownGame:
     return games.look(call.referee, call.ask, call.given["seat"])
 
 
-@Operation("POST", f"{GAME}/actions", permissions.ACT, Acted, body=action(), examples=_ACTIONS, errors=(409,))
+@Operation("POST", f"{GAME}/actions", permissions.ACT, Acted, body=action(), examples=_ACTIONS)
 def act(call: Call) -> Answer[moves.Acted]:
     """Play, draw, pass, call or resign.
 
@@ -105,7 +107,6 @@ def get_advice(call: Call) -> advice.Advice:
     201,
     body=nested(Joining),
     examples={"join": {"invite": "the invite that creation gave", "name": "South"}},
-    errors=(409,),
 )
 def join_game(call: Call) -> Answer[seats.TakenSeat]:
     """Take the first open seat that is not kept for somebody.
@@ -115,7 +116,7 @@ def join_game(call: Call) -> Answer[seats.TakenSeat]:
     return seats.join(call.referee, call.ask, call.body)
 
 
-@Operation("POST", f"{GAME}/abort", permissions.ABORT, Aborted, errors=(409,))
+@Operation("POST", f"{GAME}/abort", permissions.ABORT, Aborted)
 def abort_game(call: Call) -> Answer[games.Changed]:
     """End a game with no winner.
 
@@ -124,7 +125,7 @@ def abort_game(call: Call) -> Answer[games.Changed]:
     return games.abort(call.referee, call.ask)
 
 
-@Operation("POST", f"{GAME}/seats/{{seat}}/token", permissions.MANAGE_SEAT, NewToken, errors=(409,))
+@Operation("POST", f"{GAME}/seats/{{seat}}/token", permissions.MANAGE_SEAT, NewToken)
 def replace_token(call: Call) -> Answer[seats.NewToken]:
     """Replace a seat's token.
 

@@ -37,7 +37,7 @@ def get_log(call: Call) -> Response:
 
     A reader who is past the log's end, as after a restored backup, gets `Rewound-To`; see also `rewinds`.
     """
-    follower = _admit(call, call.ask, call.given["after"])
+    follower = _admit(call, call.ask, call.given["after"], waits=bool(call.given["wait"]))
     # A client that knows nothing of rewinds would ask again without pause, so it waits as it asked.
     wait = 0 if _wants_rewind(call, follower) else call.given["wait"]
     with ExitStack() as held:
@@ -62,7 +62,7 @@ def stream_log(call: Call) -> Response:
         caller = streams.ticket_holder(call.referee, ticket, cookies)
     resumed = requests.load_text(parameters.AFTER_ENTRY, request.headers.get("Last-Event-ID"), "Last-Event-ID")
     ask = call.ask._replace(caller=caller)
-    follower = _admit(call, ask, call.given["after"] if resumed is None else resumed)
+    follower = _admit(call, ask, call.given["after"] if resumed is None else resumed, waits=True)
     if follower.has_all and not _wants_rewind(call, follower):
         return _telling_of_a_rewind(follower, Response(status=204))
     meter = call.referee.limits.meter_of(caller, requests.address_of(request.environ))  # a ticket's seat pays
@@ -147,9 +147,9 @@ def get_keys(call: Call) -> dict[str, dict[str, str]]:
     return {"keys": call.referee.public_keys()}
 
 
-def _admit(call: Call, ask: Ask, after: int | None) -> Follower:
+def _admit(call: Call, ask: Ask, after: int | None, waits: bool) -> Follower:
     start = -1 if after is None else after
-    return streams.admit_follower(call.referee, ask, call.given["seat"], start)
+    return streams.admit_follower(call.referee, ask, call.given["seat"], start, waits)
 
 
 def _wants_rewind(call: Call, follower: Follower) -> bool:

@@ -21,7 +21,6 @@ from huit.referee.writing.idempotency import Answer
     201,
     body=nested(GoingOn, required=False),
     examples={"plain": {}, "withEntropy": {"entropy": "5f0c2a"}},
-    errors=(409,),
     cost=COSTLY,
 )
 def next_game(call: Call) -> Answer[seats.TakenSeat] | Answer[new_games.CreatedGame]:
@@ -41,7 +40,7 @@ def get_match(call: Call) -> scoring.ScoreSheet:
     return matches.sheet_of(call.referee, call.ask)
 
 
-@Operation("GET", f"{GAME}/match/record", permissions.SEE_GAME, MatchRecord, errors=(409,), cost=COSTLY)
+@Operation("GET", f"{GAME}/match/record", permissions.SEE_GAME, MatchRecord, cost=COSTLY)
 def get_match_record(call: Call) -> matches.MatchRecord:
     """Download the records of all of a match's deals, as one file for `huit verify`."""
     return matches.record_of_match(call.referee, call.ask)

@@ -12,7 +12,7 @@ from huit.referee.writing.idempotency import Answer
 SEAT = f"{GAME}/seats/{{seat}}"
 
 
-@Operation("DELETE", SEAT, permissions.OPEN_SEAT, Changed, writes_an_entry=True, errors=(409,))
+@Operation("DELETE", SEAT, permissions.OPEN_SEAT, Changed, writes_an_entry=True)
 def open_seat(call: Call) -> Answer[games.Changed]:
     """Leave a seat, or remove its player, before the deal.
 
@@ -29,7 +29,6 @@ def open_seat(call: Call) -> Answer[games.Changed]:
     Changed,
     body=nested(Starting, required=False),
     examples={"short": {}, "withBots": {"fill": "strong"}},
-    errors=(409,),
 )
 def start_game(call: Call) -> Answer[games.Changed]:
     """Deal without waiting for the open seats.
@@ -50,7 +49,6 @@ def start_game(call: Call) -> Answer[games.Changed]:
     HandedOver,
     body=nested(Substitution),
     examples={"bot": {"bot": "strong"}, "person": {"name": "East"}},
-    errors=(409,),
 )
 def substitute(call: Call) -> Answer[seats.TakenSeat]:
     """Give a seat's hand to a bot or to another person.
@@ -68,7 +66,6 @@ def substitute(call: Call) -> Answer[seats.TakenSeat]:
     Changed,
     body=nested(Forfeiting, required=False),
     examples={"plain": {}},
-    errors=(409,),
 )
 def forfeit(call: Call) -> Answer[games.Changed]:
     """Give up a match, or put a seat out of it.
@@ -87,7 +84,6 @@ def forfeit(call: Call) -> Answer[games.Changed]:
     Changed,
     body=nested(ClockSetting),
     examples={"tenMinutes": {"turn_seconds": 600}, "stop": {"turn_seconds": None}},
-    errors=(409,),
 )
 def set_clock(call: Call) -> Answer[games.Changed]:
     """Set or stop the clock during play.

@@ -259,6 +259,7 @@ class Game(_Table):
     updated_at = instant("The time of the last entry.")
     house_rules = flag("The options differ from those of the preset that it names.")
     metadata = metadata("In an app's game, for it and arbiters.", required=False)
+    moved = flag("Only in a game that has moved to another server. It stands here as it was.", required=False)
     previous = string("The id of the game that this one follows.", allow_none=True)
     next = string("The id of the game that follows this one, once somebody has asked for it.", allow_none=True)
     you = nested(You, required=False)

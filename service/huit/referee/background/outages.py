@@ -7,7 +7,7 @@ would have moved within a tick.
 from huit import times
 from huit.storage.saved_game import SavedGame, TurnGivenBack
 
-SILENCE_MS = 1500  # a longer pause between two ticks is an outage: the database hung, or the process did
+SILENCE_MS = 1500  # a longer step between two ticks is an outage: something hung, or the clock jumped
 
 
 class Uptime:
@@ -17,7 +17,7 @@ class Uptime:
 
     @property
     def is_down(self) -> bool:
-        return self._is_watched and times.now() - self._last_tick > SILENCE_MS
+        return self._is_watched and abs(times.now() - self._last_tick) > SILENCE_MS
 
     def tick(self) -> None:
         """The database has just answered."""
@@ -30,10 +30,12 @@ class Uptime:
         """The database has just failed."""
         self._last_tick = 0
 
-    def owed(self, saved: SavedGame) -> TurnGivenBack | None:
-        """A whole turn from the end of the outage, if the deadline passed before that."""
+    def with_what_is_owed(self, saved: SavedGame) -> SavedGame:
+        """A whole turn from the end of the outage, if the deadline passed before that. Else, as a rule, the same."""
+        saved = saved.with_clock_put_right()
         game, deadline = saved.game, saved.deadline
         if deadline is None or game.deadline is None or game.turn_seconds is None or game.bot_is_on_turn:
-            return None
+            return saved
         since = times.now() if self.is_down else self._since
-        return TurnGivenBack(game.deadline, since + game.turn_seconds * 1000) if deadline <= since else None
+        whole_turn = TurnGivenBack(game.deadline, since + game.turn_seconds * 1000)
+        return saved._replace(given_back=whole_turn) if deadline <= since else saved

@@ -12,7 +12,7 @@ from huit.record.findings import MAX_STORED_REFUSALS, refusal_facts, refusal_for
 from huit.record.game import Game
 from huit.record.moves import Move
 from huit.referee.referee import Ask, Referee
-from huit.referee.writing.drafts import Draft, next_instant
+from huit.referee.writing.drafts import Draft, instant_of_next_entry
 from huit.referee.writing.idempotency import Handled, Keyed, keep_question, once, recall
 from huit.rules.actions import Action
 from huit.rules.refusals import Refusal
@@ -73,8 +73,8 @@ def write(referee: Referee, ask: Ask, request: Keyed | None, decide: Decide) -> 
     Most requests are not repeats, so the key is looked up only once something has stood in the way.
     """
     for _ in attempts():
-        saved = referee.load(ask)
-        at = next_instant(saved.game)
+        saved = referee.load(ask if ask.writes else ask._replace(writes=True))
+        at = instant_of_next_entry(saved)
         try:
             decision = decide(saved, at)
         except Problem:

@@ -1,6 +1,7 @@
 """Making and signing the entries that one commit will store."""
 
 import random
+import secrets
 from collections.abc import Iterator
 
 from huit import times
@@ -28,6 +29,13 @@ def next_instant(game: Game) -> int:
     return max(times.now(), game.at)  # instances' clocks differ, and a log never runs backwards
 
 
+def instant_of_next_entry(saved: SavedGame) -> int:
+    """In a log that a wrong clock has dated ahead, time stands still. It leaps to the deadline once the turn is up."""
+    deadline = saved.game.deadline
+    is_up = deadline is not None and saved.is_overdue(deadline)
+    return max(next_instant(saved.game), deadline or 0) if is_up else next_instant(saved.game)
+
+
 class Draft:
     """Signed entries that are not stored yet, and the game after them."""
 
@@ -36,6 +44,7 @@ class Draft:
         self.game = saved.game
         self.names = list(saved.names)
         self.seatings = saved.seatings
+        self.token_salts = saved.token_salts
         self.entries: list[LogEntry] = []
         self._awaited: list[Awaited] = []
         self._signer = referee.keyring.signer
@@ -51,6 +60,11 @@ class Draft:
             match event:
                 case {"type": "left" | "vacated" | "bot_seated" | "substituted", "seat": int(seat)}:
                     self.names[seat] = None  # whoever had it can no longer ask for it to be erased
+            match event:
+                case {"type": "token_replaced" | "substituted", "seat": int(seat)}:
+                    self._salt_token(seat)
+                case {"type": "joined", "seat": int(seat)} if not self.game.terms.is_a_later_deal:
+                    self._salt_token(seat)  # in a later deal, they come back with the token that they have
         if self.game.position is None:
             self._awaited += [Awaited(self.game.seq, seat) for seat in newly_awaited(before, self.game, move.seat)[1:]]
 
@@ -73,20 +87,27 @@ class Draft:
 
     @property
     def so_far(self) -> SavedGame:
-        return self.saved._replace(game=self.game, names=self.names, seatings=self.seatings)
+        return self.saved._replace(
+            game=self.game, names=self.names, seatings=self.seatings, token_salts=self.token_salts
+        )
 
     def finish(self, request: Keyed | None, first: int = 0) -> Change:
         """Let the bots have their turns, and give all that is to be stored. The request made `entries[first:]`."""
         self.let_bots_move()
         kept = request and KeptRequest(request.key, request.digest, Logged(self.entries[first].seq, self.game.seq))
-        saved = self.so_far
+        saved = self.so_far.with_clock_put_right()
         reseats = bool(self._awaited) or _company(saved) != _company(self.saved)
         return Change(saved, self.entries, kept, reseats, self._awaited)
+
+    def _salt_token(self, seat: int) -> None:
+        salts = self.token_salts = list(self.token_salts or [None] * len(self.names))
+        salts[seat] = secrets.token_hex(8)
 
     def _bots_moves(self) -> Iterator[Move]:
         """Each is chosen once the one before has been added."""
         give_up = self.game.seq + MAX_BOT_MOVES
-        while (game := self.game).position and game.bot_is_on_turn and self._at >= game.at + self.saved.bot_ms:
+        pause = 0 if self._at > times.now() + times.SKEW_MS else self.saved.bot_ms  # the log's time stands still
+        while (game := self.game).position and game.bot_is_on_turn and self._at >= game.at + pause:
             seat = game.position.turn
             bot = self.saved._replace(game=game).bot_at(seat)
             choice = BOTS[str(bot)](game.terms.rules, game.view(seat), _CHANCE)
@@ -96,7 +117,11 @@ class Draft:
 def _company(saved: SavedGame) -> object:
     """All that decides who is where."""
     game = saved.game
-    return saved.names, saved.seatings and (saved.seatings, game.handovers, game.vacant, game.awaited)
+    return (
+        saved.names,
+        saved.token_salts,
+        saved.seatings and (saved.seatings, game.handovers, game.vacant, game.awaited),
+    )
 
 
 def log_entry(step: Step, signature: str) -> LogEntry:

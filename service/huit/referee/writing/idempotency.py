@@ -93,6 +93,7 @@ def once(referee: Referee, game_id: str, request: Keyed | None, store: Callable[
         with referee.store.games.locked(game_id) as game:
             if game is None:
                 raise game_not_found()
+            game.require_here()
             if request and (first := request.first_result(game.request(request.key))):
                 return first
             result = store(game)

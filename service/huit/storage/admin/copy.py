@@ -2,19 +2,22 @@
 
 import hashlib
 import os
+import sqlite3
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sqlalchemy import Column, Connection, Table, delete, exc, func, literal, null, select, tuple_
 
 from huit.settings import CannotStart
+from huit.storage.admin.migrate import latest_revision, revision_of, upgrade
 from huit.storage.database import Database, Rows, exclude_other_processes
-from huit.storage.tables import entries, games, metadata, signing_keys
+from huit.storage.tables import entries, eras, games, metadata, signing_keys, workers
 from huit.text import quoted
 
 PAGE = 2000  # rows
-_TABLES = metadata.sorted_tables
+_TABLES = [table for table in metadata.sorted_tables if table not in (eras, workers)]  # each store has its own
 
 Show = Callable[[int, int], None]  # how many rows have been copied or checked, and of how many
 
@@ -23,11 +26,10 @@ class Copied(NamedTuple):
     games: int
     rows: int
     was_there: bool  # the target held this very store already
-    source_moved: bool  # it has been written to since the instant that was copied
 
 
-def copy_store(source: Database, target: Database, show: Show) -> Copied:
-    """Both must be migrated. It is written and checked in one transaction, and kept only if it is exact."""
+def copy_store(source: Database, target: Database, show: Show, last_check: Callable[[], None]) -> Copied:
+    """Both must be migrated. It is written in one transaction, and kept only if it is exact and `last_check` passes."""
     with source.at_one_instant() as reader, target.transaction() as writer:
         exclude_other_processes(writer)  # so that no instance starts on the target, and makes a key of its own
         before, held = _sizes(reader), _sizes(writer)
@@ -44,22 +46,54 @@ def copy_store(source: Database, target: Database, show: Show) -> Copied:
             sent = _digest(pages if was_there else _written(writer, table, pages))
             if sent != _digest(progress.counting(_pages(writer, table))):
                 raise occupied if was_there else CannotStart(f"the copy of {table.name} differs, so nothing was kept")
-    with source.connect() as reader:
-        return Copied(before[games.name], progress.total // 2, was_there, source_moved=_sizes(reader) != before)
+        last_check()
+    return Copied(before[games.name], progress.total // 2, was_there)
 
 
-def back_up_sqlite(database: Database, target: Path) -> None:
-    """A consistent copy, taken without holding up writers. It appears whole or not at all."""
+def unchanged(source: Database) -> Callable[[], None]:
+    """A `last_check` that nothing has been written from now on, as by a command that was started meanwhile."""
+
+    def sizes() -> dict[str, int]:
+        with source.connect() as reader:
+            return _sizes(reader)
+
+    def check() -> None:
+        if sizes() != before:
+            raise CannotStart("the store was written to meanwhile, so the copy was not kept: run this again")
+
+    before = sizes()
+    return check
+
+
+def back_up(database: Database, target: Path, show: Show) -> None:
+    """Into a SQLite file, which appears whole or not at all."""
     unfinished = target.with_name(f"{target.name}.{os.getpid()}.part")
     unfinished.touch(mode=0o600, exist_ok=False)
     try:
-        with database.connect() as connection:
-            connection.exec_driver_sql("VACUUM INTO ?", (str(unfinished),))
+        if database.is_sqlite:
+            _copy_file(database, unfinished)
+        else:
+            if revision_of(database) != latest_revision():
+                raise CannotStart("this store has another version's schema: back it up with that version of Huit")
+            with closing(Database(f"sqlite:///{unfinished}", patient=True)) as backup:
+                upgrade(backup)
+                copy_store(database, backup, show, last_check=lambda: None)
         with unfinished.open("rb") as file:
             os.fsync(file.fileno())
         unfinished.replace(target)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def _copy_file(database: Database, target: Path) -> None:
+    """Without holding up writers."""
+    with database.connect() as connection, closing(sqlite3.connect(target)) as backup:
+        driver: Any = connection.connection.driver_connection
+        try:
+            driver.backup(backup)
+            backup.execute("PRAGMA journal_mode = DELETE")  # which marks the file as whole by itself
+        except sqlite3.Error as error:
+            raise CannotStart(f"the backup was not written: {error}") from None
 
 
 class _Progress:
@@ -76,7 +110,7 @@ class _Progress:
 def _sizes(connection: Connection) -> dict[str, int]:
     """Each table's rows, and a sum that rises with every change to a game."""
     sizes = {table.name: connection.execute(select(func.count()).select_from(table)).scalar_one() for table in _TABLES}
-    return sizes | {"revisions": int(connection.execute(select(func.sum(games.c.revision))).scalar() or 0)}
+    return sizes | {"revisions": int(connection.execute(select(func.sum(games.c.row_revision))).scalar() or 0)}
 
 
 def _pages(connection: Connection, table: Table) -> Iterator[Rows]:

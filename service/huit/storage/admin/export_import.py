@@ -1,5 +1,6 @@
-"""Selecting the games for an export, a page at a time, and storing an imported game with all its past."""
+"""Selecting the games for an export, freezing those that move, and storing an imported game with all its past."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,19 +8,19 @@ from sqlalchemy import ColumnElement, Connection, and_, exc, func, insert, selec
 
 from huit.record.bodies import RefusalFacts, Sealed
 from huit.storage.database import Database
-from huit.storage.disputes import Dispute
-from huit.storage.games import insert_game
+from huit.storage.disputes import Dispute, Disputes, is_active_since
+from huit.storage.games import insert_game, whole_row
 from huit.storage.locked_game import LockedGame
-from huit.storage.matches import next_game_key
-from huit.storage.saved_game import LogEntry, SavedGame
-from huit.storage.tables import ENDED, creations, disputes, games
+from huit.storage.matches import goes_on, lock_with_its_match, next_game_key
+from huit.storage.saved_game import LogEntry, SavedGame, game_columns, store_players
+from huit.storage.tables import ENDED, creations, disputes, entries, games
 
 
 class Selection(NamedTuple):
     ids: tuple[str, ...] = ()  # if there are any, only these
     app_id: str | None = None
-    since: int | None = None  # these two bound the last entry's time, and are included
-    until: int | None = None
+    since: int | None = None  # its last entry or ruling is not before this
+    until: int | None = None  # its last entry is not after this
     unfinished: bool = False
 
     @property
@@ -27,7 +28,7 @@ class Selection(NamedTuple):
         return and_(
             games.c.id.in_(self.ids) if self.ids else true(),
             games.c.app_id == self.app_id if self.app_id else true(),
-            true() if self.since is None else games.c.updated_at >= self.since,
+            true() if self.since is None else is_active_since(self.since),
             true() if self.until is None else games.c.updated_at <= self.until,
             self.by_status,
         )
@@ -49,6 +50,33 @@ def selected_games(database: Database, selection: Selection) -> Iterator[list[st
     for match_id in database.values_of(games.c.match_id, selection.condition):
         deals = select(games.c.id).where(games.c.match_id == match_id, selection.by_status)
         yield [row.id for row in database.read(deals)]
+
+
+def freeze(database: Database, game_id: str) -> list[str]:
+    """If the game or its match goes on, it now does so only elsewhere. Gives the game's id, or all the deals'."""
+    with database.transaction() as connection:
+        found = [game.load(holding_up_moves=True) for game in lock_with_its_match(connection, game_id)]
+        for saved in found if found and goes_on(connection, found[0].game) else ():
+            if not saved.has_moved:
+                frozen = saved._replace(has_moved=True, journeys=saved.journeys + 1)
+                _rewrite(connection, frozen, {"has_moved": 1, "journeys": frozen.journeys, **game_columns(frozen)})
+    return [saved.game.id for saved in found]
+
+
+def thaw_if_over(database: Database, game_id: str) -> None:
+    """A game or a match that has ended elsewhere, and has been brought back, is like any other that has ended."""
+    with database.transaction() as connection:
+        found = [game.load(holding_up_moves=True) for game in lock_with_its_match(connection, game_id)]
+        for saved in found if found and not goes_on(connection, found[0].game) else ():
+            _rewrite(connection, saved._replace(has_moved=False), {"has_moved": None})
+
+
+def _rewrite(connection: Connection, saved: SavedGame, columns: dict[str, object]) -> bool:
+    """False if it is no longer at that revision. The new one has any move that is under way decided again."""
+    its_row = update(games).where(games.c.id == saved.game.id, games.c.row_revision == saved.revision)
+    if is_written := connection.execute(its_row, {**columns, "row_revision": saved.revision + 1}).rowcount > 0:
+        store_players(connection, saved)
+    return is_written
 
 
 class WholeGame(NamedTuple):
@@ -73,6 +101,30 @@ def import_game(database: Database, whole: WholeGame) -> bool:
                 locked.add_refusal(refusal)
             for dispute in whole.disputes:
                 connection.execute(insert(disputes), dispute._asdict())
+    except exc.IntegrityError:
+        return False
+    return True
+
+
+def bring_up_to_date(database: Database, whole: WholeGame, last_seq: int) -> bool:
+    """`whole` has only the refusals and disputes that are new, or newly ruled on.
+
+    False, with nothing changed, if the game has been written to meanwhile.
+    """
+    saved, stored_disputes = whole.saved, Disputes(database)
+    try:
+        with database.transaction() as connection:
+            locked = LockedGame.lock(connection, saved.game.id)
+            if locked is None or not _rewrite(connection, saved, whole_row(saved, whole.keys_from_elsewhere)):
+                return False
+            for entry in whole.entries[last_seq + 1 :]:
+                connection.execute(insert(entries), {"game_id": locked.id, **entry._asdict()})
+            for refusal in whole.refusals:
+                locked.add_refusal(refusal)
+            for dispute in whole.disputes:
+                if not (dispute.ruling and stored_disputes.close(locked, dispute)):
+                    stored_disputes.add(locked, dispute)
+            locked.set_tallies(dict(Counter(locked.tallies()) | Counter(whole.counts)))
     except exc.IntegrityError:
         return False
     return True

@@ -8,7 +8,7 @@ from huit import bundled
 from huit.settings import CannotStart
 from huit.storage import Unavailable
 from huit.storage.citus.distribute import distribute_what_is_left
-from huit.storage.database import Database, change_tables
+from huit.storage.database import Database, change_tables, hold_up_writes
 from huit.storage.tables import creations
 from huit.text import needs_a_later_huit, quoted, verbatim
 
@@ -57,10 +57,21 @@ def _upgrade(connection: Connection, target: str, is_sharded: bool) -> str | Non
             "Create it with: CREATE DATABASE huit ENCODING 'UTF8' LOCALE 'C' TEMPLATE template0"
         )
     if current != known[-1]:
+        if current:
+            hold_up_writes(connection)
         _migrate(connection, target)
         if is_sharded:
             distribute_what_is_left(connection)
     return _revision(connection)
+
+
+def revision_of(database: Database) -> str | None:
+    with database.connect() as connection:
+        return _revision(connection)
+
+
+def latest_revision() -> str:
+    return _known_revisions()[-1]
 
 
 def _known_revisions() -> list[str]:

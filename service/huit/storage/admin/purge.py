@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sqlalchemy import Connection, and_, delete, select
+from sqlalchemy import and_, delete, select
 
 from huit.storage import Damaged
 from huit.storage.database import Database
+from huit.storage.disputes import is_active_since
 from huit.storage.feeds import forget_games
 from huit.storage.locked_game import LockedGame
-from huit.storage.matches import read_match
+from huit.storage.matches import goes_on, lock_with_its_match
 from huit.storage.tables import ENDED, OF_A_GAME, creations, disputes, games, news
 
 
@@ -20,8 +21,8 @@ class OldGame(NamedTuple):
 
 
 def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> Iterator[OldGame]:
-    """Each game that was last written to before that instant, and whether it goes."""
-    old = games.c.updated_at < before
+    """Each game that has had no entry and no ruling since that instant, and whether it goes."""
+    old = ~is_active_since(before)
     if not unfinished:
         old = and_(old, games.c.status.in_(ENDED))
     settled: set[str] = set()  # games still to come, whose match has been dealt with
@@ -30,18 +31,17 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
             settled.remove(game_id)
             continue
         with database.transaction() as connection:
-            match_id = connection.execute(select(games.c.match_id).where(games.c.id == game_id)).scalar()
-            deals = _deals_of(connection, match_id)
-            ids = deals or [game_id]
+            locked = lock_with_its_match(connection, game_id)
+            ids = [game.id for game in locked]
             settled.update(other for other in ids if other > game_id)
-            for one in ids:
-                LockedGame.lock(connection, one)
-            # Asked again under both locks: a move, a dispute or a deal may have come since.
-            lock = select(games.c.app_id).where(old).with_for_update()  # one by one, as Citus demands
+            # Asked again under both locks: a move, a dispute or a ruling may have come since.
+            lock = (
+                select(games.c.app_id, games.c.match_id).where(old).with_for_update(of=games)
+            )  # one by one, for Citus
             still_old = [row for one in ids for row in connection.execute(lock.where(games.c.id == one))]
-            if len(still_old) < len(ids) or deals != _deals_of(connection, match_id):
+            if not ids or len(still_old) < len(ids):
                 continue
-            if match_id and not unfinished and not _is_over(connection, match_id):
+            if still_old[0].match_id and not unfinished and not _is_over(locked[0]):
                 continue
             is_open = and_(disputes.c.game_id.in_(ids), disputes.c.status == "open")
             disputed = set(connection.execute(select(disputes.c.game_id).where(is_open)).scalars())
@@ -54,17 +54,8 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
         yield from (OldGame(one, goes=not disputed, is_disputed=one in disputed) for one in ids)
 
 
-def _deals_of(connection: Connection, match_id: str | None) -> list[str]:
-    """By id, so that two purges lock them in the same order. Empty for a game that is in no match."""
-    if match_id is None:
-        return []
-    query = select(games.c.id).where(games.c.match_id == match_id).order_by(games.c.id)
-    return list(connection.execute(query).scalars())
-
-
-def _is_over(connection: Connection, match_id: str) -> bool:
+def _is_over(deal: LockedGame) -> bool:
     try:
-        match = read_match(lambda query: connection.execute(query).all(), match_id)
+        return not goes_on(deal.connection, deal.load().game)
     except Damaged:
         return False  # when in doubt, nothing is deleted
-    return match is not None and match.status != "playing"

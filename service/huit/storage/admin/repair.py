@@ -33,8 +33,8 @@ def columns_for(saved: SavedGame) -> dict[str, object]:
 def rebuild(database: Database, saved: SavedGame, others: dict[str, str]) -> bool:
     """Write what follows from the log, and any `others` columns. False if the game was written to meanwhile."""
     game, revision = saved.game, saved.revision
-    statement = update(games).where(games.c.id == game.id, games.c.revision == revision)
-    columns = {"revision": revision + 1, "secret": as_text(game.secret), **columns_for(saved), **others}
+    statement = update(games).where(games.c.id == game.id, games.c.row_revision == revision)
+    columns = {"row_revision": revision + 1, "secret": as_text(game.secret), **columns_for(saved), **others}
     with database.transaction() as connection:
         if is_rebuilt := connection.execute(statement, columns).rowcount > 0:
             store_players(connection, saved)

@@ -96,6 +96,7 @@ class Postgres:
         SELECT 1 FROM pg_stat_activity
         WHERE datname = current_database() AND wait_event = 'SyncRep' AND query_start < now() - interval '1 second'
     """
+    clock: str | None = "SELECT extract(epoch FROM clock_timestamp()) * 1000"
 
     def __init__(self, url: str, patient: bool) -> None:
         self._parameters: dict[str, Any] = _DEFAULTS | _read_url(url)
@@ -120,6 +121,10 @@ class Postgres:
         if connection.is_behind_pooler:
             return _BEGIN_BEHIND_POOLER
         return None if lone else "BEGIN"
+
+    def begin_to_read(self, connection: Any) -> str | None:
+        """A pooler drops a connection without ending its query, so only a timeout frees one that waits for a lock."""
+        return f"BEGIN; SET LOCAL lock_timeout = '{PATIENCE_SECONDS - 1}s'" if connection.is_behind_pooler else None
 
     def write_lock(self) -> AbstractContextManager[None]:
         return nullcontext()

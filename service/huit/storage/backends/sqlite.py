@@ -29,6 +29,7 @@ class Sqlite:
     dialect = "sqlite://"
     stuck_writes: str | None = None  # it has no standby to wait for
     begin_at_one_instant = "BEGIN"
+    clock: str | None = None  # all who use it are on one machine
 
     def __init__(self, path: Path, patient: bool) -> None:
         self.path = path
@@ -48,6 +49,9 @@ class Sqlite:
 
     def begin(self, connection: Any, lone: bool) -> str | None:
         return "BEGIN IMMEDIATE"
+
+    def begin_to_read(self, connection: Any) -> str | None:
+        return None
 
     @contextmanager
     def write_lock(self) -> Iterator[None]:

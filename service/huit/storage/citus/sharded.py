@@ -27,7 +27,7 @@ _NODES = text("""
     JOIN pg_dist_placement ON shardid = get_shard_id_for_distribution_column('games', id) GROUP BY id
 """)
 _IS_A_REPEAT = exists().where(requests.c.game_id == bindparam("game"), requests.c.key == bindparam("key"))
-_ACCEPT = update(games).where(games.c.id == bindparam("game"), games.c.revision == bindparam("was"), ~_IS_A_REPEAT)
+_ACCEPT = update(games).where(games.c.id == bindparam("game"), games.c.row_revision == bindparam("was"), ~_IS_A_REPEAT)
 _LOG = insert(entries)
 _SOME_NEWS = select(news.c.at).where(news.c.app_id == bindparam("app")).limit(1)
 _NAMED_ENTRIES = text("""
@@ -84,7 +84,7 @@ class ShardedGames(Games):
     def _commit(self, change: Change) -> bool:
         saved, game, request = change.saved, change.saved.game, change.request
         guard = {"game": game.id, "was": saved.revision, "key": request.key if request else ""}
-        columns = {"revision": saved.revision + 1, "names": as_text(saved.names), **game_columns(saved)}
+        columns = {"row_revision": saved.revision + 1, "names": as_text(saved.names), **game_columns(saved)}
         with self._database.transaction(batch=True) as connection:
             if not connection.execute(_ACCEPT, guard | columns).rowcount:
                 return False
