@@ -10,6 +10,7 @@ from functools import lru_cache
 from huit.text import BadValue, message
 
 JUMP_MS = 500
+LARGE_JUMP_MS = 60_000
 SKEW_MS = 2000  # an instant that is further in the future than this was written by a wrong clock
 DOUBT_MS = 60_000
 SETTLED_MS = 3_600_000  # after a jump or a start, nothing is deleted by its age for this long
@@ -30,17 +31,19 @@ class SteadyClock:
         self.correction = correction  # what the system's time lacks of the database's
         self.started = _elapsed()
         self.jumped: int | None = None  # when it last believed a jump; like `started`, in elapsed time
-        self.doubted_since: int | None = None
+        self.shaken: int | None = None  # when it last saw one that is large enough to change anything's age
+        self._doubted_since: int | None = None
         self._offset = _system() + correction - _elapsed()
 
     def now(self) -> int:
         elapsed, system = _elapsed(), _system() + self.correction
-        if abs(system - elapsed - self._offset) > JUMP_MS:
-            since = self.doubted_since = self.doubted_since or elapsed
+        if (jump := abs(system - elapsed - self._offset)) > JUMP_MS:
+            self.shaken = elapsed if jump > LARGE_JUMP_MS else self.shaken
+            since = self._doubted_since = self._doubted_since or elapsed
             if elapsed - since < DOUBT_MS:
                 return elapsed + self._offset
             self.jumped = elapsed
-        self._offset, self.doubted_since = system - elapsed, None
+        self._offset, self._doubted_since = system - elapsed, None
         return system
 
 
@@ -81,7 +84,7 @@ def last_jump() -> int:
 
 def has_just_jumped() -> bool:
     now()
-    return _CLOCK.doubted_since is not None or (_CLOCK.jumped is not None and _elapsed() - _CLOCK.jumped < SETTLED_MS)
+    return _CLOCK.shaken is not None and _elapsed() - _CLOCK.shaken < SETTLED_MS
 
 
 def has_settled() -> bool:

@@ -17,16 +17,19 @@ def travel(cluster, runs):
     with instance(cluster, "sqlite") as server:
         for made, count in zip((0, *SIZES), SIZES, strict=False):
             _create(server, count - made)
+            assert server.stop() == 0  # `db copy` needs the store to itself
+            server.kill()
             elsewhere = {"HUIT_DATABASE_URL": cluster.new_database(), "HUIT_DATA_DIR": str(server.folder / "other")}
             for name, arguments, settings, said in [
                 ("copy", ["db", "copy", cluster.new_database()], {}, f"Copied and checked {count} games"),
                 ("export", ["export", "--unfinished", "-o", "games"], {}, f"{count} unfinished"),
                 ("verify", ["verify", "games"], {}, f"{count} not ended; faults 0"),
-                ("import", ["import", "games"], elsewhere, f"{count} unfinished"),
+                ("import", ["import", "--source-is-gone", "games"], elsewhere, f"{count} unfinished"),
             ]:
                 output, seconds, megabytes = _measured(server, arguments, settings)
                 assert said in output, output
                 print(f"  {count:,} games, {name}: at most {megabytes:.0f} MB, in {seconds:.0f} s")
+            server.start()
 
 
 def _measured(server, arguments, settings):

@@ -40,6 +40,8 @@ def test_a_match_is_purged_whole_or_not_at_all_and_its_columns_are_rebuilt(tmp_p
 
         everything = remaining()
         server.sql("UPDATE games SET updated_at = 1 WHERE id != :game", game=recent[1].id)
+        assert purge("--dry-run").endswith("Would purge 0, spared 2.\n")  # a ruling on one deal keeps its match young
+        server.sql("UPDATE disputes SET ruled_at = 1 WHERE status = 'closed'")
         assert purge("--dry-run").endswith("Would purge 2, spared 2.\n")
         told = purge()
         assert f"Spared {disputed[1].id}: another deal of its match has an open dispute" in told

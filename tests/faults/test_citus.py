@@ -104,15 +104,31 @@ def test_a_store_is_copied_in_and_out_exported_imported_and_purged(citus, tmp_pa
     with Server(tmp_path / "club", **secret) as first:
         club = Club(first)
         seen = club.seen_through(first, club.arbiter)
+        assert first.stop() == 0
     url = citus.new_database()
     assert first.run("db", "copy", url).returncode == 0
     with Server(tmp_path / "sharded", url, **secret) as sharded:
         assert club.seen_through(sharded, club.arbiter) == seen
+        assert sharded.stop() == 0
     assert sharded.run("db", "copy", f"sqlite:///{tmp_path}/back.db").returncode == 0
     assert sharded.run("export", "--unfinished", "-o", tmp_path / "all").returncode == 0
     assert sharded.run("purge", "--older-than", "0s", "--unfinished").stdout.endswith("Purged 5, spared 1.\n")
-    assert "1 were here already, and 0 refused" in sharded.run("import", tmp_path / "all").stdout
+    assert "1 was here already, and 0 refused" in sharded.run("import", tmp_path / "all").stdout
     assert sharded.run("db", "check").stdout == "6 games: 6 sound, 0 rebuilt, 0 faulty.\n"
+
+
+def test_a_backup_of_a_cluster_under_load_is_of_one_instant_and_restores(citus, tmp_path):
+    with Site(tmp_path, citus.new_database(), instances=1) as site, site.load(players=8, pause=0) as load:
+        load.goes_on(200)
+        [server] = site.servers
+        assert server.run("db", "backup", "backup.db").returncode == 0
+        load.goes_on()
+    url, backup = citus.new_database(), f"sqlite:///{tmp_path}/backup.db"
+    done = server.run("db", "copy", url, HUIT_DATABASE_URL=backup)
+    assert done.returncode == 0, done.stderr
+    assert server.run("db", "check", HUIT_DATABASE_URL=url).returncode == 0
+    ahead = "SELECT 1 FROM games JOIN entries ON game_id = id AND entries.seq > games.seq"
+    assert Server(tmp_path, url).sql(ahead) == []
 
 
 def test_a_move_touches_one_shard_of_each_table_and_one_node(citus, tmp_path):

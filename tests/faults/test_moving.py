@@ -39,19 +39,24 @@ def test_no_game_is_lost_or_live_twice(tmp_path, database, new_database):
             return {game for (game,) in server.sql("SELECT id FROM games WHERE has_moved IS NULL")}
 
         def play_until_it_moves(table):
+            """Gives the last entry that was acknowledged."""
             with closing(old.client()) as client:
                 table, acknowledged = table.through(client), 0
                 for _ in range(300):
-                    reply = table.act(table.view()["turn"], "draw")
+                    seat = table.view()["turn"]
+                    if (reply := table.get("", seat)).status == 200:
+                        you = reply.json["you"]
+                        reply = table.act(seat, you["legal_actions"][0] if len(you["hand"]) > 7 else "draw")
                     if reply.status != 200:
+                        assert reply.problem == (409, "game_moved")
                         break
                     acknowledged = reply.json["game"]["seq"]
-                    time.sleep(0.05)
+                    time.sleep(0.02)
                 return acknowledged
 
         for number in range(ROUNDS):
             client, file = old.client(), tmp_path / f"{number}.jsonl"
-            tables = [client.create(rules=ENDLESS | {"packs": 4}) for _ in range(24)]
+            tables = [client.create(rules=ENDLESS) for _ in range(24)]
             tables += [client.create(match={"deals": 2}).won_by(0) for _ in range(6)]
             tables += [table.go_on() for table in tables[-3:]]
             ids = {table.id for table in tables}

@@ -2,7 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import psycopg
 import pytest
@@ -20,11 +20,12 @@ from huit.rules.actions import DRAW, RESIGN
 from huit.settings import Settings
 from huit.storage.admin.migrate import upgrade
 from huit.storage.batch import Batcher
-from huit.storage.database import Database
+from huit.storage.database import CONNECTIONS, Database
 from huit.storage.group_commit import append
 from huit.storage.kept_requests import Logged
 from huit.storage.locked_game import KeyTaken
 from huit.storage.new_entries import NewEntries
+from tests.harness.server import Server
 from tests.harness.waiting import until
 
 
@@ -119,12 +120,13 @@ def test_commits_are_synced(referee):
         if referee.store.database.is_sqlite:
             assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2  # FULL
             return
-        connection.exec_driver_sql(
-            f"ALTER DATABASE {connection.connection.driver_connection.info.dbname} SET synchronous_commit = off"
-        )
-    referee.store.database.close()
-    with referee.store.database.connect() as connection:
-        assert connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"
+        name = connection.connection.driver_connection.info.dbname
+    for unsafe in ("off", "local"):
+        with referee.store.database.connect() as connection:
+            connection.exec_driver_sql(f"ALTER DATABASE {name} SET synchronous_commit = {unsafe}")
+        referee.store.database.close()
+        with referee.store.database.connect() as connection:
+            assert connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"
 
 
 @pytest.mark.parametrize("database", ["postgres"])
@@ -158,3 +160,26 @@ def test_requests_that_arrive_together_share_a_trip_and_not_each_others_errors()
     assert (trips[0], sorted(trips[1])) == ([1], [0, 2, 4])
     assert [results[place].result() for place in (0, 1, 3)] == [1, 0.5, 0.25]
     assert isinstance(results[2].exception(), ZeroDivisionError)
+
+
+@pytest.mark.parametrize("database", ["postgres"])
+def test_a_worker_holds_no_more_connections_than_the_manual_says(tmp_path, database_url, cluster):
+    held = (
+        f"SELECT 1 FROM pg_stat_activity WHERE application_name = 'huit' AND datname = '{database_url.split('/')[-1]}'"
+    )
+    with Server(tmp_path, database_url) as server, ThreadPoolExecutor(24) as pool, ExitStack() as streams:
+        tables = [server.client().create(turn_seconds=1) for _ in range(8)]
+        streams.enter_context(closing(server.client().stream(f"{tables[0].path}/stream")))
+        app, most = server.api_key("app"), 0
+
+        def ask(table):
+            with closing(server.client()) as client:
+                for _ in range(20):
+                    table.through(client).act(0, "carte")
+                    client.get("/v1/games", app)
+                    client.create(turn_seconds=1)
+
+        asking = [pool.submit(ask, table) for table in tables * 3]
+        while not all(one.done() for one in asking):
+            most = max(most, len(cluster.sql(held)))
+        assert [one.result() for one in asking] and 0 < most <= CONNECTIONS == 8

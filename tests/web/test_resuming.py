@@ -157,3 +157,15 @@ def test_without_storage_a_seat_outlives_a_reload_and_the_page_warns(phone):
     north.page.reload()
     expect(north("#hand button")).to_have_count(7)
     assert north.hand() == hand
+
+
+def test_a_player_and_an_onlooker_are_told_that_their_game_has_moved(visit, own_server):
+    table, north, onlooker = own_server.client().create(), visit(own_server), visit(own_server)
+    north.sit(table)
+    onlooker.go(north.page.url)
+    expect(onlooker("#others")).to_contain_text("Player 1")
+    for visitor in (north, onlooker):
+        visitor.allow("409", "/v1/games/")
+    assert own_server.run("export", "--move", "-o", "moved.jsonl", table.id).returncode == 0
+    for visitor in (north, onlooker):
+        expect(visitor("body")).to_contain_text("This game has moved to another server", timeout=60_000)

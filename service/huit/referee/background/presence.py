@@ -24,7 +24,6 @@ from huit.text import printable
 BEAT_SECONDS = 4
 SILENCE_SECONDS = 20  # after which a worker counts as killed
 LOOK_SECONDS = 0.2
-_IN_STEP_MS = 60_000
 _LONG_GONE_MS = 3_600_000
 
 Tell = Callable[[str], None]  # says a line to the operator
@@ -79,7 +78,7 @@ def require_nobody(workers: Workers, tell: Tell) -> None:
 
 def require_a_steady_clock(workers: Workers, tell: Tell) -> None:
     """For a command that deletes by age. It has only just started, so it cannot have seen a jump by itself."""
-    doubters = [one for one in workers.all() if one.saw_a_jump or abs(one.seen_at - times.now()) > _IN_STEP_MS]
+    doubters = [one for one in workers.all() if one.saw_a_jump or abs(one.seen_at - times.now()) > times.LARGE_JUMP_MS]
     if worker := _one_alive(workers, doubters, tell):
         raise CannotStart(
             f"the clock has just jumped, as {printable(worker.name)} has seen, so no game's age is sure. "

@@ -29,8 +29,8 @@ _FOR_WRITES = f"""
            set_config('idle_in_transaction_session_timeout', '{PATIENCE_SECONDS}s', {{local}}),
            -- Only a warning tells of a commit that no standby has.
            set_config('client_min_messages', 'warning', {{local}}),
-           CASE current_setting('synchronous_commit')
-               WHEN 'off' THEN set_config('synchronous_commit', 'on', {{local}}) END
+           CASE WHEN current_setting('synchronous_commit') IN ('off', 'local')
+               THEN set_config('synchronous_commit', 'on', {{local}}) END
 """
 _SESSION = f"""
     SET default_transaction_isolation = 'read committed';

@@ -1,7 +1,8 @@
 // One reader's link to a game: its log, its latest view, and the requests that they send.
 
-import { gamePath, get, readLog } from "../common/api.js";
+import { gamePath, get, Problem, readLog } from "../common/api.js";
 import { boardAfter, handAfter, hasEnded, PLIES } from "../common/board.js";
+import { say } from "../common/language.js";
 import { isOpen } from "../common/rulings.js";
 import { keepReceipts, savedSeat, saveSeat } from "../common/saved.js";
 import { Follower } from "./following.js";
@@ -91,6 +92,10 @@ export class Session {
   async catchUp() {
     const known = this.steps.length - 1;
     const view = await get(this.path, this.options);
+    if (view.moved && !hasEnded(view)) {
+      // The server says the same to a seat, but lets an onlooker see the game as it was left.
+      throw new Problem(409, { detail: say("This game has moved to another server, and goes on there.") });
+    }
     if (view.seq < known) return location.reload(); // a backup was restored
     await this.#see(view);
   }
