@@ -21,7 +21,7 @@ RENAMED = (
     ("webhooks", "revision", "row_revision"),
 )
 ADDED: dict[str, dict[str, type[sa.types.TypeEngine[Any]]]] = {
-    "games": {"token_salts": sa.Text, "journeys": sa.Integer, "has_moved": sa.Integer},
+    "games": {"token_salts": sa.Text, "journeys": sa.Integer, "has_moved": sa.Integer, "moved_by": sa.Text},
     "disputes": {"ruled_at": sa.BigInteger},
     "news": {"hash": sa.Text},
     "events": {"hash": sa.Text},

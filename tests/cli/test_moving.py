@@ -9,7 +9,7 @@ import huit
 from huit import times
 from huit.api.operations import OPERATIONS
 from huit.referee import next_games
-from huit.storage.admin.export_import import freeze
+from huit.storage.admin.export_import import Selection, freeze
 from tests.cli.club import POSITION
 from tests.harness.client import ENDLESS
 from tests.harness.evening import Evening
@@ -148,6 +148,22 @@ def test_a_move_can_be_run_again_or_called_off(home, tmp_path):
     table.act(0, "resign").ok()
 
 
+def test_games_that_went_with_one_move_are_not_sent_to_a_second_server_by_another(home):
+    client, app = home.client(), home.api_key("app")
+    its_game, its_match = client.create(2, app), client.create(2, app, match={"deals": 2}).won_by(0)
+    named, the_rest = client.create(), client.create()
+
+    def taken_by(*options):
+        return {json.loads(line)["game"] for line in exported(home, "--move", *options).splitlines()[1:-1]}
+
+    assert taken_by("--app", app) == {its_game.id, its_match.id}
+    assert taken_by(named.id) == {named.id}
+    assert taken_by() == {the_rest.id}
+    assert "Left out: 3 games that a move with other options" in home.run("export", "--move", "-o", "-").stderr
+    assert taken_by("--app", app) == {its_game.id, its_match.id}
+    assert taken_by(its_match.id, named.id) == {its_match.id, named.id}
+
+
 def test_a_match_moves_whole_even_between_deals_and_stays_frozen_until_it_is_over(home, away):
     client, arbiter = home.client(), home.api_key("arbiter")
     first, lone = client.create(match={"deals": 3}).won_by(0), client.create().won_by(0)
@@ -171,7 +187,7 @@ def test_a_deal_that_is_being_made_as_its_match_moves_is_not_left_behind(home, m
     first, draft = home.client().create(match={"deals": 2}).won_by(0), next_games.draft_of_next_deal
 
     def draft_then_move(referee, *rest):
-        freeze(referee.store.database, first.id)
+        freeze(referee.store.database, first.id, Selection())
         return draft(referee, *rest)
 
     monkeypatch.setattr(next_games, "draft_of_next_deal", draft_then_move)
@@ -186,7 +202,7 @@ def test_a_write_that_was_decided_as_its_game_moves_is_not_stored(home, monkeypa
 
     def load_then_move(ask):
         saved = load(ask)
-        freeze(referee.store.database, table.id)
+        freeze(referee.store.database, table.id, Selection())
         return saved
 
     monkeypatch.setattr(referee, "load", load_then_move)

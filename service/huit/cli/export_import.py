@@ -87,6 +87,11 @@ def export(
         tell(f"Frozen here: {how_many(found['frozen'], 'game')}. Import the file on one server, where they go on.")
     elif going_on := found["matches that go on"]:
         tell(f"Matches that go on, of which only the deals that have ended are in the file: {going_on}.")
+    if found["moved before"]:
+        tell(
+            f"Left out: {how_many(found['moved before'], 'game')} that a move with other options has taken. "
+            "If its file is lost, run that move again, or give the games' ids."
+        )
     if found["unfinished"]:
         tell(
             "Warning: the file holds hidden cards. Whoever reads it can see every hand, and every card to come, of the "
@@ -98,13 +103,16 @@ def export(
 def _write(file: BinaryIO, games: Iterable["Exported"], found: Counter[str]) -> None:
     file.write(orjson.dumps(export_file.FIRST_LINE) + b"\n")
     for game in games:
-        if game.line is None:
-            tell(f"{printable(game.game_id)}: left out, since it is damaged. See `huit db check`.")
-        else:
+        if game.line is not None:
             file.write(game.line + b"\n")
-        found["damaged" if game.line is None else "ended" if game.has_ended else "unfinished"] += 1
-        found["matches that go on"] += game.awaits_a_deal
-        found["frozen"] += game.has_moved
+            found["ended" if game.has_ended else "unfinished"] += 1
+            found["matches that go on"] += game.awaits_a_deal
+            found["frozen"] += game.has_moved
+        elif game.has_moved:
+            found["moved before"] += 1
+        else:
+            tell(f"{printable(game.game_id)}: left out, since it is damaged. See `huit db check`.")
+            found["damaged"] += 1
     file.write(orjson.dumps(export_file.last_line(found["ended"] + found["unfinished"])) + b"\n")
     file.flush()
 

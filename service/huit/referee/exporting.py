@@ -24,7 +24,7 @@ from huit.text import BadValue
 
 class Exported(NamedTuple):
     game_id: str
-    line: bytes | None  # None if the game is damaged
+    line: bytes | None  # None if the game is left out: it is damaged, or it went with another move
     has_ended: bool = True
     awaits_a_deal: bool = False  # its match goes on, in a deal that is not in the export
     has_moved: bool = False
@@ -37,7 +37,7 @@ def export_games(referee: Referee, selection: Selection, move: bool) -> Iterator
     def label_of(app_id: str) -> str | None:
         return key.label if (key := referee.store.keys.api_key(app_id)) else None
 
-    def export(game_id: str, with_ids: list[str]) -> Exported:
+    def export(game_id: str, with_ids: list[str], is_moving: bool) -> Exported:
         saved, record = saved_and_record(referee, Ask(OPERATOR, permissions.SEE_GAME, game_id))
         game, tallies = saved.game, referee.store.games.tallies(game_id)
         kept: Kept = {
@@ -52,7 +52,7 @@ def export_games(referee: Referee, selection: Selection, move: bool) -> Iterator
             "metadata": saved.metadata or {},
             "server": referee.keyring.signer.key_id,
             "token_salts": saved.token_salts,
-            "moved": move and saved.has_moved,
+            "moved": is_moving and saved.has_moved,
             "journeys": saved.journeys,
         }
         line = orjson.dumps({**record, "kept": kept})
@@ -61,10 +61,10 @@ def export_games(referee: Referee, selection: Selection, move: bool) -> Iterator
         awaits_a_deal = game.ended and saved.next_id not in with_ids and _match_goes_on(referee, game)
         return Exported(game_id, line, game.ended, awaits_a_deal, saved.has_moved)
 
-    def export_together(ids: list[str]) -> Iterator[Exported]:
+    def export_together(ids: list[str], is_moving: bool = False) -> Iterator[Exported]:
         for game_id in _in_order(referee, ids) if len(ids) > 1 else ids:
             try:
-                yield export(game_id, ids)
+                yield export(game_id, ids, is_moving)
             except Problem:
                 continue  # purged meanwhile
             except (Damaged, ValueError, TypeError, LookupError):
@@ -75,7 +75,10 @@ def export_games(referee: Referee, selection: Selection, move: bool) -> Iterator
         goes_on = any(one.awaits_a_deal or not one.has_ended for one in found)
         # A damaged game cannot leave, so it is not frozen, and nor is its match.
         if move and goes_on and all(one.line for one in found):
-            found = list(export_together(freeze(referee.store.database, ids[0])))
+            if (frozen := freeze(referee.store.database, ids[0], selection)) is None:
+                found = [Exported(game_id, None, has_moved=True) for game_id in ids]
+            else:
+                found = list(export_together(frozen, is_moving=True))
         yield from found
 
 

@@ -51,6 +51,7 @@ games = Table(
     Column("token_salts", Text),  # by seat, a random part of its token, so that none comes again after a restore
     Column("journeys", Integer),  # how often it has been moved from one server to another
     Column("has_moved", Integer),  # 1 while it lives on another server
+    Column("moved_by", Text),  # the options of the export that last froze it
     Index("games_by_age", "created_at", "id"),
     Index("games_by_status", "status", "created_at", "id"),
     _where_set("games_by_match", "match_id"),

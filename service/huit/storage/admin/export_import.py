@@ -34,6 +34,11 @@ class Selection(NamedTuple):
         )
 
     @property
+    def options(self) -> str:
+        """What tells one move from another."""
+        return "ids" if self.ids else f"app {self.app_id} since {self.since} until {self.until}"
+
+    @property
     def by_status(self) -> ColumnElement[bool]:
         return true() if self.unfinished else games.c.status.in_(ENDED)
 
@@ -52,14 +57,22 @@ def selected_games(database: Database, selection: Selection) -> Iterator[list[st
         yield [row.id for row in database.read(deals)]
 
 
-def freeze(database: Database, game_id: str) -> list[str]:
-    """If the game or its match goes on, it now does so only elsewhere. Gives the game's id, or all the deals'."""
+def freeze(database: Database, game_id: str, selection: Selection) -> list[str] | None:
+    """If the game or its match goes on, it now does so only elsewhere. Gives the game's id, or all the deals'.
+
+    None if another move has taken it, and this one does not name it: two files would take it to two servers.
+    """
     with database.transaction() as connection:
         found = [game.load(holding_up_moves=True) for game in lock_with_its_match(connection, game_id)]
+        earlier_moves = select(games.c.moved_by).where(games.c.id.in_(one.game.id for one in found if one.has_moved))
+        moved_by = connection.execute(earlier_moves).scalars().all()
+        if moved_by and not selection.ids and selection.options not in moved_by:
+            return None
         for saved in found if found and goes_on(connection, found[0].game) else ():
             if not saved.has_moved:
                 frozen = saved._replace(has_moved=True, journeys=saved.journeys + 1)
-                _rewrite(connection, frozen, {"has_moved": 1, "journeys": frozen.journeys, **game_columns(frozen)})
+                marks = {"has_moved": 1, "moved_by": selection.options, "journeys": frozen.journeys}
+                _rewrite(connection, frozen, marks | game_columns(frozen))
     return [saved.game.id for saved in found]
 
 
