@@ -83,7 +83,7 @@ def test_a_store_that_cannot_be_written_is_refused(tmp_path, locked, ending):
         path.chmod(0o500)
     try:
         assert "huit.db cannot be written" in refusal(server)
-        assert server.run("db", "check").stdout == "1 games: 1 sound, 0 rebuilt, 0 faulty.\n"
+        assert server.run("db", "check").stdout == "1 game: 1 sound, 0 rebuilt, 0 faulty.\n"
     finally:
         (tmp_path / "data").chmod(0o700)
 

@@ -61,7 +61,7 @@ def test_a_damaged_game_fails_alone_is_named_and_is_rebuilt(own, database):
 def test_bytes_that_are_not_text_are_found_in_any_column_and_spoil_no_list(own):
     client, arbiter = own.client(), own.api_key("arbiter")
     columns = ["games.terms", "games.secret", "games.names", "games.bots", "entries.sealed", "entries.private"]
-    columns += ["refusals.sealed", "tallies.counts", "disputes.finding", "disputes.note"]
+    columns += ["refusals.sealed", "tallies.counted", "disputes.finding", "disputes.note"]
     tables = {column: client.create() for column in [*columns, "none"]}
     for column, table in tables.items():
         table.act(1, "draw")
