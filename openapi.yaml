@@ -3359,7 +3359,7 @@ components:
           description: SHA-256 of the body in RFC 8785 form.
         signature:
           type: string
-          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding or ruling.
+          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding, ruling or file.
         body:
           $ref: '#/components/schemas/EntryBody'
         private:
@@ -3589,7 +3589,7 @@ components:
           description: SHA-256 of the body in RFC 8785 form.
         signature:
           type: string
-          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding or ruling.
+          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding, ruling or file.
         body:
           $ref: '#/components/schemas/FindingBody'
       required:
@@ -3947,7 +3947,7 @@ components:
             anyOf:
             - type: string
             - type: 'null'
-          description: By seat. They are not signed.
+          description: By seat. Only the seal vouches for them.
         entries:
           type: array
           items:
@@ -3964,6 +3964,8 @@ components:
           description: Those that the caller may read, which include all that have a remedy.
         keys:
           $ref: '#/components/schemas/KeyTable'
+        seal:
+          $ref: '#/components/schemas/Seal'
       required:
       - disputes
       - entries
@@ -3972,6 +3974,7 @@ components:
       - keys
       - names
       - refusals
+      - seal
       description: The file that `huit verify` checks.
     GameResult:
       type: object
@@ -4259,9 +4262,12 @@ components:
         rematch:
           $ref: '#/components/schemas/Entry'
           description: Its entry 0, if only the rematch keeps this match from going on.
+        seal:
+          $ref: '#/components/schemas/Seal'
       required:
       - deals
       - format
+      - seal
       description: The file that `huit verify` checks for a whole match.
     MatchSoFar:
       type: object
@@ -4579,6 +4585,11 @@ components:
       - section
       - text
       - title
+    PartHashes:
+      type: object
+      description: Each other member of the file, to the hash of its value.
+      additionalProperties:
+        type: string
     Pass:
       type: object
       properties:
@@ -4912,7 +4923,7 @@ components:
           description: SHA-256 of the body in RFC 8785 form.
         signature:
           type: string
-          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding or ruling.
+          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding, ruling or file.
         body:
           $ref: '#/components/schemas/RefusalBody'
       required:
@@ -5236,7 +5247,7 @@ components:
           description: SHA-256 of the body in RFC 8785 form.
         signature:
           type: string
-          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding or ruling.
+          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding, ruling or file.
         body:
           $ref: '#/components/schemas/RulingBody'
       required:
@@ -5338,6 +5349,40 @@ components:
       enum:
       - losers_pay
       - winner_collects
+    Seal:
+      type: object
+      properties:
+        hash:
+          type: string
+          description: SHA-256 of the body in RFC 8785 form.
+        signature:
+          type: string
+          description: Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding, ruling or file.
+        body:
+          $ref: '#/components/schemas/SealBody'
+      required:
+      - body
+      - hash
+      - signature
+      description: Vouches for all else that a file holds, as of the instant at which it was made.
+    SealBody:
+      type: object
+      properties:
+        format:
+          type: integer
+          minimum: 0
+        key:
+          type: string
+          description: The signing key's id.
+        at:
+          $ref: '#/components/schemas/Instant'
+        parts:
+          $ref: '#/components/schemas/PartHashes'
+      required:
+      - at
+      - format
+      - key
+      - parts
     Seat:
       type: object
       properties:

@@ -1,14 +1,22 @@
-"""The one reader of JSON that people supply: request bodies, record files and presets."""
+"""The one reader of JSON that people supply: request bodies, records, kept answers and presets."""
 
 import codecs
 import json
 import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from huit.text import BadValue, message, quoted, raw_or_words
 
 MAX_NESTING = 16
 MAX_CONTAINERS = 1_500_000  # three times what the largest record has. Each takes far more memory than its two bytes
+MAX_BROKEN = 100
+
+COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh")  # gzip, zip, zstd, xz and bzip2
+
+_OBJECT = re.compile(r'\{\s*"')
 
 
 class TooDeep(BadValue):
@@ -18,12 +26,60 @@ class TooDeep(BadValue):
 
 def parse(data: bytes) -> Any:
     """Read UTF-8, -16 or -32, with or without a byte-order mark. Raises BadValue for anything ambiguous."""
-    text = decode(data)
-    containers = text.count("[") + text.count("{")
-    if containers > MAX_CONTAINERS:
-        raise BadValue(message("the JSON has far more objects and lists than any record"))
+    text = _bounded(decode(data))
+    with _reading():
+        return _checked(_DECODER.decode(text), text)
+
+
+def objects_in(data: bytes) -> tuple[list[dict[str, Any]], list[int]]:
+    """Each outermost object, whatever stands between them, and the line of each that is broken.
+
+    Raises BadValue as `parse` does, but for a broken object only if it is the first, or one of many.
+    """
+    text = _bounded(decode(data))
+    objects: list[dict[str, Any]] = []
+    broken, end = [], 0
+    while found := _OBJECT.search(text, end):
+        with _reading():
+            try:
+                value, end = _DECODER.raw_decode(text, found.start())
+                objects.append(_checked(value, text[found.start() : end]))
+            except json.JSONDecodeError:
+                broken.append(text.count("\n", 0, found.start()) + 1)
+                end = found.end()
+                if not objects or len(broken) > MAX_BROKEN:
+                    raise
+    return objects, sorted(set(broken))
+
+
+def decode(data: bytes) -> str:
+    if data.startswith(COMPRESSED):
+        raise BadValue(message("it is compressed: unpack it first"))
+    encoding = json.detect_encoding(data)
     try:
-        value = _DECODER.decode(text)
+        # Saving twice can leave two marks.
+        return codecs.decode(data, encoding).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        name = encoding.upper().removesuffix("-SIG")
+        raise BadValue(
+            message("byte {start} is not valid {name}; save the text as UTF-8", start=error.start, name=name)
+        ) from None
+
+
+def _bounded(text: str) -> str:
+    if _containers(text) > MAX_CONTAINERS:
+        raise BadValue(message("the JSON has far more objects and lists than any record"))
+    return text
+
+
+def _containers(text: str) -> int:
+    return text.count("[") + text.count("{")
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
     except RecursionError:
         raise TooDeep from None
     except json.JSONDecodeError as error:
@@ -34,23 +90,14 @@ def parse(data: bytes) -> Any:
         raise
     except ValueError:
         raise BadValue(message("a number has too many digits")) from None
-    if containers > MAX_NESTING:
+
+
+def _checked(value: Any, text: str) -> Any:
+    if _containers(text) > MAX_NESTING:
         _check_nesting(value)
     if "\\u" in text:
         _check_surrogates(value)
     return value
-
-
-def decode(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
-    try:
-        # Saving twice can leave two marks.
-        return codecs.decode(data, encoding).lstrip("\ufeff")
-    except UnicodeDecodeError as error:
-        name = encoding.upper().removesuffix("-SIG")
-        raise BadValue(
-            message("byte {start} is not valid {name}; save the text as UTF-8", start=error.start, name=name)
-        ) from None
 
 
 def _check_nesting(value: Any) -> None:

@@ -12,6 +12,7 @@ from huit.text import BadValue, message
 JUMP_MS = 500
 LARGE_JUMP_MS = 60_000
 SKEW_MS = 2000  # an instant that is further in the future than this was written by a wrong clock
+LEEWAY_MS = 1000  # releases dated some statements by one instance's clock alone, so a little before what they follow
 DOUBT_MS = 60_000
 SETTLED_MS = 3_600_000  # after a jump or a start, nothing is deleted by its age for this long
 _PRECISION_MS = 100

@@ -73,9 +73,9 @@ def test_receipts_are_read_as_players_keep_them(saved):
     for kept, count in [(entry, 1), ([entry, refusal], 2), (answers[0], 1), (answers, 2), (lines, 2)]:
         receipts = saved(kept, "receipts.json")
         assert json.loads(run("verify", GOLDEN, "--json", "--receipt", receipts)[1])["receipts"] == count
-        assert run("verify", saved(UNFINISHED), "--receipt", receipts)[0] == 1
+        assert run("verify", saved(UNFINISHED), "--receipt", receipts)[0] == 3
     code, output = run("verify", saved(RECORD | {"refusals": [], "disputes": []}), "--receipt", receipts)
-    assert (code, "that the file lacks: 1" in output) == (0, True)
+    assert (code, "the file lacks: 1" in output) == (0, True)
     code, output = run("verify", GOLDEN.with_name("base.json"), "--receipt", receipts)
     assert (code, "whose record was not given" in output) == (2, True)
 
@@ -121,7 +121,8 @@ def test_any_other_file_is_not_a_record_and_says_why(saved, tmp_path):
         (b"[" * 100_000, "nested"),
         (GOLDEN.read_bytes()[:2000], "broken at line"),
         (GOLDEN.read_bytes().replace(b'"seat":0,', b'"seat":1,"seat":0,', 1), "twice"),
-        ({"entries": RECORD["entries"], "has_more": False}, '"format"'),
+        ({"entries": RECORD["entries"], "has_more": False}, "--key"),
+        ({name: part for name, part in RECORD.items() if name != "format"}, '"format"'),
         ({"code": "game_not_found", "detail": ""}, "error from the server"),
         (RECORD | {"format": 4}, "format 4"),
         ({"format": 2, "deals": []}, "match/record"),
@@ -244,7 +245,7 @@ def test_both_commands_say_who_signed_and_take_a_players_key(saved):
     assert "A player's key came from the file" in run("verify", signed)[1]
     code, line = run("verify", signed, "--seat-key", f" 0 = {NORTH.public_key.upper()}")
     assert code == 0
-    assert line.endswith("Seat 0 signed throughout, with 8a88e3dd… (signatures: 3, covering up to entry 4).\n")
+    assert "Seat 0 signed throughout, with 8a88e3dd… (signatures: 3, covering up to entry 4). It has no" in line
     assert json.loads(run("verify", signed, "--json", "--seat-key", norths)[1])["signed_throughout"] == [0]
     for command in ("verify", "replay"):
         code, output = run(command, signed, "--seat-key", f"1={NORTH.public_key}")

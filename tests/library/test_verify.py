@@ -61,7 +61,7 @@ def test_the_servers_key_may_be_pinned_in_any_form_that_one_has_it_in(tmp_path):
 def test_receipts_are_held_against_the_record():
     receipt = {"entries": [RECORD["entries"][8]]}
     assert huit.verify(RECORD, receipts=[receipt]).details["receipts"] == 1
-    assert huit.verify(UNFINISHED, receipts=receipt).verdict == "invalid"
+    assert huit.verify(UNFINISHED, receipts=receipt).verdict == "incomplete"
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ def test_receipts_are_held_against_the_record():
         ({"seat_keys": {0: "abc"}}, "by seat"),
         ({"seat_keys": {0: None}}, "by seat"),
         ({"seat_keys": {0: []}}, "by seat"),
-        ({"receipts": [{"a": 1}]}, "no entry and no refusal"),
+        ({"receipts": [{"a": 1}]}, "no entry, refusal, finding or ruling"),
         ({"receipts": edited(RECORD["entries"][2], ("body", "seat"), lambda _: 9)}, "not genuine"),
         ({"receipts": MATCH["deals"][0]["entries"][0]}, "whose record was not given"),
     ],

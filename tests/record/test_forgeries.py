@@ -74,14 +74,14 @@ def test_dropped_swapped_and_added_entries_are_caught(honest):
     assert fault(sealed_again(honest | {"entries": [*entries, copy.deepcopy(entries[3])]}))[0] == len(entries)
 
 
-def test_a_record_cut_short_is_incomplete_unless_a_receipt_proves_more(honest):
+def test_a_record_cut_short_is_incomplete_and_a_finished_one_has_no_entry_after_its_end(honest):
     cut = honest | {"entries": honest["entries"][:5]}
     assert verify_game(cut).verdict == "incomplete"
     assert verify_game(cut, receipts=[honest["entries"][4]]).verdict == "incomplete"
-    assert fault(cut, receipts=[honest["entries"][7]]) == (
-        5,
-        "your receipt: it proves an entry 7, which the file lacks",
-    )
+    assert verify_game(cut, receipts=honest["entries"]).verdict == "incomplete"
+    length = len(honest["entries"])
+    entry, why = fault(honest, receipts=[SIGNER.seal("entry", honest["entries"][1]["body"] | {"seq": length + 3})])
+    assert (entry, f"your receipt: it proves an entry {length + 3}, after the end" in why) == (length, True)
 
 
 def test_every_event_altered_and_signed_again_is_caught(honest):

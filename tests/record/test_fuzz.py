@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from huit.record.files import parse_receipts, parse_record_or_match
+from huit.record.answers import parse_receipts
+from huit.record.files import parse_record_or_match
 from huit.record.narrator import Narrator
 from huit.record.verify.game import verify_game
 from huit.text import BadValue

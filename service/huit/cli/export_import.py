@@ -2,9 +2,9 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import click
 import orjson
@@ -14,6 +14,7 @@ from huit.cli.common import file_at, games_with_progress, how_many, open_referee
 from huit.cli.keys import find_app
 from huit.cli.output_file import written_whole
 from huit.record import export_file, files
+from huit.record.seal import Json
 from huit.text import BadValue, printable
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ def export(
         )
         with written_whole(output, partial(why_not_stored, referee)) as file:
             try:
-                _write(file, games, found)
+                export_file.write_games(file, _to_write(games, found), referee.keyring.signer)
             except BaseException:
                 if move:
                     tell("The games that were frozen so far stay so. Run this again, and they are all in the file.")
@@ -100,11 +101,10 @@ def export(
     sys.exit(1 if found["damaged"] else 0)
 
 
-def _write(file: BinaryIO, games: Iterable["Exported"], found: Counter[str]) -> None:
-    file.write(orjson.dumps(export_file.FIRST_LINE) + b"\n")
+def _to_write(games: Iterable["Exported"], found: Counter[str]) -> Iterator[tuple[Json, int]]:
     for game in games:
         if game.line is not None:
-            file.write(game.line + b"\n")
+            yield game.line, game.read_at
             found["ended" if game.has_ended else "unfinished"] += 1
             found["matches that go on"] += game.awaits_a_deal
             found["frozen"] += game.has_moved
@@ -113,8 +113,6 @@ def _write(file: BinaryIO, games: Iterable["Exported"], found: Counter[str]) -> 
         else:
             tell(f"{printable(game.game_id)}: left out, since it is damaged. See `huit db check`.")
             found["damaged"] += 1
-    file.write(orjson.dumps(export_file.last_line(found["ended"] + found["unfinished"])) + b"\n")
-    file.flush()
 
 
 def _check_fits(referee: "Referee", game: "Game", selection: "Selection") -> None:

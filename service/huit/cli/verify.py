@@ -16,10 +16,13 @@ from huit.cli import NO_VERDICT
 from huit.cli.common import file_at, games_with_progress, with_progress
 from huit.library.verdict import conclude, read_and_check
 from huit.record import files
+from huit.record.answers import parse_receipts
 from huit.record.narrator import Narrator
 from huit.record.seal import Json
+from huit.record.verify.file import WORST_FIRST, Known
 from huit.record.verify.game import EXIT_CODES, SOUND, Report
-from huit.record.verify.summary import WORST_FIRST, Known, line_of, summary_of
+from huit.record.verify.statements import number_in
+from huit.record.verify.summary import line_of, summary_of
 from huit.text import ENGLISH, LANGUAGES, BadValue, Language, about, message, printable
 
 T = TypeVar("T")
@@ -105,8 +108,8 @@ def _or_no_verdict() -> Iterator[None]:
     "--receipt",
     "receipts",
     multiple=True,
-    callback=_each(lambda typed: files.parse_receipts(files.read_bytes(Path(typed)))),
-    help="A file of entries, refusals or remedies that a player kept, as the server answered them. May be repeated.",
+    callback=_each(lambda typed: parse_receipts(files.read_bytes(Path(typed)))),
+    help="A file of the server's answers that a player kept, to hold each FILE against. May be repeated.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each file.")
 @_language
@@ -118,9 +121,9 @@ def verify(
     as_json: bool,
     language: Language,
 ) -> None:
-    """Check games, matches or exports: hashes, links, signatures, players' proofs, the commitment, and a full replay.
+    """Check games, matches or exports: hashes, links, signatures, players' proofs, a full replay, and the seal.
 
-    FILE may be - for standard input.
+    FILE may also be the answers that a player kept, which need --key, or - for standard input.
 
     Exits with 0 for valid, 1 for invalid, 2 for not a record and 3 for incomplete; for several files, the worst.
     Exits with 4 if it could not finish, as when memory runs out.
@@ -149,7 +152,7 @@ def verify(
 def replay(
     path: str, seq: int | None, deal: int | None, keys: list[str], seat_keys: list[tuple[int, str]], language: Language
 ) -> None:
-    """Tell a recorded game or match move by move, as far as it verifies. Exits as `verify` does."""
+    """Tell a game or a match move by move, with its disputes, as far as it verifies. Takes and exits as `verify`."""
     known = Known(keys, (), seat_keys)
     checked = read_and_check(file_at(path), known)
     if deal and deal > len(checked.records) > 0:
@@ -159,8 +162,8 @@ def replay(
         raise click.BadParameter(message("say of which deal, with --deal").say(language), param_hint="--at")
     for number, (record, report) in enumerate(zip(checked.records, checked.reports, strict=False), 1):
         if deal in (None, number):
-            heading = [message("Deal {number}.", number=number).say(language)] if checked.is_match else []
-            for line in chain(heading, _told(record, report, seq, language)):
+            heading = checked.heading(number)
+            for line in chain([heading.say(language)] if heading else [], _told(record, report, seq, language)):
                 click.echo(line)
     if checked.sheet and not deal and seq is None:
         for line in Narrator(checked.records[-1], language).sheet(checked.sheet):
@@ -170,13 +173,17 @@ def replay(
 
 
 def _told(record: Json, report: Report, seq: int | None, language: Language) -> Iterator[str]:
-    narrator, count = Narrator(record, language), len(record["entries"])
+    if report.verdict == "invalid" and report.entry is None:  # it differs from its seal, perhaps in these
+        record = {**record, "names": []}
+    narrator = Narrator(record, language)
+    last = max((number_in(entry, "seq") for entry in record["entries"]), default=0)
     if seq is None:
-        return narrator.story(count if report.entry is None else report.entry, report.steps, report.remedy)
+        disputes = record.get("disputes", []) if report.verdict in SOUND else []
+        return narrator.story(report.entry, report.steps, report.remedy, disputes)
     if seq < len(report.steps):
         return narrator.table(report.steps[seq].game)
-    if seq >= count:
-        too_far = message("the record ends at entry {last}", last=count - 1)
+    if seq > last:
+        too_far = message("the record ends at entry {last}", last=last)
         raise click.BadParameter(too_far.say(language), param_hint="--at")
     return iter(
         [message("The table cannot be shown: that needs a sound record of a game that has ended.").say(language)]

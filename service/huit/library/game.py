@@ -16,7 +16,7 @@ from huit.record.game import ShownGame
 from huit.record.remedies import result_of
 from huit.record.seal import digest
 from huit.record.terms import Terms
-from huit.record.verify.summary import Known
+from huit.record.verify.file import Known
 from huit.rules.actions import ACTIONS, Action, read_action
 from huit.rules.deal import deal
 from huit.rules.events import Event

@@ -10,10 +10,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from huit.record import export_file, files
+from huit.record.answers import Answers, parse_receipts, read_answers
 from huit.record.seal import Json
 from huit.record.verify.export import check_export
+from huit.record.verify.file import Checked, Known, check
 from huit.record.verify.game import EXIT_CODES, SOUND, Report, Validity
-from huit.record.verify.summary import Checked, Conclusion, Known, Summary, check, line_of, summary_of
+from huit.record.verify.gathered import check_answers
+from huit.record.verify.statements import game_of
+from huit.record.verify.summary import Conclusion, Summary, line_of, summary_of
 from huit.rules.readers import Choice, read_field
 from huit.text import ENGLISH, LANGUAGES, BadValue, Language, message
 
@@ -26,7 +30,7 @@ ReadGames = Callable[[io.BufferedReader], Iterator[export_file.GameLine]]
 def conclude(
     name: str, document: Document, known: Known, language: Language, read_games: ReadGames = export_file.read_games
 ) -> Conclusion:
-    """Of a game, a match or an export. Raises BadValue if a receipt is itself not genuine."""
+    """Of a game, a match, an export or kept answers. Raises BadValue if a receipt is itself not genuine."""
     with ExitStack() as held:
         try:
             content = _content(document, held)
@@ -37,20 +41,31 @@ def conclude(
                 return check_export(name, read_games(content), known, language)
             checked = read_and_check(content, known)
     summary = summary_of(name, checked, known, language)
-    return Conclusion(summary, line_of(summary, checked, language), checked.games)
+    return Conclusion(summary, line_of(summary, checked, language), set(map(game_of, checked.receipts)))
 
 
 def read_and_check(document: Document, known: Known) -> Checked:
-    """Of a game or a match. Raises BadValue if a receipt is itself not genuine."""
+    """Of a game, a match or kept answers. Raises BadValue if a receipt is itself not genuine."""
     try:
         with ExitStack() as held:
             content = _content(document, held)
         if not isinstance(content, bytes):
             raise BadValue(message("it is an export: each of its lines but the first and the last is a game's record"))
-        parsed = files.parse_record_or_match(content)
+        parsed = _record_or_answers(content)
     except BadValue as error:
         return Checked(Report("not_a_record", error.text))
-    return check(parsed, known)
+    return check_answers(parsed, known) if isinstance(parsed, Answers) else check(parsed, known)
+
+
+def _record_or_answers(content: bytes) -> Json | Answers:
+    """A damaged record has statements too, but must not pass for answers."""
+    try:
+        return files.parse_record_or_match(content)
+    except BadValue:
+        with suppress(BadValue):
+            if not (answers := read_answers(content)).are_records:
+                return answers
+        raise
 
 
 def _bytes_of(document: Document) -> bytes:
@@ -97,6 +112,10 @@ class Verdict:
     line: str = field(repr=False)  # what the command prints
 
     @property
+    def sealed(self) -> bool:
+        return self.details["sealed"]
+
+    @property
     def exit_code(self) -> int:
         return EXIT_CODES[self.verdict]
 
@@ -115,7 +134,7 @@ def verify(
     seat_keys: Mapping[int, str | Iterable[str]] | None = None,
     language: Language = ENGLISH,
 ) -> Verdict:
-    """Check a game's record, a match's, or an export. Whatever is wrong with it is in the verdict, and is never raised.
+    """Check a game's record, a match's, an export, or kept answers. What is wrong with it is in the verdict.
 
     `keys` pins the server's public keys, `seat_keys` those of the players, and `receipts` are the answers that a
     player kept. Raises ValueError if one of those cannot be used.
@@ -134,7 +153,7 @@ def verify(
 
 
 def _receipts(given: Document) -> list[Json]:
-    return files.parse_receipts(_bytes_of(given))
+    return parse_receipts(_bytes_of(given))
 
 
 def _server_keys(given: Any) -> list[str]:

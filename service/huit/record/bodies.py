@@ -38,7 +38,7 @@ class Sealed(TypedDict, Generic[Body]):
 
 
 class Stamp(TypedDict):
-    """What sealing adds to the facts of a refusal, a finding or a ruling."""
+    """What sealing adds to the facts of a refusal, a finding, a ruling or a file."""
 
     format: int
     key: str
@@ -253,3 +253,14 @@ class RulingFacts(TypedDict):
     # Both or neither, in format 2.
     remedy: NotRequired[Remedy]
     remedy_number: NotRequired[int]  # counts the game's remedies, so that no clock decides which is the latest
+
+
+class PlaceInExport(TypedDict):
+    after: str | None  # the hash of the seal of the line before, or None for the first game
+    last: bool
+
+
+class FileFacts(TypedDict):
+    at: str
+    parts: dict[str, str]  # the hash of each other member of the file
+    export: NotRequired[PlaceInExport]

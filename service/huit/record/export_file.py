@@ -2,25 +2,30 @@
 
 A first line names the format. Each game is a line, which is its record with one more member, `kept`. A last line counts
 the games, which shows that the file is whole.
+
+Released verifiers take no other line, and no other member in those two. So the seal of the whole file is in its games'
+own seals: each names the one before it, and the last says that it is the last.
 """
 
 import io
 import json
 import re
-from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple, TypedDict
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO, Literal, NamedTuple, TypedDict
+
+import orjson
 
 from huit import jsontext
 from huit.record import files
 from huit.record.bodies import Secret
-from huit.record.seal import Json
-from huit.text import BadValue, Text, about, counted, message, needs_a_later_huit, quoted
+from huit.record.file_seal import BrokenSeal, seal_of
+from huit.record.seal import Json, Signer
+from huit.text import BadValue, Text, about, counted, filled, message, needs_a_later_huit, quoted
 
 FORMAT = 1
 FIRST_LINE = {"huit_export": FORMAT}
 
 _BEGINNING = re.compile(r'[\s\ufeff]*\{\s*"huit_export"')
-_PACKED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh")  # gzip, zip, zstd, xz and bzip2
 
 
 Comparison = Literal["earlier", "same", "later"]  # a copy of a game, beside another
@@ -34,8 +39,57 @@ class GameLine(NamedTuple):
     why: Text | None = None
 
 
-def last_line(games: int) -> Json:
-    return {"games": games}
+def write_games(file: BinaryIO, games: Iterable[tuple[Json, int]], signer: Signer) -> None:
+    """Each is a record with its `kept`, and the instant before it was read."""
+    file.write(orjson.dumps(FIRST_LINE) + b"\n")
+    count, after, remaining = 0, None, iter(games)
+    following = next(remaining, None)
+    while following:
+        (record, at), following = following, next(remaining, None)
+        seal = seal_of(record, signer, at, {"after": after, "last": following is None})
+        file.write(orjson.dumps({**record, "seal": seal}) + b"\n")
+        count, after = count + 1, seal["hash"]
+    file.write(orjson.dumps({"games": count}) + b"\n")
+    file.flush()
+
+
+def is_sealed_in_an_export(record: Json) -> bool:
+    """For a record whose seal holds."""
+    return "export" in record["seal"]["body"]
+
+
+class _Order:
+    """Follows one export's games, to tell whether they are the ones that its seals name."""
+
+    def __init__(self) -> None:
+        self.games = 0
+        self._next_is_after: object = None  # the hash of a seal, if that seal says that more follows
+        self._is_sealed = self._is_damaged = False
+        self._out_of_place: int | None = None
+
+    def add(self, line: GameLine) -> None:
+        self.games += 1
+        self._is_damaged |= line.record is None
+        match line.record:
+            case {"seal": {"hash": own, "body": {"export": {"after": after, "last": is_last}}}}:
+                fits = after == self._next_is_after and (after is None) == (self.games == 1)
+                self._next_is_after, self._is_sealed = None if is_last else own, True
+            case _:
+                fits = not self._is_sealed
+        self._out_of_place = self._out_of_place or (None if fits else line.number)
+
+    def close(self, said: Any) -> None:
+        """`said` is the number in its last line."""
+        if type(said) is not int or said != self.games:
+            why = message("its last line gives {said} as its number of games, but it has {found}")
+            raise BadValue(filled(why, {"said": quoted(said), "found": self.games}))
+        if self._is_damaged:
+            return  # that line has been named, and nothing is known of its seal
+        if self._out_of_place:
+            why = message("by its seals, games were dropped, added or swapped at line {number}")
+            raise BrokenSeal(filled(why, {"number": self._out_of_place}))
+        if self._next_is_after:
+            raise BrokenSeal(message("by its seals, games were dropped from its end"))
 
 
 def is_export(beginning: bytes) -> bool:
@@ -45,7 +99,7 @@ def is_export(beginning: bytes) -> bool:
 def why_not_an_export(beginning: bytes) -> Text:
     if not beginning.strip():
         return message("it is empty")
-    if beginning.startswith(_PACKED):
+    if beginning.startswith(jsontext.COMPRESSED):
         return message("it is compressed: unpack it first")
     if beginning.startswith((b"SQLite format", b"PGDMP")):
         return message("it is a database or its backup: restore it, then use `huit export` or `huit db copy`")
@@ -54,7 +108,7 @@ def why_not_an_export(beginning: bytes) -> Text:
 
 def read_games(file: io.BufferedReader) -> Iterator[GameLine]:
     """Raises BadValue for a fault of the whole file, once every game before that has been given."""
-    games, is_closed = 0, True
+    order, is_closed = _Order(), True
     for number, text in _lines(file):
         try:
             value = jsontext.parse(text.encode(errors="surrogateescape"))
@@ -65,18 +119,20 @@ def read_games(file: io.BufferedReader) -> Iterator[GameLine]:
                 raise BadValue(message("it was indented, but must have one game on each line: try `jq -c .`")) from None
             line = GameLine(number, None, about(message("line {number}", number=number), error.text))
         if line:
-            games, is_closed = games + 1, False
+            order.add(line)
+            is_closed = False
             yield line
         elif "games" in value:
-            _check_count(value["games"], games)
-            games, is_closed = 0, True  # another export may follow, as after `cat`
+            order.close(value["games"])
+            order, is_closed = _Order(), True  # another export may follow, as after `cat`
         elif not is_closed:
             break
         else:
             _check_format(value["huit_export"])
             is_closed = False
     if not is_closed:
-        raise BadValue(counted("it was cut short, after {count} game", "it was cut short, after {count} games", games))
+        why = counted("it was cut short, after {count} game", "it was cut short, after {count} games", order.games)
+        raise BadValue(why)
 
 
 def _lines(file: io.BufferedReader) -> Iterator[tuple[int, str]]:
@@ -100,16 +156,8 @@ def _lines(file: io.BufferedReader) -> Iterator[tuple[int, str]]:
 
 
 def _check_format(found: Any) -> None:
-    if found != FORMAT:
+    if type(found) is not int or found != FORMAT:
         raise BadValue(needs_a_later_huit(message("it is an export of format {found}", found=quoted(found))))
-
-
-def _check_count(said: Any, found: int) -> None:
-    if said != found:
-        why = message(
-            "its last line gives {said} as its number of games, but it has {found}", said=quoted(said), found=found
-        )
-        raise BadValue(why)
 
 
 def secret_in(record: Json) -> Json | None:

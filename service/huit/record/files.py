@@ -1,4 +1,4 @@
-"""Reading record files, and the receipts and keys that a verifier is given beside them."""
+"""Reading record files, and the keys that a verifier is given beside them."""
 
 import os
 import re
@@ -114,20 +114,6 @@ def check_format(record: Json) -> None:
         raise BadValue(needs_a_later_huit(why) if found > LATEST_FORMAT else why)
 
 
-def parse_receipts(data: bytes) -> list[Json]:
-    """Every sealed entry, refusal and remedy that a player kept: bare, in a list, as answered, or one answer a line."""
-    try:
-        kept = jsontext.parse(data)
-    except BadValue as whole:
-        try:
-            kept = [jsontext.parse(line.encode()) for line in jsontext.decode(data).split("\n") if line.strip()]
-        except BadValue:
-            raise whole from None
-    if receipts := _receipts_in(kept):
-        return receipts
-    raise BadValue(message("it holds no entry and no refusal"))
-
-
 def parse_keys(typed: str) -> list[str]:
     """A public key in hex, or the path of a file that holds one or the answer of /v1/keys."""
     if PUBLIC_KEY.fullmatch(key := typed.strip().lower()):
@@ -162,14 +148,3 @@ def _why_unreadable(error: OSError) -> Text:
         PermissionError: message("permission is denied"),
     }
     return raw_or_words(str(error.strerror), words.get(type(error)) or verbatim(str(error.strerror)))
-
-
-def _receipts_in(kept: Any) -> list[Json]:
-    if isinstance(kept, list):
-        return [receipt for item in kept for receipt in _receipts_in(item)]
-    if not isinstance(kept, dict):
-        return []
-    if isinstance(kept.get("body"), dict):
-        # A ruling with no remedy is not in every copy of a record, so it proves nothing about one.
-        return [kept] if "remedy" in kept["body"] or "decision" not in kept["body"] else []
-    return _receipts_in([kept.get(name) for name in ("entries", "receipt", "refusals", "ruling")])

@@ -1,12 +1,14 @@
 """Telling a recorded game to a person, as `huit replay` does."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from huit.record.bodies import Remedy
 from huit.record.game import Game
 from huit.record.log import Step
 from huit.record.matches import ScoreSheet
+from huit.record.remedies import read_remedy
 from huit.record.seal import Json
 from huit.record.seat_keys import keys_given
 from huit.rules.card_names import SUIT_NAMES, card_in_a_sentence
@@ -14,6 +16,7 @@ from huit.rules.cards import CARDS, JOKER, RANK_OF, SUIT_OF, Card
 from huit.rules.position import DIRECTIONS, SAID
 from huit.text import (
     PLACEHOLDER,
+    BadValue,
     Language,
     Text,
     about,
@@ -138,24 +141,37 @@ class Narrator:
         self.language = language
         self._newcomers: set[int] = set()  # the seats whose name in the file is that of a later holder
 
-    def story(self, sound_entries: int, steps: Sequence[Step], remedy: Remedy | None = None) -> Iterator[str]:
-        """A line for each entry, refusal and remedy. Hidden cards are named as far as `steps`, the replay, goes."""
+    def story(
+        self, fault: int | None, steps: Sequence[Step], remedy: Remedy | None = None, disputes: Sequence[Json] = ()
+    ) -> Iterator[str]:
+        """A line for each entry before the one at `fault`, and under it the refusals and the sound `disputes`.
+
+        Hidden cards are named as far as `steps`, the replay, goes. Answers that a player kept may lack entries.
+        """
+        bodies = {entry["body"]["seq"]: entry["body"] for entry in self.record["entries"][:fault]}
         refusals: dict[int, list[Json]] = {}
         for refusal in self.record.get("refusals", []):
             match refusal:
-                case {"body": {"seq": int(seq), "action": dict()} as body}:
+                case {"body": {"seq": int(seq), "action": dict()} as body} if fault is None or seq in bodies:
                     refusals.setdefault(seq, []).append(body)
-        handovers = self._last_handovers(sound_entries)
-        for seq, entry in enumerate(self.record["entries"][:sound_entries]):
-            body = entry["body"]
+        disputed: dict[int, list[Json]] = {}
+        for dispute in disputes:
+            disputed.setdefault(_place_of(dispute, default=max(bodies, default=0)), []).append(dispute)
+        handovers, told_up_to = self._last_handovers(fault), -1
+        for seq in sorted({*bodies, *refusals, *disputed}):
             self._newcomers = {seat for seat, last in handovers.items() if last >= seq}
-            told = "".join(f"{line}. " for line in self._entry(body))
-            yield printable(f"{seq:4}  {body['at'][11:19]}  {self._mark(body, body.get('actor'))}{told}".rstrip())
-            for seat, cards in steps[seq].received.items() if seq < len(steps) else ():
-                yield printable(f"{'':16}{self._say(self._who(seat))} ← {self._say(_row_of(cards))}")
+            if seq > told_up_to + (seq in bodies):
+                yield f"{'…':>4}{'':12}{self._say(message('Here some entries are missing.'))}"
+            if body := bodies.get(told_up_to := seq):
+                told = "".join(f"{line}. " for line in self._entry(body))
+                yield printable(f"{seq:4}  {body['at'][11:19]}  {self._mark(body, body.get('actor'))}{told}".rstrip())
+            received = steps[seq].received if 0 <= seq < len(steps) else {}
+            under = [f"{self._say(self._who(seat))} ← {self._say(_row_of(cards))}" for seat, cards in received.items()]
             for refused in refusals.get(seq, []):
                 line = self._line("refusal", refused | self._refusal_in_words(refused))
-                yield printable(f"{'':16}{self._mark(refused, 'player')}{line}.")
+                under.append(f"{self._mark(refused, 'player')}{line}.")
+            under += [line for dispute in disputed.get(seq, []) for line in self._dispute(dispute)]
+            yield from (printable(f"{'':16}{line}") for line in under)
         if remedy:
             self._newcomers = set()
             yield printable(f"{'':16}{self._say(self.ruled(remedy))}")
@@ -221,6 +237,41 @@ class Narrator:
     def several(self, seats: Iterable[Any]) -> Text:
         return joined(map(self._who, seats), ", ")
 
+    def _dispute(self, dispute: Json) -> Iterator[str]:
+        """Its opening, its finding and its ruling. Kept answers may have the last alone."""
+        finding, ruling = ((dispute.get(part) or {}).get("body") for part in ("finding", "ruling"))
+        heading = message("Dispute {name}.", name=dispute["id"])
+        if finding:
+            opener = message("an arbiter") if "arbiter" in finding else self._opener(finding)
+            match finding.get("about"):
+                case {"refusal": n}:
+                    heading = message("Dispute {name}, opened by {who}, about their refusal {n}.", n=n)
+                case _:
+                    heading = message("Dispute {name}, opened by {who}, about this entry.")
+            heading = filled(heading, {"name": dispute["id"], "who": opener})
+        yield self._say(joined([heading, _note(dispute.get("note"))]))
+        if finding:
+            legal = message("Finding: the action was legal (rule {rule}).")
+            refused = message("Finding: the action was not legal ({code}, rule {rule}).")
+            facts = {"rule": finding.get("rule"), "code": word(finding.get("code"))}
+            yield f"  {self._say(filled(legal if finding.get('legal') else refused, facts))}"
+        if ruling is None:
+            yield f"  {self._say(message('The file has no ruling on it.'))}"
+            return
+        upheld = ruling.get("decision") == "upheld"
+        told = [message("Ruling: upheld, at {at}.") if upheld else message("Ruling: rejected, at {at}.")]
+        with suppress(BadValue):  # it has no remedy
+            told.append(self.ruled(read_remedy(ruling.get("remedy"))))
+        told[0] = filled(told[0], {"at": ruling.get("at")})
+        yield f"  {self._say(joined([*told, _note(dispute.get('ruling_note'))]))}"
+
+    def _opener(self, finding: Json) -> Text:
+        """They may have taken the seat since the move that they dispute."""
+        seat, seq = finding.get("seat"), finding.get("seq")
+        changed_hands = self._last_handovers(None).get(seat, -1) if type(seat) is int else -1
+        names = Narrator(self.record if type(seq) is int and seq >= changed_hands else {}, self.language)
+        return names._who(seat)
+
     def _mark(self, body: Json, actor: object) -> str:
         """What stands before a line, unless a player acted on the server's word alone."""
         if "proof" in body:
@@ -235,9 +286,9 @@ class Narrator:
     def _last_handovers(self, sound_entries: int | None) -> dict[int, int]:
         """For each seat that has changed hands, the entry at which it last did."""
         handovers = {}
-        for seq, entry in enumerate(self.record["entries"][:sound_entries]):
+        for entry in self.record["entries"][:sound_entries]:
             match entry:
-                case {"body": {"action": {"type": "leave" | "substitute"}, "seat": int(seat)}}:
+                case {"body": {"action": {"type": "leave" | "substitute"}, "seat": int(seat), "seq": int(seq)}}:
                     handovers[seat] = seq
         return handovers
 
@@ -302,11 +353,23 @@ class Narrator:
     def _name(self, seat: Any) -> Text | None:
         names = self.record.get("names", [])
         name = names[seat] if type(seat) is int and 0 <= seat < len(names) and seat not in self._newcomers else None
-        # Names are not signed and may repeat, so the seat's number is always given.
+        # Names may repeat, so the seat's number is always given.
         return verbatim(f"{name[:64]} ({seat})") if isinstance(name, str) else None
 
     def _say(self, text: Text) -> str:
         return text.say(self.language)
+
+
+def _place_of(dispute: Json, default: int) -> int:
+    """The entry that is disputed, or that the disputed refusal came after."""
+    match dispute.get("finding"):
+        case {"body": {"about": {"seq": int(seq)}} | {"before": {"seq": int(seq)}}}:
+            return seq
+    return default
+
+
+def _note(note: object) -> Text | None:
+    return message('Note: "{note}"', note=note[:1000]) if isinstance(note, str) and note else None
 
 
 def _variant_of(event: Json) -> object:

@@ -15,7 +15,7 @@ FORMAT = 1  # each statement is in the lowest format that can say it, and most a
 LATEST_FORMAT = 3
 
 Json = dict[str, Any]  # as it was read from a file or a row: nothing is known of its shape
-Purpose = Literal["entry", "refusal", "finding", "ruling", "move"]  # a player signs the last
+Purpose = Literal["entry", "refusal", "finding", "ruling", "file", "move"]  # a player signs the last
 Facts = TypeVar("Facts", bound=Mapping[str, object])
 
 PUBLIC_KEY = re.compile("[0-9a-f]{64}")

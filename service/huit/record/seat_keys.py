@@ -49,11 +49,28 @@ def key_of(keys: SeatKeys, seat: object) -> SeatKey | None:
 def read_public_key(value: Any) -> str:
     if not isinstance(value, str) or not re.fullmatch("[0-9a-f]{64}", value):
         raise BadValue(message("must be an Ed25519 public key, as 64 hex digits"))
-    # The roots of this product are the points of small order, for which a signature needs no private key.
-    y = int.from_bytes(bytes.fromhex(value), "little") % 2**255
-    if y * (y**2 - 1) * (121666 * (2 * y**2 - 1) - 121665 * y**4) % _PRIME == 0:
+    if is_of_small_order(value):
         raise BadValue(message("is a key for which anyone can sign"))
     return value
+
+
+def read_new_public_key(value: Any) -> str:
+    """As a player gives it. A release took keys that can never sign, so a log may hold one."""
+    y = _y_of(key := read_public_key(value))
+    # The curve has a point at y if x² = (y² - 1) / (dy² + 1) has a root, where d is -121665 / 121666.
+    if y >= _PRIME or pow((y**2 - 1) * 121666 * (121666 - 121665 * y**2), _PRIME // 2, _PRIME) != 1:
+        raise BadValue(message("is not a point of Ed25519's curve, so it could never sign"))
+    return key
+
+
+def is_of_small_order(point: str) -> bool:
+    """Those points are the roots of this product. With one as a key, a signature needs no private key."""
+    y = _y_of(point)
+    return y * (y**2 - 1) * (121666 * (2 * y**2 - 1) - 121665 * y**4) % _PRIME == 0
+
+
+def _y_of(point: str) -> int:
+    return int.from_bytes(bytes.fromhex(point), "little") % 2**255
 
 
 KEYS_BY_SEAT = ListOf(OrNull(read_public_key), most=MAX_SEATS)

@@ -172,23 +172,27 @@ def open_dispute(referee: Referee, ask: Ask, asked: NewDispute) -> Answer[ShownD
 def close_dispute(referee: Referee, ask: Ask, dispute_id: str, asked: NewRuling) -> Answer[ShownDispute]:
     game = referee.load(ask).game
     dispute = _whole_dispute(referee, ask, game, dispute_id)
-    remedy, at = _remedy_for(game, asked), max(next_instant(game), dispute.opened_at)
+    remedy, is_in_a_match = _remedy_for(game, asked), game.terms.match is not None
     if remedy and "forfeit" in remedy and dispute.status == "open":
         _check_somebody_is_left(referee, game, remedy["forfeit"])
-    facts: RulingFacts = {
-        "game": game.id,
-        "dispute": dispute_id,
-        "finding": orjson.loads(dispute.finding)["hash"],
-        "at": times.to_text(at),
-        "arbiter": ask.caller.key_id,
-        "decision": asked["decision"],
-    }
 
     def store(locked: LockedGame) -> Handled:
+        at = max(next_instant(game), dispute.opened_at)
+        if remedy and locked.remedy():
+            # Remedies' dates follow their numbers: in format 2, by more than the leeway that a verifier gives there.
+            at = max(at, referee.store.disputes.last_ruled_at(locked) + (0 if is_in_a_match else times.LEEWAY_MS))
+        facts: RulingFacts = {
+            "game": game.id,
+            "dispute": dispute_id,
+            "finding": orjson.loads(dispute.finding)["hash"],
+            "at": times.to_text(at),
+            "arbiter": ask.caller.key_id,
+            "decision": asked["decision"],
+        }
         if remedy:
             facts.update({"remedy": remedy, "remedy_number": locked.count(REMEDIES_TALLY)})
             locked.set_remedy(after_remedy(locked.remedy() or {}, remedy))
-        ruling = referee.keyring.signer.seal("ruling", facts, ruling_format(remedy, game.terms.match is not None))
+        ruling = referee.keyring.signer.seal("ruling", facts, ruling_format(remedy, is_in_a_match))
         ruled = dispute._replace(ruling=as_text(ruling), ruling_note=asked.get("note"), ruled_at=at)
         if not referee.store.disputes.close(locked, ruled):
             raise Problem("dispute_closed", message("This dispute has its ruling already."))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import orjson
 
+from huit import times
 from huit.access import permissions
 from huit.access.credentials import OPERATOR
 from huit.problems import Problem
@@ -24,7 +25,8 @@ from huit.text import BadValue
 
 class Exported(NamedTuple):
     game_id: str
-    line: bytes | None  # None if the game is left out: it is damaged, or it went with another move
+    line: Json | None  # None if the game is left out: it is damaged, or it went with another move
+    read_at: int = 0
     has_ended: bool = True
     awaits_a_deal: bool = False  # its match goes on, in a deal that is not in the export
     has_moved: bool = False
@@ -38,6 +40,7 @@ def export_games(referee: Referee, selection: Selection, move: bool) -> Iterator
         return key.label if (key := referee.store.keys.api_key(app_id)) else None
 
     def export(game_id: str, with_ids: list[str], is_moving: bool) -> Exported:
+        read_at = times.now()
         saved, record = saved_and_record(referee, Ask(OPERATOR, permissions.SEE_GAME, game_id))
         game, tallies = saved.game, referee.store.games.tallies(game_id)
         kept: Kept = {
@@ -55,11 +58,11 @@ def export_games(referee: Referee, selection: Selection, move: bool) -> Iterator
             "moved": is_moving and saved.has_moved,
             "journeys": saved.journeys,
         }
-        line = orjson.dumps({**record, "kept": kept})
-        if len(orjson.loads(line)["entries"]) <= game.seq:  # the log is passed on unread, so it is read once here
+        line = orjson.loads(orjson.dumps({**record, "kept": kept}))  # the log comes unread, so it is read here
+        if len(line["entries"]) <= game.seq:
             raise Damaged("entries are missing")
         awaits_a_deal = game.ended and saved.next_id not in with_ids and _match_goes_on(referee, game)
-        return Exported(game_id, line, game.ended, awaits_a_deal, saved.has_moved)
+        return Exported(game_id, line, read_at, game.ended, awaits_a_deal, saved.has_moved)
 
     def export_together(ids: list[str], is_moving: bool = False) -> Iterator[Exported]:
         for game_id in _in_order(referee, ids) if len(ids) > 1 else ids:

@@ -98,7 +98,7 @@ class Importer:
         if not report.steps:
             raise BadValue(message("it has not ended, and its secret is missing"))
         game = report.steps[-1].game
-        self._check_what_it_follows(game)
+        self._check_what_it_follows(game, record["entries"])
         kept = read_kept(record, len(game.terms.seats))
         keys = [key for key in self._pinned_keys or record["keys"].values() if PUBLIC_KEY.fullmatch(str(key))]
         foreign = [key for key in keys if key not in self._own_keys.values()]
@@ -123,16 +123,15 @@ class Importer:
         if saved.has_moved and saved.game.ended:
             thaw_if_over(self._referee.store.database, saved.game.id)
 
-    def _check_what_it_follows(self, game: Game) -> None:
+    def _check_what_it_follows(self, game: Game, entries: list[Json]) -> None:
         before = game.terms.previous and self._referee.store.games.load(game.terms.previous["game"])
-        creation = dict(game.terms.action())
         if game.terms.is_a_later_deal:
             match = self._referee.store.games.match_of(before.game) if before and before.game.terms.match else None
             if match is None:
                 raise BadValue(message("the deal before it is missing, or at fault"))
-            check_next_deal(match.deals[: deals_before(game)], creation)
+            check_next_deal(match.deals[: deals_before(game)], entries)
         elif before:
-            check_rematch(before.game, creation)
+            check_rematch(before.game, entries)
 
     def _make_sure_of_app(self, app_id: str, kept: Kept) -> None:
         """One that is not known here is added with no key that works, so that it loses nothing and gains no right."""

@@ -4,8 +4,11 @@ from typing import NotRequired, TypedDict
 
 import orjson
 
+from huit import times
 from huit.access.credentials import Caller
 from huit.problems import Invalid, Problem, game_over, refused
+from huit.record.bodies import FileFacts, Sealed
+from huit.record.file_seal import seal_of
 from huit.record.game import Game
 from huit.record.matches import ScoreSheet, deals_before
 from huit.record.moves import Formality, Move, done_by
@@ -32,6 +35,7 @@ class MatchRecord(TypedDict):
     format: int
     deals: list[Record]
     rematch: NotRequired[ShownEntry]
+    seal: NotRequired[Sealed[FileFacts]]
 
 
 class GoingOn(TypedDict, total=False):
@@ -44,7 +48,7 @@ def sheet_of(referee: Referee, ask: Ask) -> ScoreSheet:
 
 
 def record_of_match(referee: Referee, ask: Ask) -> MatchRecord:
-    match = _match(referee, ask)
+    at, match = times.now(), _match(referee, ask)
     games = [deal.game for deal in match.deals]
     if sum(game.seq + 1 for game in games) > MAX_ENTRIES:
         why = message("This match has more than {most} entries: get each deal's record by itself.", most=MAX_ENTRIES)
@@ -58,7 +62,7 @@ def record_of_match(referee: Referee, ask: Ask) -> MatchRecord:
     record: MatchRecord = {"format": max(2, *(deal["format"] for deal in deals)), "deals": deals}
     if match.rematch_id and (first_entry := referee.store.games.log(match.rematch_id, 0, 0)):
         [record["rematch"]] = show_entries(first_entry, None)
-    return record
+    return {**record, "seal": seal_of(record, referee.keyring.signer, at)}
 
 
 def _match(referee: Referee, ask: Ask) -> SavedMatch:

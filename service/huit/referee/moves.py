@@ -6,12 +6,12 @@ from typing import TypedDict
 import orjson
 
 from huit.access.permissions import Case, require, seats_open_to
-from huit.problems import Problem, game_not_found, invalid, refused
+from huit.problems import Problem, game_not_found, game_over, invalid, refused
 from huit.record.bodies import Proof
 from huit.record.game import Game, ShownGame
 from huit.record.moves import Move
 from huit.record.seal import digest
-from huit.record.seat_keys import is_signed, key_of, move_text
+from huit.record.seat_keys import is_of_small_order, is_signed, key_of, move_text
 from huit.referee.referee import Ask, Referee
 from huit.referee.views import ShownEntry, existing_seat, show_entries, show_game
 from huit.referee.writing.commit_loop import Accept, ClockFirst, Decision, Refuse, write
@@ -40,6 +40,8 @@ class Refusals(TypedDict):
 def act(referee: Referee, ask: Ask, action: Action, proof: Proof | None = None) -> Answer[Acted]:
     def decide(saved: SavedGame, at: int) -> Decision:
         seat = ask.caller.own_seat
+        if ask.caller.held_since > saved.game.seq:
+            raise game_over()  # somebody else had the seat in this deal, so no refusal is signed in their name
         require_signature(referee, saved.game, seat, action.canonical(), proof)
         if saved.is_overdue(at):
             return ClockFirst()  # a late move is late whether or not any instance had noticed yet
@@ -87,6 +89,8 @@ def require_signature(
             "The proof saw entry {seen}, but the log ends at entry {last}.", seen=proof["seen"], last=game.seq
         )
         raise Problem("bad_signature", why)
+    if is_of_small_order(proof["signature"][:64]):  # some libraries reject it, and would then reject the record
+        raise Problem("bad_signature", message("The signature's R is of small order, which no honest signer makes."))
     seen_hash = _hash_of_entry(referee, game, proof["seen"])
     if not is_signed(key, game.id, seen_hash, action, proof):
         text = move_text(game.id, seat, seen_hash, action)

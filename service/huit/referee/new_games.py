@@ -99,10 +99,12 @@ def first_seatings(players: list[str | None]) -> list[Seating] | None:
     return [Seating(seat, 0, player) for seat, player in enumerate(players) if player] or None
 
 
-def draft_of(referee: Referee, terms: Terms, secret: Secret, company: Company, meter: Meter) -> Draft:
-    """A new game, with its entry 0."""
+def draft_of(
+    referee: Referee, terms: Terms, secret: Secret, company: Company, meter: Meter, after: Game | None = None
+) -> Draft:
+    """A new game, with its entry 0. It is not dated before the end of the game that it comes `after`."""
     game = Game.before_creation(secrets.token_hex(GAME_ID_LENGTH // 2), terms, secret)
-    at = next_instant(game)
+    at = next_instant(after or game)
     draft = Draft(referee, SavedGame(game, revision=0, created_at=at, **company._asdict()), at, meter)
     draft.add(Move("host", None, Formality("create")))
     return draft

@@ -103,7 +103,9 @@ def _draft(referee: Referee, ask: Ask, finished: SavedGame, terms: Terms) -> Dra
         metadata=finished.metadata,
         payer=finished.payer,
     )
-    return new_games.draft_of(referee, terms, secret, company, ask.meter)
+    return new_games.draft_of(
+        referee, terms, secret, company, ask.meter, after=finished.game if terms.is_a_later_deal else None
+    )
 
 
 def _settle(referee: Referee, ask: Ask, finished: SavedGame, next_id: str) -> None:

@@ -1,12 +1,15 @@
 """A game's record: the file that `huit verify` checks."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import orjson
 
+from huit import times
 from huit.access import permissions
 from huit.access.credentials import OPERATOR, Caller
 from huit.access.permissions import seats_open_to
+from huit.record.bodies import FileFacts, RefusalFacts, Sealed
+from huit.record.file_seal import seal_of
 from huit.record.seal import Json
 from huit.record.verify.game import highest_format
 from huit.referee.disputes import ShownDispute, readable_disputes
@@ -20,22 +23,24 @@ class Record(TypedDict):
     format: int
     game: str
     names: list[str | None]
-    entries: list[ShownEntry]
-    refusals: list[orjson.Fragment]
+    entries: list[ShownEntry]  # they are stored in canonical form, so the seal need not read them
+    refusals: list[Sealed[RefusalFacts]]
     disputes: list[ShownDispute]
     keys: dict[str, str]
+    seal: NotRequired[Sealed[FileFacts]]
 
 
 def record_of(referee: Referee, ask: Ask) -> Record:
-    return saved_and_record(referee, ask)[1]
+    at = times.now()
+    return _sealed(referee, saved_and_record(referee, ask)[1], at)
 
 
 def stored_record(referee: Referee, game_id: str) -> tuple[SavedGame, Json] | None:
     """All of it, as a file would give it. Raises Damaged."""
     if not GAME_ID.fullmatch(game_id) or referee.store.games.load(game_id) is None:
         return None
-    saved, record = saved_and_record(referee, Ask(OPERATOR, permissions.SEE_GAME, game_id))
     try:
+        saved, record = saved_and_record(referee, Ask(OPERATOR, permissions.SEE_GAME, game_id))
         return saved, orjson.loads(orjson.dumps(record))
     except (ValueError, TypeError):
         raise Damaged(f"the log of game {game_id} cannot be read") from None
@@ -52,7 +57,12 @@ def saved_and_record(referee: Referee, ask: Ask) -> tuple[SavedGame, Record]:
 
 def record_of_ended(referee: Referee, caller: Caller, saved: SavedGame) -> Record:
     """For a caller who has been admitted already."""
-    return _record(referee, caller, saved, readable_disputes(referee, saved.game, caller))
+    at = times.now()
+    return _sealed(referee, _record(referee, caller, saved, readable_disputes(referee, saved.game, caller)), at)
+
+
+def _sealed(referee: Referee, record: Record, at: int) -> Record:
+    return {**record, "seal": seal_of(record, referee.keyring.signer, at)}
 
 
 def _record(referee: Referee, caller: Caller, saved: SavedGame, disputes: list[ShownDispute]) -> Record:
@@ -63,7 +73,7 @@ def _record(referee: Referee, caller: Caller, saved: SavedGame, disputes: list[S
         "game": game.id,
         "names": saved.names,
         "entries": show_entries(referee.store.games.log(game.id, 0, game.seq), None),
-        "refusals": [orjson.Fragment(sealed) for sealed in referee.store.games.refusals(game.id, seats, game.seq)],
+        "refusals": [orjson.loads(sealed) for sealed in referee.store.games.refusals(game.id, seats, game.seq)],
         "disputes": disputes,
         "keys": referee.keys_of(game.id),
     }

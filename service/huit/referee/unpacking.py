@@ -25,7 +25,7 @@ from huit.rules.readers import (
     with_all_of,
 )
 from huit.storage.admin.export_import import WholeGame
-from huit.storage.disputes import ARBITERS, Dispute, read_dispute_id
+from huit.storage.disputes import Dispute, read_dispute_id
 from huit.storage.locked_game import REMEDIES_TALLY, disputes_tally, refusals_tally
 from huit.storage.saved_game import SavedGame, Seating, TurnGivenBack, as_text
 from huit.text import BadValue, message
@@ -148,9 +148,7 @@ def _sealed(statement: Json) -> Any:
 
 def _dispute(saved: SavedGame, dispute: Json) -> Dispute:
     named, opened_at = read_dispute_id(str(dispute["id"])), times.from_text(dispute["opened_at"])
-    opener = ARBITERS if "arbiter" in dispute["finding"]["body"] else dispute["seat"]
-    if named is None or named[0] != opener or opened_at is None:
-        raise BadValue(message("a dispute's id or time is not one that a server gives"))
+    assert named is not None and opened_at is not None  # it has been verified
     return Dispute(
         saved.game.id,
         *named,

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, exists, insert, select, tuple_, update
+from sqlalchemy import ColumnElement, and_, exists, func, insert, select, tuple_, update
 
 from huit.rules.position import MAX_SEATS
 from huit.storage.database import Database
@@ -70,6 +70,9 @@ class Disputes:
         if after:
             query = query.where(tuple_(*order) > after)
         return [Dispute(*row) for row in self._database.read(query)]
+
+    def last_ruled_at(self, game: LockedGame) -> int:
+        return game.connection.execute(select(func.max(disputes.c.ruled_at)).filter_by(game_id=game.id)).scalar() or 0
 
     def add(self, game: LockedGame, dispute: Dispute) -> None:
         game.connection.execute(insert(disputes), dispute._asdict())

@@ -6,7 +6,7 @@ from typing import Any
 from marshmallow.fields import Nested
 
 from huit.api.schemas.fields import OneOf, Schema, Several, Value, kind, nested, schema_of, whole
-from huit.record.seat_keys import SEEN, read_public_key
+from huit.record.seat_keys import SEEN, read_new_public_key
 from huit.rules.actions import ACTIONS, GUARD, Action
 from huit.text import BadValue, message
 
@@ -15,7 +15,7 @@ _WHEN_TO_PROVE = "Only to act for a seat that has a `public_key`. The log keeps 
 
 def public_key(doc: str = "", **options: Any) -> Value:
     shape = {"type": "string", "pattern": "^[0-9a-fA-F]{64}$"}
-    return Value(lambda typed: read_public_key(_as_logged(typed)), shape, doc, **options)
+    return Value(lambda typed: read_new_public_key(_as_logged(typed)), shape, doc, **options)
 
 
 def own_public_key() -> Value:

@@ -19,6 +19,7 @@ from huit.api.schemas.fields import (
     require_one_of,
     schema_of,
     string,
+    table_of,
     whole,
     words,
 )
@@ -136,13 +137,27 @@ class DisputePage(Disputes, Page):
     pass
 
 
+class SealBody(Schema):
+    format = number()
+    key = string("The signing key's id.")
+    at = instant()
+    parts = table_of("PartHashes", {"type": "string"}, "Each other member of the file, to the hash of its value.")
+
+
+class Seal(Sealed):
+    """Vouches for all else that a file holds, as of the instant at which it was made."""
+
+    body = nested(SealBody)
+
+
 class Record(Schema):
     """The file that `huit verify` checks."""
 
     format = number()
     game = string()
-    names = Several(string(allow_none=True), "By seat. They are not signed.")
+    names = Several(string(allow_none=True), "By seat. Only the seal vouches for them.")
     entries = Several(nested(Entry))
     refusals = Several(nested(Refusal), "Those that the caller may read.")
     disputes = Several(nested(Dispute), "Those that the caller may read, which include all that have a remedy.")
     keys = public_keys()
+    seal = nested(Seal)

@@ -58,7 +58,7 @@ class Body(Schema):
 
 class Sealed(Schema):
     hash = string("SHA-256 of the body in RFC 8785 form.")
-    signature = string("Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding or ruling.")
+    signature = string("Ed25519 over `huit/KIND/HASH`, where KIND is entry, refusal, finding, ruling or file.")
 
 
 class EntryBody(Body):

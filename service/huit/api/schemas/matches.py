@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from huit.api.schemas.disputes import Record
+from huit.api.schemas.disputes import Record, Seal
 from huit.api.schemas.fields import Schema, Several, Value, choice, nested, number, string
 from huit.api.schemas.games import GameResult
 from huit.api.schemas.log import Entry
@@ -35,3 +35,4 @@ class MatchRecord(Schema):
     format = number()
     deals = Several(nested(Record), "In order.")
     rematch = nested(Entry, "Its entry 0, if only the rematch keeps this match from going on.", required=False)
+    seal = nested(Seal)

@@ -1,23 +1,26 @@
-"""Checking what stands beside a sound chain: refusals, disputes, and the receipts that a player kept.
+"""Checking what stands beside a sound chain: refusals, and disputes with their findings and rulings.
 
 `history` is the replayed game after each entry, or empty for a game that has not ended.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import Any, get_args
 
 from huit import times
 from huit.record.bodies import RulingDecision
-from huit.record.findings import MAX_STORED_REFUSALS, finding_facts, finding_format, refusal_facts, refusal_format
+from huit.record.findings import finding_facts, finding_format, refusal_facts, refusal_format
 from huit.record.game import Game
 from huit.record.log import BadEntry, difference
 from huit.record.remedies import check_fits, read_remedy, remedied_rulings, ruling_format
 from huit.record.seal import FORMAT, Json, canonical
 from huit.record.seat_keys import SeatKeys, keys_through
-from huit.record.verify.players import check_refusals_proof
-from huit.record.verify.server_keys import Trust, UnknownKey
+from huit.record.verify.proofs import check_refusals_proof
+from huit.record.verify.server_keys import Trust
+from huit.record.verify.statements import is_dated_before, number_in
 from huit.rules.actions import read_action
 from huit.rules.readers import Choice, Whole, read_field
 from huit.text import BadValue, Text, about, message, quoted
@@ -25,11 +28,11 @@ from huit.text import BadValue, Text, about, message, quoted
 
 def check_refusals(record: Json, trust: Trust, history: list[Game]) -> None:
     numbers: Counter[int] = Counter()
-    seat_keys = _seat_keys(record) if record.get("refusals") else []
-    for refusal in sorted(record.get("refusals", []), key=lambda refusal: _number(refusal, "n")):
-        seat, n = _number(refusal, "seat"), _number(refusal, "n")
-        with _blaming(record, refusal, message("seat {seat}'s refusal {n}", seat=seat, n=n)):
-            _check_refusal(record, history, seat_keys, trust.open("refusal", refusal))
+    seat_keys = seat_keys_in(record) if record.get("refusals") else []
+    for refusal in sorted(record.get("refusals", []), key=lambda refusal: number_in(refusal, "n")):
+        seat, n = number_in(refusal, "seat"), number_in(refusal, "n")
+        with blaming(record, refusal, message("seat {seat}'s refusal {n}", seat=seat, n=n)):
+            check_refusal(record, history, seat_keys, trust.open("refusal", refusal))
             numbers[seat] += 1
             if n != numbers[seat]:
                 raise BadValue(
@@ -45,77 +48,40 @@ def check_disputes(record: Json, trust: Trust, history: list[Game]) -> None:
     for dispute in record.get("disputes", []):
         parts = dispute if isinstance(dispute, dict) else {}
         finding, name = parts.get("finding"), quoted(parts.get("id"))
-        with _blaming(record, finding, message("dispute {name}", name=name)):
+        with blaming(record, finding, message("dispute {name}", name=name)):
             body = trust.open("finding", finding)
             if (its_id := repr(body.get("dispute"))) in seen:
                 raise BadValue(message("it is in the file twice"))
             seen.add(its_id)
             ruling = trust.open("ruling", parts["ruling"]) if parts.get("ruling") else None
-            if history:
-                _check_finding(record, history, body, is_public="remedy" in (ruling or {}))
+            # Every copy has a dispute with a remedy, but only some have refusals.
+            check_finding(record, history, body, may_lack_its_refusal="remedy" in (ruling or {}))
             if ruling is not None:
-                _check_ruling(record, history, ruling, parts["finding"])
+                check_ruling(record, history, ruling, parts["finding"])
             signed = {"id": body.get("dispute"), "game": record["game"], "seat": body.get("seat")}
             signed |= {"opened_at": body.get("at"), "status": "closed" if parts.get("ruling") else "open"}
             if body.get("game") != record["game"] or any(parts.get(name) != fact for name, fact in signed.items()):
                 raise BadValue(message("its id, game, seat, time or status contradicts what was signed"))
-    for number, ruling in enumerate(remedied_rulings(record.get("disputes", [])), 1):
+    _check_order(remedied_rulings(record.get("disputes", [])), last_seq=len(record["entries"]) - 1)
+
+
+def _check_order(remedies: list[Json], last_seq: int) -> None:
+    for number, ruling in enumerate(remedies, 1):
         if ruling["remedy_number"] != number:
             why = message("remedy {number} should come next, so one was dropped or added", number=number)
-            raise BadEntry(len(record["entries"]) - 1, why)
+            raise BadEntry(last_seq, why)
+    for earlier, later in pairwise(remedies):
+        if is_dated_before(later, earlier["at"], with_leeway=later["format"] < 3):
+            why = message("remedy {number} is dated before the one that it follows", number=later["remedy_number"])
+            raise BadEntry(last_seq, why)
 
 
-def check_receipts(record: Json, trust: Trust, history: list[Game], receipts: Sequence[Json]) -> None:
-    seat_keys = _seat_keys(record) if receipts else []
-    for receipt in sorted(receipts, key=lambda receipt: _number(receipt, "seq")):
-        is_refusal, is_ruling = "n" in receipt["body"], "decision" in receipt["body"]
-        try:
-            body = trust.open("refusal" if is_refusal else "ruling" if is_ruling else "entry", receipt)
-        except BadValue as error:
-            if isinstance(error, UnknownKey) and not trust.pinned:
-                # The file chose the keys, so it is the file that may have been signed again.
-                with _blaming(record, receipt, message("your receipt")):
-                    raise
-            raise BadValue(message("a receipt is not genuine: {why}", why=error.text)) from None
-        with _blaming(record, receipt, message("your receipt")):
-            if is_ruling:
-                _check_ruling_is_there(record, receipt)
-                continue
-            _check_receipt(record, body["entry"] if is_refusal and "entry" in body else receipt["hash"], receipt)
-            if is_refusal:
-                _check_stored(record, receipt)
-                _check_refusal(record, history, seat_keys, body)
-
-
-def _check_receipt(record: Json, entry_hash: Any, receipt: Json) -> None:
-    seq = _number(receipt, "seq")
-    if seq >= len(record["entries"]):
-        raise BadValue(message("it proves an entry {seq}, which the file lacks", seq=seq))
-    if record["entries"][seq]["hash"] != entry_hash:
-        raise BadValue(message("the server signed a different entry here, so the log was rewritten"))
-
-
-def _check_ruling_is_there(record: Json, receipt: Json) -> None:
-    if receipt not in [dispute.get("ruling") for dispute in record.get("disputes", []) if isinstance(dispute, dict)]:
-        raise BadValue(message("it proves a remedy, which the file lacks"))
-
-
-def _check_stored(record: Json, receipt: Json) -> None:
-    """A file may lack a whole seat's refusals, those past the bound, and any made since it was saved. No other."""
-    seat, n = _number(receipt, "seat"), _number(receipt, "n")
-    stored = {_number(one, "n"): one for one in record.get("refusals", []) if _number(one, "seat") == seat}
-    if isinstance(stored.get(n), dict) and stored[n].get("hash") != receipt["hash"]:
-        raise BadValue(message("the file has a different refusal under the same number"))
-    if stored and n not in stored and n <= MAX_STORED_REFUSALS and _number(receipt, "seq") < len(record["entries"]) - 1:
-        raise BadValue(message("it proves seat {seat}'s refusal {n}, which the file lacks", seat=seat, n=n))
-
-
-def _seat_keys(record: Json) -> list[SeatKeys]:
+def seat_keys_in(record: Json) -> list[SeatKeys]:
     """After each entry. They come from the chain, since a game that has not ended has no history."""
     return keys_through(entry["body"] for entry in record["entries"])
 
 
-def _check_refusal(record: Json, history: list[Game], seat_keys: list[SeatKeys], body: Json) -> None:
+def check_refusal(record: Json, history: list[Game], seat_keys: list[SeatKeys], body: Json) -> None:
     seq, seat, at = body.get("seq"), body.get("seat"), times.from_text(body.get("at"))
     if type(seq) is int and seq >= len(record["entries"]) and not history:
         return  # a record cut short cannot contradict it
@@ -123,11 +89,14 @@ def _check_refusal(record: Json, history: list[Game], seat_keys: list[SeatKeys],
     if not known or body.get("entry") != known or body.get("game") != record["game"]:
         raise BadValue(message("it was judged against an entry that is not in this chain"))
     proof = check_refusals_proof(record, seat_keys[body["seq"]], body)
+    if is_dated_before(body, record["entries"][body["seq"]]["body"]["at"]):
+        raise BadValue(message("it is dated before the entry that it follows"))
     if not history:
         return
     game = history[body["seq"]]
     if type(seat) is not int or not 0 <= seat < len(game.terms.seats) or at is None:
         raise BadValue(message("it lacks a seat or a time"))
+    _check_had_a_player(game, seat)
     action = read_action(body.get("action"))
     refusal = game.judge(seat, action, proof=proof)
     if refusal is None:
@@ -136,14 +105,22 @@ def _check_refusal(record: Json, history: list[Game], seat_keys: list[SeatKeys],
     _check_facts(body, {**facts, "format": refusal_format(refusal.code, proof)}, ("key",))
 
 
-def _check_finding(record: Json, history: list[Game], body: Json, is_public: bool) -> None:
+def check_finding(record: Json, history: list[Game], body: Json, may_lack_its_refusal: bool) -> None:
     seq, seat = body.get("seq"), body.get("seat")
+    opener = "a" if "arbiter" in body else seat
+    if not re.fullmatch(f"{re.escape(str(opener))}-[1-9][0-9]?", str(body.get("dispute"))):
+        raise BadValue(message("its id is not its opener's"))
+    follows = record["entries"][seq]["body"] if type(seq) is int and 0 <= seq < len(record["entries"]) else None
+    if follows and is_dated_before(body, follows["at"], with_leeway=body["format"] == 1):
+        raise BadValue(message("it is dated before the entry that it follows"))
+    if not history:
+        return
     if type(seq) is not int or not 0 <= seq < len(history) or type(seat) is not int:
         raise BadValue(message("its finding is not about this chain"))
     statements = [*record["entries"], *record.get("refusals", [])]
     subject = next((sealed for sealed in statements if sealed["hash"] == body.get("subject")), None)
-    if subject is None and is_public:
-        subject = _refusal_told_by(body)  # every copy has a dispute with a remedy, but only some have refusals
+    if subject is None and may_lack_its_refusal:
+        subject = _refusal_told_by(body)
     if subject is None or subject["body"]["seq"] > seq or not 0 <= seat < len(history[0].terms.seats):
         raise BadValue(message("its finding is about an entry or a refusal that the file lacks"))
     if "n" in (refused := subject["body"]):
@@ -152,6 +129,14 @@ def _check_finding(record: Json, history: list[Game], body: Json, is_public: boo
     by_an_arbiter = isinstance(body.get("arbiter"), str) and "n" not in refused
     taken_as_given = ("key", "dispute", "at", "arbiter") if by_an_arbiter else ("key", "dispute", "at")
     _check_facts(body, {**facts, "format": finding_format(subject, by_an_arbiter)}, taken_as_given)
+    if not by_an_arbiter:
+        _check_had_a_player(history[seq], seat)
+
+
+def _check_had_a_player(game: Game, seat: int) -> None:
+    """A seat that is kept for somebody, or that has been knocked out, still has its player."""
+    if game.kind_of(seat) == "bot" or (seat in game.open_seats and seat not in game.reserved_seats):
+        raise BadValue(message("seat {seat} was a bot's or open at the time", seat=seat))
 
 
 def _refusal_told_by(finding: Json) -> Json | None:
@@ -167,7 +152,7 @@ def _refusal_told_by(finding: Json) -> Json | None:
     return None
 
 
-def _check_ruling(record: Json, history: list[Game], ruling: Json, finding: Json) -> None:
+def check_ruling(record: Json, history: list[Game], ruling: Json, finding: Json) -> None:
     if ruling.get("finding") != finding["hash"]:
         raise BadValue(message("its ruling is about another finding"))
     at = times.from_text(ruling.get("at"))
@@ -196,19 +181,11 @@ def _check_facts(body: Json, facts: Mapping[str, object], taken_as_given: tuple[
         raise difference(body, expected)
 
 
-def _number(sealed: Any, name: str) -> int:
-    """A number from a body that may not have been checked yet."""
-    match sealed:
-        case {"body": dict(body)} if type(body.get(name)) is int:
-            return max(int(body[name]), 0)
-    return 0
-
-
 @contextmanager
-def _blaming(record: Json, sealed: Any, subject: Text) -> Iterator[None]:
+def blaming(record: Json, sealed: Any, subject: Text) -> Iterator[None]:
     """Report a fault at the entry that the statement names."""
     try:
         yield
     except BadValue as error:
-        seq = min(_number(sealed, "seq"), len(record["entries"]))
+        seq = min(number_in(sealed, "seq"), len(record["entries"]))
         raise BadEntry(seq, about(subject, error.with_fields)) from None

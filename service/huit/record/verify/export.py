@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 
-from huit.record.export_file import GameLine, secret_in
+from huit.record.export_file import GameLine, is_sealed_in_an_export, secret_in
+from huit.record.file_seal import BrokenSeal, FileSeal
 from huit.record.matches import Deal
+from huit.record.verify.file import WORST_FIRST, Checked, Known, check
 from huit.record.verify.game import SOUND, Report
 from huit.record.verify.match import check_next_deal
-from huit.record.verify.summary import WORST_FIRST, Checked, Conclusion, Known, Summary, check, line_of, summary_of
+from huit.record.verify.summary import Conclusion, Summary, line_of, summary_of, what_is_vouched_for
 from huit.text import BadValue, Language, joined, message, printable
 
 MAX_FAULTS = 100  # that are named, so that memory stays flat
-_COUNTS = ("entries", "refusals", "disputes", "receipts", "receipts_not_in_file")
+_COUNTS = ("entries", "refusals", "disputes", "receipts", "receipts_not_in_file", "unchecked_proofs")
 
 
 def check_export(path: str, lines: Iterable[GameLine], known: Known, language: Language) -> Conclusion:
@@ -24,7 +26,7 @@ def check_export(path: str, lines: Iterable[GameLine], known: Known, language: L
         except StopIteration:
             return total.conclusion()
         except BadValue as error:
-            total.add(Checked(Report("not_a_record", error.text)))
+            total.add(Checked(Report("invalid" if isinstance(error, BrokenSeal) else "not_a_record", error.text)))
             return total.conclusion()
         checked = _check_line(line, earlier, known)
         total.add(checked)
@@ -45,7 +47,7 @@ def _check_line(line: GameLine, earlier: list[Deal], known: Known) -> Checked:
         try:
             if not earlier or earlier[0].game.terms.match is None:
                 raise BadValue(message("the deal before it is missing, or at fault"))
-            check_next_deal(earlier, creation)
+            check_next_deal(earlier, line.record["entries"])
         except BadValue as error:
             return checked._replace(overall=Report("invalid", error.text, entry=0))
     return checked
@@ -59,7 +61,9 @@ class _Total:
         self._faults: list[Summary] = []
         self._lines: list[str] = []
         self._with_receipts: set[str] = set()
-        self.games = self._faulty = self._unfinished = 0
+        self._sealed_at: str | None = None  # of the first game, which was read first
+        self._unpinned_seal: FileSeal | None = None
+        self.games = self._faulty = self._unfinished = self._sealed = 0
 
     def add(self, checked: Checked) -> None:
         found, total = summary_of(self._path, checked, self._known, self._language), self._sum
@@ -67,6 +71,11 @@ class _Total:
             total[name] += found[name]  # type: ignore[literal-required]
         total["keys"] = sorted({*total["keys"], *found["keys"]})
         total["sandbox"] |= found["sandbox"]
+        total["house_rules"] |= found["house_rules"]
+        if found["sealed"] and is_sealed_in_an_export(checked.records[0]):
+            self._sealed, self._sealed_at = self._sealed + 1, self._sealed_at or found["sealed_at"]
+        elif not found["sealed"]:
+            self._unpinned_seal = self._unpinned_seal or checked.overall.seal
         if WORST_FIRST.index(found["verdict"]) < WORST_FIRST.index(total["verdict"]):
             total["verdict"], total["reason"] = found["verdict"], found["reason"]
             total["game"], total["entry"] = found["game"], found["entry"]
@@ -81,6 +90,9 @@ class _Total:
 
     def conclusion(self) -> Conclusion:
         summary: Summary = {**self._sum, "games": self.games, "unfinished": self._unfinished, "faults": self._faults}
+        is_sound = summary["verdict"] in SOUND
+        if is_sound and self._sealed == self.games > 0:
+            summary.update({"sealed": True, "sealed_at": self._sealed_at})
         counts = message(
             "games {games}, of which {unfinished} not ended; faults {faulty}; entries {entries}.",
             **summary,
@@ -93,6 +105,7 @@ class _Total:
             "incomplete": message("incomplete: {counts}", counts=counts),
         }[summary["verdict"]]
         unpinned = message("The key ({keys}) came from the file: pin it with --key.", keys=", ".join(summary["keys"]))
-        last = joined([verdict, unpinned if summary["keys"] and not summary["key_pinned"] else None])
+        vouched = what_is_vouched_for(summary, self._unpinned_seal) if is_sound else None
+        last = joined([verdict, unpinned if summary["keys"] and not summary["key_pinned"] else None, vouched])
         text = "\n".join([*self._lines, f"{summary['file']}: {last.say(self._language)}"])
         return Conclusion(summary, text, self._with_receipts)

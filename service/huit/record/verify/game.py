@@ -1,4 +1,4 @@
-"""Checking one game's record: its seals, its links, its secret, and a replay of every entry."""
+"""Checking one game's record: its signatures, its links, its secret, a replay of every entry, and its seal."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -6,15 +6,19 @@ from typing import Any, Literal
 
 from huit import times
 from huit.record.bodies import Remedy
+from huit.record.file_seal import BrokenSeal, FileSeal, check_seal
 from huit.record.files import check_format
 from huit.record.game import GameResult
 from huit.record.log import BadEntry, Step, replay
 from huit.record.remedies import remedied_rulings, result_of, standing_remedy
 from huit.record.seal import FORMAT, Json
 from huit.record.terms import commitment
-from huit.record.verify.attachments import check_disputes, check_receipts, check_refusals
-from huit.record.verify.players import first_unproven
+from huit.record.verify.attachments import check_disputes, check_refusals
+from huit.record.verify.carried_over import check_carried_over
+from huit.record.verify.proofs import first_unproven
+from huit.record.verify.receipts import check_receipts, why_out_of_date
 from huit.record.verify.server_keys import Trust
+from huit.record.verify.statements import check_entry_shape
 from huit.rules.versions import LATEST_ENGINE
 from huit.text import BadValue, Text, message, needs_a_later_huit, quoted
 
@@ -28,9 +32,11 @@ SOUND: tuple[Validity, ...] = ("valid", "incomplete")  # no fault was found
 class Report:
     verdict: Validity
     why: Text | None = None
-    entry: int | None = None  # the first bad one
+    entry: int | None = None  # the first bad one, unless it is the file that differs from its seal
     steps: list[Step] = field(default_factory=list)  # as far as the replay went
     rulings: list[Json] = field(default_factory=list)  # of a valid record, as `remedied_rulings` gives them
+    seal: FileSeal | None = None  # of a sound file, if it has one
+    out_of_date: Text | None = None  # why, if a receipt shows a later remedy
 
     @property
     def remedy(self) -> Remedy:
@@ -42,11 +48,16 @@ class Report:
 
 
 def verify_game(
-    record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = (), secret: Json | None = None
+    record: Json,
+    pinned_keys: Sequence[str] = (),
+    receipts: Sequence[Json] = (),
+    secret: Json | None = None,
+    made_at: int | None = None,
 ) -> Report:
     """Check what `as_record` gave. Raises BadValue if a receipt is itself not genuine.
 
     Given the `secret` of a game that has not ended, it replays that game too. The verdict is then still `incomplete`.
+    `made_at` stands for the date of a seal, in a record that was put together here.
     """
     try:
         check_format(record)
@@ -71,22 +82,29 @@ def verify_game(
         if fault:
             raise fault
         history = [step.game for step in steps]
-        check_receipts(record, trust, history, receipts)
+        if bodies:
+            check_carried_over(bodies[0])
         check_refusals(record, trust, history)
         check_disputes(record, trust, history)
+        check_receipts(record, trust, history, receipts)
         _check_own_format(record, is_whole=bool(steps))
+        seal = check_seal(record, record["keys"].values(), pinned_keys)
+        made_at = times.from_text(seal.at) if seal else made_at
+        out_of_date = why_out_of_date(record, receipts, made_at) if ending else None
     except BadEntry as bad:
         return Report("invalid", bad.why, bad.seq, steps)
-    if steps and not ending:
-        return Report("incomplete", message("every move holds so far, but the game has not ended"), steps=steps)
+    except BrokenSeal as broken:
+        return Report("invalid", broken.text, steps=steps)
+    if ending:
+        rulings = remedied_rulings(record.get("disputes", []))
+        return Report("valid", steps=steps, rulings=rulings, seal=seal, out_of_date=out_of_date)
     if steps:
-        return Report("valid", steps=steps, rulings=remedied_rulings(record.get("disputes", [])))
-    return Report(
-        "incomplete",
-        message(
+        why = message("every move holds so far, but the game has not ended")
+    else:
+        why = message(
             "the chain holds as far as it goes, but no entry ends the game, so the deal and the moves cannot be checked"
-        ),
-    )
+        )
+    return Report("incomplete", why, steps=steps, seal=seal)
 
 
 def highest_format(entries: Iterable[Json], disputes: Iterable[Any]) -> int:
@@ -104,7 +122,7 @@ def _check_own_format(record: Json, is_whole: bool) -> None:
 
 
 def _sound_bodies(record: Json, trust: Trust) -> tuple[list[Json], BadEntry | None]:
-    """The bodies up to the first whose seal or link fails, and that failure."""
+    """The bodies up to the first whose signature or link fails, and that failure."""
     bodies: list[Json] = []
     previous = None
     for seq, entry in enumerate(record["entries"]):
@@ -128,13 +146,7 @@ def _check_link(body: Json, game_id: str, seq: int, previous: str | None) -> Non
         )
     if body.get("prev") != previous:
         raise BadValue(message("it does not link to the entry before it"))
-    match body:
-        case {"action": {"type": str()}, "events": [*_, {"type": "ended"}]} if "secret" not in body:
-            raise BadValue(message("it ends the game but hides the secret"))
-        case {"action": {"type": str()}, "events": list(), "at": at} if times.from_text(at) is not None:
-            pass
-        case _:
-            raise BadValue(message("it lacks an action, events or a time"))
+    check_entry_shape(body)
 
 
 def _check_commitment(first: Json, ending: Json) -> None:

@@ -1,53 +1,22 @@
-"""Checking a whole file, of one game or of a match, and summing it up as JSON or in one line."""
+"""Summing up a file that has been checked, as JSON or in one line."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
+from functools import cache
 from typing import NamedTuple, NotRequired, TypedDict
 
-from huit.record import files
+from huit.presets import are_house_rules, load_presets
+from huit.record.export_file import statements_beside_the_log
+from huit.record.file_seal import FileSeal
 from huit.record.game import GameResult
 from huit.record.matches import ScoreSheet
 from huit.record.narrator import Narrator
-from huit.record.seal import Json
-from huit.record.verify.game import SOUND, Report, Validity, verify_game
-from huit.record.verify.match import verify_match
-from huit.record.verify.players import Pins, SigningSeat, first_unvouched, signers_of
-from huit.text import Language, Text, about, filled, joined, message, printable
-
-WORST_FIRST: tuple[Validity, ...] = ("invalid", "not_a_record", "incomplete", "valid")
-
-
-class Checked(NamedTuple):
-    """A file, which holds one game or a match's deals."""
-
-    overall: Report
-    records: Sequence[Json] = ()
-    reports: Sequence[Report] = ()  # one for each record, up to the first that is at fault
-    receipts: Sequence[Json] = ()
-    is_match: bool = False
-    sheet: ScoreSheet | None = None
-
-    @property
-    def games(self) -> list[str]:
-        return [record["game"] for record in self.records]
-
-
-class Known(NamedTuple):
-    """What the verifier brings, and holds the file against."""
-
-    keys: Sequence[str] = ()  # the server's
-    receipts: Sequence[Json] = ()
-    seat_keys: Sequence[tuple[int, str]] = ()
-
-    @property
-    def pins(self) -> Pins:
-        return {seat: [key for its_seat, key in self.seat_keys if its_seat == seat] for seat, _ in self.seat_keys}
-
-    def stray_receipt(self, games: Collection[str]) -> Text | None:
-        """A receipt that was held against none of these games must not seem to have passed."""
-        unused = {str(receipt["body"].get("game")) for receipt in self.receipts}.difference(games)
-        if not unused:
-            return None
-        return message("a receipt is for game {game}, whose record was not given", game=printable(min(unused)))
+from huit.record.seal import Json, canonical
+from huit.record.terms import read_terms
+from huit.record.verify.file import Checked, Known
+from huit.record.verify.game import SOUND, Validity
+from huit.record.verify.signers import SigningSeat
+from huit.record.verify.statements import kind_of
+from huit.text import BadValue, Language, Text, about, filled, joined, message, printable
 
 
 class Summary(TypedDict):
@@ -65,7 +34,11 @@ class Summary(TypedDict):
     receipts_not_in_file: int
     keys: list[str]
     key_pinned: bool
+    sealed: bool
+    sealed_at: str | None
     sandbox: bool
+    house_rules: bool
+    unchecked_proofs: int
     signed_throughout: list[int]  # seats
     signers: list[SigningSeat]
     result: NotRequired[GameResult]  # only if a remedy made it
@@ -84,24 +57,7 @@ class Conclusion(NamedTuple):
 
     summary: Summary
     text: str  # what the command prints
-    games: Collection[str]  # at least those for which a receipt was given
-
-
-def check(parsed: Json, known: Known, secret: Json | None = None) -> Checked:
-    """Raises BadValue if a receipt is itself not genuine."""
-    records = parsed["deals"] if files.is_match(parsed) else [parsed]
-    games = [record["game"] for record in records]
-    own = [receipt for receipt in known.receipts if receipt["body"].get("game") in games]
-    if files.is_match(parsed):
-        match = verify_match(parsed, known.keys, own)
-        checked = Checked(match.overall, records, match.deals, own, is_match=True, sheet=match.sheet)
-    else:
-        report = verify_game(parsed, known.keys, own, secret)
-        checked = Checked(report, records, [report], own)
-    if checked.overall.verdict in SOUND and (fault := first_unvouched(records, known.pins)):
-        report = Report("invalid", fault.why, fault.seq, checked.reports[fault.deal].steps[: fault.seq])
-        return checked._replace(overall=report, reports=[*checked.reports[: fault.deal], report], sheet=None)
-    return checked
+    games: Collection[str]  # those for which it was held against a receipt
 
 
 def summary_of(path: str, checked: Checked, known: Known, language: Language) -> Summary:
@@ -110,9 +66,10 @@ def summary_of(path: str, checked: Checked, known: Known, language: Language) ->
     entries, refusals, disputes = (
         [item for record in records for item in record.get(name, [])] for name in ("entries", "refusals", "disputes")
     )
-    held = {sealed["hash"] for sealed in entries + refusals} if sound else set()
-    kept_refusals = [receipt for receipt in checked.receipts if sound and "n" in receipt["body"]]
-    signers = signers_of(records, known.pins) if sound else []
+    held = {one["hash"] for record in records if sound for one in statements_beside_the_log(record)}
+    beside_the_log = [receipt for receipt in checked.receipts if sound and kind_of(receipt) != "entry"]
+    creations = [entry["body"]["action"] for entry in entries if sound and entry["body"]["seq"] == 0]
+    seal = report.seal if report.seal and report.seal.is_trusted else None
     summary: Summary = {
         "file": printable(path),
         "verdict": report.verdict,
@@ -123,24 +80,44 @@ def summary_of(path: str, checked: Checked, known: Known, language: Language) ->
         "refusals": len(refusals),
         "disputes": len(disputes),
         "receipts": len(checked.receipts),
-        "receipts_not_in_file": sum(receipt["hash"] not in held for receipt in kept_refusals),
-        "keys": sorted({entry["body"]["key"] for entry in entries}) if sound else [],
+        "receipts_not_in_file": sum(receipt["hash"] not in held for receipt in beside_the_log),
+        "keys": sorted({entry["body"]["key"] for entry in entries} | ({seal.key} if seal else set())) if sound else [],
         "key_pinned": bool(known.keys),
-        "sandbox": sound and entries[0]["body"]["action"].get("sandbox") is True,
-        "signed_throughout": [signer["seat"] for signer in signers if signer["throughout"]],
-        "signers": signers,
+        "sealed": seal is not None,
+        "sealed_at": seal.at if seal else None,
+        "sandbox": any(creation.get("sandbox") is True for creation in creations),
+        "house_rules": any(map(_has_house_rules, creations)),
+        "unchecked_proofs": checked.unchecked_proofs,
+        "signed_throughout": [signer["seat"] for signer in checked.signers if signer["throughout"]],
+        "signers": list(checked.signers),
     }
     if report.result and report.result["ruled"]:
         summary["result"] = report.result
     if checked.is_match:
-        summary.update({"deals": len(records), "deal": None if sound else len(checked.reports), "match": checked.sheet})
+        at_fault = len(checked.reports) if checked.reports[-1].verdict not in SOUND else None
+        summary.update({"deals": len(records), "deal": at_fault, "match": checked.sheet})
     return summary
 
 
+_bundled_presets = cache(load_presets)
+
+
+def _has_house_rules(creation: Json) -> bool:
+    """A preset's name is only a label, which a reader would otherwise take for the rules."""
+    try:
+        terms = read_terms(canonical(creation).decode())
+    except BadValue:
+        return True  # it has not been replayed
+    return terms.preset in _bundled_presets() and are_house_rules(_bundled_presets(), terms)
+
+
 def line_of(summary: Summary, checked: Checked, language: Language) -> str:
+    sound = summary["verdict"] in SOUND
     verdict = {
         "valid": message("valid: entries {entries}, refusals {refusals}, disputes {disputes}, receipts {receipts}."),
-        "invalid": message("invalid at entry {entry}: {reason}."),
+        "invalid": message("invalid: {reason}.")
+        if summary["entry"] is None
+        else message("invalid at entry {entry}: {reason}."),
         "not_a_record": message("not a record: {reason}."),
         "incomplete": message("incomplete: {reason}."),
     }[summary["verdict"]]
@@ -149,14 +126,31 @@ def line_of(summary: Summary, checked: Checked, language: Language) -> str:
         parts.append(message("A match; deals in the file: {deals}."))
     if summary["sandbox"]:
         parts.append(message("A sandbox game: its creator chose the cards."))
+    if summary["house_rules"]:
+        parts.append(message("It has house rules: they differ from the preset whose name they bear."))
     if summary["receipts_not_in_file"]:
-        parts.append(message("Refusals that you kept and that the file lacks: {receipts_not_in_file}."))
+        parts.append(message("Refusals, findings or rulings that you kept and the file lacks: {receipts_not_in_file}."))
+    if summary["unchecked_proofs"]:
+        parts.append(message("Players' proofs that cannot be confirmed without a missing entry: {unchecked_proofs}."))
+    if lines := ", ".join(map(str, checked.broken_lines)):
+        parts.append(message("Lines with an answer that is broken, or was cut short: {lines}.", lines=lines))
     if summary["keys"] and not summary["key_pinned"]:
         parts.append(message("The key ({keys}) came from the file: pin it with --key."))
     facts = {**summary, "keys": ", ".join(summary["keys"]), "reason": (summary["reason"] or "").rstrip(".")}
-    remedies = _remedies(checked, language) if summary["verdict"] in SOUND else []
-    line = joined([filled(joined(parts), facts), *_who_signed(summary), *remedies])
+    result = [*_remedies(checked, language), what_is_vouched_for(summary, checked.overall.seal)] if sound else []
+    line = joined([filled(joined(parts), facts), *_who_signed(summary), *result])
     return f"{summary['file']}: {line.say(language)}"
+
+
+def what_is_vouched_for(summary: Summary, seal: FileSeal | None) -> Text:
+    if summary["sealed"]:
+        return message("This stands as of {at}, when the file was sealed.", at=summary["sealed_at"])
+    if seal and not seal.is_trusted:
+        why = message(
+            "Its seal's key ({key}) is not one that you pinned, so its names and any later ruling are not vouched for."
+        )
+        return filled(why, {"key": seal.key})
+    return message("It has no seal, so its names and any later ruling are not vouched for.")
 
 
 def _who_signed(summary: Summary) -> Iterator[Text]:
@@ -179,6 +173,6 @@ def _remedies(checked: Checked, language: Language) -> list[Text]:
     told = []
     for number, report in enumerate(checked.reports, 1):
         if report.remedy:
-            ruled = Narrator({}, language).ruled(report.remedy)  # with no names, since they are not signed
-            told.append(joined([message("Deal {number}.", number=number), ruled]) if checked.is_match else ruled)
+            ruled = Narrator({}, language).ruled(report.remedy)  # with no names, which only a seal vouches for
+            told.append(joined([checked.heading(number), ruled]))
     return told

@@ -16,7 +16,6 @@ const EFFECTS = {
   },
   bot_seated: (board, event, seat) => handOver(seat, "bot"),
   substituted: (board, event, seat) => handOver(seat, event.bot ? "bot" : "named"),
-  token_replaced: (board, event, seat) => (seat.generation += 1),
   clock_set(board, event) {
     board.turn_seconds = event.turn_seconds;
     for (const seat of board.seats) Object.assign(seat, { timeouts: 0, untimed: false });
@@ -92,7 +91,7 @@ export function handAfter(before, entry, seat) {
 export const hasEnded = (board) => board.status === "finished" || board.status === "aborted";
 
 function handOver(seat, kind) {
-  const counts = { handovers: seat.handovers + 1, generation: seat.generation + 1, timeouts: 0, untimed: false };
+  const counts = { handovers: seat.handovers + 1, timeouts: 0, untimed: false };
   Object.assign(seat, { kind, open: kind === "open", reserved: false }, counts);
 }
 
@@ -125,7 +124,6 @@ function emptyBoard(terms) {
       forfeited: forfeited.includes(seat),
       reserved, // kept for whoever held it in the previous game
       handovers: 0,
-      generation: 0, // of its token
     };
   };
   return {

@@ -3,7 +3,7 @@
 import { counted, later, say } from "./language.js";
 
 /** A view has it as `max_timeouts`, but a record does not. */
-export const MAX_TIMEOUTS = 3;
+const MAX_TIMEOUTS = 3;
 
 const CLOCK = later(
   "A turn lasts {time}. After that the clock plays for you, and if that happens {count} times in a row, you resign.",

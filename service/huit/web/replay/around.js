@@ -4,6 +4,7 @@ import { $, el, put, update } from "../common/dom.js";
 import { say } from "../common/language.js";
 import { tableLink, viewerLink } from "../common/links.js";
 import { scoreSheet, tellMatchEnd } from "../common/scores.js";
+import { tellUnvouched } from "./report.js";
 import { termsOf } from "./standings.js";
 import { namesIn, namesInFile } from "./moments.js";
 
@@ -41,12 +42,14 @@ export function drawAround(opened, game, showDeal) {
   };
 }
 
-function sheetOf({ sheet, deals, place }, linkTo) {
+function sheetOf(opened, linkTo) {
+  const { sheet, deals, place } = opened;
   const latest = deals.at(-1);
   const names = namesIn(latest);
   const seats = latest.boards.at(-1).seats.map(({ seat, vacant }) => ({ vacant, name: namesInFile(latest)[seat] }));
   return [
     el("h2", {}, tellMatchEnd(sheet, names) ?? say("Score sheet")),
+    tellUnvouched(opened) && el("small", {}, tellUnvouched(opened)),
     scoreSheet(sheet, termsOf(latest).match, { names, seats, linkTo, current: deals[place].id }),
   ];
 }

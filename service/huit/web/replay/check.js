@@ -1,10 +1,10 @@
-// What a browser can check of one game's record without the rules. It follows `huit.record.verify`.
+// One game's record: its signatures, links, proofs and cards, and its seal. Whether the game was refereed fairly is left
+// to `huit verify`, since a page that a server sends cannot guard against that server.
 
 import { VERSION } from "../catalogues.js";
 import { boardAfter, hasEnded } from "../common/board.js";
 import { later } from "../common/language.js";
 import { checkDispute, checkRefusal, remediesOf } from "./beside.js";
-import { Conduct } from "./conduct.js";
 import { demand, Fault } from "./files.js";
 import { handsFromSecret } from "./hands.js";
 import { Proofs } from "./proofs.js";
@@ -27,6 +27,7 @@ export async function checkGame(record) {
     proofs: new Proofs(record.game, trust),
     ...lists,
     secret: null,
+    sealedAt: null,
     fault: null,
   };
 
@@ -44,6 +45,7 @@ export async function checkGame(record) {
   await refuseALaterEngine(game);
   await checkChain(game, passes);
   if (game.entries.length) await checkWhatStandsBeside(game, passes);
+  await passes({ kind: "seal", seq: null }, async () => (game.sealedAt = await trust.checkSeal(record)));
   return game;
 }
 
@@ -62,10 +64,8 @@ async function checkChain(game, passes) {
   // The commitment vouches for the secret even in a broken chain, so the hands before the break can be shown.
   const commitment = secret && canHash && (await hashOf(secret).catch(() => null));
   if (commitment && commitment === record.entries[0]?.body?.commitment) game.secret = secret;
-  // As in `huit verify`, conduct is judged only once the game has ended.
-  const conduct = secret && (game.secret || !canHash) && new Conduct(secret);
   for (const [seq, entry] of record.entries.entries()) {
-    if (!(await passes({ kind: "entry", seq }, () => addEntry(game, entry, conduct)))) break;
+    if (!(await passes({ kind: "entry", seq }, () => addEntry(game, entry)))) break;
   }
   game.hands = game.secret && entries.length ? await handsFromSecret(entries, secret) : entries.map(() => []);
   if (game.hands.length === entries.length) return;
@@ -77,7 +77,7 @@ async function checkChain(game, passes) {
   };
 }
 
-async function addEntry({ record, trust, proofs, entries, boards }, entry, conduct) {
+async function addEntry({ record, trust, proofs, entries, boards }, entry) {
   const body = await trust.open("entry", entry);
   const first = entries[0]?.body ?? body;
   const last = entries.at(-1);
@@ -97,10 +97,8 @@ async function addEntry({ record, trust, proofs, entries, boards }, entry, condu
   const isCommitted = !ends || !canHash || (await hashOf(body.secret)) === first.commitment;
   demand(isCommitted, later("the secret that it reveals is not the one that entry 0 committed to"));
   await proofs.checkEntry(entry);
-  const board = boardAfter(boards.at(-1), entry);
-  if (conduct) conduct.check(body, boards.at(-1), board);
+  boards.push(boardAfter(boards.at(-1), entry));
   entries.push(entry);
-  boards.push(board);
 }
 
 async function checkWhatStandsBeside(game, passes) {
@@ -115,14 +113,10 @@ async function checkWhatStandsBeside(game, passes) {
   for (const [place, dispute] of disputes.entries()) {
     const name = typeof dispute?.id === "string" ? dispute.id.slice(0, 12) : place + 1;
     const blamed = { kind: "dispute", seq: seqOf(dispute?.finding), name };
-    if (await passes(blamed, () => checkDispute(game, dispute, whole))) game.disputes.push(dispute);
+    if (await passes(blamed, () => checkDispute(game, dispute))) game.disputes.push(dispute);
   }
   const isInOrder = remediesOf(game.disputes).every(({ remedy_number }, place) => remedy_number === place + 1);
   await passes({ kind: "file", seq: game.entries.length - 1 }, () =>
     demand(isInOrder, later("a remedy was dropped or added")),
   );
-  const statements = [...game.entries, ...game.disputes.flatMap(({ finding, ruling }) => [finding, ruling ?? finding])];
-  const held = statements.reduce((highest, { body }) => Math.max(highest, body.format), 1);
-  const fits = whole ? game.record.format === held : game.record.format >= held;
-  await passes({ kind: "file", seq: 0 }, () => demand(fits, later("its format is not that of what it holds")));
 }

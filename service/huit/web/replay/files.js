@@ -3,6 +3,7 @@
 import { later, say } from "../common/language.js";
 
 const MAX_BYTES = 32 * 1024 * 1024;
+const COMPRESSED = /^(\x1f\x8b|PK\x03\x04|\x28\xb5\x2f\xfd|\xfd7zXZ|BZh)/; // gzip, zip, zstd, xz and bzip2
 export const FORMATS = [1, 2, 3];
 export const MOST_DEALS = 200;
 
@@ -64,11 +65,18 @@ function parse(bytes) {
   const encoding =
     bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : "utf-8";
   const text = new TextDecoder(encoding).decode(bytes).trim(); // trim() also drops a second mark
+  demand(!COMPRESSED.test(String.fromCharCode(...bytes.slice(0, 6))), later("it is compressed: unpack it first"));
   if (!text) throw new Fault(later("it is empty"));
   demand(!/^\{\s*"huit_export"/.test(text), later("it is an export of many games, which only huit verify reads"));
+  let value, written;
   try {
-    return JSON.parse(text);
+    written = JSON.stringify((value = JSON.parse(text)));
   } catch {
     throw new Fault(later("it is not JSON, or it was cut short"));
   }
+  // Readers disagree on which of two equal keys counts, so neither does.
+  demand(membersIn(text) === membersIn(written), later("a key appears twice in one object"));
+  return value;
 }
+
+const membersIn = (json) => json.replace(/\\./g, "").replace(/"[^"]*"|[^:"]+/g, "").length;

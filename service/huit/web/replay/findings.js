@@ -91,10 +91,7 @@ function tellDispute(game, dispute) {
   const how = CREDENTIALS[acted.credential] ?? WITHOUT_CREDENTIAL[acted.actor] ?? later("by the host");
   const isOnRecord = [...game.entries, ...game.refusals].some(({ hash }) => hash === body.subject);
   return [
-    unsigned(
-      body.arbiter ? say("The arbiter's note, which is not signed:") : say("The player's note, which is not signed:"),
-      dispute.note,
-    ),
+    tellNote(body.arbiter ? say("The arbiter's note:") : say("The player's note:"), dispute.note),
     el(
       "p",
       {},
@@ -110,7 +107,7 @@ function tellDispute(game, dispute) {
       acted.signed_by && [" ", say("The player's own key signed it.")],
     ),
     el("p", {}, tellRuling(dispute, game.disputes, namesIn(game))),
-    unsigned(say("The note with the ruling, which is not signed:"), dispute.ruling_note),
+    tellNote(say("The note with the ruling:"), dispute.ruling_note),
   ];
 }
 
@@ -133,7 +130,7 @@ function tellPosition(game, { acted: { seat }, before, hands }, names) {
   ];
 }
 
-const unsigned = (caption, note) =>
+const tellNote = (caption, note) =>
   isText(note) &&
   note !== "" &&
   el("figure", {}, el("figcaption", {}, el("small", {}, caption)), el("blockquote", { dir: "auto" }, note));

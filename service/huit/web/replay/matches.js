@@ -1,18 +1,16 @@
-// The verdict on a whole file: one game, or a match whose every deal must follow from the one before.
-// It follows `huit.record.verify.match`.
+// The verdict on a whole file: one game, or a match whose every deal must link to the one before.
 
 import { later } from "../common/language.js";
 import { remediesOf } from "./beside.js";
 import { checkGame, isWhole } from "./check.js";
-import { Fault, isMatch } from "./files.js";
+import { Fault, isMatch, isObject } from "./files.js";
 import { same } from "./seals.js";
-import { mayBeFollowed, nextTerms, sheetOf, statusAfter, termsOf } from "./standings.js";
-import { isGoal } from "./terms.js";
+import { sheetOf, termsOf } from "./standings.js";
 
 // While a match goes on, it is checked again after each move, and only its last deal is new.
 const checked = new WeakMap();
 
-/** `{deals, fault, verdict, sheet}`. The `fault` is the first, with its `deal` counted from 0. */
+/** `{deals, fault, verdict, sheet, sealedAt}`. The `fault` is the first, with any `deal` counted from 0. */
 export async function checkFile(record) {
   const deals = [];
   for (const part of isMatch(record) ? record.deals : [record]) {
@@ -23,15 +21,22 @@ export async function checkFile(record) {
     if (why) blame(deal, why);
     deals.push(deal);
   }
+  const last = deals.at(-1);
   const hasARematch = isMatch(record) && "rematch" in record && deals.every((deal) => !deal.fault && isWhole(deal));
-  if (hasARematch && !(await isItsRematch(deals.at(-1), record.rematch))) {
-    blame(deals.at(-1), later("the rematch in the file is not its own"));
+  if (hasARematch && !(await isItsRematch(last, record.rematch))) {
+    blame(last, later("the rematch in the file is not its own"));
   }
   const faulty = deals.findIndex(({ fault }) => fault);
   if (faulty >= 0) return { deals, fault: { ...deals[faulty].fault, deal: faulty }, verdict: "invalid" };
-  const sheet = isMatch(record) ? sheetOf(deals, hasARematch) : null;
-  const isComplete = sheet ? sheet.status !== "playing" : isWhole(deals[0]);
-  return { deals, fault: null, verdict: isComplete ? "valid" : "incomplete", sheet };
+  try {
+    const sealedAt = isMatch(record) ? await last.trust.checkSeal(record) : last.sealedAt;
+    const sheet = isMatch(record) ? sheetOf(deals, hasARematch) : null;
+    const isComplete = sheet ? sheet.status !== "playing" : isWhole(last);
+    return { deals, fault: null, verdict: isComplete ? "valid" : "incomplete", sheet, sealedAt };
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return { deals, fault: { kind: "seal", seq: null, why: error.why }, verdict: "invalid" };
+  }
 }
 
 const blame = (deal, why) => (deal.fault = { kind: "file", seq: 0, why: new Fault(why).why });
@@ -45,17 +50,10 @@ async function isItsRematch(last, sealed) {
 
 function whyItCannotFollow(earlier, deal) {
   const [before, terms] = [earlier.at(-1), termsOf(deal)];
-  if (!before) return (!isGoal(terms.match) || "so_far" in terms) && later("it is not the first deal of a match");
+  if (!before) return (!isObject(terms.match) || "so_far" in terms) && later("it is not the first deal of a match");
   if (!isWhole(before)) return later("the deal before it has not ended");
-  if (!follows(terms, before)) {
-    return later("it does not follow the deal before it, so deals were dropped, added or swapped");
-  }
-  // It follows from the remedies that there were when it was made.
-  const known = earlier.map((one, place) => ({
-    ...one,
-    rulings: one.rulings.slice(0, terms.so_far?.remedies?.[place] ?? 0),
-  }));
-  if (!mayBeFollowed(before) || statusAfter(known) !== "playing") return later("the match was over before it");
-  const expected = nextTerms(known, Boolean(terms.so_far?.ended_at));
-  return !same(terms, expected) && later("its terms are not those that the deal before it leads to");
+  const isTheNextDeal =
+    "so_far" in terms && isObject(terms.match) && terms.seats.length === termsOf(before).seats.length;
+  if (isTheNextDeal && follows(terms, before)) return null;
+  return later("it does not follow the deal before it, so deals were dropped, added or swapped");
 }

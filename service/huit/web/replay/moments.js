@@ -24,9 +24,9 @@ export function momentsOf(game) {
   return moments;
 }
 
-/** A file's names are not signed, and may be anything. */
-export const namesInFile = ({ record }) =>
-  (record.names ?? []).map((name) => (typeof name === "string" ? name.slice(0, 128) : null));
+/** They may be anything. Those of a file that differs from its seal are not shown. */
+export const namesInFile = ({ record: { names = [] }, fault }) =>
+  names.map((name) => (typeof name === "string" && fault?.kind !== "seal" ? name.slice(0, 128) : null));
 
 /** The names as they were at this board, which is by default the last. */
 export const namesIn = (game, board = game.boards.at(-1)) =>

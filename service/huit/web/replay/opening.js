@@ -11,6 +11,7 @@ import { checkFile } from "./matches.js";
 
 /**
  * It also gives the game's `view`, and the `reader`: a saved seat, `{token, isArbiter}`, or `{}` for anyone else.
+ * `readFile` gives the sealed file to download.
  * `earlier` is what it gave for the same game before, if anything.
  */
 export async function openFromServer(id, { seat, arbiterKey }, signal, earlier) {
@@ -24,7 +25,9 @@ export async function openFromServer(id, { seat, arbiterKey }, signal, earlier) 
       opened.deals.findIndex((deal) => deal.id === id),
     );
     await askForHands(opened.deals[place], reader, options);
-    return { ...opened, place, reader, view: news.view, news };
+    const readFile = () => (opened.record.seal ? opened.record : readWholeRecord(news, { token: reader.token }));
+    const sealedAt = opened.sealedAt ?? opened.deals[place].sealedAt;
+    return { ...opened, place, reader, view: news.view, news, sealedAt, readFile };
   } catch (error) {
     if (error.status !== 401 || !reader.token || arbiterKey) throw error;
     loseSeat(reader);
@@ -56,7 +59,8 @@ async function readNews(id, options) {
 async function readWholeRecord({ view, sheet }, options, earlier) {
   const path = gamePath(view.id);
   if (earlier?.record.deals && JSON.stringify(earlier.news.sheet) === JSON.stringify(sheet)) {
-    return { ...earlier.record, deals: earlier.record.deals.with(earlier.place, await get(`${path}/record`, options)) };
+    const { seal, deals, ...others } = earlier.record; // each deal has its own seal, but the whole now has none
+    return { ...others, deals: deals.with(earlier.place, await get(`${path}/record`, options)) };
   }
   return (
     (sheet && (await get(`${path}/match/record`, options).catch(nullIf(404, 409)))) || get(`${path}/record`, options)

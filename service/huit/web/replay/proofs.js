@@ -1,5 +1,5 @@
 // Players' own signatures: which seats have a key, and whether each of their actions has a proof that holds.
-// It follows `huit.record.proofs` and `huit.record.seat_keys`.
+// It follows `huit.record.verify.proofs` and `huit.record.seat_keys`.
 
 import { PLIES } from "../common/board.js";
 import { later } from "../common/language.js";
@@ -61,11 +61,6 @@ export class Proofs {
     this.#hashes.push(hash);
   }
 
-  /** The key with which a seat signed after this entry, if it had one. */
-  keyOf(seat, seq) {
-    return this.#keys[seq].get(seat)?.publicKey;
-  }
-
   /** For one that follows an entry which has been checked. */
   async checkRefusal(body) {
     const { ply, ...action } = body.action;
@@ -90,7 +85,7 @@ export class Proofs {
 
 const doerOf = (event) => (event.type === "caught" ? event.by : event.seat);
 
-export function tellsOfAnotherMove(event, { seat, action }) {
+function tellsOfAnotherMove(event, { seat, action }) {
   const fits = {
     played: action.type === "play" && action.card === event.card,
     said_carte: action.type === "carte" || action.carte === true,

@@ -1,9 +1,8 @@
 // Saying what was checked, what was not, and what is left to `huit verify`.
 
 import { $, el, put, update } from "../common/dom.js";
-import { counted, phrase, say } from "../common/language.js";
+import { counted, dateAndTime, phrase, say } from "../common/language.js";
 import { who } from "../common/names.js";
-import { isWhole } from "./check.js";
 import { canHash } from "./seals.js";
 
 export function drawReport(opened, names) {
@@ -17,7 +16,7 @@ export function drawReport(opened, names) {
   put(
     $("left-over"),
     phrase(
-      "This page knows no rules. Whether each move was legal, and whether your receipts agree, is left to {command}. Names and notes are not signed.",
+      "This page knows no rules. Whether each move was legal, whether whoever acted had the right to, and whether your receipts agree, is left to {command}.",
       { command: el("code", {}, say("huit verify FILE")) },
     ),
   );
@@ -31,17 +30,22 @@ export function tellFault({ kind, seq, name, why }) {
   return say("The record is wrong: {why}.", facts);
 }
 
+/** To stand beside a result. */
+export const tellUnvouched = ({ fault, sealedAt }) =>
+  !fault && !sealedAt && say("The file has no seal, so its names and any later ruling are not vouched for.");
+
 const canVerify = ({ deals }) => deals.every(({ trust }) => trust.canVerify);
 const keysUsed = ({ deals }) => [...new Set(deals.flatMap(({ trust }) => [...trust.used]))];
 const keysAreOurs = (opened) => keysUsed(opened).every((key) => opened.serverKeys?.includes(key));
 
 function conclusion(opened) {
   const { fault, deals, sheet, verdict } = opened;
-  if (fault)
-    return ["bad", [deals.length > 1 && `${say("Deal {number}", { number: fault.deal + 1 })} · `, tellFault(fault)]];
+  const deal = deals.length > 1 && fault?.deal >= 0 && `${say("Deal {number}", { number: fault.deal + 1 })} · `;
+  if (fault) return ["bad", [deal, tellFault(fault)]];
   if (!canHash) return ["partial", say("Not verified: this browser offers no cryptography on plain HTTP.")];
   if (!canVerify(opened)) return ["partial", say("Not fully verified: this browser cannot check Ed25519 signatures.")];
   if (!keysAreOurs(opened)) return ["partial", say("Consistent, but signed with a key known only from the file.")];
+  if (!opened.sealedAt) return ["partial", [say("Its moves are signed by this server."), " ", tellUnvouched(opened)]];
   if (verdict === "incomplete" && opened.view) return ["partial", say("Intact so far. Play is not over yet.")];
   if (verdict === "valid") return ["good", say("The record is intact.")];
   return [
@@ -51,7 +55,7 @@ function conclusion(opened) {
 }
 
 function checks(opened) {
-  const { deals, sheet } = opened;
+  const { deals, sheet, sealedAt } = opened;
   const total = (countIn) => deals.reduce((sum, deal) => sum + countIn(deal), 0);
   const [entries, proofs] = [total((deal) => deal.entries.length), total((deal) => deal.proofs.count)];
   const line = (done, what) => [done, done ? say("{what}: checked", { what }) : say("{what}: not checked", { what })];
@@ -61,7 +65,8 @@ function checks(opened) {
     sheet && line(true, say("Links between deals")),
     line(canVerify(opened), say("Signatures")),
     proofs > 0 && line(canVerify(opened), say("Players' own signatures ({count})", { count: proofs })),
-    line(deals.every(isWhole), say("Who may do what, and when")),
+    sealedAt &&
+      line(canVerify(opened), say("The seal on names and rulings, as of {when}", { when: dateAndTime(sealedAt) })),
     line(
       deals.every(({ secret }) => secret),
       say("The commitment to the deal"),

@@ -1,8 +1,9 @@
-// Hashes and signatures, with WebCrypto. Plain HTTP has none, and an older browser's has no Ed25519.
+// Hashes, signatures and a file's seal, with WebCrypto. Plain HTTP has none, and an older browser's has no Ed25519.
 
 import { toHex } from "../common/api.js";
 import { later } from "../common/language.js";
 import { demand, Fault, FORMATS, isObject } from "./files.js";
+import { isTime } from "./shapes.js";
 
 const MAX_NESTING = 16;
 export const MALFORMED = later("it is in none of the formats 1 to 3");
@@ -14,14 +15,17 @@ export const isHex = (value, digits) =>
   typeof value === "string" && value.length === digits && /^[0-9a-f]+$/.test(value);
 export const hashOf = async (value) => toHex(await crypto.subtle.digest("SHA-256", ascii(canonical(value))));
 
-/** RFC 8785, for what a body may hold. */
+/** UTF-16 puts a pair of surrogates before the last characters that need none, and UTF-8 puts it after. */
+const inUtf8Order = (name) => name.replace(/[\ud800-\udbff]/g, "\uffff\uffff$&");
+
+/** As `docs/record.md` defines it. */
 export function canonical(value, depth = 0) {
   if (depth > MAX_NESTING) throw new Fault(later("it is nested too deeply"));
   if (Array.isArray(value)) return `[${value.map((item) => canonical(item, depth + 1))}]`;
   if (!isObject(value)) return JSON.stringify(value);
   const members = Object.keys(value)
     .filter((name) => value[name] !== undefined)
-    .sort()
+    .sort((one, other) => (inUtf8Order(one) < inUtf8Order(other) ? -1 : 1))
     .map((name) => `${JSON.stringify(name)}:${canonical(value[name], depth + 1)}`);
   return `{${members}}`;
 }
@@ -65,6 +69,19 @@ export class Trust {
       this.used.add(signer.hex);
     }
     return body;
+  }
+
+  /** When a file was sealed, or null if it has no seal. Throws a Fault unless the file is what was sealed. */
+  async checkSeal({ seal, ...parts }) {
+    if (seal === undefined) return null;
+    const body = await this.open("file", seal).catch(() => null);
+    const isSound = body && Object.keys(seal).length === 3 && isTime(body.at) && isObject(body.parts);
+    demand(isSound, later("its seal does not hold"));
+    for (const part of canHash ? Object.keys({ ...parts, ...body.parts }) : []) {
+      const isAsSealed = Object.hasOwn(parts, part) && (await hashOf(parts[part])) === body.parts[part];
+      demand(isAsSealed, later('it was edited after it was sealed, in "{part}"'), { part: part.slice(0, 40) });
+    }
+    return body.at;
   }
 
   /** Only for a browser that `canVerify`. */

@@ -4,7 +4,7 @@ import { CARDS, SUITS } from "../common/cards.js";
 import { isMove } from "../common/story.js";
 import { isObject } from "./files.js";
 
-export const upTo = (most) => (value) => Number.isInteger(value) && value >= 0 && value <= most;
+const upTo = (most) => (value) => Number.isInteger(value) && value >= 0 && value <= most;
 const oneOf = (values) => (value) => values.includes(value);
 export const listOf = (fits) => (value) => Array.isArray(value) && value.every(fits);
 export const isText = (value) => typeof value === "string";
@@ -53,6 +53,15 @@ export function isFinding({ about, acted, action, seat, rule, dispute }, players
   const isDeed = isText(acted?.credential) && isTime(acted.at) && (acted.seat === null || isSeat(acted.seat));
   const isAbout = isObject(about) && (isCount(about.seq) || (isCount(about.refusal) && isMove(action ?? {})));
   return isDeed && isAbout && hasFittingFields(action, players) && isSeat(seat) && [rule, dispute].every(isText);
+}
+
+export function isRuling({ decision, remedy, remedy_number }, players) {
+  const areSeats = listOf(upTo(players - 1));
+  const areScores = (points) => listOf(upTo(1_000_000))(points) && points.length === players;
+  const shapes = { void: oneOf([true]), winners: areSeats, forfeit: areSeats, points: areScores };
+  const fits = ([kind, value]) => Object.hasOwn(shapes, kind) && shapes[kind](value);
+  const isRemedy = isObject(remedy) && Object.entries(remedy).every(fits) && Number.isInteger(remedy_number);
+  return ["upheld", "rejected"].includes(decision) && (remedy === undefined || isRemedy);
 }
 
 /** Just as the server writes one. After the year 9998 a deadline could not be written. */

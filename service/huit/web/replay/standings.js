@@ -1,8 +1,7 @@
-// A match's scores, its end and its next deal, from its checked deals and their `rulings`.
+// A match's scores and its end, from its checked deals and their `rulings`.
 // It follows `huit.record.matches` and `huit.record.scores`. Each deal's last entry gives its points.
 
 import { range } from "../common/dom.js";
-import { MAX_TIMEOUTS } from "../common/terms.js";
 import { isWhole } from "./check.js";
 import { MOST_DEALS } from "./files.js";
 
@@ -10,10 +9,9 @@ export const termsOf = (deal) => deal.entries[0].body.action;
 
 const lastEntry = (deal) => deal.entries.at(-1).body;
 const lastBoard = (deal) => deal.boards.at(-1);
-const orNothing = (list) => (list.length ? list : undefined);
 
 /** A later deal that the clock aborted leaves its match as it stood. */
-export const mayBeFollowed = (deal) =>
+const mayBeFollowed = (deal) =>
   lastBoard(deal).status === "finished" ||
   (lastBoard(deal).status === "aborted" && lastEntry(deal).actor === "clock" && "so_far" in termsOf(deal));
 
@@ -85,40 +83,12 @@ function standingAfter(ruled) {
     stillIn.length < 2 || atTheGoal.length > knockedOut.length,
     deals.filter(counts).length >= (match.deals ?? MOST_DEALS) || deals.length >= MOST_DEALS,
   ].some(Boolean);
-  return { totals, forfeited, vacant, knockedOut, stillIn, isDecided };
+  return { forfeited, stillIn, isDecided };
 }
 
-export function statusAfter(deals, hasARematch) {
+function statusAfter(deals, hasARematch) {
   if (!mayBeFollowed(deals.at(-1))) return lastBoard(deals.at(-1)).status === "aborted" ? "abandoned" : "playing";
   return hasARematch || standingAfter(deals).isDecided ? "finished" : "playing";
-}
-
-export function nextTerms(deals, isInFormat3) {
-  const last = deals.at(-1);
-  const [{ engine, preset, rules, dealer, by, match }, { seats, turn_seconds }] = [termsOf(last), lastBoard(last)];
-  const { totals, forfeited, vacant, knockedOut, stillIn } = standingAfter(deals);
-  const remedies = deals.map(({ rulings }) => rulings.length);
-  const keys = seats.map(({ seat }) => last.proofs.keyOf(seat, last.entries.length - 1) ?? null);
-  const saysAll = isInFormat3 || followsItsRemedies(deals);
-  const sinceFormat3 = saysAll && {
-    ended_at: lastEntry(last).at,
-    remedies: remedies.some(Boolean) ? remedies : undefined,
-    timed_out: orNothing(stillIn.filter((seat) => seats[seat].timeouts >= MAX_TIMEOUTS)),
-    adjourned: stillIn.some((seat) => seats[seat].untimed) || undefined,
-  };
-  const toTheLeft = range(seats.length, dealer + 1).map((place) => place % seats.length);
-  return {
-    ...{ type: "create", engine, preset, rules, by, match },
-    dealer: toTheLeft.find((seat) => stillIn.includes(seat)),
-    seats: seats.map(({ kind }) => kind),
-    turn_seconds: turn_seconds ?? undefined,
-    previous: { game: last.id, hash: last.entries.at(-1).hash },
-    so_far: { first: deals[0].id, deals: deals.length, totals, ...sinceFormat3 },
-    vacant: orNothing(vacant),
-    knocked_out: orNothing(knockedOut),
-    forfeited: orNothing(forfeited),
-    public_keys: saysAll && keys.some(Boolean) ? keys : undefined,
-  };
 }
 
 /** In the shape of the API's. */

@@ -14,7 +14,7 @@ import { drawDisputeForm } from "./disputing.js";
 import { drawFindings } from "./findings.js";
 import { drawLacking } from "./lacking.js";
 import { momentsOf, namesIn, tellMoment } from "./moments.js";
-import { drawReport } from "./report.js";
+import { drawReport, tellUnvouched } from "./report.js";
 import { drawRules } from "./rules.js";
 import { drawQuestions } from "./verdicts.js";
 
@@ -35,9 +35,9 @@ export class Viewer {
     $("play").onclick = () => (this.#playing ? this.stop() : this.#play());
     // Whoever turns to a form means the move that is on screen now.
     for (const id of ["this-move", "disputes"]) $(id).onpointerdown = $(id).onkeydown = () => this.stop();
-    $("download").onclick = () => {
-      const { record, deals } = this.opened;
-      download(record.deals ? `huit-match-${deals[0].id}.json` : `huit-${record.game}.json`, record);
+    $("download").onclick = async () => {
+      const record = await this.opened.readFile();
+      download(record.deals ? `huit-match-${record.deals[0].game}.json` : `huit-${record.game}.json`, record);
     };
     document.onkeydown = (event) => {
       const step = { ArrowLeft: steps.back, ArrowRight: steps.forward }[event.key];
@@ -188,6 +188,7 @@ export class Viewer {
     );
     drawPiles($("piles"), board ?? {});
     update($("status"), board && tellStatus(board, names));
+    update($("unvouched"), board?.result && tellUnvouched(this.opened));
     $("scrub").value = this.#at;
     $("scrub").setAttribute("aria-valuetext", where);
     $("moment").className = moment.wrong || moment.refused ? "problem" : "";

@@ -1,93 +1,24 @@
-"""Checking players' own signatures: each proof, who signed throughout, and whether pinned keys vouch for seats."""
+"""Who signed throughout, and whether the keys that a verifier pins vouch for their seats."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypedDict
+from typing import NamedTuple, TypedDict
 
-from huit.record.bodies import Proof
-from huit.record.log import BadEntry
 from huit.record.seal import Json
 from huit.record.seat_keys import (
     SIGNED_FORMALITIES,
-    SeatKey,
     SeatKeys,
-    is_signed,
-    is_signed_after,
     key_of,
-    key_to_sign,
     keys_after,
     keys_given,
-    proof_in,
 )
 from huit.rules.actions import ACTIONS
-from huit.text import BadValue, Text, message
-
-_ACTIONS_OF = {"drew": ["draw"], "passed": ["pass"], "resigned": ["resign", "forfeit"], "forfeited": ["forfeit"]}
+from huit.text import Text, message
 
 Pins = Mapping[int, Collection[str]]  # by seat, the public keys that its players are known to have
 
 _PLAYING = (*ACTIONS, *SIGNED_FORMALITIES)  # what can be done with a hand
-
-
-def first_unproven(record: Json, bodies: Sequence[Json]) -> BadEntry | None:
-    """The first of these sound entries whose proof is missing, out of place, stale or false."""
-    keys: SeatKeys = ()
-    for seq, body in enumerate(bodies):
-        try:
-            _check(record, key_to_sign(keys, body), body, body["action"], last_seen=seq - 1)
-            for event in body["events"] if keys else ():
-                _check_told(keys, body, event)
-            keys = keys_after(keys, body)
-        except BadValue as error:
-            return BadEntry(seq, error.with_fields)
-    return None
-
-
-def check_refusals_proof(record: Json, keys: SeatKeys, body: Json) -> Proof | None:
-    """`keys` are those after the entry that it names. A refusal's `ply` is not signed, since no entry would hold it."""
-    sent = body.get("action")
-    action = {name: value for name, value in sent.items() if name != "ply"} if isinstance(sent, dict) else {}
-    return _check(record, key_of(keys, body.get("seat")), body, action, last_seen=body["seq"])
-
-
-def _check_told(keys: SeatKeys, body: Json, event: Any) -> None:
-    """Until a game ends there is no replay, and its events could tell of another move than the one that was signed."""
-    action = body["action"]
-    match event:
-        case {"type": "played", "seat": seat, "card": card}:
-            fits = (action["type"], action.get("card")) == ("play", card)
-        case {"type": "said_carte", "seat": seat}:
-            fits = action["type"] == "carte" or action.get("carte") is True
-        case {"type": "caught", "by": seat, "seat": target}:
-            fits = (action["type"], action.get("target")) == ("contre_carte", target)
-        case {"type": "drew" | "passed" | "resigned" | "forfeited" as kind, "seat": seat} if "reason" not in event:
-            fits = action["type"] in _ACTIONS_OF[kind]
-        case _:
-            return
-    if key_of(keys, seat) and not (fits and body.get("seat") == seat):
-        raise BadValue(message("its events tell of a move by seat {seat} that is not its action", seat=seat))
-
-
-def _check(record: Json, key: SeatKey | None, body: Json, action: Mapping[str, Any], last_seen: int) -> Proof | None:
-    proof = proof_in(body, key)
-    if key is None or proof is None:
-        return None
-    if proof["seen"] > last_seen:
-        raise BadValue(message("its proof is not for an earlier entry"))
-    match record["entries"][0]["body"]["action"]:
-        case {"so_far": {"ended_at": _}, "previous": {"game": str(game), "hash": str(last)}} if is_signed_after(
-            {"game": game, "hash": last}, key, action, proof
-        ):
-            return proof
-    if not is_signed(key, record["game"], record["entries"][proof["seen"]]["hash"], action, proof):
-        raise BadValue(
-            message(
-                "seat {seat}'s key did not sign this action after this log: "
-                "the action was forged or changed, or an earlier entry was",
-                seat=key.seat,
-            )
-        )
-    return proof
 
 
 class SigningSeat(TypedDict):
@@ -114,14 +45,24 @@ class _Moment(NamedTuple):
 
 
 def signers_of(records: Sequence[Json], pins: Pins) -> list[SigningSeat]:
-    """Each key that a seat was given. It signed throughout if it signed, and the seat was played under no other."""
+    """Each key that a seat was given. It signed throughout if it signed, and the seat was played under no other.
+
+    The clock may play for it, but not once an official has hurried the clock, which is a way to play the seat.
+    """
+    turn_seconds, is_hurried = math.inf, False
     signed: Counter[tuple[int, str]] = Counter()
     played_under: dict[int, set[str | None]] = {}
     last: dict[tuple[int, str], tuple[int | None, int | None]] = {}
     for moment in _moments(records):
         body, seat = moment.body, moment.body.get("seat")
         signed.update(dict.fromkeys(keys_given(body).items(), 0))
+        if body["action"]["type"] in ("create", "set_clock"):
+            before, seconds = turn_seconds, body["action"].get("turn_seconds")
+            turn_seconds = seconds if type(seconds) is int else math.inf
+            is_hurried |= body["action"]["type"] == "set_clock" and turn_seconds < before
         if type(seat) is int and body["action"]["type"] in _PLAYING:
+            if is_hurried and body.get("actor") == "clock":
+                played_under.setdefault(seat, set()).add(None)
             key = _public_key(moment.before, seat)
             played_under.setdefault(seat, set()).update((key, _public_key(moment.after, seat)))
             if key and "proof" in body:
