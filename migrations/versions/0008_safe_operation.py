@@ -35,7 +35,13 @@ def upgrade() -> None:
     for table, columns in ADDED.items():
         for name, kind in columns.items():
             op.add_column(table, sa.Column(name, kind()))
-    op.bulk_insert(op.create_table("eras", sa.Column("era", Id, primary_key=True)), [{"era": secrets.token_hex(8)}])
+    eras = op.create_table(
+        "eras",
+        sa.Column("era", Id, primary_key=True),
+        sa.Column("store", sa.Text, nullable=False),
+        sa.Column("copied_up_to", sa.BigInteger),
+    )
+    op.bulk_insert(eras, [{"era": secrets.token_hex(8), "store": secrets.token_hex(8)}])
     op.create_table(
         "workers",
         sa.Column("id", Id, primary_key=True),

@@ -6,6 +6,7 @@ import pytest
 
 import huit
 from tests.harness.in_process import InProcess
+from tests.record.edits import unsealed
 
 ACES = {
     "hands": [["AH", "AC", "4C"], ["AD", "2S"]],
@@ -109,7 +110,7 @@ def test_who_is_dealt_in_follows_the_remedies_that_there_were_when_the_deal_was_
     third = second.go_on()
     assert [seat["cards"] > 0 for seat in third.view()["seats"]] == [True] * 3
     assert (third.won_by(2).sheet("winners"), third.verified()) == ([[2]], "valid")
-    record = third.get("/match/record").ok()
+    record = unsealed(third.get("/match/record").ok())
     record["deals"][0] |= {"disputes": []}
     assert "remedy in deal 1, which is missing" in huit.verify(record).reason
 

@@ -55,4 +55,4 @@ def moved(table, client, tokens):
 
 
 def _record(client, table, arbiter):
-    return client.get(f"{table.path}/record", arbiter).ok() | {"keys": None}
+    return client.get(f"{table.path}/record", arbiter).ok() | {"keys": None, "seal": None}

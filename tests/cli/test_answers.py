@@ -44,6 +44,7 @@ SAVED = {
     "one to a line": lambda answers: lines_of(answers).encode(),
     "appended by curl": lambda answers: lines_of(answers, "").encode(),
     "through jq": lambda answers: lines_of(answers, indent=2).encode(),
+    "some with sorted keys": lambda answers: (lines_of(answers, sort_keys=True) + lines_of(answers)).encode(),
     "by PowerShell": lambda answers: lines_of(answers, "\r\n\r\n\ufeff").encode("utf-16"),
     "with headers": lambda answers: ("HTTP/1.1 200 OK\r\n\r\n" + lines_of(answers, "HTTP/1.1 200 OK\r\n\r\n")).encode(),
     "as a stream": lambda answers: ("id: 0\ndata: " + lines_of(answers, "\n\n: ping\n\ndata: ")).encode(),
@@ -69,7 +70,7 @@ def test_the_commands_take_them_and_ask_for_the_key(kept, tmp_path):
         code, said = run(command, path)
         assert (code, "give the server's with --key" in said) == (2, True)
         code, said = run(command, path, "--key", *record["keys"].values())
-        assert (code, "broken, or was cut short: 10." in said) == (0, True)
+        assert (code, "was cut short, at line 10." in said) == (0, True)
         assert run(command, path, "--key", KEY)[0] == 1
     assert all(words in said for words in ("Seat 0 ← KS", "Refused to Seat 0: pass", "Dispute 0-1", "Ruling: upheld"))
     with pytest.raises(ValueError, match="the answer at line 10 is broken"):

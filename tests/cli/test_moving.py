@@ -15,6 +15,7 @@ from tests.harness.client import ENDLESS
 from tests.harness.evening import Evening
 from tests.harness.in_process import InProcess
 from tests.harness.server import Server
+from tests.record.edits import unsealed
 
 MOVED = (409, "game_moved")
 DAY_MS = 86_400_000
@@ -141,7 +142,16 @@ def test_a_move_can_be_run_again_or_called_off(home, tmp_path):
     assert home.run("export", "--move", "-o", tmp_path / "no" / "folder").returncode == 1
     table.play(1)
     assert "Frozen here: 1 game." in home.run("export", "--move", "-o", file).stderr
-    assert file.read_text() == exported(home, "--move")
+    again = home.run("export", "--move", "-o", "-")
+    assert [unsealed(json.loads(line)) for line in again.stdout.splitlines()] == [
+        unsealed(json.loads(line)) for line in file.read_text().splitlines()
+    ]
+    assert "an earlier run had frozen 1." in again.stderr
+    other = home.client().create()
+    for options in (["--move", other.id], [], ["--move", "--since", "2020-01-01"]):
+        assert "which is frozen here and would not be" in home.run("export", "-o", file, *options).stderr
+    other.play(1)
+    assert home.run("export", "--move", "-o", file).returncode == 0
     assert "was only copied" in imported(Server(tmp_path / "other"), exported(home, "--unfinished"))
     assert table.act(0, "resign").problem == MOVED
     imported(home, file.read_text(), "--source-is-gone")
@@ -162,6 +172,52 @@ def test_games_that_went_with_one_move_are_not_sent_to_a_second_server_by_anothe
     assert "Left out: 3 games that a move with other options" in home.run("export", "--move", "-o", "-").stderr
     assert taken_by("--app", app) == {its_game.id, its_match.id}
     assert taken_by(its_match.id, named.id) == {its_match.id, named.id}
+
+
+def test_a_store_that_has_forgotten_a_move_learns_of_it_from_the_file(home):
+    client = home.client()
+    tables = [client.create(), client.create(match={"deals": 2}).won_by(0)]
+    for file in (exported(home, "--move"), exported(home, "--unfinished")):
+        for forget in (
+            lambda: home.sql("UPDATE games SET has_moved = NULL, journeys = NULL"),  # as a restore does
+            lambda: home.run("purge", "--older-than", "0s", "--unfinished"),
+        ):
+            forget()
+            assert "Still frozen" in imported(home, file)
+            assert [table.post("/disputes", {"seq": 0}, 0).problem for table in tables] == [MOVED] * 2
+    assert "Delete the file" in imported(home, file, "--source-is-gone")
+    tables[0].play(1)
+    tables[1].go_on()
+
+
+def test_a_copy_of_a_match_between_deals_gets_no_next_deal_until_it_has_moved(home, away):
+    first = home.client().create(match={"deals": 2}).won_by(0)
+    assert "only copied between two deals, and so are frozen here: 1." in imported(away, exported(home))
+    there = first.through(away.client())
+    assert there.client.post(f"{first.path}/seats/0/forfeit", None, away.api_key("arbiter")).problem == MOVED
+    second = first.go_on()
+    assert "frozen" not in imported(away, exported(home, "--move"))
+    at(away, second).won_by(1)
+    assert there.verified() == "valid"
+    assert "frozen" not in imported(home, exported(away))
+
+
+def test_games_take_no_move_in_a_store_that_has_been_copied_until_it_is_reopened(home, tmp_path):
+    home.kill()
+    with Evening(home.folder, home.database_url) as evening:
+        table = evening.client().create(turn_seconds=60)
+    assert "has not been copied" in home.run("db", "reopen").stderr
+    for copy in ("one", "one", "two"):
+        assert "huit db reopen" in home.run("db", "copy", f"sqlite:///{tmp_path}/{copy}/huit.db").stdout
+    with evening:
+        table = table.through(evening.client())
+        evening.wait(90)
+        assert (table.act(0, "resign").problem, table.view(0)["seq"]) == (MOVED, 0)
+        evening.client().create().play(1)
+    assert home.run("db", "reopen").returncode == 0
+    for url in (f"sqlite:///{tmp_path}/two/huit.db", home.database_url):
+        with InProcess(home.folder, url) as server:
+            table.through(server.client()).act(0, "resign").ok()
 
 
 def test_a_match_moves_whole_even_between_deals_and_stays_frozen_until_it_is_over(home, away):

@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 import huit
 from huit import times
 from huit.record.file_seal import seal_of
-from tests.cli.test_audit import run
+from tests.cli.test_audit import GOLDEN, run
 from tests.harness.evening import Evening
 from tests.harness.in_process import InProcess
 from tests.harness.server import Server
@@ -79,7 +79,9 @@ def test_the_line_names_the_part_and_a_fault_in_an_entry_comes_first(files):
         (edited(files.match, ("deals", 1, "names"), lambda names: names[::-1]), "deal 2: invalid: the file was edited"),
         (files.match | {"deals": files.match["deals"][:1]}, "record: invalid: the file was edited after it was sealed"),
         (as_export([*files.export[:-2], {"games": 2}]), "invalid: by its seals, games were dropped from its end"),
-        (as_export([files.export[0], *files.export[2:-1], {"games": 2}]), "dropped, added or swapped at line 2"),
+        (as_export([files.export[0], *files.export[2:-1], {"games": 2}]), "games before line 2 were dropped"),
+        (as_export(edited(files.export, (2,), unsealed)), "invalid: its seal was taken off"),
+        (record | {"disputes": [], "format": 1}, 'after it was sealed, in "format" and "disputes"'),
     ]:
         verdict = huit.verify(forged)
         assert (verdict.exit_code, said in str(verdict)) == (1, True), str(verdict)
@@ -108,6 +110,22 @@ def test_import_refuses_a_game_that_differs_from_its_seal_and_tells_of_one_that_
     assert f'Refused {files.record["game"]}: the file was edited after it was sealed, in "names"' in done.stdout
 
 
+def test_import_takes_no_unsealed_game_among_sealed_ones_and_says_when_it_takes_one_on_trust(files, tmp_path):
+    done = Server(tmp_path).run("import", "-", input=as_export(edited(files.export, (3,), unsealed)))
+    assert (done.returncode, "its seal was taken off" in done.stdout, "No trusted seal" in done.stderr) == (
+        1,
+        True,
+        False,
+    )
+    done = Server(tmp_path).run("import", "-", input=as_export(map(unsealed, files.export)))
+    assert (done.returncode, "names, notes and rulings of 1 game." in done.stderr) == (0, True)
+
+
+def test_the_sealed_golden_files_stay_sealed():
+    verdicts = [huit.verify(path) for path in (GOLDEN.parent / "sealed").iterdir()]
+    assert [(verdict.verdict, verdict.sealed) for verdict in verdicts] == [("valid", True)] * 3
+
+
 def test_replay_tells_a_dispute_at_its_move_and_no_name_that_differs_from_the_seal(files, tmp_path):
     (path := tmp_path / "record.json").write_text(json.dumps(files.record | {"names": ["Cheat", "Other"]}))
     code, told = run("replay", path)
@@ -115,7 +133,7 @@ def test_replay_tells_a_dispute_at_its_move_and_no_name_that_differs_from_the_se
     path.write_text(json.dumps(files.record))
     lines = [line.strip() for line in run("replay", path)[1].splitlines()]
     refused = next(place for place, line in enumerate(lines) if line.startswith("Refused"))
-    south, ruled_at = r'S "\ \u2028. (1)', files.record["disputes"][0]["ruling"]["body"]["at"]
+    south, ruled_at = r'S "\ (1)', files.record["disputes"][0]["ruling"]["body"]["at"]
     assert lines[refused + 1 : refused + 4] == [
         f'Dispute 1-1, opened by {south}, about their refusal 1. Note: "C\'était\\nun 9"',
         "Finding: the action was not legal (card_not_playable, rule II.A).",
@@ -152,9 +170,30 @@ def test_receipts_that_are_newer_than_the_file_accuse_nobody(tmp_path):
             2,
         )
 
+        newer_key = SIGNER.seal("entry", kept[1]["entries"][0]["body"] | {"key": SIGNER.key_id})
+        with pytest.raises(ValueError, match="a receipt's key is not in the file"):
+            huit.verify(under_way, receipts=newer_key)
+
         # Without a seal from before the remedy, the file ought to have it.
         evening.wait(120)
         hidden = unsealed(finished)
         sealed_later = hidden | {"seal": seal_of(hidden, evening.application.referee.keyring.signer, evening.now)}
         for file in (hidden, sealed_later):
             assert huit.verify(file, receipts=kept).reason == "your receipt: it proves a remedy, which the file lacks"
+        archived = hidden | {"keys": hidden["keys"] | {SIGNER.key_id: SIGNER.public_key}}
+        assert huit.verify(archived | {"seal": seal_of(archived, SIGNER, evening.now)}, receipts=kept).exit_code == 3
+
+
+def test_a_remedy_that_reopens_a_match_leaves_its_older_files_incomplete(tmp_path):
+    with InProcess(tmp_path) as server:
+        first = server.client().create(match={"deals": 2}).won_by(0)
+        last = first.go_on().won_by(0)
+        match, export = first.get("/match/record").ok(), server.run("export", "-o", "-").stdout
+        remedy = first.rule(server.api_key("arbiter"), {"void": True}).ok()
+        assert huit.verify(match, receipts=[remedy, last.post("/next", None, 0).ok()]).verdict == "incomplete"
+        verdict = huit.verify(export, receipts=remedy)
+        assert (verdict.verdict, verdict.details["unfinished"], "out of date" in str(verdict)) == (
+            "incomplete",
+            0,
+            True,
+        )

@@ -13,6 +13,7 @@ from huit.bundled import version
 from tests.cli.club import Club, moved
 from tests.harness.server import Server
 from tests.harness.signing import NORTH, STRANGER
+from tests.record.edits import unsealed
 from tests.record.making import edited, paths
 
 GONE = "--source-is-gone"  # the club's server goes on, so its games under way were only copied
@@ -38,7 +39,8 @@ def saved(folder, lines):
 
 
 def of(club, table):
-    return next(game for game in club.games if game["game"] == table.id)
+    """With no seal, so that it can be put in another export."""
+    return unsealed(next(game for game in club.games if game["game"] == table.id))
 
 
 def stored(server):

@@ -195,6 +195,7 @@ from huit.wsgi import app
 
 @app.before_request
 def members_only():
+    request.get_json(force=True, silent=True)
     if request.endpoint == "createGame" and "X-Member" not in request.headers:
         abort(403)
 

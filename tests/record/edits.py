@@ -19,7 +19,7 @@ class Files(NamedTuple):
 def sealed_files(server, arbiter, app):
     """Between them they have every kind of part."""
     client = server.client()
-    seats = [{"name": "Zoé 🂡", "public_key": NORTH.public_key, "player": "m1"}, {"name": 'S "\\ \u2028.'}]
+    seats = [{"name": "Zoé 🂡", "public_key": NORTH.public_key, "player": "m1"}, {"name": 'S "\\'}]
     table = client.create(seats, app, position=POSITION, metadata={"\uffe0": "a", "🂡": "b"})
     NORTH.act(table, 0, {"type": "play", "card": "2H"}).ok()
     assert table.act(1, {"type": "play", "card": "9C"}).status == 409

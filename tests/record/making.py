@@ -143,6 +143,7 @@ class Scribe:
 def sealed_again(record, signer=SIGNER):
     """Renumber, link, hash and sign every entry anew, so that only the replay can object."""
     forged = copy.deepcopy(record) | {"refusals": [], "keys": {signer.key_id: signer.public_key}}
+    forged.pop("seal", None)
     previous = None
     for seq, entry in enumerate(forged["entries"]):
         entry["body"] |= {"seq": seq, "prev": previous, "key": signer.key_id}

@@ -13,7 +13,7 @@ SHOWN = {
     "rules": ["effects", "options", "pack", "points"],
     "effect": ["wild"],
     "refused": ["code", "rule"],
-    "verdict": ["details", "entry", "exit_code", "reason", "signed_throughout", "verdict"],
+    "verdict": ["details", "entry", "exit_code", "reason", "sealed", "signed_throughout", "verdict"],
 }
 CALLED = (huit.Game, huit.verify)  # the other classes are only ever handed to a program
 

@@ -42,9 +42,7 @@ def test_a_player_disputes_a_rivals_play_and_sees_the_ruling_come(phone, visit, 
     expect(viewer.locator("#standing")).to_contain_text("An arbiter upheld it.")
     expect(viewer.locator("#standing")).to_be_in_viewport()
     expect(viewer.locator("#moments li").nth(1)).to_contain_text("dispute upheld")
-    expect(viewer.locator("#findings figure").last).to_have_text(
-        "The note with the ruling, which is not signed:Agreed at the table."
-    )
+    expect(viewer.locator("#findings figure").last).to_have_text("The note with the ruling:Agreed at the table.")
     expect(south("#status")).to_have_text("Won by South, by a ruling")
     expect(south("#lines li").nth(1)).to_contain_text("dispute upheld")
     expect(south.go("/")("#saved-list")).to_contain_text("dispute upheld")

@@ -1,16 +1,19 @@
 """The replay viewer."""
 
 import copy
+import gzip
 import json
 import re
 
 from playwright.sync_api import expect
 
+import huit
 from huit.bundled import version
 from huit.record.seal import Signer, canonical, digest
 from huit.rules.cards import CARDS
 from huit.rules.versions import LATEST_ENGINE
 from tests.harness.signing import NORTH
+from tests.record.edits import unsealed
 from tests.record.making import edited, sealed_again
 from tests.web.visitor import PLAIN_HOST
 
@@ -36,7 +39,7 @@ def signed_again(record, edit):
     for entry in forged["entries"]:
         entry |= signer.seal("entry", entry["body"] | {"key": signer.key_id, "prev": previous})
         previous = entry["hash"]
-    return forged | {"keys": {signer.key_id: signer.public_key}, "refusals": []}
+    return unsealed(forged) | {"keys": {signer.key_id: signer.public_key}, "refusals": []}
 
 
 def test_an_honest_game_is_checked_and_stepped_through_with_every_hand(visit, finished):
@@ -121,7 +124,7 @@ def test_an_edited_file_is_shown_wrong_at_its_entry(visit, finished):
     shows(
         signed_again(record, lambda bodies: bodies[4]["secret"].update(seed="0" * 64)), "Entry 4 is wrong: the secret"
     )
-    shows(signed_again(record, lambda bodies: bodies[1]["events"][0].update(card="AH")), "Entry 1 is wrong: its events")
+    shows(signed_again(record, lambda bodies: bodies[1]["events"][0].update(card="AH")), "Entry 1 is wrong: its cards")
     shows(signed_again(record, lambda bodies: bodies[2]["events"][0].update(count=9)), "Entry 2 is wrong: its cards")
     shows(
         signed_again(record, lambda bodies: bodies[3].update(events=[7])),
@@ -157,6 +160,8 @@ def test_a_file_saved_again_is_read_and_anything_else_is_explained(visit, finish
         (b"", "it is empty"),
         (b"\x89PNG\r\n", "it is not JSON"),
         (b'{"huit_export": 1}\n{"games": 0}\n', "it is an export"),
+        (gzip.compress(text.encode()), "it is compressed"),
+        (text.replace('"action":', '"action": 1, "action":', 1).encode(), "a key appears twice"),
         (b"[]", "it holds something other"),
         (finished.view(), "it holds something other"),
         (reordered | {"format": 4}, "it is in format 4"),
@@ -190,7 +195,7 @@ def test_the_viewer_reads_every_engine_up_to_the_latest_and_no_later(visit, sand
 def test_on_plain_http_the_viewer_says_what_it_could_not_check(visit, finished):
     reader = visit(host=PLAIN_HOST).go(f"/replay#game={finished.id}")
     expect(reader("#headline")).to_contain_text("Not verified")
-    expect(reader("#checks .undone")).to_have_text([re.compile("not checked")] * 3)
+    expect(reader("#checks .undone")).to_have_text([re.compile("not checked")] * 4)
     assert reader.page.evaluate(_HANDS) == [["2H", "3H"], ["6C", "9C", "4H"]]
 
 
@@ -226,7 +231,7 @@ def assert_the_page_sees_what_the_server_does(reader, table):
         states = [table.get(f"/states/{seq}?seat={seat}").ok() for seat in range(3)]
         assert hands == [state["you"]["hand"] for state in states]
         for mine, theirs in zip([board, *board.pop("seats")], [states[0], *states[0]["seats"]], strict=True):
-            in_both = mine.keys() - {"reserved", "handovers", "generation", "firstKind", "untimed", "forfeited"}
+            in_both = mine.keys() - {"reserved", "handovers", "firstKind", "untimed", "forfeited"}
             assert {name: mine[name] for name in in_both} == {name: theirs[name] for name in in_both}
 
 
@@ -290,7 +295,7 @@ def test_a_match_is_followed_from_deal_to_deal_on_the_server_and_in_a_file(visit
     with reader.page.expect_download() as download:
         reader.press("Download the record")
     record = json.loads(download.value.path().read_bytes())
-    assert record == second.get("/match/record").ok()
+    assert unsealed(record) == unsealed(second.get("/match/record").ok())
     reader.press("Open another")
     reader.choose_file(record)
     reader.page.get_by_role("link", name="Deal 2").click()
@@ -300,6 +305,18 @@ def test_a_match_is_followed_from_deal_to_deal_on_the_server_and_in_a_file(visit
     expect(reader("#choose")).to_be_visible()
     reader.choose_file(record | {"deals": record["deals"][::-1]})
     expect(reader("#headline")).to_have_text("Deal 1 · The record is wrong: it is not the first deal of a match.")
+
+
+def test_a_match_that_has_gone_on_since_it_was_opened_is_still_downloaded_with_its_seal(visit, api):
+    second = api.create(match={"deals": 2}).won_by(0).go_on()
+    reader = visit().go(f"/replay#game={second.id}")
+    expect(reader("#headline")).to_have_text("Intact so far. Play is not over yet.")
+    second.post("/seats/0/token", None, 0).ok()
+    expect(reader("#moments")).to_contain_text("moves to another device")
+    expect(reader("#headline")).to_have_text("Intact so far. Play is not over yet.")
+    with reader.page.expect_download() as download:
+        reader.press("Download the record")
+    assert huit.verify(download.value.path()).sealed
 
 
 def test_a_pasted_link_and_a_short_id_open_what_they_name(visit, finished):

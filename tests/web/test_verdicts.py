@@ -1,110 +1,113 @@
-"""The viewer gives the verdict of `huit verify`, wherever that needs no rule of the game."""
+"""The viewer's verdict on a file: it accepts what a server writes, and no edit by anyone who lacks its key."""
 
 import json
-import os
-import re
-import subprocess
-import sys
 from pathlib import Path
+from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
-from huit.record.verify.game import verify_game
-from huit.record.verify.match import verify_match
-from huit.rules.actions import DRAW
-from tests.record.making import SIGNER, Scribe, edited, paths
-from tests.record.test_forgeries import different
+import huit
+from huit import times
+from huit.record.file_seal import seal_of
+from tests.record.dishonest import FORGERIES
+from tests.record.edits import sealed_files, single_edits, unsealed, written
+from tests.record.making import SIGNER, edited, sealed_again
+from tests.record.test_fuzz import mangled, small_records
+from tests.releases import RELEASES
 
-ROOT = Path(__file__).parents[2]
-FORGING = ["forgeries", "format_2_forgeries", "format_3_forgeries", "matches", "signed_moves", "table_life", "clock"]
+GOLDEN = Path(__file__).parents[1] / "record" / "golden"
+UNVOUCHED = "The file has no seal, so its names and any later ruling are not vouched for."
 _CHECK = """async texts => {
     const {readRecord} = await import("/static/replay/files.js");
     const {checkFile} = await import("/static/replay/matches.js");
     const check = text => readRecord(new File([text], "game.json")).then(checkFile).then(
-        ({verdict, fault}) => [verdict, fault?.seq ?? null],
-        error => [error.why ? "not_a_record" : String(error.stack), null],
+        ({verdict, fault, sealedAt}) => [verdict, fault?.seq ?? null, Boolean(sealedAt)],
+        error => [error.why ? "not_a_record" : String(error.stack), null, false],
     );
     return Promise.all(texts.map(check));
 }"""
-# What `huit verify` says when it has had to play the cards, or to read the options.
-NEEDS_RULES = re.compile(
-    r"^the rules refuse this move \((card_|suit_|must_|carte_|contre_|already_|nothing_)"
-    r"|^for events it has .*\"type\":\"(dealt|played|drew|passed|resigned|said_carte|caught)\""
-    r"|^the clock did not make the least move|^rules[.:]"
-    r"|: the move that it refused was legal$|: for (code|legal|rule) it has"
-)
 
 
-def disagreements(reader, judged):
-    """Those with which the viewer is stricter count too."""
-    texts = list(judged)
-    seen = [one for start in range(0, len(texts), 100) for one in reader.page.evaluate(_CHECK, texts[start:][:100])]
-    return [
-        (found, verdict, entry, why)
-        for found, (verdict, entry, why) in zip(seen, judged.values(), strict=True)
-        if found != [verdict, entry]
-        and not (verdict == "invalid" and NEEDS_RULES.search(why) and found[0] in ("valid", "invalid"))
+@pytest.fixture(scope="module")
+def files(site, arbiter_key):
+    return sealed_files(site, arbiter_key, site.api_key("app"))
+
+
+@pytest.fixture
+def judge(visit):
+    """For each file: its verdict, the entry at fault, and whether it is sealed."""
+    page = visit().go("/replay").page
+
+    def judged(files):
+        texts = [file if isinstance(file, str) else written(file) for file in files]
+        return [one for start in range(0, len(texts), 100) for one in page.evaluate(_CHECK, texts[start:][:100])]
+
+    return judged
+
+
+def test_all_that_a_server_has_written_gets_the_verdict_of_huit_verify(judge, files):
+    honest = [json.loads(path.read_bytes()) for path in GOLDEN.rglob("*.json")]
+    for export in (path for release in RELEASES for path in release.rglob("export.jsonl")):
+        honest += [json.loads(line) for line in export.read_bytes().splitlines()[1:-1]]
+    honest += [files.record, files.match, *files.export[1:-1]]
+    assert len(honest) > 50
+    assert judge(honest) == [[verdict.verdict, None, verdict.sealed] for verdict in map(huit.verify, honest)]
+
+
+@pytest.mark.parametrize("kind", ["record", "match", "a game of an export"])
+def test_no_value_can_be_changed_removed_or_repeated(judge, files, kind):
+    file = getattr(files, kind, files.export[1])
+    edits = list(single_edits(file, Random(27)))
+    assert len(edits) > 800
+    for (path, result), (verdict, _, is_sealed) in zip(edits, judge(result for _, result in edits), strict=True):
+        assert not is_sealed, path
+        assert verdict in (("invalid", "not_a_record") if "seal" in result else ("valid",)), path
+
+
+def test_an_export_is_not_read_whatever_is_done_to_it(judge, files):
+    edits = Random(27).sample([result for _, result in single_edits(files.export, Random(27))], 100)
+    texts = ["\n".join(map(written, lines)) for lines in [files.export, files.export[1:], *edits]]
+    assert {verdict for verdict, _, _ in judge(texts)} == {"not_a_record"}
+
+
+def test_each_forgery_of_a_signed_move_is_found_at_its_entry(judge):
+    forgeries = FORGERIES.values()
+    assert judge(one.record for one in forgeries) == [["invalid", one.entry, False] for one in forgeries]
+
+
+def test_nonsense_that_is_signed_gets_a_verdict(judge):
+    chance, records = Random(27), [record | {"disputes": []} for record in small_records()]
+    forged = [chance.choice(records) for _ in range(400)]
+    forged = [
+        sealed_again(mangled(one, chance, ("entries", chance.randrange(len(one["entries"])), "body"))) for one in forged
     ]
+    assert {"invalid"} <= {verdict for verdict, _, _ in judge(forged)} <= {"valid", "invalid", "incomplete"}
 
 
-def test_on_every_record_that_the_verifiers_own_tests_forge(visit, tmp_path):
-    files = [f"tests/record/test_{name}.py" for name in FORGING]
-    subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "-p", "tests.web.judged", "-p", "no:cacheprovider", *files],
-        cwd=ROOT,
-        env=os.environ | {"JUDGED_RECORDS": str(tmp_path / "judged.json")},
-        check=True,
-    )
-    judged = json.loads((tmp_path / "judged.json").read_bytes())
-    without_rules = [why for verdict, _, why in judged.values() if verdict == "invalid" and not NEEDS_RULES.search(why)]
-    assert len(without_rules) > 500
-    assert disagreements(visit().go("/replay"), judged) == []
-
-
-def test_on_every_golden_record(visit):
-    judged = {}
-    for path in (ROOT / "tests/record/golden").rglob("*.json"):
-        record = json.loads(path.read_bytes())
-        report = verify_match(record).overall if "deals" in record else verify_game(record)
-        judged[json.dumps(record)] = [report.verdict, report.entry, None]
-    assert len(judged) > 5
-    assert disagreements(visit().go("/replay"), judged) == []
-
-
-def test_on_any_edit_to_what_stands_beside_the_chain(visit, finished, api, arbiter_key):
-    finished.post("/disputes", {"refusal": 1, "note": "Why?"}, 1).ok()
-    api.post(f"{finished.path}/disputes/1-1/ruling", {"decision": "rejected", "note": "So."}, arbiter_key).ok()
-    record, judged = finished.record(1), {}
-    for path in (path for path in paths(record) if path[0] not in ("entries", "keys") and len(path) < 5):
-        for change in (different, lambda _: None, lambda _: []):
-            changed = edited(record, path, change)
-            if len(path) > 1 or type(changed[path[0]]) is type(record[path[0]]):
-                report = verify_game(changed)
-                judged[json.dumps(changed)] = [report.verdict, report.entry, report.why and report.why.en]
-    reader = visit().go("/replay")
-    assert disagreements(reader, judged) == []
-    for forged in (edited(record, ("disputes", 0, "ruling"), lambda _: None), record | {"refusals": []}):
-        reader.go("/").go("/replay").choose_file(forged)
-        expect(reader("#headline")).to_contain_text("Dispute 1-1 is wrong")
-
-
-def test_on_any_edit_to_a_refusal_or_a_finding_that_the_server_signs_again(visit):
-    scribe = Scribe(turn_seconds=60)
-    refusal = scribe.refuse(1, DRAW._replace(ply=0))
-    record, judged = scribe.finish_by_resigning().dispute(1, refusal).record(), {}
-    [dispute] = record["disputes"]
-
-    def signed_again(purpose, sealed):
-        bodies = [
-            edited(sealed["body"], path, different) for path in paths(sealed["body"]) if "legal_actions" not in path
-        ]
-        return [SIGNER.seal(purpose, body) for body in bodies]
-
-    open_one = dispute | {"ruling": None, "status": "open"}
-    forgeries = [{"refusals": [one], "disputes": []} for one in signed_again("refusal", record["refusals"][0])]
-    forgeries += [{"disputes": [open_one | {"finding": one}]} for one in signed_again("finding", dispute["finding"])]
-    for forged in (record | forgery for forgery in forgeries):
-        report = verify_game(forged)
-        judged[json.dumps(forged)] = [report.verdict, report.entry, report.why and report.why.en]
-    assert len(judged) > 80
-    assert disagreements(visit().go("/replay"), judged) == []
+def test_only_a_file_that_this_server_has_sealed_is_intact(visit, files):
+    reader, swapped = visit().go("/replay"), files.record | {"names": ["Cheat", "Other"]}
+    theirs = unsealed(swapped) | {"keys": swapped["keys"] | {SIGNER.key_id: SIGNER.public_key}}
+    renamed_match = edited(files.match, ("deals", 1, "names"), lambda names: names[::-1])
+    for file, outcome, headline in [
+        (files.record, "good", "The record is intact."),
+        (swapped, "bad", 'The record is wrong: it was edited after it was sealed, in "names".'),
+        (theirs | {"seal": seal_of(theirs, SIGNER, times.now())}, "partial", "a key known only from the file"),
+        (renamed_match, "bad", "Deal 2 · The record is wrong: it was edited"),
+        (files.match | {"deals": files.match["deals"][:1]}, "bad", 'after it was sealed, in "deals".'),
+        (unsealed(swapped), "partial", "but it is not sealed"),
+    ]:
+        reader.choose_file(file)
+        expect(reader("#headline")).to_contain_text(headline)
+        expect(reader("#viewer")).to_have_attribute("data-outcome", outcome)
+    expect(reader("#as-of")).to_have_text(UNVOUCHED)
+    expect(reader("#findings")).to_contain_text("(not vouched for)")
+    reader.press("Last")
+    expect(reader("#unvouched")).to_have_text(UNVOUCHED)
+    reader.choose_file(files.record)
+    expect(reader("#as-of")).to_contain_text("The file was sealed on")
+    reader.choose_file(swapped)
+    expect(reader("#headline")).to_contain_text("is wrong")
+    expect(reader("#seats")).not_to_contain_text("Cheat")
+    reader.choose_file(unsealed(files.match))
+    expect(reader("#scores")).to_contain_text(UNVOUCHED)

@@ -133,7 +133,7 @@ class Operation:
         key = requests.idempotency_key(environ) if self.takes_key else None
         body = {}
         if self.method == "POST":
-            data = requests.read_body(environ, transport)
+            data = requests.read_body(request, transport)
             if data.strip() or (self.body and self.body.required):
                 body = requests.load(self.body or _NOTHING, requests.read_json(data))
         ask = Ask(caller, self.needs, game_id, seat, key, meter, writes=self.method != "GET")

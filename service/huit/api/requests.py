@@ -46,7 +46,8 @@ class Transport(Protocol):
         """For each request, whether its caller has left. A stream would learn it only when it next writes."""
 
 
-def read_body(environ: WSGIEnvironment, transport: Transport) -> bytes:
+def read_body(request: Request, transport: Transport) -> bytes:
+    environ = request.environ
     if environ.get("HTTP_TRANSFER_ENCODING", "chunked").lower() != "chunked":  # servers pass `gzip, chunked` undecoded
         raise Problem("not_implemented", UNKNOWN_ENCODING)
     declared = get_content_length(environ) or 0
@@ -56,7 +57,8 @@ def read_body(environ: WSGIEnvironment, transport: Transport) -> bytes:
         return b""  # such a server's input has no end
     try:
         with transport.reading_within(environ, BODY_SECONDS):
-            data: bytes = environ["wsgi.input"].read(declared or MAX_BODY + 1)
+            was_read = "stream" in vars(request)  # by an operator's own hook
+            data: bytes = request.get_data() if was_read else environ["wsgi.input"].read(declared or MAX_BODY + 1)
     except TimeoutError:
         transport.stop_reading(environ)
         raise Problem(

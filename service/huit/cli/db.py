@@ -111,10 +111,27 @@ def copy(url: str) -> None:
                     copied = copy_store(source, target, show, last_check)
             except Unavailable as error:
                 raise click.ClickException(f"the copy to {target.label} did not finish: {error}") from None
+            with suppress(Unavailable):
+                workers.leave_games_to_the_copy()
     verb = "It was there already: checked" if copied.was_there else "Copied and checked"
     size = f"{how_many(copied.games, 'game')} ({how_many(copied.rows, 'row')})"
     click.echo(f"{verb} {size}, from {source.label} to {target.label}.")
     click.echo("To use it, set HUIT_DATABASE_URL to that URL, and keep the same secret key.")
+    click.echo("Its games take no more moves in the old store, unless you run `huit db reopen` there.")
+
+
+@db.command()
+def reopen() -> None:
+    """Let the games go on in a store that `huit db copy` has copied, since the copy will not be used."""
+    from huit.referee.background.presence import require_nobody
+    from huit.storage.workers import Workers
+
+    with open_store() as (_, database):
+        if not database.copied_up_to:
+            raise click.ClickException(f"{database.label} has not been copied, or is open again already")
+        require_nobody(Workers(database), tell)
+        Workers(database).take_games_back()
+    click.echo(f"The games of {database.label} go on there. Delete the copy, which could show their cards.")
 
 
 @db.command()

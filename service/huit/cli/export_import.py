@@ -55,7 +55,7 @@ def export(
     A deal brings its match's other deals. With --move or --unfinished, the file holds hidden cards. If it is
     interrupted, run it again. Exits with 1 if a damaged game had to be left out.
     """
-    from huit.referee.exporting import export_games, why_not_stored
+    from huit.referee.exporting import export_games, why_still_needed
     from huit.storage.admin.export_import import Selection, count_selected
 
     if since is not None and until is not None and since > until:
@@ -75,7 +75,7 @@ def export(
         games = with_progress(
             export_games(referee, selection, move), count_selected(referee.store.database, selection), "Exporting"
         )
-        with written_whole(output, partial(why_not_stored, referee)) as file:
+        with written_whole(output, partial(why_still_needed, referee, selection if move else None)) as file:
             try:
                 export_file.write_games(file, _to_write(games, found), referee.keyring.signer)
             except BaseException:
@@ -88,6 +88,11 @@ def export(
         tell(f"Frozen here: {how_many(found['frozen'], 'game')}. Import the file on one server, where they go on.")
     elif going_on := found["matches that go on"]:
         tell(f"Matches that go on, of which only the deals that have ended are in the file: {going_on}.")
+    if found["frozen before"]:
+        tell(
+            f"Of those, an earlier run had frozen {found['frozen before']}. "
+            "If a server has imported its file, import this one there, and nowhere else."
+        )
     if found["moved before"]:
         tell(
             f"Left out: {how_many(found['moved before'], 'game')} that a move with other options has taken. "
@@ -108,7 +113,8 @@ def _to_write(games: Iterable["Exported"], found: Counter[str]) -> Iterator[tupl
             found["ended" if game.has_ended else "unfinished"] += 1
             found["matches that go on"] += game.awaits_a_deal
             found["frozen"] += game.has_moved
-        elif game.has_moved:
+            found["frozen before"] += game.had_moved
+        elif game.had_moved:
             found["moved before"] += 1
         else:
             tell(f"{printable(game.game_id)}: left out, since it is damaged. See `huit db check`.")
@@ -153,7 +159,7 @@ def import_(path: str, keys: tuple[str, ...], app: str | None, source_is_gone: b
                     for line in games_with_progress(file):
                         fates[_take(importer, line)] += 1
                 finally:
-                    _report(fates, importer.new_apps, referee.store.database.label)
+                    _report(fates, importer, referee.store.database.label, source_is_gone)
     except BadValue as error:
         raise click.ClickException(f"{printable(path)}: {error}") from None
     sys.exit(1 if fates["refused"] else 0)
@@ -164,13 +170,15 @@ def _take(importer: "Importer", line: export_file.GameLine) -> str:
         print(f"Refused {line.why and line.why.en}.")
         return "refused"
     try:
+        if line.lost_its_seal:
+            raise BadValue(export_file.LOST_ITS_SEAL)
         return importer.take(line.record)
     except BadValue as error:
         print(f"Refused {printable(line.record['game'][:64])}: {str(error).rstrip('.')}.")
         return "refused"
 
 
-def _report(fates: Counter[str], new_apps: list[str], database: str) -> None:
+def _report(fates: Counter[str], importer: "Importer", database: str, source_is_gone: bool) -> None:
     click.echo(f"Using {database}", err=True)  # a mistyped folder would get a new database
     here = fates["already here"] + fates["lives elsewhere"]
     click.echo(
@@ -180,11 +188,23 @@ def _report(fates: Counter[str], new_apps: list[str], database: str) -> None:
     if fates["updated"]:
         click.echo(f"Brought {how_many(fates['updated'], 'game')} up to date.")
     if fates["lives elsewhere"]:
+        way_on = "If no other server has taken them, --source-is-gone makes them go on here."
+        if source_is_gone:
+            way_on = "This file is older than they are: use that of their last move."
+        tell(f"Still frozen, having moved away from this store: {how_many(fates['lives elsewhere'], 'game')}. {way_on}")
+    if frozen := len(importer.frozen_matches):
         tell(
-            f"Still frozen, having moved away from this store: {how_many(fates['lives elsewhere'], 'game')}. "
-            "If no other server has taken them, --source-is-gone makes them go on here."
+            f"Matches that were only copied between two deals, and so are frozen here: {frozen}. "
+            "Export them there with --move, or add --source-is-gone if that server will never run again."
         )
-    for app_id in new_apps:
+    if source_is_gone and fates["updated"] + fates["unfinished"]:
+        tell("The games under way now go on here. Delete the file, so that no other server takes them too.")
+    if importer.unsealed:
+        tell(
+            f"No trusted seal vouches for the names, notes and rulings of {how_many(importer.unsealed, 'game')}. "
+            "From now on this server does, in each record that it seals."
+        )
+    for app_id in importer.new_apps:
         click.echo(f"App {app_id} is new here. To give it a key: huit keys replace {app_id}", err=True)
     if fates["unfinished"]:
         click.echo(

@@ -16,11 +16,11 @@ from huit.text import BadValue, printable
 
 _PACKED = (".gz", ".tgz", ".zip", ".xz", ".zst", ".bz2", ".7z")
 
-WhyNotStored = Callable[[Json], str | None]  # given a copy of a game; None if the store has all of it
+WhyNeeded = Callable[[Json], str | None]  # given a game of an earlier export; None if that copy may go
 
 
 @contextmanager
-def written_whole(output: str, why_not_stored: WhyNotStored) -> Iterator[BinaryIO]:
+def written_whole(output: str, why_needed: WhyNeeded) -> Iterator[BinaryIO]:
     path = Path("/dev/stdout" if output == "-" else output)
     if path.suffix.lower() in _PACKED:
         raise click.ClickException(
@@ -32,8 +32,8 @@ def written_whole(output: str, why_not_stored: WhyNotStored) -> Iterator[BinaryI
             with path.open("ab") as stream:
                 yield stream
             return
-        if path.exists() and (why := _why_it_must_stay(path, why_not_stored)):
-            raise click.ClickException(f"{printable(output)} {why}, so it is left as it is: name another file")
+        if path.exists() and (why := _why_it_must_stay(path, why_needed)):
+            raise click.ClickException(f"{printable(output)} {why}, so nothing has been done: name another file")
         unfinished = path.with_name(f"{path.name}.huit-part")
         with os.fdopen(os.open(unfinished, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o600), "wb") as file:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -62,12 +62,12 @@ def _sync(folder: Path) -> None:
         os.close(handle)
 
 
-def _why_it_must_stay(path: Path, why_not_stored: WhyNotStored) -> str | None:
+def _why_it_must_stay(path: Path, why_needed: WhyNeeded) -> str | None:
     """An earlier export may be the only copy of what has since been purged, or lost in a restore."""
     with path.open("rb") as earlier, suppress(BadValue):  # of a damaged one, what can be read counts
         if earlier.peek() and not export_file.is_export(earlier.peek()):
             return "exists and is no export"
         for line in export_file.read_games(earlier):
-            if line.record and (why := why_not_stored(line.record)):
+            if line.record and (why := why_needed(line.record)):
                 return f"holds game {printable(line.record['game'][:64])}, {why}"
     return None

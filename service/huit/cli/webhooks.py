@@ -48,7 +48,8 @@ def list_webhooks() -> None:
         for webhook in referee.store.webhooks.all():
             url = read_url(webhook.url)
             shown = url._replace(auth="***") if url.auth else url
-            state = f"failing ({webhook.failures} in a row)" if webhook.failures else "ok"
+            next_try = times.to_text(webhook.not_before)
+            state = f"failing ({webhook.failures} in a row), next try {next_try}" if webhook.failures else "ok"
             if webhook.stopped:
                 state = "stopped (the receiver is gone: `huit webhooks set` starts it again)"
             error = f"{times.to_text(webhook.error_at)} {webhook.error}" if webhook.error_at else "none"

@@ -24,6 +24,7 @@ from huit.text import BadValue, Text, about, counted, filled, message, needs_a_l
 
 FORMAT = 1
 FIRST_LINE = {"huit_export": FORMAT}
+LOST_ITS_SEAL = message("its seal was taken off, or it is from another export")
 
 _BEGINNING = re.compile(r'[\s\ufeff]*\{\s*"huit_export"')
 
@@ -37,6 +38,7 @@ class GameLine(NamedTuple):
     number: int
     record: Json | None
     why: Text | None = None
+    lost_its_seal: bool = False  # it has none, though the games before it have
 
 
 def write_games(file: BinaryIO, games: Iterable[tuple[Json, int]], signer: Signer) -> None:
@@ -67,9 +69,11 @@ class _Order:
         self._is_sealed = self._is_damaged = False
         self._out_of_place: int | None = None
 
-    def add(self, line: GameLine) -> None:
+    def add(self, line: GameLine) -> GameLine:
         self.games += 1
-        self._is_damaged |= line.record is None
+        if self._is_sealed and line.record and "seal" not in line.record:
+            line = line._replace(lost_its_seal=True)
+        self._is_damaged |= line.record is None or line.lost_its_seal
         match line.record:
             case {"seal": {"hash": own, "body": {"export": {"after": after, "last": is_last}}}}:
                 fits = after == self._next_is_after and (after is None) == (self.games == 1)
@@ -77,6 +81,7 @@ class _Order:
             case _:
                 fits = not self._is_sealed
         self._out_of_place = self._out_of_place or (None if fits else line.number)
+        return line
 
     def close(self, said: Any) -> None:
         """`said` is the number in its last line."""
@@ -86,7 +91,7 @@ class _Order:
         if self._is_damaged:
             return  # that line has been named, and nothing is known of its seal
         if self._out_of_place:
-            why = message("by its seals, games were dropped, added or swapped at line {number}")
+            why = message("by its seals, games before line {number} were dropped, added, swapped or unsealed")
             raise BrokenSeal(filled(why, {"number": self._out_of_place}))
         if self._next_is_after:
             raise BrokenSeal(message("by its seals, games were dropped from its end"))
@@ -119,9 +124,8 @@ def read_games(file: io.BufferedReader) -> Iterator[GameLine]:
                 raise BadValue(message("it was indented, but must have one game on each line: try `jq -c .`")) from None
             line = GameLine(number, None, about(message("line {number}", number=number), error.text))
         if line:
-            order.add(line)
             is_closed = False
-            yield line
+            yield order.add(line)
         elif "games" in value:
             order.close(value["games"])
             order, is_closed = _Order(), True  # another export may follow, as after `cat`
@@ -181,6 +185,7 @@ class Kept(TypedDict):
     server: str  # the id of the signing key of the server that wrote the file
     token_salts: list[str | None] | None
     moved: bool  # that server has frozen it, so that it can go on elsewhere
+    left: str | None  # the id of the store in which it is frozen
     journeys: int  # how often it has been moved, with this time
 
 

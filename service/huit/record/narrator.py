@@ -249,7 +249,7 @@ class Narrator:
                 case _:
                     heading = message("Dispute {name}, opened by {who}, about this entry.")
             heading = filled(heading, {"name": dispute["id"], "who": opener})
-        yield self._say(joined([heading, _note(dispute.get("note"))]))
+        yield self._say(joined([heading, self._note(dispute.get("note"))]))
         if finding:
             legal = message("Finding: the action was legal (rule {rule}).")
             refused = message("Finding: the action was not legal ({code}, rule {rule}).")
@@ -263,7 +263,11 @@ class Narrator:
         with suppress(BadValue):  # it has no remedy
             told.append(self.ruled(read_remedy(ruling.get("remedy"))))
         told[0] = filled(told[0], {"at": ruling.get("at")})
-        yield f"  {self._say(joined([*told, _note(dispute.get('ruling_note'))]))}"
+        yield f"  {self._say(joined([*told, self._note(dispute.get('ruling_note'))]))}"
+
+    def _note(self, note: object) -> Text | None:
+        said = message('Note: "{note}"') if "seal" in self.record else message('Note, not vouched for: "{note}"')
+        return filled(said, {"note": note[:1000]}) if isinstance(note, str) and note else None
 
     def _opener(self, finding: Json) -> Text:
         """They may have taken the seat since the move that they dispute."""
@@ -366,10 +370,6 @@ def _place_of(dispute: Json, default: int) -> int:
         case {"body": {"about": {"seq": int(seq)}} | {"before": {"seq": int(seq)}}}:
             return seq
     return default
-
-
-def _note(note: object) -> Text | None:
-    return message('Note: "{note}"', note=note[:1000]) if isinstance(note, str) and note else None
 
 
 def _variant_of(event: Json) -> object:

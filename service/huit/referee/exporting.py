@@ -18,7 +18,7 @@ from huit.record.seal import Json
 from huit.referee.records import saved_and_record, stored_record
 from huit.referee.referee import Ask, Referee
 from huit.storage import Damaged
-from huit.storage.admin.export_import import Selection, freeze, selected_games
+from huit.storage.admin.export_import import Selection, freeze, is_taken_again, selected_games
 from huit.storage.locked_game import refusals_tally
 from huit.text import BadValue
 
@@ -30,6 +30,7 @@ class Exported(NamedTuple):
     has_ended: bool = True
     awaits_a_deal: bool = False  # its match goes on, in a deal that is not in the export
     has_moved: bool = False
+    had_moved: bool = False  # before this export
 
 
 def export_games(referee: Referee, selection: Selection, move: bool) -> Iterator[Exported]:
@@ -56,6 +57,7 @@ def export_games(referee: Referee, selection: Selection, move: bool) -> Iterator
             "server": referee.keyring.signer.key_id,
             "token_salts": saved.token_salts,
             "moved": is_moving and saved.has_moved,
+            "left": referee.store.database.store_id if saved.has_moved else None,
             "journeys": saved.journeys,
         }
         line = orjson.loads(orjson.dumps({**record, "kept": kept}))  # the log comes unread, so it is read here
@@ -79,18 +81,25 @@ def export_games(referee: Referee, selection: Selection, move: bool) -> Iterator
         # A damaged game cannot leave, so it is not frozen, and nor is its match.
         if move and goes_on and all(one.line for one in found):
             if (frozen := freeze(referee.store.database, ids[0], selection)) is None:
-                found = [Exported(game_id, None, has_moved=True) for game_id in ids]
+                found = [Exported(game_id, None, had_moved=True) for game_id in ids]
             else:
-                found = list(export_together(frozen, is_moving=True))
+                had_moved = any(one.has_moved for one in found)
+                found = [one._replace(had_moved=had_moved and one.has_moved) for one in export_together(frozen, True)]
         yield from found
 
 
-def why_not_stored(referee: Referee, record: Json) -> str | None:
-    """None if the store has all that this copy of a game holds."""
+def why_still_needed(referee: Referee, move: Selection | None, record: Json) -> str | None:
+    """Of a game in an earlier export. None if the store has all that it holds, and no `move` would be left undone."""
     try:
         if (stored := stored_record(referee, record["game"])) is None:
             return "which this store does not have"
-        return "of which this store has only an earlier part" if compare(stored[1], record) == "later" else None
+        if compare(stored[1], record) == "later":
+            return "of which this store has only an earlier part"
+        match record:
+            case {"kept": {"moved": True}} if stored[0].has_moved:
+                is_taken = move and is_taken_again(referee.store.database, stored[0], move)
+                return None if is_taken else "which is frozen here and would not be in the new file"
+        return None
     except BadValue:
         return "which is different in this store"
     except Damaged:

@@ -9,7 +9,7 @@ from typing import Literal
 from huit import times
 from huit.record.export_file import Kept, compare, secret_in
 from huit.record.game import Game
-from huit.record.matches import deals_before
+from huit.record.matches import deals_before, match_id
 from huit.record.seal import PUBLIC_KEY, Json
 from huit.record.verify.game import SOUND, verify_game
 from huit.record.verify.match import check_next_deal, check_rematch
@@ -37,6 +37,8 @@ class Importer:
         self._own_keys = referee.public_keys()
         self._apps: set[str] = set()
         self.new_apps: list[str] = []
+        self.unsealed = 0  # of the games that it has verified
+        self.frozen_matches: set[str] = set()
 
     def take(self, record: Json) -> Imported:
         """Raises BadValue, with the cause, for a game that is refused."""
@@ -58,37 +60,37 @@ class Importer:
         game = whole.saved.game
         if not game.ended:
             self._require_no_other_life(kept)
-        if self._follows_a_deal_that_has_moved(game) and not (kept["moved"] or self._source_is_gone):
+        if self._left_from_here(kept["left"]):  # and has been purged since, or lost in a restore
+            whole = whole._replace(saved=whole.saved._replace(has_moved=True))
+        elif self._may_go_on_elsewhere(whole.saved, kept):
             whole = whole._replace(saved=whole.saved._replace(has_moved=True, journeys=0))
         if whole.saved.app_id:
             self._make_sure_of_app(whole.saved.app_id, kept)
         if not import_game(self._referee.store.database, whole):
             return None
         self._thaw_if_over(whole.saved)
-        return "ended" if game.ended else "unfinished"
+        return "ended" if game.ended else "lives elsewhere" if whole.saved.has_moved else "unfinished"
 
     def _update(self, record: Json, stored: SavedGame, its_record: Json) -> Imported | None:
         copy = compare(its_record, record)  # first, so that a second run need not verify it all again
-        match record:
+        is_away = stored.has_moved and not self._source_is_gone
+        match record.get("kept"):
             # The file with which it left has no more journeys than the store, so it brings nothing back to life.
-            case {"kept": {"moved": True, "journeys": int(journeys)}} if journeys > stored.journeys:
-                arrives = True
-            case _:
-                arrives = stored.has_moved and self._source_is_gone
-        if copy == "earlier" or (copy == "same" and not arrives):
+            case {"journeys": int(journeys), **told} if journeys > stored.journeys:
+                is_away = self._left_from_here(told.get("left")) or (is_away and told.get("moved") is not True)
+        if copy == "earlier" or (copy == "same" and is_away == stored.has_moved):
             self._thaw_if_over(stored)
             return "lives elsewhere" if stored.has_moved and not stored.game.ended else "already here"
         later, kept = self._unpacked(record, stored.app_id)
         if not later.saved.game.ended:
             self._require_no_other_life(kept)
         whole = laid_over(stored, its_record, later)
-        stays_away = stored.has_moved and not arrives
-        journeys = stored.journeys if stays_away else max(stored.journeys, kept["journeys"])
-        whole = whole._replace(saved=whole.saved._replace(has_moved=stays_away, journeys=journeys))
+        journeys = stored.journeys if is_away and stored.has_moved else max(stored.journeys, kept["journeys"])
+        whole = whole._replace(saved=whole.saved._replace(has_moved=is_away, journeys=journeys))
         if not bring_up_to_date(self._referee.store.database, whole, stored.game.seq):
             return None
         self._thaw_if_over(whole.saved)
-        return "updated"
+        return "lives elsewhere" if is_away and not stored.has_moved else "updated"
 
     def _unpacked(self, record: Json, for_app: str | None) -> tuple[WholeGame, Kept]:
         report = verify_game(record, self._pinned_keys, secret=secret_in(record))
@@ -98,6 +100,7 @@ class Importer:
         if not report.steps:
             raise BadValue(message("it has not ended, and its secret is missing"))
         game = report.steps[-1].game
+        self.unsealed += report.seal is None or not report.seal.is_trusted
         self._check_what_it_follows(game, record["entries"])
         kept = read_kept(record, len(game.terms.seats))
         keys = [key for key in self._pinned_keys or record["keys"].values() if PUBLIC_KEY.fullmatch(str(key))]
@@ -114,14 +117,27 @@ class Importer:
             )
             raise BadValue(why)
 
-    def _follows_a_deal_that_has_moved(self, game: Game) -> bool:
+    def _left_from_here(self, store_id: object) -> bool:
+        return store_id == self._referee.store.database.store_id and not self._source_is_gone
+
+    def _may_go_on_elsewhere(self, saved: SavedGame, kept: Kept) -> bool:
+        """A copy of a match between deals must not get a next deal here too. It thaws if the match is over."""
+        game = saved.game
+        if kept["moved"] or self._source_is_gone or game.terms.match is None:
+            return False
+        if game.ended and saved.next_id is None and kept["server"] not in self._own_keys:
+            return True
         previous = game.terms.previous if game.terms.is_a_later_deal else None
         before = self._referee.store.games.load(previous["game"]) if previous else None
         return before is not None and before.has_moved
 
     def _thaw_if_over(self, saved: SavedGame) -> None:
         if saved.has_moved and saved.game.ended:
-            thaw_if_over(self._referee.store.database, saved.game.id)
+            is_over = thaw_if_over(self._referee.store.database, saved.game.id)
+            if is_over:
+                self.frozen_matches.discard(match_id(saved.game))
+            elif not saved.journeys:
+                self.frozen_matches.add(match_id(saved.game))
 
     def _check_what_it_follows(self, game: Game, entries: list[Json]) -> None:
         before = game.terms.previous and self._referee.store.games.load(game.terms.previous["game"])

@@ -87,11 +87,16 @@ class Referee:
         saved = self.with_turn_given_back(saved)
         if saved.has_moved and (ask.writes or _would_see_live_cards(ask.caller, saved.game)):
             raise game_moved()
+        if ask.writes and self.has_gone_with_a_copy(saved):
+            raise game_moved()
         admit(ask.caller, ask.needs, saved, ask.seat)
         token = ask.token if ask.token and ask.caller.role == "seat" else ask.caller
         if was_lost_in_a_restore(token, saved) or (token.role == "seat" and not self.outlives(token, saved.game)):
             raise bad_token()
         return saved
+
+    def has_gone_with_a_copy(self, saved: SavedGame) -> bool:
+        return saved.created_at <= (self.store.database.copied_up_to or -1)
 
     def outlives(self, token: Caller, game: Game) -> bool:
         """For a seat's token that was good at this point of a game: whether no later deal has ended it."""

@@ -54,6 +54,11 @@ def warnings(settings: Settings, database: Database) -> Iterator[str]:
     """What works today, and may cost the operator dearly later."""
     if os.environ.get("DATABASE_URL", "").strip() not in ("", settings.database_url):
         yield f"DATABASE_URL is set, but Huit reads only HUIT_DATABASE_URL. The database in use is {database.label}"
+    if database.copied_up_to:
+        yield (
+            f"{database.label} has been copied with `huit db copy`, so the games that it had then take no move here. "
+            "Set HUIT_DATABASE_URL to the copy, or run `huit db reopen` if the copy will not be used"
+        )
     if not database.is_sqlite and not settings.secret_key:
         yield (
             f"HUIT_SECRET_KEY is not set, so the secret key is only in {settings.data_dir / KEY_FILE}. If this disk is "

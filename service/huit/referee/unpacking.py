@@ -50,10 +50,17 @@ def read_kept(record: Json, seats: int) -> Kept:
         "server": text_matching("[0-9a-f]{16}"),
         "token_salts": OrNull(by_seat(OrNull(text_matching("[0-9a-f]{16}")), seats)),
         "moved": flag,
+        "left": OrNull(text_matching("[0-9a-f]{16}")),
         "journeys": _COUNT,
     }
     # What an export of 0.1.0 does not say.
-    unsaid = {"server": record["entries"][-1]["body"]["key"], "token_salts": None, "moved": False, "journeys": 0}
+    unsaid = {
+        "server": record["entries"][-1]["body"]["key"],
+        "token_salts": None,
+        "moved": False,
+        "left": None,
+        "journeys": 0,
+    }
     kept: Kept = read_field("kept", lambda given: with_all_of(**readers)(unsaid | as_object(given)), record.get("kept"))
     return kept
 

@@ -116,11 +116,14 @@ class Database:
 
         self._is_sharded: bool | None = False if self.is_sqlite else None
         self.era: str | None = None  # None until the store has been migrated
+        self.store_id = ""
+        self.copied_up_to: int | None = None  # it changes only with the era
         self._shut_out: str | None = None  # why, if the last write found another era
 
     def enter_era(self, schema: str) -> None:
         """From now on, write only while the store has this schema, and no command has taken it for itself."""
-        self.era = f"{schema} {self.read(select(eras.c.era))[0].era}"
+        era, self.store_id, self.copied_up_to = self.read(select(eras))[0]
+        self.era = f"{schema} {era}"
 
     def require_its_era(self, connection: Connection) -> None:
         """Once it has failed, reads fail too: they might follow rules that no longer hold."""
@@ -130,7 +133,7 @@ class Database:
         if str(found).split()[0] != self.era.split()[0]:
             self._shut_out = "another version of Huit has migrated the store: stop this one, and start that version"
         else:
-            self._shut_out = "`huit db copy` or `huit keys reset` took the store while this process ran: start it again"
+            self._shut_out = "a command such as `huit db copy` took the store while this process ran: start it again"
         raise Unavailable(self._shut_out)
 
     def clock(self) -> int | None:

@@ -207,6 +207,8 @@ class Games:
     def overdue(self, at: int, limit: int, but_of: Sequence[str] = (), latest_first: bool = False) -> list[Overdue]:
         """`but_of` names the payers whose games are left out."""
         query = select(*games.c["id", "row_revision", "deadline"]).where(games.c.deadline <= at)
+        if copied_up_to := self._database.copied_up_to:
+            query = query.where(games.c.created_at > copied_up_to)
         if but_of:
             query = query.where(func.coalesce(games.c.payer, "").not_in(but_of))
         order = games.c.deadline.desc() if latest_first else games.c.deadline

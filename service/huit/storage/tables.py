@@ -221,7 +221,13 @@ signing_keys = Table(
 )
 
 # One row. A command that takes the store for itself changes it, and whoever opened the store before may write no more.
-eras = Table("eras", metadata, Column("era", Id, primary_key=True))
+eras = Table(
+    "eras",
+    metadata,
+    Column("era", Id, primary_key=True),
+    Column("store", Text, nullable=False),  # the store's own id, which its backups share
+    Column("copied_up_to", BigInteger),  # the games created up to then went to another store with `huit db copy`
+)
 
 # Each running worker, and those that were killed. See `workers.py`.
 workers = Table(

@@ -3,11 +3,11 @@
 import secrets
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from huit.storage.admin.migrate import latest_revision
 from huit.storage.database import Database, change_tables, hold_up_writes
-from huit.storage.tables import eras, workers
+from huit.storage.tables import eras, games, workers
 
 
 class Worker(NamedTuple):
@@ -40,10 +40,19 @@ class Workers:
 
     def shut_out_all_others(self) -> None:
         """No process that has the store open now, but this one, can write to it again."""
+        self._begin_an_era()
 
-        def begin_an_era(connection: Connection) -> None:
+    def leave_games_to_the_copy(self) -> None:
+        """The games that it has now take no more writes here, where their end would show the copy's cards."""
+        self._begin_an_era(copied_up_to=self._database.read(select(func.max(games.c.created_at)))[0][0])
+
+    def take_games_back(self) -> None:
+        self._begin_an_era(copied_up_to=None)
+
+    def _begin_an_era(self, **columns: int | None) -> None:
+        def begin(connection: Connection) -> None:
             hold_up_writes(connection)
-            connection.execute(update(eras).values(era=secrets.token_hex(8)))
+            connection.execute(update(eras).values(era=secrets.token_hex(8), **columns))
 
-        change_tables(self._database, begin_an_era)
+        change_tables(self._database, begin)
         self._database.enter_era(latest_revision())

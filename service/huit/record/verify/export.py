@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from huit.record.export_file import GameLine, is_sealed_in_an_export, secret_in
+from huit.record.export_file import LOST_ITS_SEAL, GameLine, is_sealed_in_an_export, secret_in
 from huit.record.file_seal import BrokenSeal, FileSeal
 from huit.record.matches import Deal
 from huit.record.verify.file import WORST_FIRST, Checked, Known, check
@@ -31,17 +31,24 @@ def check_export(path: str, lines: Iterable[GameLine], known: Known, language: L
         checked = _check_line(line, earlier, known)
         total.add(checked)
         total.games += 1
-        if checked.overall.verdict == "valid":
+        if checked.overall.verdict in SOUND and _has_ended(checked):
             deal = Deal(checked.overall.steps[-1].game, checked.overall.rulings)
             earlier = [*earlier, deal] if deal.game.terms.is_a_later_deal else [deal]
         else:
             earlier = []
 
 
+def _has_ended(checked: Checked) -> bool:
+    """A game that has is still incomplete if a receipt shows a later remedy."""
+    return bool(checked.reports) and checked.reports[0].verdict == "valid"
+
+
 def _check_line(line: GameLine, earlier: list[Deal], known: Known) -> Checked:
     if line.record is None:
         return Checked(Report("not_a_record", line.why))
     checked = check(line.record, known, secret_in(line.record))
+    if line.lost_its_seal and checked.overall.verdict in SOUND:
+        return checked._replace(overall=Report("invalid", LOST_ITS_SEAL))
     creation = line.record["entries"][0]["body"]["action"] if checked.overall.verdict in SOUND else {}
     if "so_far" in creation:  # a match's deals are written together, in order
         try:
@@ -80,8 +87,8 @@ class _Total:
             total["verdict"], total["reason"] = found["verdict"], found["reason"]
             total["game"], total["entry"] = found["game"], found["entry"]
         self._with_receipts.update(checked.games if checked.receipts else ())
-        self._unfinished += found["verdict"] == "incomplete"
-        if found["verdict"] not in SOUND:
+        self._unfinished += found["verdict"] == "incomplete" and not _has_ended(checked)
+        if found["verdict"] not in SOUND or checked.overall.out_of_date:
             self._faulty += 1
             if len(self._faults) < MAX_FAULTS:
                 self._faults.append(found)

@@ -63,24 +63,24 @@ class Known(NamedTuple):
         return message("a receipt is for game {game}, whose record was not given", game=printable(min(unused)))
 
 
-def check(parsed: Json, known: Known, secret: Json | None = None, made_at: int | None = None) -> Checked:
+def check(parsed: Json, known: Known, secret: Json | None = None, is_gathered: bool = False) -> Checked:
     """The last two are as for `verify_game`. Raises BadValue if a receipt is itself not genuine."""
     records = parsed["deals"] if files.is_match(parsed) else [parsed]
     games = [record["game"] for record in records]
     own = [receipt for receipt in known.receipts if game_of(receipt) in games]
     if files.is_match(parsed):
-        match = verify_match(parsed, known.keys, own, made_at)
+        match = verify_match(parsed, known.keys, own, is_gathered)
         checked = Checked(match.overall, records, match.deals, own, is_match=True, sheet=match.sheet)
     else:
-        report = verify_game(parsed, known.keys, own, secret, made_at)
+        report = verify_game(parsed, known.keys, own, secret, is_gathered)
         checked = Checked(report, records, [report], own)
     if checked.overall.verdict in SOUND:
         checked = _with_players_checked(checked, known.pins)
-    if checked.is_match and checked.overall.verdict == "incomplete":
-        checked = checked._replace(receipts=[*own, *_of_later_deals(records, known)])
     out_of_date = next((report.out_of_date for report in checked.reports if report.out_of_date), None)
     if out_of_date and checked.overall.verdict == "valid":
-        return checked._replace(overall=replace(checked.overall, verdict="incomplete", why=out_of_date))
+        checked = checked._replace(overall=replace(checked.overall, verdict="incomplete", why=out_of_date))
+    if checked.is_match and checked.overall.verdict == "incomplete":
+        checked = checked._replace(receipts=[*own, *_of_later_deals(records, known)])
     return checked
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from huit import times
 from huit.record.bodies import Remedy
 from huit.record.file_seal import BrokenSeal, FileSeal, check_seal
 from huit.record.files import check_format
@@ -52,12 +51,12 @@ def verify_game(
     pinned_keys: Sequence[str] = (),
     receipts: Sequence[Json] = (),
     secret: Json | None = None,
-    made_at: int | None = None,
+    is_gathered: bool = False,
 ) -> Report:
     """Check what `as_record` gave. Raises BadValue if a receipt is itself not genuine.
 
     Given the `secret` of a game that has not ended, it replays that game too. The verdict is then still `incomplete`.
-    `made_at` stands for the date of a seal, in a record that was put together here.
+    A record that `is_gathered` from kept answers is not at fault for lacking a remedy.
     """
     try:
         check_format(record)
@@ -87,10 +86,9 @@ def verify_game(
         check_refusals(record, trust, history)
         check_disputes(record, trust, history)
         check_receipts(record, trust, history, receipts)
-        _check_own_format(record, is_whole=bool(steps))
         seal = check_seal(record, record["keys"].values(), pinned_keys)
-        made_at = times.from_text(seal.at) if seal else made_at
-        out_of_date = why_out_of_date(record, receipts, made_at) if ending else None
+        _check_own_format(record, is_whole=bool(steps))
+        out_of_date = why_out_of_date(record, receipts, seal, is_gathered) if ending else None
     except BadEntry as bad:
         return Report("invalid", bad.why, bad.seq, steps)
     except BrokenSeal as broken:

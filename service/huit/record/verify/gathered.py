@@ -17,8 +17,6 @@ from huit.record.verify.statements import (
 )
 from huit.text import BadValue, about, message, printable
 
-ANY_AGE = 0  # when they count as made: a remedy that is not among them may be newer than all of them
-
 
 def check_answers(answers: Answers, known: Known) -> Checked:
     """Raises BadValue if one of `known.receipts` is itself not genuine."""
@@ -26,16 +24,17 @@ def check_answers(answers: Answers, known: Known) -> Checked:
         why = message("it holds a server's answers, which have no key: give the server's with --key")
         return Checked(Report("not_a_record", why))
     trust = Trust(known.keys, pinned=True)
-    genuine: dict[bytes, Json] = {}
+    genuine: dict[str, Json] = {}
     for statement in answers.statements:
+        is_entry = kind_of(statement) == "entry"
         try:
-            if (written := _written(statement)) not in genuine:
-                body = trust.open(kind_of(statement), statement)
-                if kind_of(statement) == "entry":
-                    check_entry_shape(body)
-                genuine[written] = statement
+            body = trust.open(kind_of(statement), statement)
+            if is_entry:
+                check_entry_shape(body)
         except BadValue as error:
-            return Checked(Report("invalid", about(name_of(statement), error.text), number_in(statement, "seq")))
+            why = error.text if is_entry else about(name_of(statement), error.text)
+            return Checked(Report("invalid", why, number_in(statement, "seq")))
+        genuine[statement["hash"]] = statement
     statements = sorted(genuine.values(), key=lambda statement: number_in(statement, "seq"))
     if found := first_contradiction(statements):
         return Checked(Report("invalid", found.why, found.seq))
@@ -87,8 +86,8 @@ def _check_together(games: list[_Gathered], known: Known) -> Checked:
     deals = _as_a_match(games) if len(games) > 1 else None
     lacks_a_remedy = any(_lacks_a_remedy(deals, deal) for deal in deals[1:]) if deals else False
     if deals and not lacks_a_remedy:
-        return check({"deals": [deal.record for deal in deals]}, known, made_at=ANY_AGE)
-    each = [check(game.record, known, made_at=ANY_AGE) for game in games]
+        return check({"deals": [deal.record for deal in deals]}, known, is_gathered=True)
+    each = [check(game.record, known, is_gathered=True) for game in games]
     if len(each) == 1:
         return each[0]
     worst = min(each, key=lambda checked: WORST_FIRST.index(checked.overall.verdict))
@@ -135,7 +134,7 @@ def _lacks_a_remedy(deals: list[_Gathered], deal: _Gathered) -> bool:
 
 
 def _disputes(game_id: str, findings: list[Json], rulings: list[Json]) -> list[Json]:
-    """As a record has them. An app's feed gives a ruling without its finding."""
+    """As a record has them. An app is given a ruling without its finding while the game goes on."""
     found, ruled = ({str(one["body"].get("dispute")): one for one in some} for some in (findings, rulings))
     return [
         {
@@ -149,8 +148,3 @@ def _disputes(game_id: str, findings: list[Json], rulings: list[Json]) -> list[J
         }
         for name in found | ruled
     ]
-
-
-def _written(statement: Json) -> bytes:
-    """The same for two copies of a statement, whatever cards an answer gave beside it."""
-    return repr([statement.get(part) for part in ("hash", "signature", "body")]).encode()

@@ -35,7 +35,7 @@ class MatchReport:
 
 
 def verify_match(
-    record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = (), made_at: int | None = None
+    record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = (), is_gathered: bool = False
 ) -> MatchReport:
     """Check what `parse_record_or_match` gave, as `verify_game` does a game."""
     reports: list[Report] = []
@@ -43,7 +43,7 @@ def verify_match(
     has_a_rematch = False
     for deal in record["deals"]:
         its_own = [receipt for receipt in receipts if game_of(receipt) == deal["game"]]
-        report = verify_game(deal, pinned_keys, its_own, made_at=made_at)
+        report = verify_game(deal, pinned_keys, its_own, is_gathered=is_gathered)
         try:
             if report.verdict in SOUND:
                 if len(ended) < len(reports):

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 
 from huit import times
 from huit.record.export_file import statements_beside_the_log
+from huit.record.file_seal import FileSeal
 from huit.record.findings import MAX_STORED_REFUSALS
 from huit.record.game import Game
 from huit.record.log import BadEntry
 from huit.record.seal import Json
 from huit.record.verify.attachments import blaming, check_finding, check_refusal, check_ruling, seat_keys_in
 from huit.record.verify.server_keys import Trust, UnknownKey
-from huit.record.verify.statements import first_contradiction, kind_of, number_in
+from huit.record.verify.statements import first_contradiction, is_dated_before, kind_of, number_in
 from huit.text import BadValue, Text, about, message
 
 _YOURS = message("your receipt")
@@ -50,24 +51,34 @@ def check_is_genuine(record: Json, trust: Trust, receipt: Json) -> None:
         trust.open(kind_of(receipt), receipt)
     except BadValue as error:
         if isinstance(error, UnknownKey) and not trust.pinned:
+            if _may_be_newer(record, receipt):  # and so be signed with a key that the server has taken since
+                raise BadValue(message("a receipt's key is not in the file: give the server's with --key")) from None
             # The file chose the keys, so it is the file that may have been signed again.
             with blaming(record, receipt, _YOURS):
                 raise
         raise BadValue(message("a receipt is not genuine: {why}", why=error.text)) from None
 
 
-def why_out_of_date(record: Json, receipts: Sequence[Json], made_at: int | None) -> Text | None:
-    """If a remedy was given since the record was made. Raises BadEntry for one that it ought to have.
+def _may_be_newer(record: Json, receipt: Json) -> bool:
+    last = record["entries"][-1]["body"]
+    is_in_its_log = kind_of(receipt) == "entry" and number_in(receipt, "seq") <= last["seq"]
+    return not is_in_its_log and not is_dated_before(receipt["body"], last["at"])
 
-    `made_at` is None if nothing vouches for it.
-    """
+
+def why_out_of_date(record: Json, receipts: Sequence[Json], seal: FileSeal | None, is_gathered: bool) -> Text | None:
+    """If it lacks a remedy that it cannot have known of. Raises BadEntry for one that it ought to have."""
     held = {statement["hash"] for statement in statements_beside_the_log(record)}
     lacking = [receipt["body"] for receipt in receipts if "remedy" in receipt["body"] and receipt["hash"] not in held]
-    for ruling in lacking:
-        # A ruling is dated before it is stored, and perhaps by another instance's clock.
-        if made_at is None or (times.from_text(ruling.get("at")) or 0) < made_at - times.DOUBT_MS:
-            raise BadEntry(0, about(_YOURS, message("it proves a remedy, which the file lacks")))
-    return message("you kept a remedy that is newer than the file, so its result is out of date") if lacking else None
+    if not is_gathered and any(seal is None or _was_known_by(seal, ruling) for ruling in lacking):
+        why = message("it proves a remedy, which the file lacks")
+        raise BadEntry(len(record["entries"]) - 1, about(_YOURS, why))
+    return message("you kept a remedy that it does not take in, so its result is out of date") if lacking else None
+
+
+def _was_known_by(seal: FileSeal, ruling: Json) -> bool:
+    """Another key may be an archive's. And a ruling is dated before it is stored, perhaps by another clock."""
+    long_before = times.to_text(max(0, (times.from_text(seal.at) or 0) - times.DOUBT_MS))
+    return ruling["key"] == seal.key and is_dated_before(ruling, long_before)
 
 
 def _check_is_stored(record: Json, receipt: Json) -> None:

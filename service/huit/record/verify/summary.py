@@ -124,6 +124,8 @@ def line_of(summary: Summary, checked: Checked, language: Language) -> str:
     parts = [about(message("deal {number}", number=summary["deal"]), verdict) if summary.get("deal") else verdict]
     if summary.get("match"):
         parts.append(message("A match; deals in the file: {deals}."))
+    elif len(checked.records) > 1 and not checked.is_match:
+        parts.append(message("Games in the file: {games}.", games=len(checked.records)))
     if summary["sandbox"]:
         parts.append(message("A sandbox game: its creator chose the cards."))
     if summary["house_rules"]:
@@ -133,7 +135,7 @@ def line_of(summary: Summary, checked: Checked, language: Language) -> str:
     if summary["unchecked_proofs"]:
         parts.append(message("Players' proofs that cannot be confirmed without a missing entry: {unchecked_proofs}."))
     if lines := ", ".join(map(str, checked.broken_lines)):
-        parts.append(message("Lines with an answer that is broken, or was cut short: {lines}.", lines=lines))
+        parts.append(message("An answer is broken, or was cut short, at line {lines}.", lines=lines))
     if summary["keys"] and not summary["key_pinned"]:
         parts.append(message("The key ({keys}) came from the file: pin it with --key."))
     facts = {**summary, "keys": ", ".join(summary["keys"]), "reason": (summary["reason"] or "").rstrip(".")}

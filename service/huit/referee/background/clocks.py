@@ -96,7 +96,9 @@ class Clocks(RepeatedTask):
         """Make the moves that are due. If it finds nothing to do, it gives the revision at which that was so."""
         limits = self._referee.limits
         stored = None if self.stopped.is_set() else self._referee.store.games.load(game_id)
-        if stored is None or stored.has_moved or stored.payer in limits.payers_held_back():
+        if stored is None or stored.has_moved or self._referee.has_gone_with_a_copy(stored):
+            return None
+        if stored.payer in limits.payers_held_back():
             return None
         saved = self._referee.with_turn_given_back(stored)
         draft = Draft(self._referee, saved, instant_of_next_entry(saved), limits.meter_of_bots(saved))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, and_, exc, func, insert, select, true, update
 
 from huit.record.bodies import RefusalFacts, Sealed
+from huit.record.matches import match_id
 from huit.storage.database import Database
 from huit.storage.disputes import Dispute, Disputes, is_active_since
 from huit.storage.games import insert_game, whole_row
@@ -52,8 +53,8 @@ def selected_games(database: Database, selection: Selection) -> Iterator[list[st
     """Each lone game's id, and then the ids of each match's deals, in no order. Any deal selects its match."""
     for game_id in database.values_of(games.c.id, and_(selection.condition, games.c.match_id.is_(None))):
         yield [game_id]
-    for match_id in database.values_of(games.c.match_id, selection.condition):
-        deals = select(games.c.id).where(games.c.match_id == match_id, selection.by_status)
+    for of_match in database.values_of(games.c.match_id, selection.condition):
+        deals = select(games.c.id).where(games.c.match_id == of_match, selection.by_status)
         yield [row.id for row in database.read(deals)]
 
 
@@ -76,12 +77,21 @@ def freeze(database: Database, game_id: str, selection: Selection) -> list[str] 
     return [saved.game.id for saved in found]
 
 
-def thaw_if_over(database: Database, game_id: str) -> None:
+def is_taken_again(database: Database, saved: SavedGame, selection: Selection) -> bool:
+    """Whether a move of this selection takes a game that is frozen already."""
+    its_own = games.c.match_id == match_id(saved.game) if saved.game.terms.match else games.c.id == saved.game.id
+    same_move = true() if selection.ids else games.c.moved_by == selection.options
+    return bool(database.read(select(games.c.id).where(its_own, selection.condition, same_move)))
+
+
+def thaw_if_over(database: Database, game_id: str) -> bool:
     """A game or a match that has ended elsewhere, and has been brought back, is like any other that has ended."""
     with database.transaction() as connection:
         found = [game.load(holding_up_moves=True) for game in lock_with_its_match(connection, game_id)]
-        for saved in found if found and not goes_on(connection, found[0].game) else ():
+        is_over = not found or not goes_on(connection, found[0].game)
+        for saved in found if is_over else ():
             _rewrite(connection, saved._replace(has_moved=False), {"has_moved": None})
+    return is_over
 
 
 def _rewrite(connection: Connection, saved: SavedGame, columns: dict[str, object]) -> bool:

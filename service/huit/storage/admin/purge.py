@@ -35,10 +35,9 @@ def purge(database: Database, before: int, unfinished: bool, dry_run: bool) -> I
             ids = [game.id for game in locked]
             settled.update(other for other in ids if other > game_id)
             # Asked again under both locks: a move, a dispute or a ruling may have come since.
-            lock = (
-                select(games.c.app_id, games.c.match_id).where(old).with_for_update(of=games)
-            )  # one by one, for Citus
-            still_old = [row for one in ids for row in connection.execute(lock.where(games.c.id == one))]
+            for one in ids:  # Citus locks a row only by its own id, and with no other table in the query
+                connection.execute(select(games.c.id).where(games.c.id == one).with_for_update())
+            still_old = connection.execute(select(*games.c["app_id", "match_id"]).where(games.c.id.in_(ids), old)).all()
             if not ids or len(still_old) < len(ids):
                 continue
             if still_old[0].match_id and not unfinished and not _is_over(locked[0]):

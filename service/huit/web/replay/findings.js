@@ -91,7 +91,7 @@ function tellDispute(game, dispute) {
   const how = CREDENTIALS[acted.credential] ?? WITHOUT_CREDENTIAL[acted.actor] ?? later("by the host");
   const isOnRecord = [...game.entries, ...game.refusals].some(({ hash }) => hash === body.subject);
   return [
-    tellNote(body.arbiter ? say("The arbiter's note:") : say("The player's note:"), dispute.note),
+    tellNote(game, body.arbiter ? say("The arbiter's note:") : say("The player's note:"), dispute.note),
     el(
       "p",
       {},
@@ -107,7 +107,7 @@ function tellDispute(game, dispute) {
       acted.signed_by && [" ", say("The player's own key signed it.")],
     ),
     el("p", {}, tellRuling(dispute, game.disputes, namesIn(game))),
-    tellNote(say("The note with the ruling:"), dispute.ruling_note),
+    tellNote(game, say("The note with the ruling:"), dispute.ruling_note),
   ];
 }
 
@@ -130,7 +130,12 @@ function tellPosition(game, { acted: { seat }, before, hands }, names) {
   ];
 }
 
-const tellNote = (caption, note) =>
+const tellNote = ({ sealedAt }, caption, note) =>
   isText(note) &&
   note !== "" &&
-  el("figure", {}, el("figcaption", {}, el("small", {}, caption)), el("blockquote", { dir: "auto" }, note));
+  el(
+    "figure",
+    {},
+    el("figcaption", {}, el("small", {}, caption, !sealedAt && [" ", say("(not vouched for)")])),
+    el("blockquote", { dir: "auto" }, note),
+  );

@@ -77,7 +77,12 @@ function drawChoices(busy = false) {
 }
 
 function tellFailure(error) {
-  if (error instanceof Fault) return say("This file is not a record: {why}.", { why: error.why() });
+  if (error instanceof Fault)
+    return [
+      say("This file is not a record: {why}.", { why: error.why() }),
+      " ",
+      say("For kept answers and exports, use huit verify."),
+    ];
   return error instanceof Problem ? tellProblem(error) : say("This record cannot be shown. Try huit verify.");
 }
 

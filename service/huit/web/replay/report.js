@@ -10,6 +10,7 @@ export function drawReport(opened, names) {
   const line = ([done, ...text]) => el("li", { class: done ? "done" : "undone" }, text);
   Object.assign($("viewer").dataset, { outcome, verdict: opened.verdict });
   for (const id of ["headline", "headline-above"]) update($(id), headline);
+  update($("as-of"), opened.fileName && !opened.fault && asOf(opened));
   put($("checks"), !opened.fault && checks(opened).map(line));
   put($("key-source"), keySource(opened));
   put($("signers"), !opened.fault && signers(opened.deals[opened.place], names));
@@ -30,6 +31,15 @@ export function tellFault({ kind, seq, name, why }) {
   return say("The record is wrong: {why}.", facts);
 }
 
+/** A file may be older than a ruling, however intact it is. */
+function asOf(opened) {
+  const when = opened.sealedAt && dateAndTime(opened.sealedAt);
+  const text = when
+    ? say("The file was sealed on {when}. Any later ruling is not in it.", { when })
+    : tellUnvouched(opened);
+  return el("p", { class: "notice" }, text);
+}
+
 /** To stand beside a result. */
 export const tellUnvouched = ({ fault, sealedAt }) =>
   !fault && !sealedAt && say("The file has no seal, so its names and any later ruling are not vouched for.");
@@ -44,8 +54,11 @@ function conclusion(opened) {
   if (fault) return ["bad", [deal, tellFault(fault)]];
   if (!canHash) return ["partial", say("Not verified: this browser offers no cryptography on plain HTTP.")];
   if (!canVerify(opened)) return ["partial", say("Not fully verified: this browser cannot check Ed25519 signatures.")];
-  if (!keysAreOurs(opened)) return ["partial", say("Consistent, but signed with a key known only from the file.")];
-  if (!opened.sealedAt) return ["partial", [say("Its moves are signed by this server."), " ", tellUnvouched(opened)]];
+  if (!keysAreOurs(opened)) {
+    const whose = opened.serverKeys && [" ", say("That key is not this server's.")];
+    return ["partial", [say("Consistent, but signed with a key known only from the file."), whose]];
+  }
+  if (!opened.sealedAt) return ["partial", say("Its moves are signed by this server, but it is not sealed.")];
   if (verdict === "incomplete" && opened.view) return ["partial", say("Intact so far. Play is not over yet.")];
   if (verdict === "valid") return ["good", say("The record is intact.")];
   return [
