@@ -62,7 +62,7 @@ def ruling_format(remedy: Remedy | None, steers_a_match: bool) -> int:
 
 
 def remedied_rulings(disputes: Iterable[Any]) -> list[Json]:
-    """The bodies of the rulings that have a remedy, the latest last. Their seals must have been checked."""
+    """The bodies of the rulings that have a remedy, the latest last. Their signatures must have been checked."""
     rulings = [dispute["ruling"]["body"] for dispute in disputes if dispute.get("ruling")]
     return sorted((body for body in rulings if "remedy" in body), key=lambda body: body["remedy_number"])
 
