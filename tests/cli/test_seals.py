@@ -87,12 +87,14 @@ def test_the_line_names_the_part_and_a_fault_in_an_entry_comes_first(files):
         assert (verdict.exit_code, said in str(verdict)) == (1, True), str(verdict)
 
 
-def test_a_seal_under_a_key_that_is_not_pinned_vouches_for_nothing_and_accuses_nobody(files):
+def test_a_seal_under_a_key_that_is_not_pinned_vouches_for_nothing_and_accuses_nobody(files, tmp_path):
     theirs = unsealed(files.record) | {"keys": files.record["keys"] | {SIGNER.key_id: SIGNER.public_key}}
     theirs["seal"] = seal_of(theirs, SIGNER, times.now())
     verdict = huit.verify(theirs, keys=files.record["keys"])
     assert (verdict.verdict, verdict.sealed, str(verdict).endswith(UNVOUCHED)) == ("valid", False, True)
     assert SIGNER.key_id in huit.verify(theirs).details["keys"]  # so that nobody takes it for the server's alone
+    (path := tmp_path / "record.json").write_text(json.dumps(theirs))
+    assert 'Note, not vouched for: "Oui"' in run("replay", path, "--key", *files.record["keys"].values())[1]
 
 
 def test_exports_may_be_joined_and_each_game_is_a_sealed_record(files):

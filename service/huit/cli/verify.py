@@ -175,7 +175,7 @@ def replay(
 def _told(record: Json, report: Report, seq: int | None, language: Language) -> Iterator[str]:
     if report.verdict == "invalid" and report.entry is None:  # it differs from its seal, perhaps in these
         record = {**record, "names": []}
-    narrator = Narrator(record, language)
+    narrator = Narrator(record, language, report.is_sealed)
     last = max((number_in(entry, "seq") for entry in record["entries"]), default=0)
     if seq is None:
         disputes = record.get("disputes", []) if report.verdict in SOUND else []

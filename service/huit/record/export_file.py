@@ -20,6 +20,7 @@ from huit.record import files
 from huit.record.bodies import Secret
 from huit.record.file_seal import BrokenSeal, seal_of
 from huit.record.seal import Json, Signer
+from huit.record.verify.statements import statements_beside_the_log
 from huit.text import BadValue, Text, about, counted, filled, message, needs_a_later_huit, quoted
 
 FORMAT = 1
@@ -187,14 +188,6 @@ class Kept(TypedDict):
     moved: bool  # that server has frozen it, so that it can go on elsewhere
     left: str | None  # the id of the store in which it is frozen
     journeys: int  # how often it has been moved, with this time
-
-
-def statements_beside_the_log(record: Json) -> Iterator[Any]:
-    """All else that is signed, whether or not it has been checked."""
-    yield from record.get("refusals", [])
-    for dispute in record.get("disputes", []):
-        parts = dispute if isinstance(dispute, dict) else {"finding": dispute}
-        yield from filter(None, (parts.get("finding"), parts.get("ruling")))
 
 
 def compare(ours: Json, theirs: Json) -> Comparison:

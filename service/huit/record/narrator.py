@@ -1,14 +1,13 @@
 """Telling a recorded game to a person, as `huit replay` does."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 from huit.record.bodies import Remedy
+from huit.record.dispute_words import body_of, place_of, tell_dispute
 from huit.record.game import Game
 from huit.record.log import Step
 from huit.record.matches import ScoreSheet
-from huit.record.remedies import read_remedy
 from huit.record.seal import Json
 from huit.record.seat_keys import keys_given
 from huit.rules.card_names import SUIT_NAMES, card_in_a_sentence
@@ -16,7 +15,6 @@ from huit.rules.cards import CARDS, JOKER, RANK_OF, SUIT_OF, Card
 from huit.rules.position import DIRECTIONS, SAID
 from huit.text import (
     PLACEHOLDER,
-    BadValue,
     Language,
     Text,
     about,
@@ -136,8 +134,9 @@ def _corner(card: Card) -> Text:
 
 
 class Narrator:
-    def __init__(self, record: Json, language: Language) -> None:
+    def __init__(self, record: Json, language: Language, is_sealed: bool = False) -> None:
         self.record = record
+        self._is_sealed = is_sealed
         self.language = language
         self._newcomers: set[int] = set()  # the seats whose name in the file is that of a later holder
 
@@ -156,13 +155,16 @@ class Narrator:
                     refusals.setdefault(seq, []).append(body)
         disputed: dict[int, list[Json]] = {}
         for dispute in disputes:
-            disputed.setdefault(_place_of(dispute, default=max(bodies, default=0)), []).append(dispute)
+            place = place_of(dispute)
+            disputed.setdefault(max(bodies, default=0) if place is None else place, []).append(dispute)
         handovers, told_up_to = self._last_handovers(fault), -1
         for seq in sorted({*bodies, *refusals, *disputed}):
             self._newcomers = {seat for seat, last in handovers.items() if last >= seq}
-            if seq > told_up_to + (seq in bodies):
+            last_before = seq - 1 if seq in bodies else seq
+            if told_up_to < last_before:
                 yield f"{'…':>4}{'':12}{self._say(message('Here some entries are missing.'))}"
-            if body := bodies.get(told_up_to := seq):
+            told_up_to = seq
+            if body := bodies.get(seq):
                 told = "".join(f"{line}. " for line in self._entry(body))
                 yield printable(f"{seq:4}  {body['at'][11:19]}  {self._mark(body, body.get('actor'))}{told}".rstrip())
             received = steps[seq].received if 0 <= seq < len(steps) else {}
@@ -170,7 +172,7 @@ class Narrator:
             for refused in refusals.get(seq, []):
                 line = self._line("refusal", refused | self._refusal_in_words(refused))
                 under.append(f"{self._mark(refused, 'player')}{line}.")
-            under += [line for dispute in disputed.get(seq, []) for line in self._dispute(dispute)]
+            under += [line for dispute in disputed.get(seq, []) for line in self._dispute(dispute, handovers)]
             yield from (printable(f"{'':16}{line}") for line in under)
         if remedy:
             self._newcomers = set()
@@ -237,44 +239,13 @@ class Narrator:
     def several(self, seats: Iterable[Any]) -> Text:
         return joined(map(self._who, seats), ", ")
 
-    def _dispute(self, dispute: Json) -> Iterator[str]:
-        """Its opening, its finding and its ruling. Kept answers may have the last alone."""
-        finding, ruling = ((dispute.get(part) or {}).get("body") for part in ("finding", "ruling"))
-        heading = message("Dispute {name}.", name=dispute["id"])
-        if finding:
-            opener = message("an arbiter") if "arbiter" in finding else self._opener(finding)
-            match finding.get("about"):
-                case {"refusal": n}:
-                    heading = message("Dispute {name}, opened by {who}, about their refusal {n}.", n=n)
-                case _:
-                    heading = message("Dispute {name}, opened by {who}, about this entry.")
-            heading = filled(heading, {"name": dispute["id"], "who": opener})
-        yield self._say(joined([heading, self._note(dispute.get("note"))]))
-        if finding:
-            legal = message("Finding: the action was legal (rule {rule}).")
-            refused = message("Finding: the action was not legal ({code}, rule {rule}).")
-            facts = {"rule": finding.get("rule"), "code": word(finding.get("code"))}
-            yield f"  {self._say(filled(legal if finding.get('legal') else refused, facts))}"
-        if ruling is None:
-            yield f"  {self._say(message('The file has no ruling on it.'))}"
-            return
-        upheld = ruling.get("decision") == "upheld"
-        told = [message("Ruling: upheld, at {at}.") if upheld else message("Ruling: rejected, at {at}.")]
-        with suppress(BadValue):  # it has no remedy
-            told.append(self.ruled(read_remedy(ruling.get("remedy"))))
-        told[0] = filled(told[0], {"at": ruling.get("at")})
-        yield f"  {self._say(joined([*told, self._note(dispute.get('ruling_note'))]))}"
-
-    def _note(self, note: object) -> Text | None:
-        said = message('Note: "{note}"') if "seal" in self.record else message('Note, not vouched for: "{note}"')
-        return filled(said, {"note": note[:1000]}) if isinstance(note, str) and note else None
-
-    def _opener(self, finding: Json) -> Text:
-        """They may have taken the seat since the move that they dispute."""
+    def _dispute(self, dispute: Json, handovers: dict[int, int]) -> Iterator[str]:
+        """Its opener may have taken the seat since the move that they dispute."""
+        finding = body_of(dispute, "finding")
         seat, seq = finding.get("seat"), finding.get("seq")
-        changed_hands = self._last_handovers(None).get(seat, -1) if type(seat) is int else -1
-        names = Narrator(self.record if type(seq) is int and seq >= changed_hands else {}, self.language)
-        return names._who(seat)
+        holds_it_last = type(seat) is int and type(seq) is int and seq >= handovers.get(seat, -1)
+        opener = (self._name_in_file(seat) if holds_it_last else None) or message("Seat {seat}", seat=seat)
+        return map(self._say, tell_dispute(dispute, opener, word(finding.get("code")), self.ruled, self._is_sealed))
 
     def _mark(self, body: Json, actor: object) -> str:
         """What stands before a line, unless a player acted on the server's word alone."""
@@ -355,21 +326,16 @@ class Narrator:
         return self._name(seat) or message("Seat {seat}", seat=seat)
 
     def _name(self, seat: Any) -> Text | None:
+        return None if type(seat) is int and seat in self._newcomers else self._name_in_file(seat)
+
+    def _name_in_file(self, seat: Any) -> Text | None:
         names = self.record.get("names", [])
-        name = names[seat] if type(seat) is int and 0 <= seat < len(names) and seat not in self._newcomers else None
+        name = names[seat] if type(seat) is int and 0 <= seat < len(names) else None
         # Names may repeat, so the seat's number is always given.
         return verbatim(f"{name[:64]} ({seat})") if isinstance(name, str) else None
 
     def _say(self, text: Text) -> str:
         return text.say(self.language)
-
-
-def _place_of(dispute: Json, default: int) -> int:
-    """The entry that is disputed, or that the disputed refusal came after."""
-    match dispute.get("finding"):
-        case {"body": {"about": {"seq": int(seq)}} | {"before": {"seq": int(seq)}}}:
-            return seq
-    return default
 
 
 def _variant_of(event: Json) -> object:

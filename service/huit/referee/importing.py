@@ -100,7 +100,7 @@ class Importer:
         if not report.steps:
             raise BadValue(message("it has not ended, and its secret is missing"))
         game = report.steps[-1].game
-        self.unsealed += report.seal is None or not report.seal.is_trusted
+        self.unsealed += not report.is_sealed
         self._check_what_it_follows(game, record["entries"])
         kept = read_kept(record, len(game.terms.seats))
         keys = [key for key in self._pinned_keys or record["keys"].values() if PUBLIC_KEY.fullmatch(str(key))]

@@ -5,11 +5,12 @@ from typing import Any
 
 from huit import times
 from huit.bots import BOTS
-from huit.record.export_file import Kept, statements_beside_the_log
+from huit.record.export_file import Kept
 from huit.record.game import Game
 from huit.record.log import Step
 from huit.record.remedies import remedied_rulings, standing_remedy
 from huit.record.seal import Json, key_id
+from huit.record.verify.statements import statements_beside_the_log
 from huit.referee.writing.drafts import log_entry
 from huit.rules.position import MAX_SEATS
 from huit.rules.readers import (

@@ -110,7 +110,8 @@ def _of_later_deals(records: Sequence[Json], known: Known) -> list[Json]:
     """Other games' receipts that are newer than a match which goes on. Raises BadValue unless they are genuine."""
     last, games = records[-1], {record["game"] for record in records}
     others = [receipt for receipt in known.receipts if game_of(receipt) not in games]
-    later = [one for one in others if not is_dated_before(one["body"], last["entries"][-1]["body"]["at"], True)]
+    ends_at = last["entries"][-1]["body"]["at"]
+    later = [one for one in others if not is_dated_before(one["body"], ends_at, with_leeway=True)]
     trust = Trust(known.keys or last["keys"].values(), pinned=True)
     for receipt in later:
         check_is_genuine(last, trust, receipt)

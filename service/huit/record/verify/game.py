@@ -38,6 +38,10 @@ class Report:
     out_of_date: Text | None = None  # why, if a receipt shows a later remedy
 
     @property
+    def is_sealed(self) -> bool:
+        return self.seal is not None and self.seal.is_trusted
+
+    @property
     def remedy(self) -> Remedy:
         return standing_remedy(self.rulings)
 

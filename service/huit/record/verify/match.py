@@ -134,11 +134,11 @@ def _check_link(game: Game, entries: Sequence[Json]) -> None:
 
 def _check_keys_are_kept(game_before: Game, bodies: list[Json]) -> None:
     """An app that seats everyone holds their tokens, so it may neither change a player's key nor take it away."""
-    for body, keys in zip(bodies, keys_through(bodies), strict=True):
+    for seq, body in enumerate(bodies):
         for event in body["events"] if body["action"]["type"] == "seat_all" else ():
             match event:
                 case {"type": "joined", "seat": int(seat)}:
-                    key = key_of(keys, seat)
+                    key = key_of(keys_through(bodies[: seq + 1])[-1], seat)
                     if (key and key.public_key) != game_before.public_key_of(seat):
                         raise BadValue(message("its seat_all changes the key of seat {seat}", seat=seat))
 

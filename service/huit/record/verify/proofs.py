@@ -107,7 +107,9 @@ def check_proofs_beyond(record: Json, statements: Sequence[Json], pins: Pins) ->
     had, last, unchecked = {SeatKey(key.seat, key.public_key) for key in keys}, len(record["entries"]) - 1, 0
     for statement in sorted(statements, key=lambda one: (number_in(one, "seq"), kind_of(one))):
         body, seq, is_entry = statement["body"], number_in(statement, "seq"), kind_of(statement) == "entry"
-        keys, last = keys if seq <= last + is_entry else (), seq
+        if seq > (last + 1 if is_entry else last):  # a refusal comes after the entry that it names
+            keys = ()
+        last = seq
         try:
             if is_entry:
                 check_entry_shape(body)

@@ -6,7 +6,6 @@ They may be newer than the record. So a record that lacks one is at fault only i
 from collections.abc import Sequence
 
 from huit import times
-from huit.record.export_file import statements_beside_the_log
 from huit.record.file_seal import FileSeal
 from huit.record.findings import MAX_STORED_REFUSALS
 from huit.record.game import Game
@@ -14,7 +13,13 @@ from huit.record.log import BadEntry
 from huit.record.seal import Json
 from huit.record.verify.attachments import blaming, check_finding, check_refusal, check_ruling, seat_keys_in
 from huit.record.verify.server_keys import Trust, UnknownKey
-from huit.record.verify.statements import first_contradiction, is_dated_before, kind_of, number_in
+from huit.record.verify.statements import (
+    first_contradiction,
+    is_dated_before,
+    kind_of,
+    number_in,
+    statements_beside_the_log,
+)
 from huit.text import BadValue, Text, about, message
 
 _YOURS = message("your receipt")

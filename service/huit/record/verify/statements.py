@@ -26,6 +26,14 @@ class Contradiction(NamedTuple):
     why: Text  # it names both
 
 
+def statements_beside_the_log(record: Json) -> Iterator[Any]:
+    """All else that is signed, whether or not it has been checked."""
+    yield from record.get("refusals", [])
+    for dispute in record.get("disputes", []):
+        parts = dispute if isinstance(dispute, dict) else {"finding": dispute}
+        yield from filter(None, (parts.get("finding"), parts.get("ruling")))
+
+
 def kind_of(statement: Json) -> Kind:
     body = statement["body"]
     return "refusal" if "n" in body else "ruling" if "decision" in body else "finding" if "subject" in body else "entry"

@@ -5,7 +5,6 @@ from functools import cache
 from typing import NamedTuple, NotRequired, TypedDict
 
 from huit.presets import are_house_rules, load_presets
-from huit.record.export_file import statements_beside_the_log
 from huit.record.file_seal import FileSeal
 from huit.record.game import GameResult
 from huit.record.matches import ScoreSheet
@@ -15,7 +14,7 @@ from huit.record.terms import read_terms
 from huit.record.verify.file import Checked, Known
 from huit.record.verify.game import SOUND, Validity
 from huit.record.verify.signers import SigningSeat
-from huit.record.verify.statements import kind_of
+from huit.record.verify.statements import kind_of, statements_beside_the_log
 from huit.text import BadValue, Language, Text, about, filled, joined, message, printable
 
 
@@ -69,7 +68,7 @@ def summary_of(path: str, checked: Checked, known: Known, language: Language) ->
     held = {one["hash"] for record in records if sound for one in statements_beside_the_log(record)}
     beside_the_log = [receipt for receipt in checked.receipts if sound and kind_of(receipt) != "entry"]
     creations = [entry["body"]["action"] for entry in entries if sound and entry["body"]["seq"] == 0]
-    seal = report.seal if report.seal and report.seal.is_trusted else None
+    seal = report.seal if report.is_sealed else None
     summary: Summary = {
         "file": printable(path),
         "verdict": report.verdict,
