@@ -214,6 +214,8 @@ def test_games_take_no_move_in_a_store_that_has_been_copied_until_it_is_reopened
         evening.wait(90)
         assert (table.act(0, "resign").problem, table.view(0)["seq"]) == (MOVED, 0)
         evening.client().create().play(1)
+    done = home.run("export", "--move", "-o", "-")
+    assert (done.returncode, done.stdout, "its games live in the copy" in done.stderr) == (1, "", True)
     assert home.run("db", "reopen").returncode == 0
     for url in (f"sqlite:///{tmp_path}/two/huit.db", home.database_url):
         with InProcess(home.folder, url) as server:

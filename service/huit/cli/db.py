@@ -117,7 +117,8 @@ def copy(url: str) -> None:
     size = f"{how_many(copied.games, 'game')} ({how_many(copied.rows, 'row')})"
     click.echo(f"{verb} {size}, from {source.label} to {target.label}.")
     click.echo("To use it, set HUIT_DATABASE_URL to that URL, and keep the same secret key.")
-    click.echo("Its games take no more moves in the old store, unless you run `huit db reopen` there.")
+    if source.copied_up_to:
+        click.echo("Its games take no more moves in the old store, unless you run `huit db reopen` there.")
 
 
 @db.command()

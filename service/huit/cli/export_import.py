@@ -62,6 +62,11 @@ def export(
         raise click.UsageError("--since is later than --until")
     found: Counter[str] = Counter()
     with open_referee() as referee:
+        if move and referee.store.database.copied_up_to:
+            raise click.ClickException(
+                "this store has been copied with `huit db copy`, so its games live in the copy: move them from there, "
+                "or run `huit db reopen` here if the copy will not be used"
+            )
         named = [_game_named(referee, typed).game for typed in ids]
         selection = Selection(
             tuple(game.id for game in named),
