@@ -2088,6 +2088,64 @@ paths:
           $ref: '#/components/responses/NotImplemented'
         '503':
           $ref: '#/components/responses/ServiceUnavailable'
+  /v1/rules/preview:
+    post:
+      operationId: previewRules
+      tags:
+      - rulesets
+      summary: Check house rules, and read them in words.
+      description: The body is the `rules` of `createGame`. Nothing is stored. Options that conflict get 422, and `errors`
+        names them.
+      security: []
+      parameters:
+      - name: lang
+        in: query
+        required: false
+        description: Overrides `Accept-Language`.
+        schema:
+          $ref: '#/components/schemas/Language'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Rules'
+              description: A preset (`base` by default). Any option given beside it replaces that option whole.
+            examples:
+              houseRules:
+                value:
+                  preset: base
+                  hand_size: 5
+                  several: true
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Ruleset'
+        '400':
+          $ref: '#/components/responses/BadRequest'
+        '408':
+          $ref: '#/components/responses/RequestTimeout'
+        '413':
+          $ref: '#/components/responses/ContentTooLarge'
+        '414':
+          $ref: '#/components/responses/UriTooLong'
+        '417':
+          $ref: '#/components/responses/ExpectationFailed'
+        '422':
+          $ref: '#/components/responses/UnprocessableContent'
+        '429':
+          $ref: '#/components/responses/TooManyRequests'
+        '431':
+          $ref: '#/components/responses/RequestHeaderFieldsTooLarge'
+        '500':
+          $ref: '#/components/responses/InternalServerError'
+        '501':
+          $ref: '#/components/responses/NotImplemented'
+        '503':
+          $ref: '#/components/responses/ServiceUnavailable'
   /healthz:
     get:
       operationId: getHealth
@@ -3038,7 +3096,10 @@ components:
         top_card:
           $ref: '#/components/schemas/Card'
         suit:
-          $ref: '#/components/schemas/Suit'
+          anyOf:
+          - $ref: '#/components/schemas/Suit'
+          - type: 'null'
+          description: Null if the starter leaves the play open.
         direction:
           $ref: '#/components/schemas/Direction'
         stock:
@@ -3099,6 +3160,26 @@ components:
       - generation
       - seat
       description: Who acted, when, and with which credential.
+    Difference:
+      type: object
+      properties:
+        section:
+          type: string
+          description: 'The section that refusals cite: I, II.A, II.B, II.C, II.D or III.'
+        title:
+          type: string
+        text:
+          type: string
+          description: The sentences of these rules that the preset's lack.
+        instead_of:
+          type: string
+          description: The preset's sentences that do not hold here.
+      required:
+      - instead_of
+      - section
+      - text
+      - title
+      description: Either text may be empty.
     Direction:
       type: string
       enum:
@@ -3308,6 +3389,11 @@ components:
         adds:
           type: boolean
           description: By default true, and left out of answers while it is.
+        several:
+          $ref: '#/components/schemas/SeveralOption'
+        names_suit:
+          type: boolean
+          description: By default true, and left out of answers while it is.
       additionalProperties: false
     EffectsByCard:
       type: object
@@ -3505,6 +3591,8 @@ components:
       - $ref: '#/components/schemas/Forfeited'
       - $ref: '#/components/schemas/Untimed'
       - $ref: '#/components/schemas/Summoned'
+      - $ref: '#/components/schemas/SkipPending'
+      - $ref: '#/components/schemas/SkipCancelled'
       discriminator:
         propertyName: type
         mapping:
@@ -3533,6 +3621,8 @@ components:
           forfeited: '#/components/schemas/Forfeited'
           untimed: '#/components/schemas/Untimed'
           summoned: '#/components/schemas/Summoned'
+          skip_pending: '#/components/schemas/SkipPending'
+          skip_cancelled: '#/components/schemas/SkipCancelled'
     FeedEvent:
       description: Something that happened in an app's game.
       oneOf:
@@ -3752,11 +3842,14 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Suit'
           - type: 'null'
-          description: The suit to follow.
+          description: The suit to follow. Null before the deal, and while the play is open to any card.
         pending_draw:
           type: integer
           minimum: 0
           description: A penalty that the seat on turn must answer or draw.
+        pending_skip:
+          type: boolean
+          description: The seat on turn must answer a skip, or pass.
         stock:
           type: integer
           minimum: 0
@@ -3841,6 +3934,7 @@ components:
       - max_timeouts
       - next
       - pending_draw
+      - pending_skip
       - ply
       - points
       - preset
@@ -3897,6 +3991,7 @@ components:
         top_card: 5H
         suit: hearts
         pending_draw: 0
+        pending_skip: false
         stock: 2
         discard: 1
         winners: []
@@ -4008,6 +4103,47 @@ components:
           description: Ed25519. With one, each of this person's actions needs a `proof`.
       additionalProperties: false
       description: Only with a seat's token. A seat that is to go on signing gives its key again.
+    HandSizes:
+      description: By default {}, and left out of answers while it is.
+      type: object
+      properties:
+        '2':
+          type: integer
+          minimum: 1
+          maximum: 13
+        '3':
+          type: integer
+          minimum: 1
+          maximum: 13
+        '4':
+          type: integer
+          minimum: 1
+          maximum: 13
+        '5':
+          type: integer
+          minimum: 1
+          maximum: 13
+        '6':
+          type: integer
+          minimum: 1
+          maximum: 13
+        '7':
+          type: integer
+          minimum: 1
+          maximum: 13
+        '8':
+          type: integer
+          minimum: 1
+          maximum: 13
+        '9':
+          type: integer
+          minimum: 1
+          maximum: 13
+        '10':
+          type: integer
+          minimum: 1
+          maximum: 13
+      additionalProperties: false
     HandedOver:
       type: object
       properties:
@@ -4248,6 +4384,11 @@ components:
       - totals
       - winners
       description: The score sheet's, as they stood when the deal ended.
+    MatchPoints:
+      type: object
+      description: The `points` that a match would count.
+      additionalProperties:
+        type: integer
     MatchRecord:
       type: object
       properties:
@@ -4551,6 +4692,11 @@ components:
           minimum: 1
           maximum: 10
           description: By default 1, and left out of answers while it is.
+        several:
+          type: boolean
+          description: By default false, and left out of answers while it is.
+        hand_size_with:
+          $ref: '#/components/schemas/HandSizes'
       required:
       - packs
       - lowest_rank
@@ -4606,7 +4752,7 @@ components:
           description: Only to act for a seat that has a `public_key`. The log keeps it beside the action.
       required:
       - type
-      description: End the turn without playing, once drawing is over.
+      description: End the turn without playing, once drawing is over or a skip waits.
     Passed:
       type: object
       properties:
@@ -4661,6 +4807,13 @@ components:
           const: play
         card:
           $ref: '#/components/schemas/Card'
+        also:
+          type: array
+          items:
+            $ref: '#/components/schemas/Card'
+          description: 'Where the rules have `several`: cards that follow `card`, in this order, so that the last is on top.'
+          maxItems: 3
+          minItems: 1
         suit:
           $ref: '#/components/schemas/Suit'
           description: The suit to follow, named with a wild card.
@@ -4673,7 +4826,7 @@ components:
       required:
       - card
       - type
-      description: Play a card.
+      description: Play a card, or several of one rank.
     Played:
       type: object
       properties:
@@ -4686,8 +4839,10 @@ components:
         card:
           $ref: '#/components/schemas/Card'
         suit:
-          $ref: '#/components/schemas/Suit'
-          description: The suit to follow from now on.
+          anyOf:
+          - $ref: '#/components/schemas/Suit'
+          - type: 'null'
+          description: The suit to follow from now on. Null if the card leaves the play open.
       required:
       - card
       - seat
@@ -4751,7 +4906,7 @@ components:
           description: By default, the dealer's left.
         suit:
           $ref: '#/components/schemas/Suit'
-          description: By default, the top card's.
+          description: By default the top card's, or none if that card leaves the play open.
         direction:
           $ref: '#/components/schemas/Direction'
       required:
@@ -4835,10 +4990,12 @@ components:
       - seat_resigned
       - not_your_turn
       - card_not_in_hand
+      - several_not_allowed
       - card_not_playable
       - suit_required
       - suit_not_allowed
       - carte_not_allowed
+      - turn_skipped
       - already_drew
       - must_play
       - nothing_to_draw
@@ -5002,10 +5159,12 @@ components:
       - seat_resigned
       - not_your_turn
       - card_not_in_hand
+      - several_not_allowed
       - card_not_playable
       - suit_required
       - suit_not_allowed
       - carte_not_allowed
+      - turn_skipped
       - already_drew
       - must_play
       - nothing_to_draw
@@ -5208,6 +5367,11 @@ components:
           minimum: 1
           maximum: 10
           description: By default 1, and left out of answers while it is.
+        several:
+          type: boolean
+          description: By default false, and left out of answers while it is.
+        hand_size_with:
+          $ref: '#/components/schemas/HandSizes'
       additionalProperties: false
     Ruleset:
       type: object
@@ -5217,19 +5381,37 @@ components:
           description: The preset's name.
         title:
           type: string
+          description: The preset's title, unless these are house rules.
+        preset_title:
+          type: string
         options:
           $ref: '#/components/schemas/Options'
+        most_players:
+          type: integer
+          minimum: 0
+          description: How many the pack can seat, within `max_players`.
+        match_points:
+          $ref: '#/components/schemas/MatchPoints'
         description:
           type: array
           items:
             $ref: '#/components/schemas/Paragraph'
           description: The rules in plain words, generated from the options.
+        differences:
+          type: array
+          items:
+            $ref: '#/components/schemas/Difference'
+          description: How they differ from the preset as it is now, in those same words.
       required:
       - description
+      - differences
+      - match_points
+      - most_players
       - name
       - options
+      - preset_title
       - title
-      description: A preset, or one game's rules.
+      description: A preset, house rules, or one game's rules.
     RulesetList:
       type: object
       properties:
@@ -5515,11 +5697,14 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Suit'
           - type: 'null'
-          description: The suit to follow.
+          description: The suit to follow. Null before the deal, and while the play is open to any card.
         pending_draw:
           type: integer
           minimum: 0
           description: A penalty that the seat on turn must answer or draw.
+        pending_skip:
+          type: boolean
+          description: The seat on turn must answer a skip, or pass.
         stock:
           type: integer
           minimum: 0
@@ -5604,6 +5789,7 @@ components:
       - max_timeouts
       - next
       - pending_draw
+      - pending_skip
       - ply
       - points
       - preset
@@ -5661,6 +5847,7 @@ components:
         top_card: 5H
         suit: hearts
         pending_draw: 0
+        pending_skip: false
         stock: 2
         discard: 1
         winners: []
@@ -5718,6 +5905,38 @@ components:
           description: Absent if the clock was stopped.
       required:
       - type
+    SeveralOption:
+      type: string
+      enum:
+      - each
+      - once
+      - 'no'
+      description: By default "each", and left out of answers while it is.
+    SkipCancelled:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: skip_cancelled
+      required:
+      - seat
+      - type
+    SkipPending:
+      type: object
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+        type:
+          type: string
+          const: skip_pending
+      required:
+      - seat
+      - type
+      description: It must answer the skip, or pass.
     Skipped:
       type: object
       properties:
@@ -5752,6 +5971,8 @@ components:
       enum:
       - plain
       - not_wild
+      - any
+      - no_effect
     Starting:
       type: object
       properties:
@@ -5964,11 +6185,14 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Suit'
           - type: 'null'
-          description: The suit to follow.
+          description: The suit to follow. Null before the deal, and while the play is open to any card.
         pending_draw:
           type: integer
           minimum: 0
           description: A penalty that the seat on turn must answer or draw.
+        pending_skip:
+          type: boolean
+          description: Only while a skip waits.
         stock:
           type: integer
           minimum: 0
@@ -6136,7 +6360,8 @@ components:
           items:
             $ref: '#/components/schemas/Action'
           description: Every action that would be accepted now, ready to send. It leaves out `resign`, lists a play that leaves
-            one card only with `carte`, and lists a winning wild card only without a suit.
+            one card only with `carte`, and lists a winning wild card only without a suit. Several cards are listed once for
+            each that can be on top.
       required:
       - hand
       - legal_actions
@@ -6211,10 +6436,10 @@ components:
             detail: The body did not arrive within 10 seconds.
     Conflict:
       description: 'Conflict: `game_not_started`, `game_over`, `seat_vacant`, `stale`, `seat_resigned`, `not_your_turn`, `card_not_in_hand`,
-        `card_not_playable`, `suit_required`, `suit_not_allowed`, `carte_not_allowed`, `already_drew`, `must_play`, `nothing_to_draw`,
-        `must_draw_first`, `contre_carte_unfounded`, `game_full`, `game_started`, `game_not_over`, `game_aborted`, `game_moved`,
-        `too_few_players`, `cannot_deal`, `match_too_long`, `seat_not_taken`, `seat_left`, `seat_has_no_token`, `too_many_replacements`,
-        `too_many_disputes`, `dispute_closed`, `already_seated`.'
+        `several_not_allowed`, `card_not_playable`, `suit_required`, `suit_not_allowed`, `carte_not_allowed`, `turn_skipped`,
+        `already_drew`, `must_play`, `nothing_to_draw`, `must_draw_first`, `contre_carte_unfounded`, `game_full`, `game_started`,
+        `game_not_over`, `game_aborted`, `game_moved`, `too_few_players`, `cannot_deal`, `match_too_long`, `seat_not_taken`,
+        `seat_left`, `seat_has_no_token`, `too_many_replacements`, `too_many_disputes`, `dispute_closed`, `already_seated`.'
       content:
         application/problem+json:
           schema:

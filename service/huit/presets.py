@@ -11,6 +11,7 @@ from typing import Any
 from huit import bundled, jsontext
 from huit.record.terms import Terms
 from huit.rules.cards import JOKER, RANK_OF
+from huit.rules.describe import Difference, differences
 from huit.rules.options import OPTIONS, Options
 from huit.rules.readers import as_object, read_field
 from huit.rules.ruleset import Ruleset
@@ -33,13 +34,23 @@ class Preset:
 
     def with_points(self, rules: Ruleset) -> Ruleset:
         """These rules, which are the preset's or a variation of them, for a match that counts points."""
+        return rules if rules.points is not None else Ruleset.parse(rules.options | {"points": self.scale_for(rules)})
+
+    def scale_for(self, rules: Ruleset) -> dict[str, object]:
+        """The points of each card, in such a match."""
         if rules.points is not None:
-            return rules
+            return as_object(rules.options["points"])
         if self.match_points is None:
-            scale = _french_scale(rules)
-        else:
-            scale = ({JOKER: FACE_VALUES[JOKER]} if JOKER in rules.pack else {}) | self.match_points
-        return Ruleset.parse(rules.options | {"points": scale})
+            return _french_scale(rules)
+        return ({JOKER: FACE_VALUES[JOKER]} if JOKER in rules.pack else {}) | self.match_points
+
+    def differences(self, rules: Ruleset, in_a_match: bool) -> list[Difference]:
+        """How a variation differs from this preset. The scale that a match adds is no difference."""
+        if in_a_match and self.rules.points is None:
+            without_points = Ruleset.parse(rules.options | {"points": None})
+            if self.with_points(without_points).options == rules.options:
+                rules = without_points
+        return differences(rules, self.rules)
 
     @cached_property
     def match_rules(self) -> Ruleset:

@@ -26,6 +26,7 @@ SEATS = {"seat", "rival"}
 # A request is about seat 0, whose token is `seat`. Each row: who may before play, during it, and once it has ended.
 ALLOWED = {
     **dict.fromkeys(("getHealth", "getReadiness", "getKeys", "listRulesets", "getRuleset"), [ALL] * 3),
+    "previewRules": [ALL] * 3,
     "getMetrics": [{"monitor"}] * 3,
     "createGame": [{"app", "other_app"}] * 3,
     **dict.fromkeys(("listGames", "listDisputes"), [{"app", "other_app", "arbiter"}] * 3),

@@ -14,7 +14,7 @@ from tests.rules.errors import in_both
 def test_each_preset_is_listed_with_its_options_and_its_rules_in_words(sqlite_server):
     with closing(sqlite_server.client()) as client:
         listed = {ruleset["name"]: ruleset for ruleset in client.get("/v1/rulesets").ok()["rulesets"]}
-        assert set(listed) == {"base", "cumul", "jokers", "crazy_eights", "mau_mau", "pesten"}
+        assert set(listed) == {"base", "cumul", "jokers", "crazy_eights", "mau_mau", "pesten", "prsi", "last_card"}
         assert client.get("/v1/rulesets/Mau-Mau").ok() == listed["mau_mau"]
         french = client.get("/v1/rulesets/base", headers={"Accept-Language": "fr-CA"})
         assert french.json == client.get("/v1/rulesets/base?lang=fr").ok()

@@ -99,3 +99,30 @@ def test_strong_bounds_its_search_when_every_card_keeps_the_turn():
     hand = " ".join(rank + suit for rank in RANKS for suit in "CDS")
     table = game(f"{hand} | 2H 3H", stock="KH", effects={rank: {"replay": True} for rank in RANKS})
     assert choice(table)["card"] in ("5C", "5D", "5S")
+
+
+@pytest.mark.parametrize("stopper", ["7H", "JH", "AH"])
+def test_strong_stops_a_rival_who_is_about_to_go_out(stopper):
+    table = game(f"{stopper} 9H 3H 4C | 3S | 4S 6S 9S 2D 6D").do("1 carte")
+    assert choice(table)["card"] == stopper
+
+
+@pytest.mark.parametrize("card", ["7H", "JH"])
+def test_strong_does_not_hand_the_turn_to_a_rival_who_is_about_to_go_out(card):
+    table = game(f"{card} 9H 3H 4C | 4S 6S 9S 2D 6D | 3S").do("2 carte")
+    assert choice(table)["card"] != card
+
+
+@pytest.mark.parametrize("rivals", ["3S 4S", "3S 4S | 3D 4D"])
+def test_strong_sheds_several_cards_and_ends_on_a_suit_that_it_holds(rivals):
+    assert choice(game(f"9H 9S 9C 2C 4C | {rivals}", several=True))["also"] == ["9S", "9C"]
+
+
+def test_strong_finds_a_run_that_ends_on_several_cards():
+    assert choice(game("10H 2H 2C 2S | 3S 4S | 3D 4D", several=True))["card"] == "10H"
+
+
+def test_strong_answers_a_skip_or_else_passes():
+    for hand, answer in (("AS 9S 9D", "AS"), ("KS 9S 9D", None)):
+        table = game(f"AH 9C 7C | {hand}", discard="KH", stock="QS", preset="prsi").do("0 play AH")
+        assert choice(table) == ({"type": "play", "card": answer} if answer else {"type": "pass"})

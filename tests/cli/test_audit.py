@@ -114,7 +114,7 @@ def test_any_other_file_is_not_a_record_and_says_why(saved, tmp_path):
         file.truncate(32 * 1024 * 1024 + 1)
     for path, cause in [(tmp_path / "absent", "No such file"), (tmp_path, "directory"), (huge, "32 MB")]:
         assert (run("verify", path)[0], cause in run("verify", path)[1]) == (2, True)
-    later = edited(RECORD, ("entries", 0, "body", "action", "engine"), lambda _: 3)
+    later = edited(RECORD, ("entries", 0, "body", "action", "engine"), lambda _: 4)
     for content, cause in [
         (b" \n", "empty"),
         (b"\x89PNG\r\n\x1a\n", "not valid UTF-8"),

@@ -6,6 +6,7 @@ from huit.record.moves import Formality
 from huit.rules.actions import CARTE, DRAW, PASS, RESIGN, Action
 from tests.harness.signing import NORTH, SOUTH, STRANGER
 from tests.record.making import SIGNER, Scribe, edited, sealed_again
+from tests.rules.games import ruleset
 
 POSITION = {
     "hands": [["2H", "3H", "4C"], ["4H", "6H"]],
@@ -94,6 +95,19 @@ def forgeries():
     three = {"type": "played", "seat": 0, "card": "3H", "suit": "hearts"}
     yield "a signed move told as another", Forgery(told_as(1, three), 1, "not its action")
     yield "a move told in a rival's entry", Forgery(told_as(3, {"type": "passed", "seat": 0}), 3, "not its action")
+
+    eights = POSITION | {"hands": [["8C", "8D", "8H", "4C"], ["4H", "6H"]]}
+    pair = Action("play", "8C", "clubs", also=("8D",))
+    together = ended(played(Scribe(rules=ruleset(several=True), pens=(NORTH, None), position=eights), (0, pair)))
+    for name, change in {
+        "several cards told as one": lambda events: events[1:],
+        "several cards told in another order": lambda events: [events[1], events[0], *events[2:]],
+        "a named suit told as another": lambda events: [events[0], events[1] | {"suit": "hearts"}, *events[2:]],
+    }.items():
+        yield (
+            name,
+            Forgery(sealed_again(edited(together, ("entries", 1, "body", "events"), change)), 1, "not its action"),
+        )
 
     no_call = played(table(), (0, TWO), (1, FOUR), (0, DRAW, proofs[4] | {"seen": 2}))
     yield "a dropped entry", Forgery(ended(no_call), 3, false)

@@ -107,7 +107,7 @@ class Scribe:
         n = 1 + sum(sealed["body"]["seat"] == seat for sealed in self.refusals)
         refusal = refusal or self.game.judge(seat, action, proof=proof)
         facts = refusal_facts(self.game, seat, n, self.at, action, refusal, proof)
-        self.refusals.append(SIGNER.seal("refusal", facts, refusal_format(facts["code"], proof)))
+        self.refusals.append(SIGNER.seal("refusal", facts, refusal_format(facts["action"], facts["code"], proof)))
         return self.refusals[-1]
 
     def time_out(self):
@@ -136,7 +136,7 @@ class Scribe:
 
     def record(self):
         parts = {"entries": self.entries, "refusals": self.refusals, "disputes": self.disputes}
-        heading = {"format": highest_format(self.entries, self.disputes), "game": self.game.id}
+        heading = {"format": highest_format(self.entries + self.refusals, self.disputes), "game": self.game.id}
         return json.loads(json.dumps({**heading, **parts, "keys": {SIGNER.key_id: SIGNER.public_key}}))
 
 

@@ -75,3 +75,21 @@ def test_the_verifier_rejects_a_clock_that_is_early_or_does_more_than_it_must():
     for change, why in [({"at": "2026-12-25T10:00:59.999Z"}, "deadline"), ({"action": {"type": "resign"}}, "least")]:
         report = verify_game(sealed_again(edited(record, ("entries", 1, "body"), lambda body, new=change: body | new)))
         assert (report.verdict, report.entry, why in report.why.en) == ("invalid", 1, True)
+
+
+def test_the_clock_passes_under_a_waiting_skip_rather_than_answer_it():
+    scribe = timed("AH 3C 4C | AS 4S", "KS QS", effects={"A": {"skip": True, "stack_with": ["A"]}})
+    scribe.add("player", 0, Action("play", "AH"))
+    assert (actions(scribe.time_out()), scribe.game.position.turn) == ([{"type": "pass"}], 0)
+
+
+def test_forced_to_play_it_plays_one_card_of_several():
+    scribe = timed("9H 9S | 3C 4C", "KS QS", several=True, voluntary_draw=False)
+    assert actions(scribe.time_out()) == [{"type": "play", "card": "9H"}]
+
+
+def test_forced_to_name_a_suit_for_a_joker_in_an_open_play_it_names_clubs():
+    effects = {"8": {"wild": True, "names_suit": False}, "JK": {"wild": True}}
+    scribe = timed("8H 3C 4C | JK JK", "KS QS", jokers=2, effects=effects, voluntary_draw=False)
+    scribe.add("player", 0, Action("play", "8H"))
+    assert actions(scribe.time_out()) == [{"type": "play", "card": "JK", "suit": "clubs"}]

@@ -44,6 +44,12 @@ def crazy_eights(engine, hands, stock="", **terms):
         ({"max_draws": 2}, 2),
         ({"last_card_penalty": 2}, 2),
         ({"effects": NINES}, 2),
+        *(({"preset": name}, 3) for name in ("prsi", "last_card")),
+        ({"several": True}, 3),
+        ({"hand_size_with": {"2": 8}}, 3),
+        *(({"starter": word}, 3) for word in ("any", "no_effect")),
+        ({"effects": {"7": {"skip": True, "cancel_with": ["8"]}}}, 3),
+        ({"effects": {"8": {"wild": True, "names_suit": False}}}, 3),
     ],
 )
 def test_a_game_is_created_in_the_lowest_engine_that_can_play_it(options, engine):
@@ -51,14 +57,19 @@ def test_a_game_is_created_in_the_lowest_engine_that_can_play_it(options, engine
 
 
 def test_an_option_at_its_default_changes_no_byte():
-    effects = ruleset().options["effects"] | {"A": {"draw": 2, "adds": True}}
-    assert Scribe(rules=ruleset(last_card_penalty=1, effects=effects)).entries == Scribe().entries
+    effects = ruleset().options["effects"] | {"A": {"draw": 2, "adds": True, "several": "each", "names_suit": True}}
+    rules = ruleset(last_card_penalty=1, several=False, hand_size_with={}, effects=effects)
+    assert Scribe(rules=rules).entries == Scribe().entries
 
 
 @pytest.mark.parametrize(("readers", "shape"), [(OPTIONS, Ruleset), (EFFECT_PARTS, Effect)])
 def test_an_added_options_default_is_the_one_that_the_rules_assume(readers, shape):
     stated = {name: read.default for name, read in readers.items() if isinstance(read, Added)}
-    assert stated and stated.items() <= {field.name: field.default for field in dataclasses.fields(shape)}.items()
+    fields = {field.name: field for field in dataclasses.fields(shape)}
+    assumed = {
+        name: fields[name].default_factory() if name == "hand_size_with" else fields[name].default for name in stated
+    }
+    assert stated and stated == assumed
 
 
 def test_only_a_card_that_draws_can_decline_to_add():

@@ -8,7 +8,7 @@ import huit
 # By the name that the manual's examples give to each object.
 SHOWN = {
     "huit": huit.__all__,
-    "huit.Game": ["from_record"],
+    "huit.Game": ["from_record", "from_view"],
     "game": ["apply", "copy", "players", "rules", "seed", "status", "turn", "view", "winners"],
     "rules": ["effects", "options", "pack", "points"],
     "effect": ["wild"],

@@ -16,6 +16,11 @@ ONLY_FOR_NEW_CALLERS = {
     "843c060": [f"components/schemas/Dispute/properties/finding/{word}" for word in ("$ref", "anyOf")]
 }
 
+# An event's suit is null only under options that no release had.
+ONLY_UNDER_NEW_RULES = [
+    f"components/schemas/{event}/properties/suit/{word}" for event in ("Dealt", "Played") for word in ("$ref", "anyOf")
+]
+
 
 def losses(old, new):
     """Each place in which a client written against `old` could be let down by `new`."""
@@ -72,7 +77,9 @@ def schemas_under(document, node):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 def test_the_contract_has_only_gained(release):
     released = yaml.load((release / "openapi.yaml").read_bytes(), yaml.CSafeLoader)
-    assert sorted(losses(released, contract())) == ONLY_FOR_NEW_CALLERS.get(release.name, [])
+    assert sorted(losses(released, contract())) == sorted(
+        ONLY_FOR_NEW_CALLERS.get(release.name, []) + ONLY_UNDER_NEW_RULES
+    )
 
 
 BREAKS = {

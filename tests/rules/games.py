@@ -57,10 +57,14 @@ class Game:
     def legal(self, seat):
         """The seat's legal actions, in the notation."""
         actions = [action.canonical() for action in legal_actions(self.rules, self.position, seat)]
-        return [" ".join(key if value is True else str(value) for key, value in each.items()) for each in actions]
+        return [" ".join(_in_notation(key, value) for key, value in each.items()) for each in actions]
 
     def view(self, seat):
         return view(self.rules, self.position, seat)
+
+
+def _in_notation(key, value):
+    return " ".join(f"+{card}" for card in value) if key == "also" else key if value is True else str(value)
 
 
 def game(hands, discard="5H", stock="KS QS KD QD", turn=0, **options):

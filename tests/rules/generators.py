@@ -9,6 +9,11 @@ def random_options(chance):
     """A full set of options that `Ruleset.parse` accepts. Extreme values are more common than at a real table."""
     jokers = chance.choice([0, 0, 0, 1, 2, 6])
     points = {name: chance.choice([0, 1, 10, 1000]) for name in _names(chance, chance.randint(0, 8))}
+    sizes = {str(players): chance.randint(1, 13) for players in range(2, 11) if chance.random() < 0.3}
+    later = chance.choice([{}, {}, {"last_card_penalty": 2}, {"last_card_penalty": 10}])
+    later |= chance.choice([{}, {"several": True}]) | (
+        {"hand_size_with": sizes} if sizes and chance.random() < 0.3 else {}
+    )
     return {
         "packs": chance.choice([1, 1, 1, 2, 3]),
         "lowest_rank": chance.choice(["2", "2", "6", "7"]),
@@ -23,12 +28,12 @@ def random_options(chance):
         "voluntary_draw": chance.random() < 0.6,
         "after_draw": chance.choice(["any", "drawn", "none"]),
         "must_play_after_draw": chance.choice(["drawn", "any", "no"]),
-        "starter": chance.choice(["plain", "not_wild"]),
+        "starter": chance.choice(["plain", "plain", "not_wild", "not_wild", "any", "no_effect"]),
         "reshuffle": chance.random() < 0.7,
         "carte": chance.choice(["until_caught", "until_next_move", "off"]),
         "carte_penalty": chance.choice([1, 2, 2, 3, 10]),
         "points": chance.choice([None, points]),
-    } | chance.choice([{}, {}, {"last_card_penalty": 2}, {"last_card_penalty": 10}])
+    } | later
 
 
 def random_table(chance):
@@ -51,14 +56,17 @@ def _effects(chance, jokers):
     effects = {name: _effect(chance) for name in _names(chance, chance.choice([0, 2, 4, 6, 8, 20]))}
     if jokers:
         effects[JOKER] = _effect(chance) | {"wild": True}
-    drawing = {card for card in CARDS if "draw" in effects.get(key_for(card, effects), {})}
-    may_stack = [name for name in effects if _matched([name]) <= drawing]
-    for effect in effects.values():
-        if "draw" in effect:
+    for power in ("draw", "skip"):
+        having_it = {card for card in CARDS if power in effects.get(key_for(card, effects), {})}
+        may_stack = [name for name in effects if _matched([name]) <= having_it]
+        for effect in (effect for effect in effects.values() if power in effect):
             stack = [name for name in may_stack if chance.random() < 0.5]
             cancel = [name for name in _names(chance, chance.randint(0, 2)) if not _matched([name]) & _matched(stack)]
             effect |= {part: names for part, names in (("stack_with", stack), ("cancel_with", cancel)) if names}
-            effect |= {"adds": False} if chance.random() < 0.25 else {}
+            effect |= {"adds": False} if power == "draw" and chance.random() < 0.25 else {}
+    for effect in effects.values():
+        effect |= {"names_suit": False} if "wild" in effect and chance.random() < 0.3 else {}
+        effect |= {"several": chance.choice(["once", "no"])} if chance.random() < 0.2 else {}
     return effects
 
 

@@ -8,6 +8,7 @@
     turn 0                                     optional
     0 play AH -> cards=2,4 turn=1              SEAT ACTION -> what that seat's view then shows
     0 draw -> refused not_your_turn
+    1 play 3S +3D -> top_card=3D               a card after a plus goes in `also`
 
 No case depends on the order of a reshuffle.
 """
@@ -74,6 +75,8 @@ def parse_action(kind, *words):
             action["ply"] = int(word[4:])
         elif kind == "contre_carte":
             action["target"] = int(word)
+        elif word.startswith("+"):
+            action.setdefault("also", []).append(word[1:])
         else:
             action["suit" if "card" in action else "card"] = word
     return action

@@ -42,4 +42,4 @@ def test_every_refusal_of_a_started_game_has_a_case():
 
 def test_every_option_that_acts_after_the_deal_has_a_case():
     varied = {name for _, lines in CASES for name in read_setup(lines)[0]}
-    assert set(OPTIONS) - varied == {"max_players", "hand_size", "lowest_rank", "starter"}
+    assert set(OPTIONS) - varied == {"max_players", "hand_size", "hand_size_with", "lowest_rank", "starter"}

@@ -68,6 +68,48 @@ def test_a_starter_that_is_not_wild_may_act_as_if_the_dealer_had_played_it(start
     assert len(position.hands[0]) == len(received[0]) == cards
 
 
+@pytest.mark.parametrize(
+    ("option", "starter", "suit", "turn", "cards"),
+    [
+        ("any", "8H", None, 0, 1),
+        ("any", "JK", None, 1, 6),
+        ("any", "JH", "hearts", 1, 1),
+        ("no_effect", "8H", "hearts", 0, 1),
+        ("no_effect", "JK", None, 0, 1),
+        ("no_effect", "JH", "hearts", 0, 1),
+    ],
+)
+def test_any_card_may_start_with_its_effect_or_without(option, starter, suit, turn, cards):
+    rules = ruleset("jokers", jokers=1, starter=option, hand_size=1)
+    position, events, _ = deal(rules, 3, 2, no_shuffle, deck_from(rules, f"3C 4C 5C {starter}"))
+    assert (position.discard, position.suit, position.turn, len(position.hands[0])) == ((starter,), suit, turn, cards)
+    assert (events[0]["suit"], events[0]["buried"]) == (suit, 0)
+
+
+def test_a_starter_may_leave_a_skip_waiting():
+    rules = ruleset("prsi", starter="any", hand_size=1)
+    position = deal(rules, 2, 1, no_shuffle, deck_from(rules, "9C 9D AH")).position
+    assert (position.turn, position.pending_skip) == (0, True)
+
+
+@pytest.mark.parametrize(("vacant", "counts"), [((), [5, 5, 5]), ((1,), [7, 0, 7])])
+def test_a_hands_size_goes_by_the_players_who_are_dealt_in(vacant, counts):
+    rules = ruleset(hand_size=5, hand_size_with={"2": 7})
+    assert deal(rules, 3, 2, seeded(0), vacant=vacant).events[0]["counts"] == counts
+
+
+def test_a_deck_must_have_a_starter_for_a_smaller_table_too():
+    rules = ruleset(lowest_rank="7", hand_size=2, hand_size_with={"2": 13})
+    deck = sorted(rules.pack, key=lambda card: not rules.may_start(card))
+    assert "may start the discard" in bad_value(check_deck, rules, 3, deck).text.en
+
+
+def test_a_position_is_open_if_its_top_card_names_no_suit():
+    rules = ruleset(jokers=1, effects={"JK": {"wild": True, "names_suit": False}})
+    check_position(rules, 2, given := parse_position("2C | 3C", "JK", "5H"))
+    assert set_position(rules, given, no_shuffle).position.suit is None
+
+
 def test_a_starter_may_leave_a_penalty_waiting():
     rules = ruleset("mau_mau", hand_size=1)
     position = deal(rules, 2, 1, no_shuffle, deck_from(rules, "9C 9D 7H")).position

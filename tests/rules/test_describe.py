@@ -5,7 +5,7 @@ import pytest
 
 from huit.rules.card_names import name_cards
 from huit.rules.deal import deal
-from huit.rules.describe import describe
+from huit.rules.describe import describe, differences
 from huit.rules.legality import legal_actions
 from huit.rules.options import OPTIONS
 from huit.rules.play import apply
@@ -27,6 +27,9 @@ KINGS = [
     *({"draw": 3, part: [name]} for part in ("stack_with", "cancel_with") for name in ("K", "A", "AS")),
     {"draw": 3, "stack_with": ["JK"]},  # no joker answers, but the penalty still waits for a draw
     {"draw": 3, "stack_with": ["K"], "adds": False},
+    {"wild": True, "names_suit": False},
+    *({"skip": True, part: [name]} for part in ("stack_with", "cancel_with") for name in ("K", "7")),
+    {"skip": True, "stack_with": ["JK"]},
 ]
 VALUES = {
     "packs": [1, 2, 3],
@@ -42,12 +45,14 @@ VALUES = {
     "voluntary_draw": [True, False],
     "after_draw": ["any", "drawn", "none"],
     "must_play_after_draw": ["drawn", "any", "no"],
-    "starter": ["plain", "not_wild"],
+    "starter": ["plain", "not_wild", "any", "no_effect"],
     "reshuffle": [True, False],
     "carte": ["until_caught", "until_next_move", "off"],
     "carte_penalty": range(1, 11),
     "points": [None, {}, {"K": 1}, {"K": 2}, {"Q": 1}, {"KS": 1}, {"K": 1, "KS": 0}],
     "last_card_penalty": range(1, 11),
+    "several": [True, False],
+    "hand_size_with": [{}, {"2": 8}, {"3": 8}, {"2": 9}, {"2": 8, "3": 8}],
 }
 
 
@@ -141,3 +146,39 @@ def test_cards_are_named_by_rank_where_that_is_shorter():
         "the ace of spades or a joker",
         "l'as de pique ou un joker",
     )
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("power", [{"draw": 2}, {"skip": True}, {"reverse": True}])
+def test_each_way_of_going_together_has_a_text_of_its_own(power, language):
+    tables = [ruleset(several=True, effects={"K": power | {"several": way}}) for way in ("each", "once", "no")]
+    assert len({prose(rules, language) for rules in tables}) == 3
+
+
+def test_differences_are_the_sentences_that_came_and_went():
+    effects = ruleset().options["effects"] | {"2": {"draw": 2}, "7": {}}
+    found = differences(ruleset(hand_size=5, effects=effects), ruleset())
+    assert [(one.title.en, one.text.en, one.instead_of.en) for one in found] == [
+        ("Set-up", "Each player is dealt 5 cards.", "Each player is dealt 7 cards."),
+        (
+            "2s",
+            "The next player draws 2 cards at once, and then takes their turn as usual.",
+            "This card has no effect.",
+        ),
+        ("7s", "This card has no effect.", "The next player misses their turn."),
+    ]
+
+
+def test_under_random_rules_an_option_that_changes_the_text_is_told_as_a_difference():
+    told = 0
+    for seed in range(60):
+        chance = random.Random(seed)
+        rules = random_table(chance)[0]
+        for option, value in random_options(chance).items():
+            try:
+                other = Ruleset.parse(rules.options | {option: value})
+            except BadValue:
+                continue
+            assert bool(differences(other, rules)) == (prose(other, "en") != prose(rules, "en")), (seed, option)
+            told += bool(differences(other, rules))
+    assert told > 300

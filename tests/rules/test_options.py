@@ -59,6 +59,9 @@ def test_an_unknown_option_or_word_is_answered_with_the_choices():
         ({"carte": False}, ["carte"]),
         ({"reshuffle": "no"}, ["reshuffle"]),
         ({"hand_size": None}, ["hand_size"]),
+        ({"hand_size_with": {"1": 5}}, ["hand_size_with.1"]),
+        ({"hand_size_with": {"2": 14}}, ["hand_size_with.2"]),
+        ({"effects": {"8": {"several": "twice"}}}, ["effects.8.several"]),
         ({"points": {"K": -1}}, ["points.K"]),
         ({"points": {"K": 1001}}, ["points.K"]),
         ({"effects": {"V": {}}}, ["effects"]),
@@ -83,7 +86,12 @@ def test_a_bad_value_is_refused_by_its_path(options, fields):
         ({"effects": {"A": {"draw": 2, "skip": True}}}, ["effects.A.draw", "effects.A.skip"]),
         ({"effects": {"A": {"reverse": True, "replay": True}}}, ["effects.A.reverse", "effects.A.replay"]),
         ({"effects": {"A": {"stack_with": ["2"]}, "2": {"draw": 2}}}, ["effects.A.stack_with"]),
-        ({"effects": {"A": {"skip": True, "cancel_with": ["8"]}}}, ["effects.A.cancel_with"]),
+        ({"effects": {"A": {"replay": True, "cancel_with": ["8"]}}}, ["effects.A.cancel_with"]),
+        ({"effects": {"A": {"skip": True, "stack_with": ["2"]}, "2": {"draw": 2}}}, ["effects.A.stack_with"]),
+        ({"effects": {"A": {"skip": True}, "2": {"draw": 2, "stack_with": ["A"]}}}, ["effects.2.stack_with"]),
+        ({"effects": {"A": {"skip": True, "stack_with": ["A"], "adds": False}}}, ["effects.A.adds"]),
+        ({"effects": {"8": {"names_suit": False}}}, ["effects.8.names_suit"]),
+        ({"players": 3, "lowest_rank": "7", "hand_size_with": {"3": 11}}, ["hand_size_with.3", "packs", "lowest_rank"]),
         ({"effects": {"AS": {"draw": 2, "stack_with": ["K"]}}}, ["effects.AS.stack_with"]),
         ({"effects": {"A": {"draw": 2, "stack_with": ["A"]}, "AS": {"skip": True}}}, ["effects.A.stack_with"]),
         (
@@ -105,6 +113,19 @@ def test_options_that_cannot_make_a_game_are_named(options, fields):
 def test_the_deal_must_leave_two_cards():
     ruleset(hand_size=10).check_deal(5)
     assert "fewer than two of the 53 cards" in refusal_of(4, hand_size=13, jokers=1, effects=WILD_JOKER).text.en
+
+
+def test_a_table_is_refused_if_it_could_not_be_started_without_someone():
+    for options, field in [({"hand_size_with": {"4": 13}}, "hand_size_with.4"), ({"hand_size": 13}, "hand_size")]:
+        options = {"hand_size_with": {"5": 4}} | options
+        assert (refusal_of(5, **options).fields[0], ruleset(**options).most_players) == (field, 3)
+
+
+def test_where_cards_go_singly_a_rule_about_several_makes_none_special():
+    assert [ruleset(several=on, effects={"9": {"several": "no"}}).may_start("9H") for on in (False, True)] == [
+        True,
+        False,
+    ]
 
 
 def test_cards_that_are_not_in_the_pack_cause_no_conflict():

@@ -81,6 +81,27 @@ DIFFERENCES = {
         "after_draw": "drawn",
         "must_play_after_draw": "no",
     },
+    "prsi": {
+        "lowest_rank": "7",
+        "hand_size": 5,
+        "effects": {"Q": WILD, "7": {"draw": 2, "stack_with": ["7"]}, "A": SKIP | {"stack_with": ["A"]}},
+        "after_penalty": "lose_turn",
+        "after_draw": "none",
+        "carte": "off",
+    },
+    "last_card": {
+        "effects": {
+            "A": WILD,
+            "2": {"draw": 2, "stack_with": ["2"]},
+            "5": {"draw": 5, "stack_with": ["5"]},
+            "10": SKIP | {"several": "once"},
+            "J": REPLAY,
+        },
+        "several": True,
+        "after_penalty": "lose_turn",
+        "starter": "no_effect",
+        "carte": "until_next_move",
+    },
 }
 
 

@@ -2,11 +2,12 @@
 
 import random
 from collections import Counter
+from itertools import permutations
 
 import pytest
 
 from huit.rules.actions import CARTE, DRAW, PASS, PLIES, RESIGN, Action
-from huit.rules.cards import RANKS, SUITS, in_pack_order
+from huit.rules.cards import RANK_OF, RANKS, SUITS, in_pack_order
 from huit.rules.deal import deal
 from huit.rules.legality import judge, legal_actions
 from huit.rules.play import MAX_PLIES, apply
@@ -42,7 +43,7 @@ def check_game(rules, players, seed):
             check_outcome(position, action, outcome)
             position = outcome.position
     assert position.winners
-    assert position.ply <= MAX_PLIES and position.pending_draw == 0
+    assert position.ply <= MAX_PLIES and not (position.pending_draw or position.pending_skip)
     assert not any(position.resigned[seat] for seat in position.winners)
     assert not any(legal_actions(rules, position, seat) for seat in range(players))
 
@@ -50,6 +51,8 @@ def check_game(rules, players, seed):
 def check_cards(rules, position):
     held = [card for hand in position.hands for card in hand]
     assert tuple(in_pack_order([*held, *position.stock, *position.discard])) == rules.pack
+    assert not (position.pending_draw and position.pending_skip)
+    assert position.suit or position.discard[-1] in rules.wild_cards
     if not position.winners:
         assert [not hand for hand in position.hands] == list(position.resigned)
         assert position.stock or len(position.discard) == 1 or not rules.reshuffle  # R11
@@ -57,28 +60,41 @@ def check_cards(rules, position):
 
 def check_outcome(before, action, outcome):
     after, events, received = outcome
+    cards = [action.card, *action.also] if action.card else []
     assert after.ply == before.ply + (action.type in PLIES)
     for seat, (old, new) in enumerate(zip(before.hands, after.hands, strict=True)):
         told = sum(event["count"] for event in events if event["type"] == "drew" and event["seat"] == seat)
         assert len(received.get(seat, [])) == told
         if new != old and not after.resigned[seat]:
-            played = [action.card] if action.card and seat == before.turn else []
+            played = cards if seat == before.turn else []
             assert Counter([*new, *played]) == Counter([*old, *received.get(seat, [])])
-    assert {event["card"] for event in events if "card" in event} <= {action.card}
+    assert [event["card"] for event in events if "card" in event] == cards
+    skipped = [event["seat"] for event in events if event["type"] == "skipped"]
+    assert len(set(skipped)) == len(skipped) and not (cards and before.turn in skipped)
 
 
 def check_every_action(rules, position, seat, listed, chance):
-    assert len(set(listed)) == len(listed)
+    assert len(set(map(in_any_order, listed))) == len(listed)
+    assert not any(judge(rules, position, seat, action) for action in listed)
     kept = repr(position)
-    accepted = set()
-    for action in every_action(rules, position, seat, chance):
+    accepted, rank = set(), RANK_OF[chance.choice(position.hands[seat] or rules.pack)]
+    for action in every_action(rules, position, seat, rank, chance):
         if refusal := judge(rules, position, seat, action):
             assert refusal_from_apply(rules, position, seat, action) is refusal
         else:
             apply(rules, position, seat, action, unshuffled)
-            accepted.add(action)
-    assert accepted == {*listed, *economies(rules, position, seat, listed)}
+            accepted.add(in_any_order(action))
+    tried = [action for action in listed if not action.also or RANK_OF[action.card] == rank]
+    assert accepted == set(map(in_any_order, [*tried, *economies(rules, position, seat, tried)]))
     assert repr(position) == kept
+
+
+def in_any_order(action):
+    """Of several cards, only which they are matters, and which is on top."""
+    if not action.also:
+        return action
+    *under, top = action.card, *action.also
+    return action._replace(card=top, also=tuple(sorted(under)))
 
 
 def refusal_from_apply(rules, position, seat, action):
@@ -89,12 +105,19 @@ def refusal_from_apply(rules, position, seat, action):
     return None
 
 
-def every_action(rules, position, seat, chance):
-    """Every form of every card held, one more card, and everything else."""
+def every_action(rules, position, seat, rank, chance):
+    """Every form of every card held, of one more card, and of the cards of `rank` together, and everything else."""
     yield from (DRAW, PASS, CARTE, RESIGN)
     yield from (Action("contre_carte", target=target) for target in range(len(position.hands) + 1))
-    for card in {*position.hands[seat], chance.choice(rules.pack)}:
-        yield from (Action("play", card, suit, carte) for suit in (None, *SUITS) for carte in (False, True))
+    hand = position.hands[seat]
+    of_rank = [card for card in hand if RANK_OF[card] == rank]
+    plays = {(card,) for card in (*hand, chance.choice(rules.pack))}
+    if rules.several and seat == position.turn:
+        plays |= {cards for count in (2, 3, 4) for cards in permutations(of_rank, count)}
+    plays |= {(card, other) for card in of_rank[:1] for other in (card, chance.choice(hand), chance.choice(rules.pack))}
+    for card, *also in plays:
+        for suit in (None, *SUITS):
+            yield from (Action("play", card, suit, carte, also=tuple(also)) for carte in (False, True))
 
 
 def economies(rules, position, seat, listed):
@@ -104,8 +127,8 @@ def economies(rules, position, seat, listed):
     for action in listed:
         if action.carte:
             yield action._replace(carte=False)
-        if action.card and rules.effects[action.card].wild and action.suit is None:
-            assert len(position.hands[seat]) == 1
+        if action.card in rules.naming_cards and action.suit is None:
+            assert len(position.hands[seat]) == 1 + len(action.also)
             yield from (action._replace(suit=suit) for suit in SUITS)
 
 
@@ -121,7 +144,7 @@ def test_a_random_game_of_each_preset_keeps_the_invariants(preset, players):
     check_game(ruleset(preset), players, f"{preset} {players}")
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(120))
 def test_a_random_game_under_random_rules_keeps_the_invariants(seed):
     check_game(*random_table(random.Random(seed)), seed)
 

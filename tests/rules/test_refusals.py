@@ -8,7 +8,11 @@ from huit.rules.refusals import Refusal, Refused
 from tests.rules.games import game, read_move
 
 ACE = ("0 play AH",)
+SEVERAL = {"several": True}
+PRSI = {"preset": "prsi", "lowest_rank": "2"}
+OPEN = {"wild": True, "names_suit": False}
 IN_FRENCH = {
+    "2S": "le 2 de pique",
     "3S": "Le 3 de pique",
     "7H": "Le 7 de cœur",
     "AH": "à l'as de cœur",
@@ -25,6 +29,21 @@ CAUSES = [
     (Refusal.RESIGNED, "2H | 3S | 4S", {}, ("2 resign",), "2 draw", "I", ""),
     (Refusal.OUT_OF_TURN, "2H | 3S", {}, (), "1 draw", "I", "0"),
     (Refusal.NOT_IN_HAND, "2H | 3S", {}, (), "0 play 3S", "II.A", "3S"),
+    (Refusal.NOT_ALL_IN_HAND, "2H 3C | 3S", SEVERAL, (), "0 play 2H +2S", "II.A", "2S"),
+    (Refusal.SEVERAL_OFF, "2H 2S | 3S", {}, (), "0 play 2H +2S", "II.A", ""),
+    (Refusal.NOT_ALIKE, "2H 3H | 3S", SEVERAL, (), "0 play 2H +3H", "II.A", ""),
+    (
+        Refusal.GOES_SINGLY,
+        "2H 2S | 3S",
+        SEVERAL | {"effects": {"2": {"several": "no"}}},
+        (),
+        "0 play 2H +2S",
+        "III",
+        "2H",
+    ),
+    (Refusal.NO_ANSWER_TO_SKIP, "AH 9C | 9H", PRSI, ACE, "1 play 9H", "III", "AH"),
+    (Refusal.SKIPPED, "AH 9C | 9H", PRSI, ACE, "1 draw", "III", ""),
+    (Refusal.NAMES_NO_SUIT, "8C 2C | 3S", {"effects": {"8": OPEN}}, (), "0 play 8C hearts", "III", "8C"),
     (Refusal.FORBIDDEN_LAST, "7H | 3S", {"preset": "pesten"}, (), "0 play 7H", "III", "7H"),
     (Refusal.NO_ANSWER, "AH 2C | 3H", {"preset": "cumul"}, ACE, "1 play 3H", "III", "AH"),
     (Refusal.NOT_THE_DRAWN_CARD, "2H | 3S", {"after_draw": "drawn"}, ("0 draw",), "0 play 2H", "II.B", ""),

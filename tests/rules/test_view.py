@@ -19,6 +19,7 @@ def test_a_spectator_sees_counts_and_the_top_card_only():
         "top_card": "JH",
         "suit": "hearts",
         "pending_draw": 0,
+        "pending_skip": False,
         "stock": 6,
         "discard": 3,
         "winners": [],
@@ -71,3 +72,29 @@ def test_a_pass_is_listed_after_the_draw():
 def test_nothing_is_listed_once_the_game_has_ended():
     table = game("2H | 3S").do("0 play 2H")
     assert (table.legal(0), table.legal(1)) == ([], [])
+
+
+def test_several_cards_are_listed_once_for_each_set_and_card_on_top():
+    assert game("9H 9S 9C 4D | 3S 4S", several=True).legal(0) == [
+        "play 9H",
+        "play 9H +9C",
+        "play 9H +9S",
+        "play 9H +9S +9C carte",
+        "play 9H +9C +9S carte",
+        "draw",
+    ]
+
+
+def test_twins_go_together_and_no_play_has_more_than_four_cards():
+    sets = [play for play in game("5C 5C 5C 5D 5D 2S 3S | 4S", several=True, packs=3).legal(0) if "+" in play]
+    assert sets[:4] == ["play 5C +5C", "play 5D +5C", "play 5C +5D", "play 5D +5D"]
+    assert (len(sets), max(play.count("+") for play in sets)) == (13, 3)
+
+
+def test_a_waiting_skip_looks_the_same_to_others_whether_or_not_its_victim_can_answer():
+    able, unable = (
+        game(f"AH 9C 9D | {hand}", discard="KH", stock="KS", preset="prsi").do("0 play AH")
+        for hand in ("AS 7H", "9H 7H")
+    )
+    assert able.view(0) == unable.view(0)
+    assert (able.legal(1), unable.legal(1)) == (["play AS", "pass"], ["pass"])

@@ -18,7 +18,16 @@ def tour(visitor, api, sandbox, arbiter_key):
 def _before_the_deal(visitor, api, sandbox, arbiter_key):
     visitor.go("/")
     yield "home", "#presets label"
-    table = api.create([*FRIENDS[:2], {"open": True}, {"open": True}], match={"points": 100}, turn_seconds=60)
+    visitor.page.get_by_label("jokers").check()
+    visitor.touch(visitor("#change-rules"))
+    for opener in (visitor("#rule-several"), visitor("#rule-more-JK"), *visitor("#house summary").all()):
+        visitor.touch(opener)
+    yield "house rules", "#house-differences li"
+    visitor.allow("422", "/v1/rules/preview")
+    visitor.touch(visitor("#rule-effects-JK-stack_with-K"))
+    yield "a conflict", "#house-cards .problem"
+    terms = {"match": {"points": 100}, "turn_seconds": 60, "rules": {"hand_size": 5, "several": True}}
+    table = api.create([*FRIENDS[:2], {"open": True}, {"open": True}], **terms)
     visitor.go(f"/#game={table.id}&invite={table.created['invite']}")
     yield "invitation", "#join-form"
     visitor.sit(table, 0, host_token=table.created["host_token"], invite=table.created["invite"])
@@ -53,6 +62,9 @@ def _at_the_table(visitor, api, sandbox, arbiter_key):
     yield "between deals", "#final-scores"
     visitor.touch(visitor("#play-on"))
     yield "waiting for the next deal", "#roster .absent"
+    visitor.sit(sandbox("9H 9C 9D 9S 4D", "4H", stock="KS", rules={"several": True})).play("9H")
+    visitor.touch(visitor("#followers button").first)
+    yield "choosing more cards", "#followers [aria-pressed=true]"
     visitor.go(f"/#game={api.create(FRIENDS[1:]).id}")
     yield "watching", "#watching"
     visitor.sit(sandbox("2H 3C", "4H", seats=[FRIENDS[0] | {"public_key": NORTH.public_key}, {"bot": "strong"}]))

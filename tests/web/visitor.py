@@ -6,6 +6,8 @@ import time
 
 from playwright.sync_api import expect
 
+from huit.rules.cards import SUIT_OF
+
 PHONE = {"width": 390, "height": 844}
 # A name that the browser maps to loopback, but does not trust as it does localhost: like a phone on the local network.
 PLAIN_HOST = "huit.test"
@@ -105,6 +107,12 @@ class Visitor:
         """The games that this device creates get known cards, with the 5 of hearts on top."""
         position = {"hands": [hand.split() for hand in hands], "discard": ["5H"], "stock": stock.split()}
         self.page.add_init_script(f"({_ADD_TO_CREATION})({json.dumps({'position': position})})")
+        return self
+
+    def stack_the_deck(self, top):
+        """The games that this device creates are dealt from a pack of 52 that has these cards on top."""
+        deck = list(dict.fromkeys([*top.split(), *SUIT_OF]))
+        self.page.add_init_script(f"({_ADD_TO_CREATION})({json.dumps({'deck': deck})})")
         return self
 
     def open_desk(self, key):

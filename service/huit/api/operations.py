@@ -93,7 +93,8 @@ class Operation:
 
     @property
     def takes_key(self) -> bool:
-        return self.method == "POST" or self.writes_an_entry
+        """What needs no permission stores nothing."""
+        return self.needs is not PUBLIC and (self.method == "POST" or self.writes_an_entry)
 
     @cached_property
     def _listed_fields(self) -> set[str]:

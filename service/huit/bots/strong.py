@@ -2,29 +2,49 @@
 
 from collections.abc import Iterator, Sequence
 from random import Random
+from typing import NamedTuple
 
-from huit.rules.actions import ActionFields
+from huit.rules.actions import MOST_IN_A_PLAY, ActionFields
 from huit.rules.cards import RANK_OF, SUIT_OF, SUITS, Card, Suit
 from huit.rules.position import DIRECTIONS
-from huit.rules.ruleset import Ruleset
+from huit.rules.ruleset import Effect, Ruleset
 from huit.rules.view import View
 
-# What a hand left over is worth. Fitted by playing two-player base games against `random`.
-# Its size has no weight of its own: few suits and few ranks are what let a hand go out.
+
+class Weights(NamedTuple):
+    """What a play is worth, by the hand that it leaves and what it does to the rivals.
+
+    The hand's size has no weight of its own: it is few ranks, and in a duel few suits, that let a hand go out.
+    """
+
+    per_suit: float
+    per_rank: float
+    per_wild: float
+    per_keeper: float  # a card that keeps the turn is worth saving for a last run
+    per_linked_keeper: float  # and more, if a card of its suit can follow it
+    holds_suit: float
+    holds_rank: float
+    per_penalty_card: float
+    per_penalty_card_near_the_end: float  # divided by the size of the victim's hand
+    next_may_go_out: float  # divided by the square of the size of that rival's hand
+    another_may_go_out: float  # likewise, for each later rival who plays before the bot does again
+
+
+# Both were fitted by playing base games. The weights after them were set by hand.
+IN_A_DUEL = Weights(-5.0, -6.3, 6.3, 6.1, 4.4, 2.7, 4.0, -0.8, 2.5, -19.0, 0.0)
+AT_A_TABLE = Weights(1.5, -8.0, 2.3, 2.8, 6.8, 1.4, 9.0, 0.0, 2.8, -17.5, -7.5)
+PER_RANK_WITH_SEVERAL = -10.0  # beside `per_rank`, since each rank then takes one turn
 WIN = 1000.0
-PER_SUIT = -5.3
-PER_RANK = -4.6
-PER_WILD = 3.2
-PER_KEEPER = 5.3  # a card that keeps the turn is worth saving for a last run
-PER_LINKED_KEEPER = 2.7  # and more, if a card of its suit can follow it
-HOLDS_SUIT = 2.1
-HOLDS_RANK = 3.5
-NO_WAY_OUT = -20.0  # none of its cards wins when played last; set, not fitted
-PER_PENALTY_CARD = 0.3
-PER_PENALTY_CARD_NEAR_THE_END = 1.8  # divided by the size of the victim's hand
+NO_WAY_OUT = -20.0  # none of the hand's cards wins when played last
 
 # Runs are followed no further once this many cards have been weighed, since some rules make every card a keeper.
 EFFORT = 2000
+MOST_PLAYS = 212  # every card with every suit. Several cards can make thousands more, and the largest are then weighed
+
+
+class Play(NamedTuple):
+    cards: tuple[Card, ...]  # the last is on top
+    suit: Suit | None  # to follow afterwards
 
 
 def choose(rules: Ruleset, view: View, chance: Random) -> ActionFields:
@@ -35,7 +55,14 @@ def choose(rules: Ruleset, view: View, chance: Random) -> ActionFields:
     if len(plays) < 2:
         return (plays or actions)[0]
     plan, hand = _Plan(rules, view), view["you"]["hand"]
-    return max(plays, key=lambda play: plan.worth(hand, play["card"], play.get("suit") or SUIT_OF[play["card"]]))
+    return max(
+        sorted(plays, key=lambda play: -len(_cards_of(play)))[:MOST_PLAYS],
+        key=lambda play: plan.worth(hand, plan.play_of(_cards_of(play), play.get("suit"))),
+    )
+
+
+def _cards_of(play: ActionFields) -> tuple[Card, ...]:
+    return play["card"], *play.get("also", ())
 
 
 class _Plan:
@@ -44,57 +71,90 @@ class _Plan:
         self.effort = EFFORT
         seats, me = view["seats"], view["you"]["seat"]
         others = [seat["cards"] for seat in seats[me + 1 :] + seats[:me] if seat["cards"]]  # not resigned, nor vacant
-        self.victim_holds: int = others[0 if view["direction"] == DIRECTIONS[1] else -1]
-        self.keepers = {card for card in view["you"]["hand"] if _keeps_turn(rules, card, duel=len(others) == 1)}
+        self.rivals_hold: list[int] = others if view["direction"] == DIRECTIONS[1] else others[::-1]  # the next first
+        self.weights = IN_A_DUEL if len(others) == 1 else AT_A_TABLE
+        self.keepers = {card for card in view["you"]["hand"] if self._keeps_turn(rules.effects[card], 1)}
 
-    def worth(self, hand: Sequence[Card], card: Card, suit: Suit) -> float:
-        """The worth of playing `card`, and then the best run that it opens."""
-        effect = self.rules.effects[card]
+    def play_of(self, cards: tuple[Card, ...], named: Suit | None) -> Play:
+        return Play(cards, None if self.rules.leaves_the_play_open(cards[0]) else named or SUIT_OF.get(cards[-1]))
+
+    def worth(self, hand: Sequence[Card], play: Play) -> float:
+        """The worth of a play, and then of the best run that it opens."""
+        weights, effect = self.weights, self.rules.effects[play.cards[0]]
+        times = effect.times(len(play.cards))
         rest = list(hand)
-        rest.remove(card)
+        for card in play.cards:
+            rest.remove(card)
         if not rest and effect.last == "wins":
             return WIN
         self.effort -= len(hand)
-        best = self._weigh(rest, card, suit)
-        if card in self.keepers:
-            for play in self._plays(rest, card, suit):
+        best = self._weigh(rest, play) + self._danger(effect, times)
+        if self._keeps_turn(effect, times):
+            for following in self._plays(rest, play):
                 if self.effort <= 0:
                     break
-                best = max(best, self.worth(rest, *play))
-        return best + effect.draw * (PER_PENALTY_CARD + PER_PENALTY_CARD_NEAR_THE_END / self.victim_holds)
+                best = max(best, self.worth(rest, following))
+        per_penalty_card = weights.per_penalty_card + weights.per_penalty_card_near_the_end / self.rivals_hold[0]
+        return best + effect.draw * times * per_penalty_card
 
-    def _plays(self, hand: Sequence[Card], top: Card, suit: Suit) -> Iterator[tuple[Card, Suit]]:
-        effects = self.rules.effects
+    def _keeps_turn(self, effect: Effect, times: int) -> bool:
+        rules, rivals = self.rules, len(self.rivals_hold)
+        if effect.draw:
+            return rivals == 1 and not effect.waits and rules.after_penalty == "lose_turn"
+        if effect.skip:
+            return times >= rivals
+        return effect.replay or (effect.reverse and rivals == 1 and rules.reverse_with_two == "replay")
+
+    def _danger(self, effect: Effect, times: int) -> float:
+        """That a rival goes out before the bot's next turn."""
+        hands = self.rivals_hold
+        if effect.reverse and times % 2:
+            hands = hands[::-1]
+        elif effect.skip or (effect.draw and self.rules.after_penalty == "lose_turn"):
+            hands = hands[times if effect.skip else 1 :]
+        elif effect.draw:
+            hands = [hands[0] + effect.draw * times, *hands[1:]]
+        weights = self.weights
+        return sum(
+            (weights.another_may_go_out if place else weights.next_may_go_out) / cards**2
+            for place, cards in enumerate(hands)
+        )
+
+    def _plays(self, hand: Sequence[Card], last: Play) -> Iterator[Play]:
+        """Each card that could follow the bot's own play: by itself, and with all those that may go with it."""
+        rules, effects, top = self.rules, self.rules.effects, last.cards[-1]
         for card in dict.fromkeys(hand):
-            if len(hand) == 1 and effects[card].last == "forbidden":
-                return
-            if not effects[card].wild:
-                if SUIT_OF[card] == suit or RANK_OF[card] == RANK_OF[top]:
-                    yield card, SUIT_OF[card]
-            elif self.rules.wild_on_wild or not effects[top].wild:
-                yield from ((card, named) for named in SUITS)
+            effect = effects[card]
+            if effect.wild and effects[top].wild and not rules.wild_on_wild:
+                continue
+            if not (effect.wild or last.suit in (None, SUIT_OF[card]) or RANK_OF[card] == RANK_OF[top]):
+                continue
+            for cards in dict.fromkeys([(card,), self._with_its_like(card, hand)]):
+                if len(cards) < len(hand) or effect.last != "forbidden":
+                    yield from (self.play_of(cards, suit) for suit in (SUITS if card in rules.naming_cards else [None]))
 
-    def _weigh(self, hand: Sequence[Card], top: Card, suit: Suit) -> float:
+    def _with_its_like(self, card: Card, hand: Sequence[Card]) -> tuple[Card, ...]:
         effects = self.rules.effects
+        if not self.rules.several or effects[card].several == "no":
+            return (card,)
+        alike = [other for other in hand if RANK_OF[other] == RANK_OF[card] and effects[other] == effects[card]]
+        alike.remove(card)
+        return (card, *alike)[:MOST_IN_A_PLAY]
+
+    def _weigh(self, hand: Sequence[Card], last: Play) -> float:
+        weights, effects = self.weights, self.rules.effects
         suited = [card for card in hand if not effects[card].wild]
         suits = {SUIT_OF[card] for card in suited}
         ranks = {RANK_OF[card] for card in suited}
         followers = {SUIT_OF[card] for card in suited if card not in self.keepers}
         keepers = [SUIT_OF[card] in followers for card in suited if card in self.keepers]
         return (
-            PER_SUIT * len(suits)
-            + PER_RANK * len(ranks)
-            + PER_WILD * (len(hand) - len(suited))
-            + PER_KEEPER * len(keepers)
-            + PER_LINKED_KEEPER * sum(keepers)
-            + HOLDS_SUIT * (suit in suits)
-            + HOLDS_RANK * (RANK_OF[top] in ranks)
+            weights.per_suit * len(suits)
+            + (weights.per_rank + PER_RANK_WITH_SEVERAL * self.rules.several) * len(ranks)
+            + weights.per_wild * (len(hand) - len(suited))
+            + weights.per_keeper * len(keepers)
+            + weights.per_linked_keeper * sum(keepers)
+            + weights.holds_suit * (last.suit in suits)
+            + weights.holds_rank * (RANK_OF[last.cards[-1]] in ranks)
             + NO_WAY_OUT * all(effects[card].last != "wins" for card in hand)
         )
-
-
-def _keeps_turn(rules: Ruleset, card: Card, duel: bool) -> bool:
-    effect = rules.effects[card]
-    if effect.draw:
-        return duel and not effect.waits and rules.after_penalty == "lose_turn"
-    return effect.replay or (duel and (effect.skip or (effect.reverse and rules.reverse_with_two == "replay")))

@@ -78,7 +78,7 @@ def _play_match(referee: "Referee", sample: dict[str, Any]) -> "ScoreSheet":
     while True:
         while (turn := games.look(referee, asks[0], None)["turn"]) is not None:
             choice = BOTS[sample["played_by"]](rules, games.look(referee, asks[turn], None), Random())
-            moves.act(referee, asks[turn], Action(**choice))
+            moves.act(referee, asks[turn], Action.of(choice))
         if (sheet := matches.sheet_of(referee, asks[0]))["status"] != "playing":
             return sheet
         asks = [ask_with(matches.go_on(referee, ask, {}).body.get("token")) for ask in asks]

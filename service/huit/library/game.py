@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from copy import deepcopy
+from functools import cache, lru_cache, partial
 from typing import Any, Self, SupportsIndex, cast
 
 import orjson
 
 from huit import times
+from huit.library.unseen import position_behind
 from huit.library.verdict import Document, read_and_check
 from huit.presets import BASE, Preset, are_house_rules, load_presets, operators_folder, resolve
 from huit.record.bodies import SeatKind, Secret, Status
@@ -18,15 +20,18 @@ from huit.record.seal import digest
 from huit.record.terms import Terms
 from huit.record.verify.file import Known
 from huit.rules.actions import ACTIONS, Action, read_action
-from huit.rules.deal import deal
+from huit.rules.deal import POSITION_PARTS, AskedPosition, deal, set_position, with_defaults
 from huit.rules.events import Event
 from huit.rules.play import apply
 from huit.rules.position import MAX_SEATS, Position
-from huit.rules.readers import Choice, Whole, as_object, read_field
+from huit.rules.readers import Choice, Whole, as_object, read_field, read_parts
 from huit.rules.refusals import Refusal, Refused
 from huit.rules.ruleset import Ruleset
+from huit.rules.shuffle import Shuffle, shuffled
 from huit.rules.view import show_table
 from huit.text import BadValue, about, message
+
+Rules = Mapping[str, Any] | Ruleset | str | None  # a text is a preset's name
 
 _PLAYERS = Whole(2, MAX_SEATS)
 _NAMED: tuple[SeatKind, ...] = ("named",)
@@ -43,21 +48,49 @@ class Game:
     _seq: int
 
     def __init__(
-        self, players: int = 2, rules: Mapping[str, Any] | Ruleset | str | None = None, seed: int | str | None = None
+        self,
+        players: int | None = None,
+        rules: Rules = None,
+        seed: int | str | None = None,
+        position: Mapping[str, Any] | None = None,
     ) -> None:
-        """`rules` is as in the API, or a preset's name. The same seed gives the same game, on any machine.
+        """`rules` and `position` are as in the API. The same seed gives the same game, on any machine.
 
+        By default there are two players, or one for each of the position's hands.
         Raises ValueError, naming the cause, if they cannot make a game.
         """
-        self.seed: int | str | None = secrets.token_hex(16) if seed is None else _seed_from(seed)
+        self.seed: int | str | None = _seed_from(seed)
+        asked = None if position is None else read_field("position", _read_position, _as_json(position, "position"))
+        if players is None:
+            players = max(2, len(asked["hands"])) if asked else 2
         players = _whole_from(players, _PLAYERS, "players")
         preset, ruleset = _rules_from(rules)
-        terms = Terms(ruleset, preset, dealer=players - 1, seats=_NAMED * players)
-        secret: Secret = {"seed": digest(str(self.seed).encode(errors="surrogatepass"))}
+        terms = Terms(ruleset, preset, dealer=players - 1, seats=_NAMED * players, sandbox=bool(asked))
+        secret: Secret = {"seed": _hash_of(self.seed)}
+        if asked:
+            secret["position"] = with_defaults(asked, players, terms.dealer)
         terms.check(secret)
         game = LoggedGame.before_creation(digest(secret["seed"].encode())[:24], terms, secret)
-        position = deal(ruleset, players, terms.dealer, game.shuffle).position
-        self._open(game._replace(position=position, seq=0), created_at=0)
+        if asked:
+            laid_out = set_position(ruleset, secret["position"], game.shuffle)
+        else:
+            laid_out = deal(ruleset, players, terms.dealer, game.shuffle)
+        self._open(game._replace(position=laid_out.position, seq=0), created_at=0)
+
+    @classmethod
+    def from_view(cls, rules: Rules, view: Mapping[str, Any], seed: int | str | None = None) -> Self:
+        """A game that the reader of this view cannot tell from theirs. The cards that it hides are dealt at random.
+
+        Raises ValueError unless it is a view of a game that is being played under these rules.
+        """
+        game = cls.__new__(cls)
+        game.seed = _seed_from(seed)
+        ruleset = rules if isinstance(rules, Ruleset) else _rules_from(rules)[1]
+        shuffle, seen = partial(shuffled, _hash_of(game.seed).encode()), _as_json(view, "view")
+        game._position = read_field("view", lambda seen: position_behind(ruleset, seen, shuffle), seen)
+        seen.pop("you", None)
+        game._opening, game._seq = _Opening(ruleset, shuffle, {None: seen}), seen["seq"]
+        return game
 
     @classmethod
     def from_record(cls, record: Document, at: int | None = None) -> Self:
@@ -91,7 +124,7 @@ class Game:
     @property
     def status(self) -> Status:
         if self._position is None:
-            return self._opening.game.status
+            return self._opening.first_view["status"]
         return "finished" if self._position.winners else "playing"
 
     @property
@@ -103,7 +136,7 @@ class Game:
     @property
     def winners(self) -> list[int]:
         """Empty until the game has finished."""
-        return list(self._position.winners) if self._position else self._opening.game.winners
+        return list(self._position.winners if self._position else self._opening.first_view["winners"])
 
     def view(self, seat: int | None = None) -> ShownGame:
         """What the API would show this seat, or with None a spectator. It is the caller's own, to keep or change."""
@@ -140,13 +173,14 @@ class Game:
         return self.copy()
 
     def __repr__(self) -> str:
-        about_it = f"{self._opening.game.terms.preset}, {self.players} players, {self.status}"
+        about_it = f"{self._opening.first_view.get('preset')}, {self.players} players, {self.status}"
         return f"<huit.Game {about_it}, entry {self._seq}, seed {self.seed!r}>"
 
     def _open(self, game: LoggedGame, created_at: int) -> None:
-        self._opening = _Opening(game, created_at)
-        self._position = None if game.aborted else game.position
-        self._seq = game.seq
+        self._position, self._seq = None if game.aborted else game.position, game.seq
+        readers = (None,) if self._position else (None, *range(len(game.terms.seats)))
+        views = {reader: _as_the_api_shows(game, reader, created_at) for reader in readers}
+        self._opening = _Opening(game.terms.rules, game.shuffle, views)
 
     def _seat(self, seat: Any) -> int:
         try:
@@ -159,42 +193,48 @@ class Game:
 class _Opening:
     """What stays the same in a game from the moment that it is opened. Its copies share it."""
 
-    def __init__(self, game: LoggedGame, created_at: int) -> None:
-        self.game = game._replace(deadline=None)  # there is no clock
-        self.rules = game.terms.rules
-        self.seats = range(len(game.terms.seats))
-        self.vacant = game.vacant
-        self.shuffle = game.shuffle
-        self._created_at = created_at
-        self._first_view = self._whole_view(self.game, None)
+    def __init__(self, rules: Ruleset, shuffle: Shuffle, views: dict[int | None, ShownGame]) -> None:
+        """`views` has the spectator's. If no card can be played, as after an abort, it has each seat's too."""
+        self.rules = rules
+        self.shuffle = shuffle
+        self.first_view = first = views[None]
+        self.seats = list(range(len(first["seats"])))
+        self.vacant = [seat for seat in self.seats if first["seats"][seat].get("vacant")]
+        self._views = views
+        self._nested = {name: part for name, part in first.items() if isinstance(part, dict)}  # such as `match`
 
     def view(self, position: Position | None, seq: int, seat: int | None) -> ShownGame:
-        """In the API's shape. `position` is None if no card can be played: before the deal, or after an abort."""
+        """Only the table changes, and to write that over the first view is three times as fast as a new view."""
         if position is None:
-            return self._whole_view(self.game, seat)
-        if position.winners or self.vacant or self.game.terms.match:
-            return self._whole_view(self.game._replace(position=position, seq=seq), seat)
-        # As a rule only the table has changed, and to write that over the first view is three times as fast.
-        seen = self._first_view.copy()
+            return deepcopy(self._views[seat])
+        seen = self.first_view.copy()
         seen["seats"] = [place.copy() for place in seen["seats"]]
         seen["seq"] = seq
         show_table(seen, self.rules, position, seat)
+        if self._nested or self.vacant:
+            seen.update(cast(Any, deepcopy(self._nested)))
+            for vacant in self.vacant:
+                seen["seats"][vacant]["resigned"] = False  # as it is only to the rules
+        if position.winners:
+            seen["status"] = "finished"
+            seen["result"] = {"winners": list(position.winners), "void": False, "ruled": False}
         return seen
 
-    def _whole_view(self, game: LoggedGame, seat: int | None) -> ShownGame:
-        seen = cast(Any, game.view(seat))  # it is made into the wider type, in place
-        for place in seen["seats"]:
-            place.update(name=None, bot=None)
-        seen.update(
-            match=seen["match"] and dict(seen["match"]),
-            bot_seconds=0,
-            result=result_of(game, None),
-            next=None,
-            created_at=times.to_text(self._created_at),
-            updated_at=times.to_text(game.at),
-            house_rules=are_house_rules(_presets(), game.terms),
-        )
-        return cast(ShownGame, seen)
+
+def _as_the_api_shows(game: LoggedGame, seat: int | None, created_at: int) -> ShownGame:
+    seen = cast(Any, game.view(seat))  # it is made into the wider type, in place
+    for place in seen["seats"]:
+        place.update(name=None, bot=None)
+    seen.update(
+        deadline=None,  # there is no clock
+        bot_seconds=0,
+        result=result_of(game, None),
+        next=None,
+        created_at=times.to_text(created_at),
+        updated_at=times.to_text(game.at),
+        house_rules=are_house_rules(_presets(), game.terms),
+    )
+    return cast(ShownGame, seen)
 
 
 @cache
@@ -202,7 +242,7 @@ def _presets() -> dict[str, Preset]:
     return load_presets(operators_folder())
 
 
-def _rules_from(asked: Mapping[str, Any] | Ruleset | str | None) -> tuple[str, Ruleset]:
+def _rules_from(asked: Rules) -> tuple[str, Ruleset]:
     """The preset's name, and the rules."""
     if isinstance(asked, str | None):
         asked = {"preset": BASE if asked is None else asked}
@@ -217,9 +257,25 @@ def _whole_from(given: Any, bounds: Whole, name: str) -> int:
 
 def _seed_from(given: Any) -> int | str:
     """Any other object's text might differ from run to run."""
+    if given is None:
+        return secrets.token_hex(16)
     if not (_is_whole(given) or isinstance(given, str)):
         raise BadValue(message("must be a whole number or a text"), "seed")
     return given if isinstance(given, str) else int(given)
+
+
+def _hash_of(seed: int | str) -> str:
+    return digest(str(seed).encode(errors="surrogatepass"))
+
+
+def _read_position(given: Any) -> AskedPosition:
+    asked: AskedPosition = read_parts(POSITION_PARTS, _without_nulls(as_object(given)))
+    return asked
+
+
+def _without_nulls(sent: dict[str, Any]) -> dict[str, Any]:
+    """In the API too, null stands for a field that is left out."""
+    return {name: value for name, value in sent.items() if value is not None}
 
 
 def _is_whole(given: object) -> bool:
@@ -240,6 +296,10 @@ def _encoded(value: object, name: str) -> bytes:
         raise BadValue(message("it holds something that JSON cannot"), name) from None
 
 
+def _as_json(value: object, name: str) -> Any:
+    return orjson.loads(_encoded(value, name))
+
+
 # Rules and actions are read as the API reads them, and each only once, since a bot sends the same ones again.
 @lru_cache(maxsize=256)
 def _read_rules(encoded: bytes) -> tuple[str, Ruleset]:
@@ -253,5 +313,5 @@ def _read_rules(encoded: bytes) -> tuple[str, Ruleset]:
 def _read_action(encoded: bytes) -> Action:
     sent = read_field("action", as_object, orjson.loads(encoded))
     # No seat has a key here, so a bot that signs for a server may leave its proof in.
-    fields = {name: value for name, value in sent.items() if value is not None and name != "proof"}
+    fields = _without_nulls(sent | {"proof": None})
     return read_action(fields | {"type": read_field("type", _TYPE, fields.get("type"))})

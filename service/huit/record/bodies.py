@@ -189,6 +189,7 @@ class Before(TypedDict):
     top_card: Card | None
     suit: Suit | None
     pending_draw: int
+    pending_skip: NotRequired[bool]  # only if it is true, which it can be from engine 3
     stock: int
     discard: int
     winners: list[int]

@@ -3,7 +3,7 @@
 from huit.record.game import MAX_TIMEOUTS, Game
 from huit.record.moves import Formality, Move
 from huit.rules.actions import DRAW, PASS, RESIGN, Action
-from huit.rules.cards import SUIT_OF
+from huit.rules.cards import SUIT_OF, SUITS
 from huit.rules.legality import judge, legal_actions
 from huit.rules.position import Position
 from huit.rules.ruleset import Ruleset
@@ -42,7 +42,8 @@ def _least_action(rules: Ruleset, position: Position) -> Action:
     for action in (PASS, DRAW):
         if judge(rules, position, position.turn, action, by_clock=True) is None:
             return action
-    plays = {action.card: action for action in legal_actions(rules, position, position.turn) if action.card}
+    legal = legal_actions(rules, position, position.turn)
+    plays = {action.card: action for action in legal if action.card and not action.also}
     card = position.drawn[-1] if position.drawn and position.drawn[-1] in plays else next(iter(plays))
     # A suit chosen from the hand would tell the table about it.
-    return Action("play", card, SUIT_OF.get(card, position.suit) if plays[card].suit else None)
+    return Action("play", card, SUIT_OF.get(card, position.suit or SUITS[0]) if plays[card].suit else None)

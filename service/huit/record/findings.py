@@ -51,7 +51,9 @@ def refusal_facts(
     return {**facts, "proof": proof} if proof else facts
 
 
-def refusal_format(code: object, proof: object = None) -> int:
+def refusal_format(action: object, code: object, proof: object = None) -> int:
+    if isinstance(action, dict) and "also" in action:
+        return 3  # it may be refused in a game of any engine, whose verifier need not know that field
     return 2 if proof or code == Refusal.VACANT.code else FORMAT
 
 
@@ -106,9 +108,11 @@ def _deed(actor: Actor, body: Json, before: Game | None) -> Deed:
 
 
 def _before(game: Game, seat: int) -> Before:
-    """Only the fields that format 1 names, so that one added to the view changes no signature."""
+    """Only the fields that `Before` names, so that one added to the view changes no signature."""
     view = game.view(seat)
     before: Before = _only(Before, view)
+    if not view["pending_skip"]:
+        del before["pending_skip"]
     if game.position is None:
         before["deadline"] = None  # that of the wait between deals came after format 1
     before["seats"] = [_only(SeatBefore, one) for one in view["seats"]]

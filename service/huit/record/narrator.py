@@ -21,6 +21,7 @@ from huit.text import (
     filled,
     in_context,
     joined,
+    listed,
     message,
     printable,
     raw_or_words,
@@ -34,6 +35,8 @@ LINES = {
     "dealt": message("The cards are dealt, and {top_card} is turned up"),
     "played": message("{who} plays {card}"),
     "played wild": message("{who} plays {card} and asks for {suit}"),
+    "played open": message("{who} plays {card}, and any card may follow"),
+    "dealt open": message("The cards are dealt, and {top_card} is turned up. Any card may follow"),
     "drew": message("{who} draws {count}"),
     "drew penalty": message("{who} takes a penalty of {count}"),
     "drew last_card": message("{who} may not end on it, and draws {count}"),
@@ -43,6 +46,8 @@ LINES = {
     "reshuffled": message("The discard is shuffled into a stock of {count}"),
     "reversed": message("Play now goes {direction}"),
     "skipped": message("{who} misses a turn"),
+    "skip_pending": message("{who} must answer or miss a turn"),
+    "skip_cancelled": message("The skip is dropped"),
     "penalty_pending": message("{who} must answer or draw {count}"),
     "penalty_cancelled": message("The penalty of {count} is dropped"),
     "resigned": message("{who} resigns"),
@@ -88,10 +93,12 @@ _CODES = {
     "seat_resigned": message("player has resigned"),
     "not_your_turn": message("not their turn"),
     "card_not_in_hand": message("card not in hand"),
+    "several_not_allowed": message("cards cannot go together"),
     "card_not_playable": message("card not playable"),
     "suit_required": message("suit to be named"),
     "suit_not_allowed": message("no suit to be named"),
     "carte_not_allowed": message("Carte not allowed"),
+    "turn_skipped": message("turn is being skipped"),
     "already_drew": message("has drawn already"),
     "must_play": message("must play"),
     "nothing_to_draw": message("nothing to draw"),
@@ -200,10 +207,12 @@ class Narrator:
         rows += [
             (message("Discard, top last"), _row_of(position.discard)),
             (message("Stock, top first"), _row_of(position.stock)),
-            (message("Suit to follow"), word(position.suit)),
+            (message("Suit to follow"), word(position.suit) if position.suit else message("any")),
             (message("Direction"), word(DIRECTIONS[position.direction])),
             (message("Pending penalty"), verbatim(str(position.pending_draw))),
         ]
+        if position.pending_skip:
+            rows.append((message("Pending skip"), self._who(position.turn)))
         for label, value in rows:
             yield printable(f"  {self._say(about(label, value))}")
 
@@ -273,12 +282,9 @@ class Narrator:
             yield self._line(
                 "create deal" if "match" in action else "create rematch" if "previous" in action else "create", action
             )
-        for event in body["events"]:
-            if not isinstance(event, dict) or event.get("type") == "turn_began":
-                continue
+        for event in _events_to_tell(body["events"]):
             kind = str(event.get("type"))
-            named_suit = kind == "played" and ("suit" in body["action"] or SUIT_OF.get(str(event.get("card"))) is None)
-            variant = f"{kind} {'wild' if named_suit else _variant_of(event)}"
+            variant = f"{kind} {_variant_of(event, body['action'])}"
             if kind == "ended" and (body.get("actor"), body["action"]["type"]) == ("clock", "abort"):
                 variant = "ended lapsed"
             # Engine 1 gives the points, but lets the cards decide, and counts only those still in hand.
@@ -292,11 +298,14 @@ class Narrator:
 
     def _refusal_in_words(self, refused: Json) -> dict[str, Text]:
         action = refused["action"]
-        fields = sorted(action.items(), key=lambda field: field[0] != "type")
+        typed = {name: value for name, value in action.items() if name != "also"}
+        if also := _also_in(action):
+            typed["card"] = " ".join(map(str, (action.get("card"), *also)))
+        fields = sorted(typed.items(), key=lambda field: field[0] != "type")
         raw = " ".join(value if isinstance(value, str) else f"{name}={value}" for name, value in fields)
         target = action.get("target")
         details = {
-            "card": word(action.get("card")),
+            "card": _cards_of(action),
             "suit": message("asking for {suit}", suit=word(action.get("suit"))),
             "carte": message("with Carte"),
             "target": message("on {who}", who=self._name(target) or message("seat {seat}", seat=target)),
@@ -310,7 +319,8 @@ class Narrator:
         try:
             facts = {
                 **given,
-                **{field: word(given.get(field)) for field in ("suit", "direction", "card", "top_card")},
+                **{field: word(given.get(field)) for field in ("suit", "direction", "top_card")},
+                "card": _cards_of(given),
                 "who": self._who(given.get("seat")),
                 "by": self._who(given.get("by")),
                 "winners": self.several(given.get("winners", [])),
@@ -338,8 +348,33 @@ class Narrator:
         return text.say(self.language)
 
 
-def _variant_of(event: Json) -> object:
+def _events_to_tell(events: list[Any]) -> list[Json]:
+    """The cards of one play are told together, as one event that has `also`."""
+    told: list[Json] = []
+    for event in events:
+        match [*told[-1:], event]:
+            case [{"type": "played"} as first, {"type": "played", "card": card}]:
+                told[-1] = event | {"card": first.get("card"), "also": [*_also_in(first), card]}
+            case _ if isinstance(event, dict) and event.get("type") != "turn_began":
+                told.append(event)
+    return told
+
+
+def _also_in(play: Json) -> list[object]:
+    also = play.get("also")
+    return also if isinstance(also, list) else []
+
+
+def _cards_of(play: Json) -> Text:
+    return listed([word(card) for card in (play.get("card"), *_also_in(play))])
+
+
+def _variant_of(event: Json, action: Json) -> object:
     """The word that chooses among the lines for one type of event."""
+    if event.get("suit", "") is None:
+        return "open"
+    if event.get("type") == "played" and ("suit" in action or SUIT_OF.get(str(event.get("card"))) is None):
+        return "wild"
     if "bot" in event:
         return "bot"
     return "stopped" if event.get("turn_seconds", 0) is None else event.get("reason")

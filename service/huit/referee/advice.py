@@ -35,7 +35,7 @@ def advise(referee: Referee, ask: Ask, language: Language) -> Advice:
     rules, view = game.terms.rules, game.view(seat)
     unplayable: list[Unplayable] = []
     for card in dict.fromkeys(view["you"]["hand"]):
-        play = Action("play", card, SUITS[0] if rules.effects[card].wild else None)  # one suit is as legal as another
+        play = Action("play", card, SUITS[0] if card in rules.naming_cards else None)  # any suit would do
         if refusal := game.judge(seat, play):
             detail = refusal.explain(game.position, play).say(language)
             unplayable.append({"card": card, "code": refusal.code, "rule": refusal.rule, "detail": detail})

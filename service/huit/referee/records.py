@@ -68,12 +68,13 @@ def _sealed(referee: Referee, record: Record, at: int) -> Record:
 def _record(referee: Referee, caller: Caller, saved: SavedGame, disputes: list[ShownDispute]) -> Record:
     game = saved.game
     seats = seats_open_to(caller, permissions.READ_REFUSALS, game)
+    refusals = [orjson.loads(sealed) for sealed in referee.store.games.refusals(game.id, seats, game.seq)]
     return {
-        "format": max(game.format, highest_format([], disputes)),
+        "format": max(game.format, highest_format(refusals, disputes)),
         "game": game.id,
         "names": saved.names,
         "entries": show_entries(referee.store.games.log(game.id, 0, game.seq), None),
-        "refusals": [orjson.loads(sealed) for sealed in referee.store.games.refusals(game.id, seats, game.seq)],
+        "refusals": refusals,
         "disputes": disputes,
         "keys": referee.keys_of(game.id),
     }

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 
 from huit.text import BadValue, message, quoted
 
@@ -26,10 +26,10 @@ def in_pack_order(cards: Iterable[Card]) -> list[Card]:
     return sorted(cards, key=_PLACE.__getitem__)
 
 
-@cache
-def matching(top: Card, suit: Suit) -> frozenset[Card]:
-    """The cards that have the suit to follow, or the top card's rank."""
-    return frozenset(card for card in SUIT_OF if SUIT_OF[card] == suit or RANK_OF[card] == RANK_OF[top])
+@lru_cache(maxsize=4096)
+def matching(top: Card, suit: Suit | None, wild_cards: frozenset[Card]) -> frozenset[Card]:
+    """The wild cards, and those that have the suit to follow or the top card's rank. With no suit, every card."""
+    return wild_cards.union(card for card in SUIT_OF if suit in (None, SUIT_OF[card]) or RANK_OF[card] == RANK_OF[top])
 
 
 def make_pack(packs: int, lowest_rank: str, jokers: int) -> tuple[Card, ...]:

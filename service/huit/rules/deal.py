@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NotRequired, TypedDict
 
-from huit.rules.cards import SUIT_OF, Card, Suit, in_pack_order, parse_card, parse_suit
+from huit.rules.cards import JOKER, SUIT_OF, Card, Suit, in_pack_order, parse_card, parse_suit
 from huit.rules.play import Outcome, Table
 from huit.rules.position import DIRECTIONS, MAX_SEATS, SEAT, SILENT, Direction, Position
 from huit.rules.readers import Choice, ListOf, Part, read_parts
-from huit.rules.ruleset import Ruleset
+from huit.rules.ruleset import PLAIN, Ruleset
 from huit.rules.shuffle import Shuffle
 from huit.text import BadValue, message
 
-CARD_LIST = ListOf(parse_card, most=3 * 52 + 6)
+MOST_CARDS = 3 * 52 + 6
+CARD_LIST = ListOf(parse_card, most=MOST_CARDS)
 DIRECTION = Choice(tuple(DIRECTIONS.values()))
 
 POSITION_PARTS = {
@@ -20,7 +21,7 @@ POSITION_PARTS = {
     "discard": Part(CARD_LIST, "Top last.", required=True),
     "stock": Part(CARD_LIST, "Top first. Empty by default."),
     "turn": Part(SEAT, "By default, the dealer's left."),
-    "suit": Part(parse_suit, "By default, the top card's."),
+    "suit": Part(parse_suit, "By default the top card's, or none if that card leaves the play open."),
     "direction": Part(DIRECTION),
 }
 
@@ -67,22 +68,25 @@ def deal(
     while deck is None or _starter_place(rules, len(dealt_in), deck) is None:
         deck = shuffle(rules.pack, shuffles)
         shuffles += 1
-    dealt = len(dealt_in) * rules.hand_size
+    dealt = len(dealt_in) * rules.hand_size_for(len(dealt_in))
     buried = _starter_place(rules, len(dealt_in), deck) or 0
     hands: list[list[Card]] = [[] for _ in range(players)]
     for place, seat in enumerate(dealt_in):
         hands[seat] = list(deck[place : dealt : len(dealt_in)])
     starter = deck[dealt + buried]
     stock = [*deck[dealt + buried + 1 :], *deck[dealt : dealt + buried]]
-    table = _lay_out(rules, shuffle, hands, stock, [starter], SUIT_OF[starter], 1, buried)
+    effect = PLAIN if rules.starter == "no_effect" else rules.effects[starter]
+    suit = None if effect.wild else SUIT_OF.get(starter)
+    table = _lay_out(rules, shuffle, hands, stock, [starter], suit, 1, buried)
     table.shuffles = shuffles
-    table.take_effect(dealt_in[-1], rules.effects[starter])  # the dealer, unless that seat is vacant
+    table.take_effect(dealt_in[-1], effect)  # the dealer, unless that seat is vacant
     return table.outcome()
 
 
 def set_position(rules: Ruleset, given: GivenPosition, shuffle: Shuffle, vacant: Collection[int] = ()) -> Outcome:
     """Begin from a position that has passed `check_position`."""
-    suit = given.get("suit") or SUIT_OF[given["discard"][-1]]
+    top = given["discard"][-1]
+    suit = given.get("suit") or (None if rules.leaves_the_play_open(top) else SUIT_OF[top])
     direction = -1 if given.get("direction") == DIRECTIONS[-1] else 1
     hands = [[] if seat in vacant else hand for seat, hand in enumerate(given["hands"])]
     unclaimed = [card for seat in sorted(vacant) for card in in_pack_order(given["hands"][seat])]
@@ -99,13 +103,13 @@ def seats_after(dealer: int, players: int, vacant: Collection[int]) -> list[int]
 
 
 def check_deck(rules: Ruleset, players: int, deck: Sequence[Card]) -> None:
-    _check_cards(rules, deck)
+    check_cards(rules, deck)
     if missing := in_pack_order((Counter(rules.pack) - Counter(deck)).elements()):
         some = ", ".join(missing[:5]) + ("…" if len(missing) > 5 else "")
         raise BadValue(
             message("must be the whole pack of {count} cards, but lacks {some}", count=len(rules.pack), some=some)
         )
-    if _starter_place(rules, players, deck) is None:
+    if any(_starter_place(rules, dealt_in, deck) is None for dealt_in in range(2, players + 1)):
         raise BadValue(message("no card left after the deal may start the discard"))
 
 
@@ -117,12 +121,12 @@ def check_position(rules: Ruleset, players: int, given: GivenPosition) -> None:
         raise BadValue(message("needs a top card"), "discard")
     if not 0 <= given["turn"] < players:
         raise BadValue(message("must be a seat, 0 to {last}", last=players - 1), "turn")
-    _check_cards(rules, [*(card for hand in hands for card in hand), *given["stock"], *given["discard"]])
-    if given["discard"][-1] not in SUIT_OF and not given.get("suit"):
+    check_cards(rules, [*(card for hand in hands for card in hand), *given["stock"], *given["discard"]])
+    if given["discard"][-1] == JOKER and not given.get("suit") and not rules.leaves_the_play_open(JOKER):
         raise BadValue(message("is required when a joker is on top"), "suit")
 
 
-def _check_cards(rules: Ruleset, cards: Sequence[Card]) -> None:
+def check_cards(rules: Ruleset, cards: Sequence[Card]) -> None:
     named, held = Counter(cards), Counter(rules.pack)
     for card in in_pack_order(named - held):
         raise BadValue(
@@ -131,7 +135,7 @@ def _check_cards(rules: Ruleset, cards: Sequence[Card]) -> None:
 
 
 def _starter_place(rules: Ruleset, players: int, deck: Sequence[Card]) -> int | None:
-    stock = deck[players * rules.hand_size :]
+    stock = deck[players * rules.hand_size_for(players) :]
     return next((place for place, card in enumerate(stock) if rules.may_start(card)), None)
 
 
@@ -141,7 +145,7 @@ def _lay_out(
     hands: list[list[Card]],
     stock: list[Card],
     discard: list[Card],
-    suit: Suit,
+    suit: Suit | None,
     direction: int,
     buried: int,
 ) -> Table:

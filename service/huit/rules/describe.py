@@ -1,68 +1,120 @@
 """A game's rules in plain words, written from its options alone."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
 
+from huit.rules.actions import MOST_IN_A_PLAY
 from huit.rules.card_names import capitalised, count_of_cards, name_cards
 from huit.rules.cards import JOKER, RANK_OF, RANKS, Card
+from huit.rules.describe_effects import what_it_does
 from huit.rules.play import MAX_PLIES
-from huit.rules.ruleset import PLAIN, Effect, Ruleset
+from huit.rules.ruleset import PLAIN, Ruleset
 from huit.text import Text, counted, in_context, joined, message
+
+SPECIAL_CARDS = "III"
+
+Kind = TypeVar("Kind")
 
 
 class Paragraph(NamedTuple):
     section: str  # as refusals cite it: I, II.A, II.B, II.C, II.D or III
     title: Text
-    text: Text
+    sentences: list[Text]
+
+    @property
+    def text(self) -> Text:
+        return joined(self.sentences)
+
+
+class Difference(NamedTuple):
+    section: str
+    title: Text
+    text: Text  # what these rules say, and the usual ones do not
+    instead_of: Text  # and the other way round
 
 
 def describe(rules: Ruleset) -> list[Paragraph]:
-    parts: list[tuple[str, Text, Iterable[Text]]] = [
-        ("I", message("Set-up"), _set_up(rules)),
-        ("I", message("Winning"), _winning(rules)),
-        ("I", message("Points"), _points(rules)),
-        ("II.A", message("Playing"), _playing(rules)),
-        ("II.B", message("Drawing"), _drawing(rules)),
-        ("II.C", message("Carte"), _carte(rules)),
-        ("II.D", message("Empty stock"), _empty_stock(rules)),
+    special = _grouped(rules, rules.effects.__getitem__)
+    special.pop(PLAIN, None)
+    of_cards = [
+        Paragraph(SPECIAL_CARDS, capitalised(name_cards(cards)), list(what_it_does(rules, effect)))
+        for effect, cards in special.items()
     ]
-    special = _special_cards(rules)
-    for effect, cards in special.items():
-        parts.append(("III", capitalised(name_cards(cards)), _what_it_does(rules, effect)))
-    if not special:
-        none = message("No card is special in this game.")
-        parts.append(("III", message("Special cards"), [none]))
-    paragraphs = [Paragraph(section, title, joined(sentences)) for section, title, sentences in parts]
-    return [paragraph for paragraph in paragraphs if paragraph.text.en]
+    none = Paragraph(SPECIAL_CARDS, message("Special cards"), [message("No card is special in this game.")])
+    return [paragraph for paragraph in (*_of_the_game(rules), *(of_cards or [none])) if paragraph.sentences]
 
 
-def _special_cards(rules: Ruleset) -> dict[Effect, list[Card]]:
-    groups: dict[Effect, list[Card]] = {}
+def differences(rules: Ruleset, usual: Ruleset) -> list[Difference]:
+    """They are found in the words, so no option needs a line here, and one that changes nothing is not told."""
+    pairs = [(ours, theirs.sentences) for ours, theirs in zip(_of_the_game(rules), _of_the_game(usual), strict=True)]
+    by_effects = _grouped(rules, lambda card: (rules.effects[card], usual.effects.get(card, PLAIN)))
+    for (effect, usual_effect), cards in by_effects.items():
+        ours = Paragraph(SPECIAL_CARDS, capitalised(name_cards(cards)), list(what_it_does(rules, effect)))
+        pairs.append((ours, list(what_it_does(usual, usual_effect))))
+    found = []
+    for (section, title, sentences), usual_sentences in pairs:
+        new, gone = _only_in(sentences, usual_sentences), _only_in(usual_sentences, sentences)
+        if new or gone:
+            found.append(Difference(section, title, joined(new), joined(gone)))
+    return found
+
+
+def _only_in(sentences: list[Text], others: list[Text]) -> list[Text]:
+    said = {other.en for other in others}
+    return [sentence for sentence in sentences if sentence.en not in said]
+
+
+def _of_the_game(rules: Ruleset) -> list[Paragraph]:
+    return [
+        Paragraph("I", message("Set-up"), list(_set_up(rules))),
+        Paragraph("I", message("Winning"), list(_winning(rules))),
+        Paragraph("I", message("Points"), list(_points(rules))),
+        Paragraph("II.A", message("Playing"), list(_playing(rules))),
+        Paragraph("II.B", message("Drawing"), list(_drawing(rules))),
+        Paragraph("II.C", message("Carte"), list(_carte(rules))),
+        Paragraph("II.D", message("Empty stock"), list(_empty_stock(rules))),
+    ]
+
+
+def _grouped(rules: Ruleset, kind_of: Callable[[Card], Kind]) -> dict[Kind, list[Card]]:
+    """The cards of the pack, from the lowest rank up."""
+    groups: dict[Kind, list[Card]] = {}
     for card in sorted(rules.effects, key=lambda card: (*RANKS, JOKER).index(RANK_OF[card])):
-        groups.setdefault(rules.effects[card], []).append(card)
-    groups.pop(PLAIN, None)
+        groups.setdefault(kind_of(card), []).append(card)
     return groups
 
 
 def _set_up(rules: Ruleset) -> Iterator[Text]:
-    # The pack may seat fewer than `max_players` allows.
-    most = min(rules.max_players, (len(rules.pack) - 2) // rules.hand_size)
-    facts = {"pack": _pack(rules), "hand": count_of_cards(rules.hand_size)}
+    most = rules.most_players
     if most > 2:
-        yield message(
-            "The game is for 2 to {most} players, with {pack}. Each player is dealt {hand}.", most=most, **facts
-        )
+        yield message("The game is for 2 to {most} players, with {pack}.", most=most, pack=_pack(rules))
     else:
-        yield message("The game is for 2 players, with {pack}. Each player is dealt {hand}.", **facts)
+        yield message("The game is for 2 players, with {pack}.", pack=_pack(rules))
+    yield message("Each player is dealt {hand}.", hand=count_of_cards(rules.hand_size))
+    for players in range(2, most + 1):
+        if (size := rules.hand_size_for(players)) != rules.hand_size:
+            yield message("With {players} players, it is {hand}.", players=players, hand=count_of_cards(size))
     yield message("The rest is the stock, face down. Its top card is turned up to start the discard.")
+    yield from _starter(rules)
+    yield message("The player on the dealer's left begins, and play goes clockwise.")
+
+
+def _starter(rules: Ruleset) -> Iterator[Text]:
     if not all(map(rules.may_start, rules.effects)):
         if rules.starter == "plain":
             yield message("If it is special, it goes under the stock and another is turned.")
         else:
             yield message("If it is wild, it goes under the stock and another is turned.")
-    if any(rules.may_start(card) and effect != PLAIN for card, effect in rules.effects.items()):
-        yield message("A special card that starts the discard acts as if the dealer had played it.")
-    yield message("The player on the dealer's left begins, and play goes clockwise.")
+    if not any(rules.may_start(card) and effect != PLAIN for card, effect in rules.effects.items()):
+        return
+    if rules.starter == "no_effect":
+        yield message("A special card that starts the discard has no effect: it gives only its suit and its rank.")
+        if JOKER in rules.effects:
+            yield message("If it is a joker, no suit has to be followed.")
+        return
+    yield message("A special card that starts the discard acts as if the dealer had played it.")
+    if any(map(rules.may_start, rules.wild_cards)):
+        yield message("If it is wild, no suit has to be followed.")
 
 
 def _pack(rules: Ruleset) -> Text:
@@ -119,7 +171,14 @@ def _playing(rules: Ruleset) -> Iterator[Text]:
             yield message(
                 "You may instead play a wild card, that is {cards}, but never on another wild card.", cards=cards
             )
+    if rules.naming_cards:
         yield message("The suit that you name then stands for the card's own.")
+    if rules.several:
+        yield message(
+            "You may play up to {most} cards of one rank at once, if they have the same effect. "
+            "Only the first must fit, and the last stays on top.",
+            most=MOST_IN_A_PLAY,
+        )
 
 
 def _drawing(rules: Ruleset) -> Iterator[Text]:
@@ -160,10 +219,9 @@ def _carte(rules: Ruleset) -> Iterator[Text]:
         yield message("Nobody announces their last card in this game.")
         return
     cards = count_of_cards(rules.carte_penalty)
+    yield message('When you are down to one card, say "Carte", as you play or afterwards.')
     yield message(
-        'When you are down to one card, say "Carte", as you play or afterwards. '
-        'Until you do, any opponent may call "Contre-carte", even out of turn, and you draw {cards}.',
-        cards=cards,
+        'Until you do, any opponent may call "Contre-carte", even out of turn, and you draw {cards}.', cards=cards
     )
     if rules.carte == "until_next_move":
         yield message("You are safe as soon as anyone next plays, draws or passes.")
@@ -178,66 +236,3 @@ def _empty_stock(rules: Ruleset) -> Iterator[Text]:
         yield message("When the stock runs out, it is not made again: play goes on without it.")
     if rules.carte != "off" or any(effect.draw for effect in rules.effects.values()):
         yield message("If there are too few cards for a penalty, you take what there is and owe nothing more.")
-
-
-def _what_it_does(rules: Ruleset, effect: Effect) -> Iterator[Text]:
-    if effect.wild:
-        yield _wild(rules)
-    if effect.draw:
-        yield from _penalty(rules, effect)
-    if effect.skip:
-        yield message("The next player misses their turn.")
-    if effect.reverse:
-        yield message("Play changes direction.")
-        if rules.reverse_with_two == "replay":
-            yield message("When only two players are in, you go again.")
-        else:
-            yield message("When only two players are in, the turn passes as usual.")
-    if effect.replay:
-        yield message("You take another whole turn: play, or draw.")
-    if effect.last == "forbidden":
-        yield message("You may not finish on this card.")
-    if effect.last == "draws":
-        yield counted(
-            "Played last, this card does not win: you draw one card, and it acts as usual.",
-            "Played last, this card does not win: you draw {count} cards, or as many as there are, "
-            "and it acts as usual.",
-            rules.last_card_penalty,
-        )
-        if not rules.reshuffle:
-            yield message("If there is nothing to draw, you win.")
-
-
-def _wild(rules: Ruleset) -> Text:
-    if rules.wild_on_wild:
-        return message("This card is wild: it goes on any card, and you name the suit to follow.")
-    return message("This card is wild: it goes on any card that is not, and you name the suit to follow.")
-
-
-def _penalty(rules: Ruleset, effect: Effect) -> Iterator[Text]:
-    cards = count_of_cards(effect.draw)
-    if rules.after_penalty == "lose_turn":
-        then = message("and misses their turn")
-    else:
-        then = message("and then takes their turn as usual")
-    if not effect.waits:
-        yield message("The next player draws {cards} at once, {then}.", cards=cards, then=then)
-        return
-    yield counted("The next player owes one card.", "The next player owes {count} cards.", effect.draw)
-    if adding := [card for card in effect.stack_with if rules.effects[card].adds]:
-        answer = name_cards(adding, either=True)
-        yield message(
-            "They may answer with {answer}, which adds its own penalty and hands the total on.", answer=answer
-        )
-    if not_adding := effect.stack_with.difference(adding):
-        answer = name_cards(not_adding, either=True)
-        yield message("They may answer with {answer}, which hands the penalty on and adds nothing.", answer=answer)
-    if effect.cancel_with:
-        answer = name_cards(effect.cancel_with, either=True)
-        yield message("They may cancel all that they owe with {answer}, which is then played as usual.", answer=answer)
-    if effect.stack_with or effect.cancel_with:
-        yield message(
-            "An answer need not match the top card. A player who gives none draws all that is owed, {then}.", then=then
-        )
-    else:
-        yield message("No card answers it: the player draws all that is owed, {then}.", then=then)

@@ -11,7 +11,18 @@ EndReason = Literal["out", "blocked", "ply_limit", "last_player", "aborted"]
 
 class SeatEvent(TypedDict):
     type: Literal[
-        "joined", "turn_began", "passed", "skipped", "said_carte", "left", "vacated", "absent", "forfeited", "untimed"
+        "joined",
+        "turn_began",
+        "passed",
+        "skipped",
+        "skip_pending",
+        "skip_cancelled",
+        "said_carte",
+        "left",
+        "vacated",
+        "absent",
+        "forfeited",
+        "untimed",
     ]
     seat: int
 
@@ -29,7 +40,7 @@ class Dealt(TypedDict):
     type: Literal["dealt"]
     counts: list[int]
     top_card: Card
-    suit: Suit
+    suit: Suit | None
     direction: Direction
     stock: int
     discard: int
@@ -40,7 +51,7 @@ class Played(TypedDict):
     type: Literal["played"]
     seat: int
     card: Card
-    suit: Suit
+    suit: Suit | None
 
 
 class Drew(TypedDict):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from huit.rules.cards import parse_rank_or_card
+from huit.rules.position import MAX_SEATS
 from huit.rules.readers import Choice, OrNull, Reader, Whole, as_object, flag, read_field, read_fields
 from huit.text import BadValue, message
 
@@ -48,6 +49,7 @@ def answers(value: Any) -> list[str]:
     return list(dict.fromkeys(map(parse_rank_or_card, value)))
 
 
+ANSWERS = ("stack_with", "cancel_with")
 EFFECT_PARTS: dict[str, Reader] = {
     "wild": flag,
     "draw": Whole(1, 20),
@@ -58,6 +60,8 @@ EFFECT_PARTS: dict[str, Reader] = {
     "cancel_with": answers,
     "last": Choice(("wins", "forbidden", "draws")),
     "adds": Added(flag, default=True, engine=2),
+    "several": Added(Choice(("each", "once", "no")), default="each", engine=3),
+    "names_suit": Added(flag, default=True, engine=3),
 }
 
 
@@ -70,11 +74,21 @@ def effect(value: Any) -> Options:
     }
     if len(powers := [name for name in ("draw", "skip", "reverse", "replay") if name in parts]) > 1:
         raise BadValue(message("a card has at most one of draw, skip, reverse and replay"), *powers)
-    if "draw" not in parts and (lists := [name for name in ("stack_with", "cancel_with") if name in parts]):
-        raise BadValue(message("only a card with draw can be answered"), *lists)
+    if "draw" not in parts and "skip" not in parts and (lists := [name for name in ANSWERS if name in parts]):
+        raise BadValue(message("only a card with draw or skip can be answered"), *lists)
     if "draw" not in parts and "adds" in parts:
         raise BadValue(message("only a card with draw has a number to add"), "adds")
+    if "wild" not in parts and "names_suit" in parts:
+        raise BadValue(message("only a wild card has a suit to name"), "names_suit")
     return parts
+
+
+HAND_SIZE = Whole(1, 13)
+BY_PLAYERS: dict[str, Reader] = {str(players): HAND_SIZE for players in range(2, MAX_SEATS + 1)}
+
+
+def hand_sizes(value: Any) -> Options:
+    return read_fields(BY_PLAYERS, value)
 
 
 OPTIONS: dict[str, Reader] = {
@@ -82,7 +96,7 @@ OPTIONS: dict[str, Reader] = {
     "lowest_rank": Choice(("2", "6", "7")),
     "jokers": Whole(0, 6),
     "max_players": Whole(2, 10),
-    "hand_size": Whole(1, 13),
+    "hand_size": HAND_SIZE,
     "effects": ByCard(effect),
     "after_penalty": Choice(("play", "lose_turn")),
     "reverse_with_two": Choice(("nothing", "replay")),
@@ -91,12 +105,14 @@ OPTIONS: dict[str, Reader] = {
     "voluntary_draw": flag,
     "after_draw": Choice(("any", "drawn", "none")),
     "must_play_after_draw": Choice(("drawn", "any", "no")),
-    "starter": Choice(("plain", "not_wild")),
+    "starter": Choice(("plain", "not_wild", "any", "no_effect")),
     "reshuffle": flag,
     "carte": Choice(("until_caught", "until_next_move", "off")),
     "carte_penalty": Whole(1, 10),
     "points": OrNull(ByCard(Whole(0, 1000))),
     "last_card_penalty": Added(Whole(1, 10), default=1, engine=2),
+    "several": Added(flag, default=False, engine=3),
+    "hand_size_with": Added(hand_sizes, default={}, engine=3),
 }
 REQUIRED_OPTIONS = tuple(name for name, read in OPTIONS.items() if not isinstance(read, Added))
 
@@ -105,11 +121,16 @@ def read_options(typed: Any) -> Options:
     return _without_defaults(OPTIONS, read_fields(OPTIONS, typed, REQUIRED_OPTIONS))
 
 
-def added_in(options: Options) -> Iterator[Added]:
-    """The later options, and the later parts of effects, that these options use."""
-    used = [OPTIONS[name] for name in options]
-    used += [EFFECT_PARTS[name] for parts in as_object(options["effects"]).values() for name in parts]
-    return (read for read in used if isinstance(read, Added))
+def later_engines(options: Options) -> Iterator[int]:
+    """For each thing in these options that engine 1 does not know, the engine that it came with."""
+    effects = as_object(options["effects"]).values()
+    used = [OPTIONS[name] for name in options] + [EFFECT_PARTS[name] for parts in effects for name in parts]
+    yield from (read.engine for read in used if isinstance(read, Added))
+    # These two are later uses of options that engine 1 has.
+    if options["starter"] in ("any", "no_effect"):
+        yield 3
+    if any("skip" in parts and name in parts for parts in effects for name in ANSWERS):
+        yield 3
 
 
 def _without_defaults(readers: Mapping[str, Reader], values: Options) -> Options:

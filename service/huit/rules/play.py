@@ -35,7 +35,7 @@ class Table:
             self.turn,
             self.direction,
             calls,
-            resigned,
+            self.resigned,
             self.ply,
             self.drawn,
             self.pending_draw,
@@ -43,9 +43,11 @@ class Table:
             self.shuffles,
             self.winners,
             self.given_up,
+            self.pending_skip,
         ) = position
-        self.hands, self.calls, self.resigned = list(hands), list(calls), list(resigned)
+        self.hands, self.calls = list(hands), list(calls)
         self.events: list[Event] = []
+        self.tell = self.events.append
         self.received: dict[int, list[Card]] = {}
 
     def position(self) -> Position:
@@ -57,7 +59,7 @@ class Table:
             self.turn,
             self.direction,
             tuple(self.calls),
-            tuple(self.resigned),
+            self.resigned,
             self.ply,
             self.drawn,
             self.pending_draw,
@@ -65,14 +67,12 @@ class Table:
             self.shuffles,
             self.winners,
             self.given_up,
+            self.pending_skip,
         )
         return tuple.__new__(Position, fields)  # half the cost of calling it, on every move
 
     def outcome(self) -> Outcome:
-        return Outcome(self.position(), self.events, self.received)
-
-    def tell(self, event: Event) -> None:
-        self.events.append(event)
+        return tuple.__new__(Outcome, (self.position(), self.events, self.received))
 
     def still_in(self) -> list[int]:
         return [seat for seat, resigned in enumerate(self.resigned) if not resigned]
@@ -90,9 +90,12 @@ class Table:
         self.drawn = ()
         self.tell({"type": "turn_began", "seat": seat})
 
-    def skip(self, seat: int) -> None:
-        self.tell({"type": "skipped", "seat": seat})
-        self.begin_turn(self.seat_after(seat))
+    def skip(self, seat: int, players: int = 1) -> None:
+        """Pass over that many players, of whom `seat` is the first."""
+        for _ in range(players):
+            self.tell({"type": "skipped", "seat": seat})
+            seat = self.seat_after(seat)
+        self.begin_turn(seat)
 
     def restock(self) -> None:
         """R11."""
@@ -113,21 +116,28 @@ class Table:
             if cards:
                 self.set_hand(seat, tuple(in_pack_order(self.hands[seat] + cards)))
                 self.received.setdefault(seat, []).extend(cards)
+            if self.stock:
+                return
             self.restock()
             count -= len(cards)
             if not count or not self.stock:
                 return
 
-    def take_effect(self, seat: int, effect: Effect) -> None:
-        """Do what the card that `seat` just played does, and begin the turn that follows."""
+    def take_effect(self, seat: int, effect: Effect, times: int = 1) -> None:
+        """Do what the cards that `seat` just played do, and begin the turn that follows."""
         if effect.reverse:
-            self.direction = -self.direction
-            self.tell({"type": "reversed", "direction": DIRECTIONS[self.direction]})
+            for _ in range(times):
+                self.direction = -self.direction
+                self.tell({"type": "reversed", "direction": DIRECTIONS[self.direction]})
         following = self.seat_after(seat)
+        self.pending_skip = effect.skip and effect.waits
         if effect.draw:
-            self._penalise(following, effect)
+            self._penalise(following, effect, times)
+        elif self.pending_skip:
+            self.tell({"type": "skip_pending", "seat": following})
+            self.begin_turn(following)
         elif effect.skip:
-            self.skip(following)
+            self.skip(following, min(times, self.resigned.count(False) - 1))  # never its own player
         elif effect.replay or (effect.reverse and self.rules.reverse_with_two == "replay" and self._only_two()):
             self.begin_turn(seat)
         else:
@@ -137,9 +147,17 @@ class Table:
         owed, self.pending_draw = self.pending_draw, 0
         self.give(seat, owed, reason="penalty")
 
+    def cancel_what_waits(self) -> None:
+        """The penalty or the skip, if one is waiting for the seat on turn."""
+        if self.pending_draw:
+            self.tell({"type": "penalty_cancelled", "count": self.pending_draw})
+        if self.pending_skip:
+            self.tell({"type": "skip_cancelled", "seat": self.turn})
+        self.pending_draw, self.pending_skip = 0, False
+
     def end(self, reason: EndReason, winners: list[int]) -> None:
         self.winners = tuple(winners)
-        self.pending_draw = 0
+        self.pending_draw, self.pending_skip = 0, False
         ended: Ended = {"type": "ended", "reason": reason, "winners": winners}
         points = final_points(self.rules, self.position())
         self.tell(ended if points is None else {**ended, "points": points})
@@ -154,9 +172,9 @@ class Table:
     def _only_two(self) -> bool:
         return len(self.still_in()) == 2
 
-    def _penalise(self, victim: int, effect: Effect) -> None:
+    def _penalise(self, victim: int, effect: Effect, times: int) -> None:
         if effect.adds or not self.pending_draw:
-            self.pending_draw += effect.draw
+            self.pending_draw += effect.draw * times
         if effect.waits:
             self.tell({"type": "penalty_pending", "seat": victim, "count": self.pending_draw})
             self.begin_turn(victim)
@@ -177,9 +195,11 @@ def apply(
     table = Table(rules, position, shuffle)
     kind = action.type
     if kind in PLIES:
-        _begin_ply(table)
+        table.ply += 1
+        if rules.carte == "until_next_move":
+            table.calls = [SAFE if call == SILENT else call for call in table.calls]
     if kind == "play" and action.card:
-        _play(table, seat, action.card, action, wins=not cards_left_after(rules, position, action.card))
+        _play(table, seat, action.card, action, position)
     elif kind == "draw":
         _draw(table, seat)
     elif kind == "pass":
@@ -197,23 +217,18 @@ def apply(
     return table.outcome()
 
 
-def _begin_ply(table: Table) -> None:
-    table.ply += 1
-    if table.rules.carte == "until_next_move":
-        table.calls = [SAFE if call == SILENT else call for call in table.calls]
-
-
-def _play(table: Table, seat: int, card: str, action: Action, wins: bool) -> None:
-    answered = table.rules.effects[table.discard[-1]]
-    hand = table.hands[seat]
-    place = hand.index(card)
-    table.set_hand(seat, hand[:place] + hand[place + 1 :])
-    table.discard += (card,)
-    # A winning joker that names no suit leaves the old one.
-    table.suit = action.suit or SUIT_OF.get(card, table.suit)
+def _play(table: Table, seat: int, first: Card, action: Action, before: Position) -> None:
+    effect, answered, also = table.rules.effects[first], table.rules.effects[table.discard[-1]], action.also
+    for card in (first, *also):
+        hand = table.hands[seat]
+        place = hand.index(card)
+        table.set_hand(seat, hand[:place] + hand[place + 1 :])
+        table.discard += (card,)
+        # A winning joker that could name a suit, but does not, leaves the old one.
+        table.suit = (action.suit or SUIT_OF.get(card, table.suit)) if effect.names_suit else None
+        table.tell({"type": "played", "seat": seat, "card": card, "suit": table.suit})
     table.passes = 0
-    table.tell({"type": "played", "seat": seat, "card": card, "suit": table.suit})
-    if wins:
+    if not table.hands[seat] and not cards_left_after(table.rules, before, first, len(also)):
         table.end("out", [seat])  # R10
         return
     table.restock()
@@ -221,10 +236,9 @@ def _play(table: Table, seat: int, card: str, action: Action, wins: bool) -> Non
         table.give(seat, table.rules.last_card_penalty, reason="last_card")
     if action.carte:
         _say_carte(table, seat)
-    if table.pending_draw and card in answered.cancel_with:
-        table.tell({"type": "penalty_cancelled", "count": table.pending_draw})
-        table.pending_draw = 0
-    table.take_effect(seat, table.rules.effects[card])
+    if first in answered.cancel_with:
+        table.cancel_what_waits()
+    table.take_effect(seat, effect, effect.times(1 + len(also)) if also else 1)
 
 
 def _draw(table: Table, seat: int) -> None:
@@ -242,6 +256,10 @@ def _draw(table: Table, seat: int) -> None:
 
 def _pass(table: Table, seat: int) -> None:
     table.tell({"type": "passed", "seat": seat})
+    if table.pending_skip:
+        table.pending_skip = False
+        table.skip(seat)
+        return
     if not table.drawn:
         table.passes += 1
     if table.passes == len(table.still_in()):
@@ -267,12 +285,10 @@ def _resign(table: Table, seat: int) -> None:
     table.given_up = given_up_with(table.rules, table.position(), seat)
     table.stock += table.hands[seat]
     table.set_hand(seat, ())
-    table.resigned[seat] = True
+    table.resigned = (*table.resigned[:seat], True, *table.resigned[seat + 1 :])
     table.passes = 0
     if len(table.still_in()) == 1:
         table.end("last_player", table.still_in())
     elif seat == table.turn:
-        if table.pending_draw:
-            table.tell({"type": "penalty_cancelled", "count": table.pending_draw})
-            table.pending_draw = 0
+        table.cancel_what_waits()
         table.begin_turn(table.seat_after(seat))

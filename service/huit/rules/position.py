@@ -22,7 +22,7 @@ class Position(NamedTuple):
     hands: tuple[tuple[Card, ...], ...]  # each in pack order
     stock: tuple[Card, ...]  # top first
     discard: tuple[Card, ...]  # top last
-    suit: Suit
+    suit: Suit | None  # None while the play is open, and any card fits
     turn: int
     direction: int
     calls: tuple[Call, ...]
@@ -34,3 +34,4 @@ class Position(NamedTuple):
     shuffles: int = 0
     winners: tuple[int, ...] = ()  # empty until the game ends
     given_up: tuple[int, ...] = ()  # the points that each seat resigned with; empty until one is scored for it
+    pending_skip: bool = False

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from huit.text import BadValue, message, quoted
 
@@ -44,9 +44,10 @@ class OrNull:
 class ListOf:
     read: Reader
     most: int | None = None
+    least: Literal[0, 1] = 0
 
     def __call__(self, value: Any) -> list[Any]:
-        return [self.read(item) for item in as_list(value, self.most)]
+        return [self.read(item) for item in as_list(value, self.most, self.least)]
 
 
 class Part(NamedTuple):
@@ -105,9 +106,11 @@ def as_object(value: Any) -> dict[str, Any]:
     return value
 
 
-def as_list(value: Any, most: int | None) -> list[Any]:
+def as_list(value: Any, most: int | None, least: int = 0) -> list[Any]:
     if not isinstance(value, list):
         raise BadValue(message("must be a list"))
     if most and len(value) > most:
         raise BadValue(message("has more than {most} items", most=most))
+    if least and not value:
+        raise BadValue(message("may not be empty"))
     return value

@@ -5,7 +5,7 @@ from enum import Enum
 from huit.rules.actions import Action
 from huit.rules.card_names import SUIT_NAMES, capitalised, card_in_a_sentence, contracted
 from huit.rules.position import Position
-from huit.text import Text, filled, message
+from huit.text import Text, filled, joined, message
 
 
 class Refusal(Enum):
@@ -20,8 +20,21 @@ class Refusal(Enum):
     RESIGNED = ("seat_resigned", "I", message("This seat has resigned."))
     OUT_OF_TURN = ("not_your_turn", "I", message("It is seat {turn}'s turn."))
     NOT_IN_HAND = ("card_not_in_hand", "II.A", message("{card} is not in your hand."))
+    NOT_ALL_IN_HAND = ("card_not_in_hand", "II.A", message("You do not hold all of these cards: {cards}."))
+    SEVERAL_OFF = ("several_not_allowed", "II.A", message("In this game, cards are played one at a time."))
+    NOT_ALIKE = (
+        "several_not_allowed",
+        "II.A",
+        message("Cards that are played together must be of one rank, and have the same effect."),
+    )
+    GOES_SINGLY = ("several_not_allowed", "III", message("{card} cannot be played with another card."))
     FORBIDDEN_LAST = ("card_not_playable", "III", message("{card} may not be your last card."))
     NO_ANSWER = ("card_not_playable", "III", message("{card} does not answer {top}: answer it, or draw {pending}."))
+    NO_ANSWER_TO_SKIP = (
+        "card_not_playable",
+        "III",
+        message("{card} does not answer {top}: answer it, or pass and miss your turn."),
+    )
     NOT_THE_DRAWN_CARD = ("card_not_playable", "II.B", message("After a draw, only the card just drawn may be played."))
     WILD_ON_WILD = ("card_not_playable", "III", message("{card} is wild, and may not cover the wild {top}."))
     NO_MATCH = (
@@ -31,8 +44,10 @@ class Refusal(Enum):
     )
     SUIT_REQUIRED = ("suit_required", "III", message("{card} is wild: name the suit to follow."))
     SUIT_NOT_ALLOWED = ("suit_not_allowed", "III", message("{card} is not wild, so it cannot name a suit."))
+    NAMES_NO_SUIT = ("suit_not_allowed", "III", message("{card} names no suit: it leaves the play open."))
     CARTE_OFF = ("carte_not_allowed", "II.C", message("This game is played without Carte."))
     CARTE_TOO_SOON = ("carte_not_allowed", "II.C", message("Carte goes only with a play that leaves you one card."))
+    SKIPPED = ("turn_skipped", "III", message("A skip is waiting, so you may not draw: answer it, or pass."))
     ALREADY_DREW = ("already_drew", "II.B", message("You may draw no more this turn."))
     MUST_PLAY = ("must_play", "II.B", message("You hold a card that can be played, so you must play."))
     MUST_PLAY_DRAWN = ("must_play", "II.B", message("The card that you drew can be played, so you must play."))
@@ -59,13 +74,14 @@ class Refusal(Enum):
     def explain(self, position: Position | None, action: Action) -> Text:
         """The cause, from public facts and the action itself."""
         card = action.card and card_in_a_sentence(action.card)
-        facts: dict[str, object] = {"card": card, "target": action.target, "asked_ply": action.ply}
+        cards = card and joined([card, *map(card_in_a_sentence, action.also)], ", ")
+        facts: dict[str, object] = {"card": card, "cards": cards, "target": action.target, "asked_ply": action.ply}
         if position is not None:
             facts |= {
                 "ply": position.ply,
                 "turn": position.turn,
                 "top": card_in_a_sentence(position.discard[-1]),
-                "suit": SUIT_NAMES[position.suit],
+                "suit": position.suit and SUIT_NAMES[position.suit],
                 "pending": position.pending_draw,
             }
         return capitalised(contracted(filled(self.template, facts)))

@@ -4,8 +4,9 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from huit.rules.card_names import card_in_a_sentence
 from huit.rules.cards import JOKER, RANK_OF, Card, in_pack_order, make_pack
-from huit.rules.options import Options, read_options
+from huit.rules.options import ANSWERS, Options, read_options
 from huit.rules.readers import as_object
 from huit.rules.versions import check_engine, engine_for
 from huit.text import BadValue, message
@@ -21,8 +22,14 @@ class Effect:
     stack_with: frozenset[Card] = frozenset()
     cancel_with: frozenset[Card] = frozenset()
     last: Literal["wins", "forbidden", "draws"] = "wins"
-    waits: bool = False  # the penalty has answers, so it is left pending
+    waits: bool = False  # the penalty or the skip has answers, so it is left pending
     adds: bool = True  # as an answer, it adds its own `draw` to the waiting penalty
+    several: Literal["each", "once", "no"] = "each"
+    names_suit: bool = True  # if it is wild
+
+    def times(self, cards: int) -> int:
+        """How often it acts, in a play of that many cards."""
+        return cards if self.several == "each" and self.adds and not (self.skip and self.waits) else 1
 
 
 PLAIN = Effect()
@@ -43,16 +50,21 @@ class Ruleset:
     voluntary_draw: bool
     after_draw: Literal["any", "drawn", "none"]
     must_play_after_draw: Literal["drawn", "any", "no"]
-    starter: Literal["plain", "not_wild"]
+    starter: Literal["plain", "not_wild", "any", "no_effect"]
     reshuffle: bool
     carte: Literal["until_caught", "until_next_move", "off"]
     carte_penalty: int
     engine: int = 1
     last_card_penalty: int = 1
+    several: bool = False
+    hand_size_with: dict[str, int] = field(default_factory=dict)
     wild_cards: frozenset[Card] = field(init=False, compare=False)
+    naming_cards: frozenset[Card] = field(init=False, compare=False)  # the wild ones that name a suit
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "wild_cards", frozenset(card for card, effect in self.effects.items() if effect.wild))
+        wild = frozenset(card for card, effect in self.effects.items() if effect.wild)
+        object.__setattr__(self, "wild_cards", wild)
+        object.__setattr__(self, "naming_cards", frozenset(card for card in wild if self.effects[card].names_suit))
 
     @classmethod
     def parse(cls, typed: Any, engine: int | None = None) -> "Ruleset":
@@ -66,7 +78,7 @@ class Ruleset:
         plain = as_object(dict(options))
         pack = make_pack(plain.pop("packs"), plain.pop("lowest_rank"), plain.pop("jokers"))
         effects, points = plain.pop("effects"), plain.pop("points")
-        resolved = {name: _resolve_effect(parts, pack) for name, parts in effects.items()}
+        resolved = {name: _resolve_effect(parts, pack, "several" in options) for name, parts in effects.items()}
         rules = cls(
             options=options,
             engine=engine or engine_for(options),
@@ -93,43 +105,63 @@ class Ruleset:
         """R19."""
         return self.engine >= 2
 
-    def may_start(self, card: Card) -> bool:
-        return self.effects[card] == PLAIN if self.starter == "plain" else not self.effects[card].wild
+    @property
+    def most_players(self) -> int:
+        """The pack may seat fewer than `max_players` allows. Below 2, it seats no game."""
+        tables = range(2, self.max_players + 1)
+        return next((players - 1 for players in tables if not self._can_deal(players)), self.max_players)
 
-    def check_deal(self, players: int) -> None:
-        if len(self.pack) - players * self.hand_size < 2:
-            raise BadValue(
-                message(
-                    "{players} hands of {hand_size} leave fewer than two of the {count} cards",
-                    players=players,
-                    hand_size=self.hand_size,
-                    count=len(self.pack),
-                ),
-                "hand_size",
-                "packs",
-                "lowest_rank",
-            )
+    def hand_size_for(self, players: int) -> int:
+        return self.hand_size_with.get(str(players), self.hand_size)
+
+    def leaves_the_play_open(self, card: Card) -> bool:
+        return not self.effects[card].names_suit
+
+    def may_start(self, card: Card) -> bool:
+        if self.starter == "plain":
+            return self.effects[card] == PLAIN
+        return self.starter != "not_wild" or card not in self.wild_cards
+
+    def check_deal(self, seats: int) -> None:
+        """Every smaller table too, since a game may be started without someone, and hands may then be larger."""
+        for players in range(seats, 1, -1):
+            if not self._can_deal(players):
+                raise BadValue(
+                    message(
+                        "{players} hands of {hand_size} leave fewer than two of the {count} cards",
+                        players=players,
+                        hand_size=self.hand_size_for(players),
+                        count=len(self.pack),
+                    ),
+                    f"hand_size_with.{players}" if str(players) in self.hand_size_with else "hand_size",
+                    "packs",
+                    "lowest_rank",
+                )
         if not any(map(self.may_start, self.effects)):
             raise BadValue(message("no card in the pack may start the discard"), "effects", "starter")
 
+    def _can_deal(self, players: int) -> bool:
+        return len(self.pack) - players * self.hand_size_for(players) >= 2
+
     def _check_effects(self) -> None:
         if JOKER in self.effects and not self.effects[JOKER].wild:
-            raise BadValue(message('a joker has no suit, so its effect must be {"wild": true}'), "jokers", "effects.JK")
+            raise BadValue(message("a joker has no suit, so it must be wild"), "jokers", "effects.JK")
         for card, effect in self.effects.items():
-            if not effect.waits:
-                continue
-            path = f"effects.{key_for(card, as_object(self.options['effects']))}"
-            if both := in_pack_order(effect.stack_with & effect.cancel_with):
-                raise BadValue(
-                    message("{card} cannot both stack on the penalty and cancel it", card=both[0]),
-                    f"{path}.stack_with",
-                    f"{path}.cancel_with",
-                )
-            if idle := in_pack_order(other for other in effect.stack_with if not self.effects[other].draw):
-                raise BadValue(
-                    message("{card} would stack on the penalty, but has no draw of its own", card=idle[0]),
-                    f"{path}.stack_with",
-                )
+            if effect.waits:
+                self._check_answers(effect, f"effects.{key_for(card, as_object(self.options['effects']))}")
+
+    def _check_answers(self, effect: Effect, path: str) -> None:
+        for answer in in_pack_order(effect.stack_with):
+            card = card_in_a_sentence(answer)
+            if answer in effect.cancel_with:
+                why = message("{card} cannot both hand it on and cancel it", card=card)
+                raise BadValue(why, f"{path}.stack_with", f"{path}.cancel_with")
+            if effect.draw and not self.effects[answer].draw:
+                why = message("{card} makes nobody draw, so it cannot hand a penalty on", card=card)
+                raise BadValue(why, f"{path}.stack_with")
+            if effect.skip and not self.effects[answer].skip:
+                why = message("{card} skips nobody, so it cannot hand a skip on", card=card)
+                raise BadValue(why, f"{path}.stack_with")
 
 
 def key_for(card: Card, table: Container[str]) -> str:
@@ -137,10 +169,12 @@ def key_for(card: Card, table: Container[str]) -> str:
     return card if card in table else RANK_OF[card]
 
 
-def _resolve_effect(parts: dict[str, Any], pack: tuple[Card, ...]) -> Effect:
+def _resolve_effect(parts: dict[str, Any], pack: tuple[Card, ...], several: bool) -> Effect:
+    if not several:
+        parts = parts | {"several": PLAIN.several}  # every card goes singly, so that sets none apart
     answers: dict[str, Any] = {
         name: frozenset(card for card in pack if card in parts[name] or RANK_OF[card] in parts[name])
-        for name in ("stack_with", "cancel_with")
+        for name in ANSWERS
         if name in parts
     }
     return Effect(**(parts | answers), waits=bool(answers))

@@ -1,9 +1,9 @@
 """Which engine plays a game. An engine is a numbered set of rulings, and a game keeps its own for ever."""
 
-from huit.rules.options import Options, added_in
+from huit.rules.options import Options, later_engines
 from huit.text import BadValue, message
 
-LATEST_ENGINE = 2
+LATEST_ENGINE = 3
 
 
 def engine_for(options: Options) -> int:
@@ -20,4 +20,4 @@ def check_engine(options: Options, engine: int) -> None:
 
 
 def _first_to_know(options: Options) -> int:
-    return max((added.engine for added in added_in(options)), default=1)
+    return max(later_engines(options), default=1)

@@ -34,6 +34,7 @@ class TableView(TypedDict, Generic[Seat]):
     top_card: Card | None
     suit: Suit | None
     pending_draw: int
+    pending_skip: bool
     stock: int
     discard: int
     winners: list[int]
@@ -64,6 +65,7 @@ def show_table(seen: TableView[Seat], rules: Ruleset, position: Position, seat: 
     seen["top_card"] = position.discard[-1]
     seen["suit"] = position.suit
     seen["pending_draw"] = position.pending_draw
+    seen["pending_skip"] = position.pending_skip
     seen["stock"] = len(position.stock)
     seen["discard"] = len(position.discard)
     seen["winners"] = list(winners)
@@ -82,6 +84,7 @@ def view_before_deal(players: int, seat: int | None) -> View:
         "top_card": None,
         "suit": None,
         "pending_draw": 0,
+        "pending_skip": False,
         "stock": 0,
         "discard": 0,
         "winners": [],

@@ -72,8 +72,9 @@ def _written(position: Position) -> dict[str, object]:
         "discard": " ".join(position.discard),
     }
     # A field from after engine 1 is left out while it is empty, so that older games keep their bytes.
-    if not position.given_up:
-        del fields["given_up"]
+    for name in ("given_up", "pending_skip"):
+        if not fields[name]:
+            del fields[name]
     return fields
 
 

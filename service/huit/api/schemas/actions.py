@@ -65,7 +65,7 @@ ACTION_SCHEMAS: list[type[Schema]] = [
 
 def action_in(sent: dict[str, Any]) -> Action:
     """From what the schema has read, less the proof."""
-    return Action(**{name: value for name, value in sent.items() if name != "proof"})
+    return Action.of({name: value for name, value in sent.items() if name != "proof"})
 
 
 def action(**options: Any) -> OneOf:

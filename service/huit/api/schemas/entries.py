@@ -35,7 +35,7 @@ class Dealt(Schema):
     type = kind("dealt")
     counts = Several(number(), "Cards in each hand.")
     top_card = card()
-    suit = suit()
+    suit = suit("Null if the starter leaves the play open.", allow_none=True)
     direction = direction()
     stock = number()
     discard = number()
@@ -49,7 +49,7 @@ class TurnBegan(_OfSeat):
 class Played(_OfSeat):
     type = kind("played")
     card = card()
-    suit = suit("The suit to follow from now on.")
+    suit = suit("The suit to follow from now on. Null if the card leaves the play open.", allow_none=True)
 
 
 class Drew(_OfSeat):
@@ -74,6 +74,16 @@ class Reversed(Schema):
 
 class Skipped(_OfSeat):
     type = kind("skipped")
+
+
+class SkipPending(_OfSeat):
+    """It must answer the skip, or pass."""
+
+    type = kind("skip_pending")
+
+
+class SkipCancelled(_OfSeat):
+    type = kind("skip_cancelled")
 
 
 class PenaltyPending(_OfSeat):
@@ -164,6 +174,7 @@ def event() -> OneOf:
     of_play = [Played, Drew, Passed, Reshuffled, Reversed, Skipped, PenaltyPending, PenaltyCancelled, SaidCarte, Caught]
     of_the_table = [Left, Vacated, BotSeated, Substituted, ClockSet, Absent, Forfeited, Untimed, Summoned]
     events = [Joined, Dealt, TurnBegan, *of_play, Resigned, TokenReplaced, Ended, *of_the_table]
+    events += [SkipPending, SkipCancelled]
     return OneOf("Event", events, "A public fact.")
 
 

@@ -31,6 +31,7 @@ _VIEW = {
     "top_card": "5H",
     "suit": "hearts",
     "pending_draw": 0,
+    "pending_skip": False,
     "stock": 2,
     "discard": 1,
     "winners": [],

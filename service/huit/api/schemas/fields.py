@@ -106,7 +106,7 @@ class OneOf(fields.Field[Any]):
 
 
 class Several(fields.List[Any]):
-    """`least` is only described: the game's terms refuse too few, and say more about why."""
+    """A `least` above 1 is only described: the game's terms refuse too few seats, and say more about why."""
 
     def __init__(
         self, item: fields.Field[Any], doc: str = "", most: int | None = None, least: int = 0, **options: Any
@@ -116,10 +116,11 @@ class Several(fields.List[Any]):
         metadata = {word: value for word, value in described.items() if value}
         super().__init__(item, metadata=metadata, error_messages=_FIELD_ERRORS, **options)
         self.most = most
+        self.least = least
 
     def _deserialize(self, value: Any, attr: str | None, data: Mapping[str, Any] | None, **options: Any) -> Any:
         try:
-            as_list(value, self.most)
+            as_list(value, self.most, self.least)
         except BadValue as error:
             raise ValidationError([error.text]) from None
         return super()._deserialize(value, attr, data, **options)
@@ -304,6 +305,6 @@ def field_for(part: Part) -> fields.Field[Any]:
     match part.read:
         case Whole() as bounds:
             return whole(bounds, part.about, required=part.required)
-        case ListOf(read, most):
-            return Several(field_for(Part(read, required=True)), part.about, most, required=part.required)
+        case ListOf(read, most, least):
+            return Several(field_for(Part(read, required=True)), part.about, most, least, required=part.required)
     return _FIELD_FOR[part.read](doc=part.about, required=part.required)

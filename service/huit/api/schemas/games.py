@@ -222,7 +222,8 @@ class You(Schema):
     legal_actions = Several(
         action(),
         "Every action that would be accepted now, ready to send. It leaves out `resign`, lists a play that leaves "
-        "one card only with `carte`, and lists a winning wild card only without a suit.",
+        "one card only with `carte`, and lists a winning wild card only without a suit. Several cards are listed once "
+        "for each that can be on top.",
     )
 
 
@@ -239,8 +240,9 @@ class _Table(Schema):
     turn = number("The seat on turn. Null unless the game is being played.", allow_none=True)
     direction = direction()
     top_card = card("Null before the deal.", allow_none=True)
-    suit = suit("The suit to follow.", allow_none=True)
+    suit = suit("The suit to follow. Null before the deal, and while the play is open to any card.", allow_none=True)
     pending_draw = number("A penalty that the seat on turn must answer or draw.")
+    pending_skip = flag("The seat on turn must answer a skip, or pass.")
     stock = number("How many cards are left to draw.")
     discard = number("How many cards are face up.")
     winners = Several(number(), "Seats, as it was played. Empty until the game has finished.")
@@ -282,6 +284,7 @@ class UnnamedGame(_Table):
     class Meta:
         fields = tuple(Before.__annotations__)  # frozen, whatever the view gains
 
+    pending_skip = flag("Only while a skip waits.", required=False)
     seats = Several(nested(UnnamedSeat))
     you = nested(You)
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from huit.api.schemas.fields import Schema, Several, Value, nested, string
+from huit.api.schemas.fields import Schema, Several, Value, nested, number, string, table_of
 from huit.rules import options, readers
 from huit.text import BadValue, message
 
@@ -25,6 +25,8 @@ def _shape(read: readers.Reader, name: str) -> dict[str, object]:
             return {"component": f"{name.title()}ByCard", **table}
         case options.effect:
             return {"component": "Effect", **_object(options.EFFECT_PARTS)}
+        case options.hand_sizes:
+            return {"component": "HandSizes", "description": "By the number of players.", **_object(options.BY_PLAYERS)}
         case options.answers:
             return {"type": "array", "items": {"type": "string"}}
     return {"type": "boolean"}
@@ -43,10 +45,10 @@ def _read_choice(value: Any) -> dict[str, object]:
     return {name: given for name, given in value.items() if given is not None or name not in optional}
 
 
-def chosen_rules() -> Value:
+def chosen_rules(required: bool = False) -> Value:
     shape = _object(options.OPTIONS, preset={"type": "string", "examples": ["base", "cumul"]})
     doc = "A preset (`base` by default). Any option given beside it replaces that option whole."
-    return Value(_read_choice, shape, doc, "Rules", required=False)
+    return Value(_read_choice, shape, doc, "Rules", required=required)
 
 
 def resolved_options() -> Value:
@@ -61,13 +63,24 @@ class Paragraph(Schema):
     text = string()
 
 
+class Difference(Paragraph):
+    """Either text may be empty."""
+
+    text = string("The sentences of these rules that the preset's lack.")
+    instead_of = string("The preset's sentences that do not hold here.")
+
+
 class Ruleset(Schema):
-    """A preset, or one game's rules."""
+    """A preset, house rules, or one game's rules."""
 
     name = string("The preset's name.")
-    title = string()
+    title = string("The preset's title, unless these are house rules.")
+    preset_title = string()
     options = resolved_options()
+    most_players = number("How many the pack can seat, within `max_players`.")
+    match_points = table_of("MatchPoints", {"type": "integer"}, "The `points` that a match would count.")
     description = Several(nested(Paragraph), "The rules in plain words, generated from the options.")
+    differences = Several(nested(Difference), "How they differ from the preset as it is now, in those same words.")
 
 
 class Rulesets(Schema):

@@ -102,7 +102,7 @@ def check_refusal(record: Json, history: list[Game], seat_keys: list[SeatKeys], 
     if refusal is None:
         raise BadValue(message("the move that it refused was legal"))
     facts = refusal_facts(game, seat, body.get("n", 0), at, action, refusal, proof)
-    _check_facts(body, {**facts, "format": refusal_format(refusal.code, proof)}, ("key",))
+    _check_facts(body, {**facts, "format": refusal_format(facts["action"], refusal.code, proof)}, ("key",))
 
 
 def check_finding(record: Json, history: list[Game], body: Json, may_lack_its_refusal: bool) -> None:
@@ -147,7 +147,7 @@ def _refusal_told_by(finding: Json) -> Json | None:
             told = {"n": n, "seq": seq, "seat": finding["seat"], "at": at, "action": action}
             if proof := finding["acted"].get("proof"):
                 told["proof"] = proof
-            told["format"] = refusal_format(finding.get("code"), proof)
+            told["format"] = refusal_format(action, finding.get("code"), proof)
             return {"hash": finding.get("subject"), "body": told}
     return None
 

@@ -109,14 +109,15 @@ def verify_game(
     return Report("incomplete", why, steps=steps, seal=seal)
 
 
-def highest_format(entries: Iterable[Json], disputes: Iterable[Any]) -> int:
-    """A record's `format`. No refusal is in a higher one than its game's entries."""
+def highest_format(statements: Iterable[Json], disputes: Iterable[Any]) -> int:
+    """A record's `format`, from its entries and refusals, and its disputes."""
     beside = [dispute[part] for dispute in disputes for part in ("finding", "ruling") if dispute.get(part)]
-    return int(max((sealed["body"]["format"] for sealed in (*entries, *beside)), default=FORMAT))
+    return int(max((sealed["body"]["format"] for sealed in (*statements, *beside)), default=FORMAT))
 
 
 def _check_own_format(record: Json, is_whole: bool) -> None:
-    said, held = record["format"], highest_format(record["entries"], record.get("disputes", []))
+    statements = [*record["entries"], *record.get("refusals", [])]
+    said, held = record["format"], highest_format(statements, record.get("disputes", []))
     if said < held or (said > held and is_whole):
         raise BadEntry(
             0, message("the file says format {said}, but what it holds is format {held}", said=said, held=held)

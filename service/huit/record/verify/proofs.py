@@ -55,8 +55,8 @@ def _check_told(keys: SeatKeys, body: Json, event: Any) -> None:
     """Until a game ends there is no replay, and its events could tell of another move than the one that was signed."""
     action = body["action"]
     match event:
-        case {"type": "played", "seat": seat, "card": card}:
-            fits = (action["type"], action.get("card")) == ("play", card)
+        case {"type": "played", "seat": seat, "card": _}:
+            fits = action["type"] == "play" and _are_its_cards(action, body["events"])
         case {"type": "said_carte", "seat": seat}:
             fits = action["type"] == "carte" or action.get("carte") is True
         case {"type": "caught", "by": seat, "seat": target}:
@@ -67,6 +67,14 @@ def _check_told(keys: SeatKeys, body: Json, event: Any) -> None:
             return
     if key_of(keys, seat) and not (fits and body.get("seat") == seat):
         raise BadValue(message("its events tell of a move by seat {seat} that is not its action", seat=seat))
+
+
+def _are_its_cards(play: Json, events: list[Any]) -> bool:
+    """Each of them in turn, and with the suit that it named."""
+    played = [event for event in events if isinstance(event, dict) and event.get("type") == "played"]
+    first, *also = (event.get("card") for event in played)
+    has_its_suit = "suit" not in play or all(event.get("suit") == play["suit"] for event in played)
+    return has_its_suit and (first, also) == (play.get("card"), play.get("also", []))
 
 
 def _check(record: Json, key: SeatKey | None, body: Json, action: Mapping[str, Any], last_seen: int) -> Proof | None:

@@ -159,7 +159,7 @@ def _store_refusal(referee: Referee, saved: SavedGame, at: int, refuse: Refuse, 
             raise Overtaken
         n = locked.count(refusals_tally(seat))
         facts = refusal_facts(game, seat, n, at, action, refusal, proof)
-        receipt = referee.keyring.signer.seal("refusal", facts, refusal_format(refusal.code, proof))
+        receipt = referee.keyring.signer.seal("refusal", facts, refusal_format(facts["action"], refusal.code, proof))
         if n <= MAX_STORED_REFUSALS:
             locked.add_refusal(receipt)
         return Handled(Rejected(receipt), write_snapshot(game), keep=n <= MAX_STORED_REFUSALS)
@@ -171,7 +171,7 @@ def _refused_action(referee: Referee, game: Game, result: Handled, meter: Meter)
     """No sentence is stored, so the action is judged again to say why, in whichever language is asked for."""
     receipt = result.of(Rejected).refusal
     body = receipt["body"]
-    then, action = referee.as_it_was(game, body["seq"], result.snapshot, meter), Action(**body["action"])
+    then, action = referee.as_it_was(game, body["seq"], result.snapshot, meter), Action.of(body["action"])
     refusal = then.judge(body["seat"], action, proof=body.get("proof"))
     if refusal is None:
         raise Damaged(f"a kept refusal of game {game.id} does not fit its snapshot")

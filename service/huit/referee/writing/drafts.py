@@ -111,7 +111,7 @@ class Draft:
             seat = game.position.turn
             bot = self.saved._replace(game=game).bot_at(seat)
             choice = BOTS[str(bot)](game.terms.rules, game.view(seat), _CHANCE)
-            yield Move("bot", seat, Action(**choice) if game.seq < give_up else RESIGN)
+            yield Move("bot", seat, Action.of(choice) if game.seq < give_up else RESIGN)
 
 
 def _company(saved: SavedGame) -> object:

@@ -25,6 +25,9 @@ const EFFECTS = {
     board.seats.forEach((seat, place) => (seat.cards = counts[place]));
   },
   turn_began: (board, event) => (board.turn = event.seat),
+  skip_pending: (board) => (board.pending_skip = true),
+  skip_cancelled: (board) => (board.pending_skip = false),
+  skipped: (board) => (board.pending_skip = false),
   played(board, event, seat) {
     Object.assign(board, { top_card: event.card, suit: event.suit, discard: board.discard + 1 });
     Object.assign(seat, { cards: seat.cards - 1, said_carte: false });
@@ -46,7 +49,7 @@ const EFFECTS = {
   ended(board, { reason, winners, points = null }) {
     Object.assign(board, { status: reason === "aborted" ? "aborted" : "finished", turn: null, winners, points });
     if (reason === "aborted") return;
-    board.pending_draw = 0;
+    Object.assign(board, { pending_draw: 0, pending_skip: false });
     for (const seat of board.seats) Object.assign(seat, { open: false, reserved: false });
   },
 };
@@ -137,6 +140,7 @@ function emptyBoard(terms) {
     top_card: null,
     suit: null,
     pending_draw: 0,
+    pending_skip: false,
     stock: 0,
     discard: 0,
     winners: [],

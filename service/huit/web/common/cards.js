@@ -33,10 +33,11 @@ export const suitName = (suit) => say(SUIT_NAMES[suit]);
 /** What is printed in a card's corner. */
 export const indexOf = (rank) => CORNERS[rank]?.() ?? rank;
 
+export const rankName = (rank) => say(RANK_NAMES[rank] ?? rank);
+
 export function cardName(card) {
   if (card === JOKER) return say("joker");
-  const rank = rankOf(card);
-  return say("{rank} of {suit}", { rank: say(RANK_NAMES[rank] ?? rank), suit: suitName(suitOf(card)) });
+  return say("{rank} of {suit}", { rank: rankName(rankOf(card)), suit: suitName(suitOf(card)) });
 }
 
 /** A card within a sentence. */

@@ -47,10 +47,12 @@ export function drawPiles(container, board) {
     suitSign(board.suit),
     directionSign(board.direction),
     board.pending_draw > 0 && penaltySign(board.pending_draw),
+    board.pending_skip && el("p", { class: "sign penalty" }, say("Skip waiting")),
   );
 }
 
 function suitSign(suit) {
+  if (!suit) return el("p", { class: "sign follow" }, say("Any suit"));
   const unseen = el("span", { class: "unseen" }, say("Suit to follow: "));
   return el("p", { class: "sign follow" }, suitIcon(suit), unseen, suitName(suit));
 }

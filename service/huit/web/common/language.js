@@ -47,8 +47,9 @@ export function offerLanguages(onChange) {
 const nextLanguage = () => LANGUAGES[(LANGUAGES.indexOf(language) + 1) % LANGUAGES.length];
 
 /** Where a language puts a space beside punctuation, a line must not break there. */
-const translated = (key, form = 0) =>
-  CATALOGUES[language].messages[key]?.[form]?.replace(/ ([:;?!»])/g, "\u00a0$1").replace(/« /g, "«\u00a0");
+export const unbroken = (text) => text?.replace(/ ([:;?!»])/g, "\u00a0$1").replace(/« /g, "«\u00a0");
+
+const translated = (key, form = 0) => unbroken(CATALOGUES[language].messages[key]?.[form]);
 
 const fill = (text, parts) => text.split(/\{(\w+)\}/).map((piece, place) => (place % 2 ? parts?.[piece] : piece));
 

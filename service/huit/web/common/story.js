@@ -10,6 +10,8 @@ const LINES = {
   dealt: later("The cards are dealt, and {card} is turned up."),
   played: later("{who} plays {card}."),
   "played suit": later("{who} plays {card} and asks for {suit}."),
+  "played open": later("{who} plays {card}. No suit has to be followed."),
+  "dealt open": later("The cards are dealt, and {card} is turned up. No suit has to be followed."),
   drew: later("{who} draws {cards}."),
   "drew penalty": later("{who} takes a penalty of {cards}."),
   "drew last_card": later("{who} may not end on it, and draws {cards}."),
@@ -19,6 +21,8 @@ const LINES = {
   reshuffled: later("The discard is shuffled into a stock of {cards}."),
   reversed: later("Play changes direction."),
   skipped: later("{who} misses a turn."),
+  skip_pending: later("{who} must answer or miss a turn."),
+  skip_cancelled: later("The skip is dropped."),
   penalty_pending: later("{who} must answer or draw {cards}."),
   penalty_cancelled: later("The penalty of {cards} is dropped."),
   resigned: later("{who} resigns."),
@@ -54,8 +58,17 @@ const ACTIONS = {
 
 export const isMove = (action) => Object.hasOwn(ACTIONS, action.type);
 
+/** In the order in which they are played. Any other action has none. */
+export const cardsOf = ({ card, also = [] }) => (card ? [card, ...also] : []);
+
+export const chips = (cards) => joined(cards.map(cardChip), " ");
+
 export function tellEntry({ action, actor, events }, names) {
-  const lines = events.filter((event) => event.type in LINES).map((event) => tellEvent(event, action, names));
+  const played = events.filter(({ type }) => type === "played");
+  // The cards of one play are told together, with the last of them.
+  const isTold = (event) => event.type in LINES && !played.slice(0, -1).includes(event);
+  const cards = played.map(({ card }) => card);
+  const lines = events.filter(isTold).map((event) => tellEvent(event, action, cards, names));
   if (action.type === "create") lines.unshift(say("The game is created."));
   if (actor === "clock")
     lines.unshift(action.type === "resign" ? say("Time is up once too often.") : say("Time is up."));
@@ -65,7 +78,7 @@ export function tellEntry({ action, actor, events }, names) {
 
 export function tellAction(action, names) {
   return [
-    phrase(ACTIONS[action.type], { card: action.card && cardChip(action.card), who: who(names, action.target) }),
+    phrase(ACTIONS[action.type], { card: chips(cardsOf(action)), who: who(names, action.target) }),
     action.suit && [" ", say("asking for {suit}", { suit: suitName(action.suit) })],
     action.carte && [", ", say("with Carte")],
   ];
@@ -93,15 +106,14 @@ export function tellStatus({ status, turn, winners, result, match, top_card }, n
   return winners[0] === me ? say("You win!") : phrase("{who} wins", parts);
 }
 
-function tellEvent(event, action, names) {
+function tellEvent(event, action, played, names) {
   const variant = `${event.type} ${variantOf(event, action)}`;
-  const card = event.card ?? event.top_card;
   return phrase((event.points && LINES[`${variant}, points`]) || (LINES[variant] ?? LINES[event.type]), {
     who: who(names, event.seat),
     seat: event.seat + 1,
     time: event.turn_seconds && duration(event.turn_seconds),
     by: who(names, event.by),
-    card: card && cardChip(card),
+    card: chips(event.top_card ? [event.top_card] : played),
     suit: event.suit && suitName(event.suit),
     cards: cardCount(event.count),
     winners: whoAll(names, event.winners ?? []),
@@ -109,6 +121,7 @@ function tellEvent(event, action, names) {
 }
 
 function variantOf(event, action) {
+  if (event.suit === null) return "open";
   if (event.type === "played" && action.suit) return "suit";
   if (event.bot) return "bot";
   return event.turn_seconds === null ? "stopped" : event.reason;

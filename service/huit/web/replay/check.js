@@ -11,7 +11,7 @@ import { Proofs } from "./proofs.js";
 import { canHash, hashOf, MALFORMED, Trust } from "./seals.js";
 import { isEntry, playersOf } from "./shapes.js";
 
-const LATEST_ENGINE = 2;
+const LATEST_ENGINE = 3;
 
 /**
  * The record's sound part, with a board and the known hands after each entry, and its first `fault` if any:

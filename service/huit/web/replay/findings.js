@@ -2,9 +2,10 @@
 
 import { cardChip, suitName } from "../common/cards.js";
 import { $, el, update } from "../common/dom.js";
-import { dateAndTime, joined, language, later, phrase, say } from "../common/language.js";
+import { cardCount, dateAndTime, language, later, phrase, say } from "../common/language.js";
 import { who } from "../common/names.js";
 import { disputeMark, isOpen, tellFinding, tellOpener, tellRuling, tellSubject } from "../common/rulings.js";
+import { chips } from "../common/story.js";
 import { rulingForm } from "../desk/ruling.js";
 import { remediesOf } from "./beside.js";
 import { namesIn } from "./moments.js";
@@ -118,14 +119,16 @@ function tellPosition(game, { acted: { seat }, before, hands }, names) {
   const held = [game.hands[before.seq][seat], hands?.[seat], before.you?.seat === seat && before.you.hand].find(
     listOf(isCard),
   );
+  const card = cardChip(board.top_card);
   return [
-    phrase("The discard showed {card}, and the suit to follow was {suit}.", {
-      card: cardChip(board.top_card),
-      suit: suitName(board.suit),
-    }),
+    board.suit
+      ? phrase("The discard showed {card}, and the suit to follow was {suit}.", { card, suit: suitName(board.suit) })
+      : phrase("The discard showed {card}, and no suit had to be followed.", { card }),
+    board.pending_draw > 0 && [" ", say("A penalty of {cards} was waiting.", { cards: cardCount(board.pending_draw) })],
+    board.pending_skip && [" ", say("A skip was waiting.")],
     held?.length > 0 && [
       " ",
-      phrase("Just before, {who} held {cards}.", { who: who(names, seat), cards: joined(held.map(cardChip), " ") }),
+      phrase("Just before, {who} held {cards}.", { who: who(names, seat), cards: chips(held) }),
     ],
   ];
 }

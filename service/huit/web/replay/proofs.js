@@ -3,7 +3,7 @@
 
 import { PLIES } from "../common/board.js";
 import { later } from "../common/language.js";
-import { isMove } from "../common/story.js";
+import { cardsOf, isMove } from "../common/story.js";
 import { Fault, isObject } from "./files.js";
 import { hashOf, isHex } from "./seals.js";
 
@@ -85,9 +85,11 @@ export class Proofs {
 
 const doerOf = (event) => (event.type === "caught" ? event.by : event.seat);
 
-function tellsOfAnotherMove(event, { seat, action }) {
+function tellsOfAnotherMove(event, { seat, action, events }) {
+  const played = events.filter(({ type }) => type === "played").map(({ card }) => card);
+  const hasItsSuit = !("suit" in action) || action.suit === event.suit;
   const fits = {
-    played: action.type === "play" && action.card === event.card,
+    played: action.type === "play" && String(cardsOf(action)) === String(played) && hasItsSuit,
     said_carte: action.type === "carte" || action.carte === true,
     caught: action.type === "contre_carte" && action.target === event.seat,
     drew: "reason" in event ? undefined : action.type === "draw",

@@ -3,7 +3,7 @@
 import { $, el, put } from "../common/dom.js";
 import { language, phrase } from "../common/language.js";
 import { tellProblem } from "../common/reasons.js";
-import { readRules, rulesText } from "../common/rules.js";
+import { differencesText, readRules, rulesText } from "../common/rules.js";
 import { tellTerms } from "../common/terms.js";
 
 let drawnFor;
@@ -27,7 +27,7 @@ export function drawRules({ view }, game) {
   fill();
 }
 
-const inWords = (rules) => [el("h3", {}, rules.title), rulesText(rules)];
+const inWords = (rules) => [el("h3", {}, rules.title), differencesText(rules), rulesText(rules)];
 
 const asInFile = ({ preset, rules }) => [
   el(

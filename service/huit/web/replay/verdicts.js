@@ -1,7 +1,7 @@
 // "Was this legal here?" The server answers, from its own copy of the game.
 
 import { gamePath, post } from "../common/api.js";
-import { cardName, CARDS, suitName, SUITS } from "../common/cards.js";
+import { cardChip, cardName, CARDS, rankOf, suitName, SUITS } from "../common/cards.js";
 import { $, el, put, setChoices } from "../common/dom.js";
 import { phrase, say } from "../common/language.js";
 import { who } from "../common/names.js";
@@ -43,10 +43,27 @@ function drawForm(game, moment) {
   form.seat.value = (mayAskForAnyone ? mover : game.reader.seat) ?? 0;
   form.target_seat.value = (Number(form.seat.value) + 1) % seats.length;
 
+  let also = [];
+
   /** What went with another card does not go with this one. */
   function forgetTheRest() {
     form.suit.value = "";
     form.carte.checked = false;
+    also = [];
+    put($("also"), game.entries[0].body.action.rules.several && followers().map(boxFor));
+  }
+
+  function followers() {
+    const card = form.card.value;
+    const alike = (hands[form.seat.value] ?? CARDS).filter((other) => rankOf(other) === rankOf(card));
+    return alike.filter((_, place) => place !== alike.indexOf(card));
+  }
+
+  /** The cards follow in the order in which they are ticked. */
+  function boxFor(card) {
+    const onchange = ({ target }) => (target.checked ? also.push(card) : also.splice(also.indexOf(card), 1));
+    const label = el("span", {}, phrase("then {card}", { card: cardChip(card) }));
+    return el("label", { class: "check" }, el("input", { type: "checkbox", onchange }), label);
   }
 
   function listCards() {
@@ -81,7 +98,12 @@ function drawForm(game, moment) {
   form.onsubmit = (event) => {
     event.preventDefault();
     const fields = {
-      play: { card: form.card.value, suit: form.suit.value || undefined, carte: form.carte.checked || undefined },
+      play: {
+        card: form.card.value,
+        also: also.length ? [...also] : undefined,
+        suit: form.suit.value || undefined,
+        carte: form.carte.checked || undefined,
+      },
       contre_carte: { target: Number(form.target_seat.value) },
     };
     const action = { type: form.kind.value, ...fields[form.kind.value] };

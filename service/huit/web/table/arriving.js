@@ -7,7 +7,7 @@ import { later, phrase, say } from "../common/language.js";
 import { tableLink } from "../common/links.js";
 import { company, seatNames, typedName, who } from "../common/names.js";
 import { tellProblem } from "../common/reasons.js";
-import { readRules, rulesText } from "../common/rules.js";
+import { differencesText, readRules, rulesText } from "../common/rules.js";
 import { heldSeat, keepReceipts, loseSeat, saveSeat } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
 import { tellTerms } from "../common/terms.js";
@@ -39,6 +39,7 @@ export async function showJoin(id, invite, signal) {
   put($("join-title"), free ? say("You are invited") : say(TOO_LATE[goesOn && hasEnded(game) ? "playing" : status]));
   put($("join-about"), phrase("{title}, with {seated}.", { title: rules.title, seated: company(game.seats) }));
   put($("join-terms"), free && tellTerms(game));
+  put($("join-differences"), differencesText(rules));
   put($("join-rules"), rulesText(rules));
   put($("join-problem"));
   $("join-watch").href = tableLink({ game: current });

@@ -12,6 +12,11 @@ import { shifted } from "../common/steady.js";
 import { tellAction } from "../common/story.js";
 import { drawHand, listenToHand } from "./hand.js";
 import { clearRemark, remarkOnPosition } from "./remarks.js";
+import { offerSeveral, pickInHand, waysToPlay } from "./several.js";
+
+function closeChoices() {
+  for (const id of ["several", "suits"]) $(id).close();
+}
 
 export class Controls {
   #names = [];
@@ -20,15 +25,15 @@ export class Controls {
   constructor(session, attempt) {
     this.session = session;
     this.attempt = attempt;
-    listenToHand((card) => this.#choose({ type: "play", card }));
+    listenToHand((card) => ($("several").open ? pickInHand(card) : this.#choose({ type: "play", card })));
     $("draw").onclick = () => this.#choose({ type: "draw" });
     $("pass").onclick = () => this.#choose({ type: "pass" });
     $("piles").onclick = ({ target }) => target.closest(".stock") && this.#choose({ type: "draw" });
     $("catch").onclick = () => this.#listed("contre_carte").length && this.#choose({ type: "contre_carte" });
     $("carte").onclick = () => this.#wishCarte();
     $("hint").onclick = () => attempt(this.#hint());
-    $("suits").onkeydown = ({ key }) => {
-      if (key === "Escape") $("suits").close();
+    $("game").onkeydown = ({ key }) => {
+      if (key === "Escape") closeChoices();
     };
   }
 
@@ -36,7 +41,7 @@ export class Controls {
     const { now, view, canAct } = this.session;
     this.#names = names;
     const plays = JSON.stringify(this.#listed("play"));
-    if (plays !== this.#plays) $("suits").close(); // its choices are out of date
+    if (plays !== this.#plays) closeChoices(); // they are out of date
     this.#plays = plays;
     drawHand(now.hand, new Set(this.#listed("play").map(({ card }) => card)), canAct);
     $("hand").classList.toggle("choosing", canAct && view.turn === this.session.seat);
@@ -44,6 +49,7 @@ export class Controls {
     for (const type of ["draw", "pass"]) $(type).classList.toggle("offered", this.#listed(type).length > 0);
     const owed = this.#listed("draw").length && view.pending_draw;
     update($("draw"), say("Draw"), owed > 0 && ` ${owed}`);
+    update($("pass"), this.#listed("pass").length && view.pending_skip ? say("Miss turn") : say("Pass"));
     this.#drawCatch();
     this.#drawCarte();
   }
@@ -56,11 +62,20 @@ export class Controls {
   /** Every move comes through here, and none is taken while the last one is on its way. */
   #choose(wish) {
     if (!this.session.canAct || this.session.isSending) return;
-    $("suits").close();
+    closeChoices();
     clearRemark();
-    const ways = this.#listed(wish.type).filter(({ card }) => card === wish.card);
+    const { type, card } = wish;
+    const listed = this.#listed(type);
+    const ways = card ? waysToPlay(listed, [card]) : listed;
+    const onPlay = (cards) => this.#take(waysToPlay(listed, cards));
     if (!ways.length) this.attempt(this.#explain(wish));
-    else if (ways.some(({ suit }) => suit)) this.#askForSuit(ways);
+    else if (!card || !offerSeveral(listed, this.session.now.hand, card, onPlay)) this.#take(ways);
+  }
+
+  /** `ways` differ only in their suit, if there are several. */
+  #take(ways) {
+    closeChoices();
+    if (ways.some(({ suit }) => suit)) this.#askForSuit(ways);
     else this.#send(ways[0]);
   }
 
@@ -72,7 +87,7 @@ export class Controls {
 
   #askForSuit(ways) {
     const choose = (way) => () => {
-      $("suits").close();
+      closeChoices();
       this.#send(way);
     };
     const button = (way) =>

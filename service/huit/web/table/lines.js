@@ -1,11 +1,10 @@
 // "What happened": every entry in words, and the latest of them on the felt.
 
-import { cardChip } from "../common/cards.js";
 import { $, el, put, update } from "../common/dom.js";
-import { joined, phrase } from "../common/language.js";
+import { phrase } from "../common/language.js";
 import { namesAt } from "../common/names.js";
 import { marksOn } from "../common/rulings.js";
-import { tellEntry } from "../common/story.js";
+import { chips, tellEntry } from "../common/story.js";
 
 export function clearLines() {
   for (const id of ["lines", "latest"]) put($(id));
@@ -32,6 +31,6 @@ export function drawLines({ steps, view, now, disputes }) {
 
 /** Naming the cards just drawn saves a search through the hand, by eye or by ear. */
 function tellMine({ body, private: mine }, names) {
-  const drawn = mine && !body.events.some(({ type }) => type === "dealt") && joined(mine.cards.map(cardChip), " ");
+  const drawn = mine && !body.events.some(({ type }) => type === "dealt") && chips(mine.cards);
   return [tellEntry(body, names), drawn && phrase(" You get {drawn}.", { drawn })];
 }

@@ -5,6 +5,7 @@ import { $ } from "../common/dom.js";
 import { offerLanguages, say } from "../common/language.js";
 import { tellProblem } from "../common/reasons.js";
 import { heldSeat, savedSeat, savedSeats } from "../common/saved.js";
+import { showHouseRules } from "../house/editor.js";
 import { isJoining, showClaim, showJoin } from "./arriving.js";
 import { showGame } from "./game.js";
 import { showNewGame } from "./new_game.js";
@@ -18,9 +19,10 @@ async function route() {
   leaving = new AbortController();
   const { signal } = leaving;
   const address = readAddress();
-  const { game, seat, invite, token } = address;
+  const { game, seat, invite, token, rules, name } = address;
   try {
-    if (!game) await Promise.all([showYourGames(signal), showNewGame(signal)]);
+    if (!game && rules !== null) await showHouseRules(name, rules, signal);
+    else if (!game) await Promise.all([showYourGames(signal), showNewGame(signal)]);
     else if (token) await showClaim(address, signal);
     else if (invite || (seat === null && isJoining(game))) await showJoin(game, invite, signal);
     else await showOwnSide(game, seat, signal);

@@ -5,7 +5,7 @@ import { download, linkToCopy } from "../common/export.js";
 import { phrase, say } from "../common/language.js";
 import { tableLink, viewerLink } from "../common/links.js";
 import { who } from "../common/names.js";
-import { rulesText } from "../common/rules.js";
+import { differencesText, rulesText } from "../common/rules.js";
 import { keepReceipts, receiptsOf, savedSeats } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
 import { tellTerms } from "../common/terms.js";
@@ -15,7 +15,7 @@ export function setUpMenu(session, rules, attempt) {
   const { id, seat, saved } = session;
   put($("rules-title"), rules.title);
   $("show-rules").onclick = () => {
-    put($("rules-text"), el("p", {}, tellTerms(session.view)), rulesText(rules));
+    put($("rules-text"), el("p", {}, tellTerms(session.view)), differencesText(rules), rulesText(rules));
     showDialog("rules");
   };
   $("auto-carte").checked = read("auto-carte") ?? false;

@@ -6,11 +6,12 @@ import { cardFace } from "../common/faces.js";
 import { say } from "../common/language.js";
 import { typedName } from "../common/names.js";
 import { tellProblem } from "../common/reasons.js";
-import { rulesText } from "../common/rules.js";
+import { differencesText, rulesText } from "../common/rules.js";
 import { keepReceipts, saveSeat } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
+import { allKeptRules, forgetRules, keyOf, previewRules, rulesLink } from "../house/kept.js";
 import { deliver, pending, queue } from "./outbox.js";
-import { goToSeat, showScreen } from "./screens.js";
+import { goToSeat, reroute, showScreen } from "./screens.js";
 
 const GOALS = {
   wins: { wins: 3 },
@@ -25,40 +26,66 @@ const SECONDS_WITH_FRIENDS = 60;
 export async function showNewGame(signal) {
   const form = $("new-game");
   put($("fan"), ["KC", "QD", "8H", "JS", "AD"].map(cardFace));
-  put($("create-problem"));
   const { rulesets } = await get("/v1/rulesets", { signal });
-  const first = rulesets.find(({ name }) => name === read("preset")) ?? rulesets[0];
-  const chosenRules = () => rulesets.find(({ name }) => name === form.preset.value);
+  const offers = [...rulesets.map(presetOffer), ...allKeptRules().map((kept) => keptOffer(kept, signal))];
+  const first = offers.find(({ value }) => value === read("preset")) ?? offers[0];
+  const chosen = () => offers.find(({ value }) => value === form.preset.value);
   put(
     $("presets"),
-    rulesets.map((ruleset) => presetChoice(ruleset, ruleset === first)),
+    offers.map(({ value, label }) => {
+      const radio = el("input", { type: "radio", name: "preset", value, checked: value === first.value });
+      return el("label", { class: "preset" }, radio, label);
+    }),
   );
-  fitToRules(form, first);
+  await fitToRules(form, first);
   recallChoices(form);
-  form.oninput = () => {
-    fitToRules(form, chosenRules());
+  form.oninput = ({ target }) => {
     keepChoices(form);
+    if (target.name === "preset") fitToRules(form, chosen());
   };
   form.onsubmit = (event) => {
     event.preventDefault();
     if (pending("create")) return;
-    create(queue("create", "/v1/games", newGame(form, event.submitter?.value === "friends")), signal);
+    create(queue("create", "/v1/games", newGame(form, chosen().rules, event.submitter?.value === "friends")), signal);
+  };
+  $("forget-rules").onclick = () => {
+    const { name } = chosen();
+    if (!confirm(say("Forget the rules called “{name}”?", { name }))) return;
+    forgetRules(name);
+    reroute();
   };
   showScreen("lobby");
   if (pending("create")) await create(pending("create"), signal);
 }
 
-function presetChoice({ name, title }, checked) {
-  return el("label", { class: "preset" }, el("input", { type: "radio", name: "preset", value: name, checked }), title);
-}
+// The rules on offer are the server's presets, and the house rules that this browser keeps. Only those have a `name`.
 
-function fitToRules(form, ruleset) {
-  put($("preset-rules"), rulesText(ruleset));
-  const counts = range(ruleset.options.max_players - 1, 2);
-  if (counts.length === form.players.length) return;
+const presetOffer = (ruleset) => ({
+  value: ruleset.name,
+  label: ruleset.title,
+  rules: { preset: ruleset.name },
+  read: async () => ruleset,
+});
+
+const keptOffer = ({ name, rules }, signal) => ({
+  value: keyOf(name),
+  label: el("bdi", {}, name),
+  name,
+  rules,
+  read: () => previewRules(rules, signal),
+});
+
+async function fitToRules(form, offer) {
+  $("change-rules").href = rulesLink(offer);
+  $("forget-rules").hidden = !offer.name;
+  // The server may have lost the preset that house rules start from.
+  const ruleset = await offer.read().catch((error) => ({ problem: tellProblem(error) }));
+  if (form.preset.value !== offer.value) return;
+  put($("create-problem"), ruleset.problem);
+  put($("preset-rules"), !ruleset.problem && [differencesText(ruleset), rulesText(ruleset)]);
   setChoices(
     form.players,
-    counts.map((count) => [count, count]),
+    range(Math.max(2, ruleset.most_players ?? 2) - 1, 2).map((count) => [count, count]),
   );
 }
 
@@ -76,12 +103,12 @@ function keepChoices(form) {
   write("choices", Object.fromEntries([...form.querySelectorAll("select")].map(({ name, value }) => [name, value])));
 }
 
-function newGame(form, withFriends) {
+function newGame(form, rules, withFriends) {
   const others = range(form.players.value - 1).map(() => (withFriends ? { open: true } : { bot: form.level.value }));
   const usualClock = withFriends ? SECONDS_WITH_FRIENDS : 0;
   return {
     seats: [{ name: typedName(form.player) || (withFriends ? say("Host") : say("South")) }, ...others],
-    rules: { preset: form.preset.value },
+    rules,
     match: GOALS[form.goal.value],
     turn_seconds: (form.clock.value === "usual" ? usualClock : Number(form.clock.value)) || undefined,
     bot_seconds: Number(form.pace.value),

@@ -17,8 +17,20 @@ export function readAddress() {
   }
   const { invite, token, host } = history.state ?? {};
   const seat = /^\d$/.test(fragment.get("seat")) ? Number(fragment.get("seat")) : null;
-  return { game: fragment.get("game")?.trim(), seat, invite, token, host };
+  const [game, rules, name] = [fragment.get("game")?.trim(), fragment.get("rules"), fragment.get("name") ?? ""];
+  return { game, seat, invite, token, host, rules, name };
 }
+
+/** For the screen that is showing, and with no step in the history. */
+export function setAddress(link) {
+  try {
+    history.replaceState(history.state, "", link);
+  } catch {
+    // Safari limits how often this may be called. The next change catches up.
+  }
+}
+
+export const goHome = () => location.assign("#");
 
 /** Show whatever the address now names. */
 export const reroute = () => dispatchEvent(new Event("hashchange"));
