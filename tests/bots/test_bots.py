@@ -126,3 +126,15 @@ def test_strong_answers_a_skip_or_else_passes():
     for hand, answer in (("AS 9S 9D", "AS"), ("KS 9S 9D", None)):
         table = game(f"AH 9C 7C | {hand}", discard="KH", stock="QS", preset="prsi").do("0 play AH")
         assert choice(table) == ({"type": "play", "card": answer} if answer else {"type": "pass"})
+
+
+@pytest.mark.parametrize(
+    ("hands", "card"),
+    [
+        ("JH JS KS 9C | 3S | 2D 3D 4D 6D 9D", "JH"),
+        ("7H 7S KS 9C | 2C 3C 4C | 2D 3D 4D 6D 9D | 3S", "7H"),
+        ("AH 9H 9S 9C KS | 3S", "AH"),
+    ],
+)
+def test_strong_gives_up_a_set_to_stop_a_rival(hands, card):
+    assert choice(game(hands, stock="QS QD", several=True, carte="off")) == {"type": "play", "card": card}

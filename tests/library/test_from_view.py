@@ -85,6 +85,7 @@ def test_a_guess_is_played_to_its_end_and_changes_no_view():
         ("base", {"stock": 50}, "view: it has more cards than the pack"),
         ("base", {"turn": 5}, "view.seats: do not fit"),
         ("base", {"top_card": "7H"}, "view: names 2 of 7H"),
+        ("base", {"pending_skip": True}, "view.top_card: leaves nothing waiting"),
         ("base", {"seats": None}, "view.seats: must be a list"),
         ("base", {"you": {"seat": 7, "hand": [], "legal_actions": []}}, "view.seats: do not fit"),
     ],

@@ -83,6 +83,17 @@ def test_the_clock_passes_under_a_waiting_skip_rather_than_answer_it():
     assert (actions(scribe.time_out()), scribe.game.position.turn) == ([{"type": "pass"}], 0)
 
 
+def test_skips_alone_neither_count_as_timeouts_nor_resign_their_victim():
+    scribe = timed("2H 3H AH AS AC 4C 6C | 3S 4S", "KS QS KD", effects={"A": {"skip": True, "stack_with": ["A"]}})
+    for card in ("2H", "3H", "AH", "AS", "AC"):
+        scribe.add("player", 0, Action("play", card))
+        assert scribe.time_out()[-1]["action"] == {"type": "pass"}
+    assert (scribe.game.timeouts, scribe.game.status) == ((0, 2), "playing")
+    scribe.add("player", 0, Action("play", "4C"))
+    assert actions(scribe.time_out()) == [{"type": "resign"}]
+    assert verify_game(scribe.record()).verdict == "valid"
+
+
 def test_forced_to_play_it_plays_one_card_of_several():
     scribe = timed("9H 9S | 3C 4C", "KS QS", several=True, voluntary_draw=False)
     assert actions(scribe.time_out()) == [{"type": "play", "card": "9H"}]

@@ -163,7 +163,7 @@ def test_differences_are_the_sentences_that_came_and_went():
         (
             "2s",
             "The next player draws 2 cards at once, and then takes their turn as usual.",
-            "This card has no effect.",
+            "",
         ),
         ("7s", "This card has no effect.", "The next player misses their turn."),
     ]

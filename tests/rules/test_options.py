@@ -90,6 +90,7 @@ def test_a_bad_value_is_refused_by_its_path(options, fields):
         ({"effects": {"A": {"skip": True, "stack_with": ["2"]}, "2": {"draw": 2}}}, ["effects.A.stack_with"]),
         ({"effects": {"A": {"skip": True}, "2": {"draw": 2, "stack_with": ["A"]}}}, ["effects.2.stack_with"]),
         ({"effects": {"A": {"skip": True, "stack_with": ["A"], "adds": False}}}, ["effects.A.adds"]),
+        ({"hand_size_with": {"5": 13}}, ["hand_size_with.5", "packs", "lowest_rank"]),
         ({"effects": {"8": {"names_suit": False}}}, ["effects.8.names_suit"]),
         ({"players": 3, "lowest_rank": "7", "hand_size_with": {"3": 11}}, ["hand_size_with.3", "packs", "lowest_rank"]),
         ({"effects": {"AS": {"draw": 2, "stack_with": ["K"]}}}, ["effects.AS.stack_with"]),

@@ -47,7 +47,7 @@ def test_a_family_sets_its_rules_on_a_phone_in_french_and_plays_them_with_a_frie
     north.press("Plus de réglages : 7")
     north.touch(north("#rule-effects-7-stack_with-7"))
     expect(north("#house-differences")).to_contain_text("Il peut répondre par un 7")
-    north.page.get_by_label("Leur nom").fill("Chez Mamie")
+    north.page.get_by_label("Nom de ces règles").fill("Chez Mamie")
     north.press("Garder ces règles")
     expect(north.page.get_by_label("Chez Mamie")).to_be_checked()
     link = north.invite("Nord", clock=0)
@@ -69,6 +69,7 @@ def test_a_family_sets_its_rules_on_a_phone_in_french_and_plays_them_with_a_frie
     expect(north("#status")).to_have_text("À vous de jouer")
     north.play("7S")
     expect(south(".signs")).to_contain_text("Saut de tour")
+    expect(south("#status")).to_have_text("Répondez ou passez")
     expect(south("#hand .playable")).to_have_count(1)
     south.press("Passer")
     expect(north("#latest")).to_contain_text("Sud perd son tour")
@@ -91,7 +92,7 @@ def test_a_published_rule_set_can_be_made_from_the_standard_game(visit, api):
     choose(player, "hand_size", "5 cards")
     choose(player, "hand_size_with-2", "7 cards")
     choose(player, "max_draws", "Until you play")
-    choose(player, "carte", "Nobody says it")
+    choose(player, "carte", "Is fine: nobody says it")
     player("#rule-voluntary_draw").uncheck()
     assert options_in_use(player, api) == ruleset(**FAMILIES["8 Americain, plain"]).options
 
@@ -116,6 +117,7 @@ def test_a_presets_option_can_be_turned_off_and_stays_off_after_a_reload(visit, 
 def test_penalties_add_up_even_where_one_card_of_a_rank_differs(visit, api):
     player = editor(visit(), {"preset": "jokers"})
     choose(player, "adding_up", "Yes, with the same card")
+    player.page.reload()
     choose(player, "effects-A", "Next player draws 1")
     player.page.get_by_text("Points", exact=True).first.click()
     player("#rule-points-K").fill("13")
@@ -134,8 +136,11 @@ def test_a_conflict_is_explained_where_it_arises_and_nothing_is_kept_until_it_is
     player.press("More for: ace")
     player("#rule-effects-A-stack_with-K").check()
     beside_it = player("[data-field='effects.A.stack_with'] > .problem")
-    expect(beside_it).to_have_text("K♣︎ makes nobody draw, so it cannot hand a penalty on.")
-    player.press("Use these rules")
+    expect(beside_it).to_have_text("A king makes nobody draw, so it cannot hand a penalty on.")
+    choose(player, "hand_size", "5 cards")
+    player.page.reload()
+    expect(player("#rule-hand_size")).to_have_value("5")
+    player.press("Show the conflict")
     expect(player("[data-field='effects.A.stack_with'] :focus")).to_have_count(1)
     assert player.page.evaluate("Object.keys(localStorage)") == []
     choose(player, "effects-K", "Next player draws 3")
@@ -161,6 +166,10 @@ def test_rules_travel_by_a_link_and_replace_none_unasked(visit):
     friend.press("Use these rules")
     expect(friend("#new-game [name=players] option")).to_have_text(["2", "3"])
     assert friend.questions == []
+    friend.touch(friend("#change-rules"))
+    friend("[name=rules_name]").fill("Renamed")
+    friend.press("Use these rules")
+    expect(friend("#presets bdi")).to_have_text(["Renamed"])
     friend.press("Forget them")
     expect(friend("#presets bdi")).to_have_count(0)
 
@@ -172,6 +181,14 @@ def test_a_link_that_cannot_be_used_says_why(rules, told, visit):
     reader = visit()
     reader.allow("422", "/v1/rules/preview")
     expect(reader.go("/#" + urlencode({"rules": rules}))("#failure")).to_contain_text(told)
+
+
+def test_a_guest_keeps_the_rules_of_the_table(visit, api):
+    table = api.create(rules={"preset": "last_card", "several": False, "hand_size": 4})
+    guest = visit().sit(table, 1)
+    guest.press("Rules")
+    guest.touch(guest("#keep-rules"))
+    assert options_in_use(guest, api) == table.get("/rules").ok()["options"]
 
 
 def test_several_cards_are_played_by_keyboard_in_the_order_chosen(visit, sandbox):
@@ -188,6 +205,8 @@ def test_several_cards_are_played_by_keyboard_in_the_order_chosen(visit, sandbox
 def test_no_second_card_goes_by_accident(phone, sandbox):
     table = sandbox("9H 9C 9D 2H 4D", "3D 4C", stock="KS", rules=SEVERAL)
     north = phone().sit(table)
+    north.play("9C")
+    expect(north("#refusal")).to_have_text("Choose 9♥︎ first, then add 9♣︎.")
     north.tap_twice(north.card("9H"), 0.1)
     expect(north("#several")).to_be_visible()
     north.play("9C")

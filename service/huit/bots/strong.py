@@ -33,7 +33,9 @@ class Weights(NamedTuple):
 # Both were fitted by playing base games. The weights after them were set by hand.
 IN_A_DUEL = Weights(-5.0, -6.3, 6.3, 6.1, 4.4, 2.7, 4.0, -0.8, 2.5, -19.0, 0.0)
 AT_A_TABLE = Weights(1.5, -8.0, 2.3, 2.8, 6.8, 1.4, 9.0, 0.0, 2.8, -17.5, -7.5)
-PER_RANK_WITH_SEVERAL = -10.0  # beside `per_rank`, since each rank then takes one turn
+# Where several cards go at once, each rank takes one turn, and a rival must be stopped even at the cost of one.
+PER_RANK_WITH_SEVERAL = -10.0
+DANGER_WITH_SEVERAL = 3
 WIN = 1000.0
 NO_WAY_OUT = -20.0  # none of the hand's cards wins when played last
 
@@ -88,7 +90,9 @@ class _Plan:
         if not rest and effect.last == "wins":
             return WIN
         self.effort -= len(hand)
-        best = self._weigh(rest, play) + self._danger(effect, times)
+        best = self._weigh(rest, play) + self._danger(effect, times) * (
+            DANGER_WITH_SEVERAL if self.rules.several else 1
+        )
         if self._keeps_turn(effect, times):
             for following in self._plays(rest, play):
                 if self.effort <= 0:

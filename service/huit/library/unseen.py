@@ -62,6 +62,11 @@ def _dealt_at_random(rules: Ruleset, table: dict[str, Any], you: dict[str, Any] 
         raise BadValue(message("do not fit the rest of the view"), "seats")
     known = [*hand, table["top_card"]]
     check_cards(rules, known)
+    top = rules.effects[table["top_card"]]
+    if (table["pending_draw"] and not (top.draw and top.waits)) or (
+        table["pending_skip"] and not (top.skip and top.waits)
+    ):
+        raise BadValue(message("leaves nothing waiting under these rules"), "top_card")
     # There may be fewer: a game that began from a position leaves some cards out of play.
     if sum(counts) + table["stock"] + table["discard"] > len(rules.pack):
         raise BadValue(message("it has more cards than the pack of these rules"))

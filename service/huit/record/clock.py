@@ -18,7 +18,7 @@ def overdue_move(game: Game, at: int) -> Move | None:
     if game.position is None:
         return _end_the_wait(game)
     seat = game.position.turn
-    if game.timeouts[seat] + 1 < MAX_TIMEOUTS:
+    if game.timeouts[seat] + 1 < MAX_TIMEOUTS or game.position.pending_skip:
         return Move("clock", seat, _least_action(game.terms.rules, game.position))
     return LAPSE if _nobody_came(game) else Move("clock", seat, RESIGN)
 

@@ -117,7 +117,8 @@ def _play(game: Game, move: Move, action: Action, at: int) -> Consequences:
         game.terms.rules, game.position, seat, action, game.shuffle, move.actor == "clock"
     )
     timeouts = game.timeouts
-    if move.actor == "clock" and (_begins_turn(events) or action == RESIGN):
+    # To sit still is how one misses a turn at a real table, so skips alone never resign their victim.
+    if move.actor == "clock" and (_begins_turn(events) or action == RESIGN) and not game.position.pending_skip:
         timeouts = changed_at(timeouts, seat, timeouts[seat] + 1)
     elif timeouts[seat] and _is_a_persons_ply(move):
         timeouts = changed_at(timeouts, seat, 0)

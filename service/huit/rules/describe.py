@@ -50,7 +50,9 @@ def differences(rules: Ruleset, usual: Ruleset) -> list[Difference]:
     by_effects = _grouped(rules, lambda card: (rules.effects[card], usual.effects.get(card, PLAIN)))
     for (effect, usual_effect), cards in by_effects.items():
         ours = Paragraph(SPECIAL_CARDS, capitalised(name_cards(cards)), list(what_it_does(rules, effect)))
-        pairs.append((ours, list(what_it_does(usual, usual_effect))))
+        # That a card used to do nothing goes without saying.
+        if usual_effect != PLAIN or effect != PLAIN:
+            pairs.append((ours, [] if usual_effect == PLAIN else list(what_it_does(usual, usual_effect))))
     found = []
     for (section, title, sentences), usual_sentences in pairs:
         new, gone = _only_in(sentences, usual_sentences), _only_in(usual_sentences, sentences)
@@ -93,7 +95,7 @@ def _set_up(rules: Ruleset) -> Iterator[Text]:
     yield message("Each player is dealt {hand}.", hand=count_of_cards(rules.hand_size))
     for players in range(2, most + 1):
         if (size := rules.hand_size_for(players)) != rules.hand_size:
-            yield message("With {players} players, it is {hand}.", players=players, hand=count_of_cards(size))
+            yield message("With {players} players, each is dealt {hand}.", players=players, hand=count_of_cards(size))
     yield message("The rest is the stock, face down. Its top card is turned up to start the discard.")
     yield from _starter(rules)
     yield message("The player on the dealer's left begins, and play goes clockwise.")
@@ -102,19 +104,19 @@ def _set_up(rules: Ruleset) -> Iterator[Text]:
 def _starter(rules: Ruleset) -> Iterator[Text]:
     if not all(map(rules.may_start, rules.effects)):
         if rules.starter == "plain":
-            yield message("If it is special, it goes under the stock and another is turned.")
+            yield message("If the card turned up is special, it goes under the stock and another is turned.")
         else:
-            yield message("If it is wild, it goes under the stock and another is turned.")
+            yield message("If the card turned up is wild, it goes under the stock and another is turned.")
     if not any(rules.may_start(card) and effect != PLAIN for card, effect in rules.effects.items()):
         return
     if rules.starter == "no_effect":
         yield message("A special card that starts the discard has no effect: it gives only its suit and its rank.")
         if JOKER in rules.effects:
-            yield message("If it is a joker, no suit has to be followed.")
+            yield message("If a joker starts the discard, no suit has to be followed.")
         return
     yield message("A special card that starts the discard acts as if the dealer had played it.")
     if any(map(rules.may_start, rules.wild_cards)):
-        yield message("If it is wild, no suit has to be followed.")
+        yield message("If a wild card starts the discard, no suit has to be followed.")
 
 
 def _pack(rules: Ruleset) -> Text:
@@ -172,13 +174,17 @@ def _playing(rules: Ruleset) -> Iterator[Text]:
                 "You may instead play a wild card, that is {cards}, but never on another wild card.", cards=cards
             )
     if rules.naming_cards:
-        yield message("The suit that you name then stands for the card's own.")
+        yield message("A suit that you name then stands for the card's own.")
     if rules.several:
         yield message(
             "You may play up to {most} cards of one rank at once, if they have the same effect. "
             "Only the first must fit, and the last stays on top.",
             most=MOST_IN_A_PLAY,
         )
+        if any(effect.draw or effect.skip or effect.reverse or effect.replay for effect in rules.effects.values()):
+            yield message(
+                "Each card takes effect, but you never skip yourself, and never get more than one extra turn."
+            )
 
 
 def _drawing(rules: Ruleset) -> Iterator[Text]:
@@ -187,7 +193,7 @@ def _drawing(rules: Ruleset) -> Iterator[Text]:
     else:
         yield message("Whenever you can play, you must. If you cannot, draw a card.")
     if rules.after_draw == "none":
-        yield message("That ends your turn.")
+        yield message("Drawing ends your turn.")
     else:
         yield from _after_drawing(rules)
     yield message("When there is nothing to draw, you pass instead of drawing.")

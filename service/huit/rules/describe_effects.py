@@ -93,13 +93,8 @@ def _skip(effect: Effect) -> Iterator[Text]:
 
 
 def _several(effect: Effect) -> Iterator[Text]:
+    """Only what differs from the general rule."""
     if effect.several == "no":
-        yield message("It cannot be played with another card.")
-    elif effect.times(2) == 1 or effect.replay:
-        yield message("Several played together count as one.")
-    elif effect.draw:
-        yield message("If several are played together, their penalties add up.")
-    elif effect.skip:
-        yield message("If several are played together, each skips one more opponent, but never you.")
-    elif effect.reverse:
-        yield message("If several are played together, each changes the direction.")
+        yield message("This card is always played by itself.")
+    elif effect.times(2) == 1:
+        yield message("Several of these played together count as one.")

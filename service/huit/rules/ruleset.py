@@ -1,15 +1,15 @@
 """A ruleset: every option resolved, and each card's effect worked out."""
 
-from collections.abc import Container
+from collections.abc import Collection, Container
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from huit.rules.card_names import card_in_a_sentence
+from huit.rules.card_names import name_cards
 from huit.rules.cards import JOKER, RANK_OF, Card, in_pack_order, make_pack
 from huit.rules.options import ANSWERS, Options, read_options
 from huit.rules.readers import as_object
 from huit.rules.versions import check_engine, engine_for
-from huit.text import BadValue, message
+from huit.text import BadValue, Text, message
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +124,8 @@ class Ruleset:
 
     def check_deal(self, seats: int) -> None:
         """Every smaller table too, since a game may be started without someone, and hands may then be larger."""
-        for players in range(seats, 1, -1):
+        named = [players for players in map(int, self.hand_size_with) if players <= self.max_players]
+        for players in (*range(seats, 1, -1), *named):
             if not self._can_deal(players):
                 raise BadValue(
                     message(
@@ -151,17 +152,20 @@ class Ruleset:
                 self._check_answers(effect, f"effects.{key_for(card, as_object(self.options['effects']))}")
 
     def _check_answers(self, effect: Effect, path: str) -> None:
-        for answer in in_pack_order(effect.stack_with):
-            card = card_in_a_sentence(answer)
-            if answer in effect.cancel_with:
-                why = message("{card} cannot both hand it on and cancel it", card=card)
-                raise BadValue(why, f"{path}.stack_with", f"{path}.cancel_with")
-            if effect.draw and not self.effects[answer].draw:
-                why = message("{card} makes nobody draw, so it cannot hand a penalty on", card=card)
-                raise BadValue(why, f"{path}.stack_with")
-            if effect.skip and not self.effects[answer].skip:
-                why = message("{card} skips nobody, so it cannot hand a skip on", card=card)
-                raise BadValue(why, f"{path}.stack_with")
+        if both := effect.stack_with & effect.cancel_with:
+            why = message("{card} cannot both hand it on and cancel it", card=_first_rank_of(both))
+            raise BadValue(why, f"{path}.stack_with", f"{path}.cancel_with")
+        if idle := {card for card in effect.stack_with if effect.draw and not self.effects[card].draw}:
+            why = message("{card} makes nobody draw, so it cannot hand a penalty on", card=_first_rank_of(idle))
+            raise BadValue(why, f"{path}.stack_with")
+        if idle := {card for card in effect.stack_with if effect.skip and not self.effects[card].skip}:
+            why = message("{card} skips nobody, so it cannot hand a skip on", card=_first_rank_of(idle))
+            raise BadValue(why, f"{path}.stack_with")
+
+
+def _first_rank_of(cards: Collection[Card]) -> Text:
+    rank = RANK_OF[in_pack_order(cards)[0]]
+    return name_cards([card for card in cards if RANK_OF[card] == rank], either=True)
 
 
 def key_for(card: Card, table: Container[str]) -> str:

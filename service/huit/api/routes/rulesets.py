@@ -11,6 +11,7 @@ from huit.api.schemas.rules import Ruleset, Rulesets, chosen_rules
 from huit.limits.costs import COSTLY
 from huit.presets import Preset, are_house_rules, preset_name, resolve
 from huit.problems import Problem, invalid_fields
+from huit.rules.cards import JOKER
 from huit.rules.describe import Difference, describe
 from huit.rules.ruleset import Ruleset as Rules
 from huit.text import BadValue, Language, message
@@ -79,7 +80,9 @@ def _show(
         "preset_title": preset.title.say(language),
         "options": rules.options,
         "most_players": rules.most_players,
-        "match_points": preset.scale_for(rules),
+        "match_points": {
+            name: points for name, points in preset.scale_for(rules).items() if name != JOKER or JOKER in rules.pack
+        },
         "description": [
             {"section": part.section, "title": part.title.say(language), "text": part.text.say(language)}
             for part in describe(rules)

@@ -61,7 +61,7 @@ export function boardAfter(before, { body }) {
   const mover = board.seats[body.seat];
   if (PLIES.includes(body.action.type)) board.ply += 1;
   if (mover && body.action.returning) Object.assign(mover, { kind: mover.firstKind, handovers: 0 });
-  if (mover && body.actor === "clock" && endsATurn(body)) mover.timeouts += 1;
+  if (mover && body.actor === "clock" && endsATurn(body) && !before?.pending_skip) mover.timeouts += 1;
   if (mover && body.actor === "player" && PLIES.includes(body.action.type))
     Object.assign(mover, { timeouts: 0, untimed: false });
   board.deadline = deadlineAfter(before, board, body);

@@ -47,7 +47,7 @@ export function drawPiles(container, board) {
     suitSign(board.suit),
     directionSign(board.direction),
     board.pending_draw > 0 && penaltySign(board.pending_draw),
-    board.pending_skip && el("p", { class: "sign penalty" }, say("Skip waiting")),
+    board.pending_skip && el("p", { class: "sign penalty" }, inContext("a sign on the table", "Skip")),
   );
 }
 

@@ -3,6 +3,7 @@
 
 const SETTLING_MS = 400;
 let steadyFrom = 0;
+let arrivedAt = 0;
 let timer;
 
 /** Call it whenever something else may have come under the player's finger. Only `.any-time` escapes it. */
@@ -11,6 +12,12 @@ export function shifted() {
   document.body.classList.add("shifting");
   clearTimeout(timer);
   timer = setTimeout(() => document.body.classList.remove("shifting"), SETTLING_MS);
+}
+
+/** On a screen that has only just come, no tap was aimed at anything, so not even `.any-time` escapes. */
+export function arrived() {
+  shifted();
+  arrivedAt = steadyFrom;
 }
 
 const lastSeen = new WeakMap();
@@ -29,7 +36,8 @@ function ignore(event) {
 
 // The style sheet lets no pointer through meanwhile. This catches keys, and taps that a busy device delivers late.
 const isTooSoon = (event) =>
-  event.timeStamp < steadyFrom && event.target.closest("main, dialog") && !event.target.closest(".any-time");
+  event.timeStamp < (event.target.closest(".any-time") ? arrivedAt : steadyFrom) &&
+  event.target.closest("main, dialog");
 addEventListener("click", (event) => isTooSoon(event) && ignore(event), true);
 const isHeldDown = (event) => event.repeat && event.key === "Enter" && event.target.matches("button");
 addEventListener("keydown", (event) => isHeldDown(event) && ignore(event), true);

@@ -90,10 +90,11 @@ export function tellRefusal({ seat, action }, names) {
 }
 
 /** Whose turn it is, or how the game ended. `me` is the reader's seat, if they have one. */
-export function tellStatus({ status, turn, winners, result, match, top_card }, names, me) {
+export function tellStatus({ status, turn, winners, result, match, top_card, pending_skip }, names, me) {
   if (status === "waiting") return say("Waiting for players");
   if (status === "aborted") return say("The game was cancelled");
   if (status === "playing") {
+    if (turn === me && pending_skip) return say("Answer or pass");
     return turn === me ? say("Your turn") : phrase("{who} to play", { who: who(names, turn) });
   }
   if (!top_card) return say("No cards were dealt, since only one player was left");

@@ -56,7 +56,10 @@ function cardRow(draft, name, changed) {
     },
     say("More"),
   );
-  const choices = [...powers(effect), ...(isExact(name) ? [[null, say("As the others of its rank")]] : [])];
+  const choices = [
+    ...(isExact(name) ? [[null, say("As the others of its rank")]] : []),
+    ...powers(effect).filter(([{ wild }]) => wild || name !== JOKER),
+  ];
   const row = choice(`effects.${name}`, cardLabel(name), choices, powerOf(effect), (power) =>
     changed(() => setPower(draft, name, power)),
   );

@@ -10,19 +10,20 @@ import { differencesText, rulesText } from "../common/rules.js";
 import { write } from "../common/storage.js";
 import { goHome, setAddress, showFailure, showScreen } from "../table/screens.js";
 import { drawCards } from "./cards.js";
-import { keepRules, keptRules, keyOf, previewRules, rulesLink } from "./kept.js";
+import { forgetRules, inFull, keepRules, keptRules, keyOf, previewRules, rulesLink } from "./kept.js";
 import { drawSettings } from "./settings.js";
 
-// The server leaves these options out while they have these values.
-const UNSAID = { several: false, hand_size_with: {}, last_card_penalty: 1 };
-const inFull = ({ options }) => structuredClone({ ...UNSAID, ...options });
 const areEqual = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
-/** `linked` is the JSON of the rules, from the address. */
-export async function showHouseRules(name, linked, signal) {
-  const [{ rulesets }, ruleset] = await Promise.all([get("/v1/rulesets", { signal }), readLinked(linked, signal)]);
-  if (ruleset) new Editor(rulesets, ruleset, signal).show(name, JSON.stringify(keptRules(name)?.rules) === linked);
+/** `rules` is JSON, from the address. There is a `draft` if this tab was already changing them. */
+export async function showHouseRules({ name, rules, draft }, signal) {
+  const [{ rulesets }, ruleset] = await Promise.all([get("/v1/rulesets", { signal }), readLinked(rules, signal)]);
+  if (!ruleset) return;
+  const ownName = JSON.stringify(keptRules(name)?.rules) === rules ? name : null;
+  new Editor(rulesets, { ...draftOf(ruleset), ownName }, ruleset, signal).show(name, draft);
 }
+
+const draftOf = (ruleset) => ({ preset: ruleset.name, options: inFull(ruleset), scale: ruleset.match_points });
 
 async function readLinked(linked, signal) {
   try {
@@ -35,64 +36,62 @@ async function readLinked(linked, signal) {
 }
 
 class Editor {
-  /** What the controls change: the `options` in full, and the state of the form. */
+  /** The `preset` and the `options` in full, the state of the form, and the `ownName` under which they were kept. */
   #draft;
   /** The last rules that the server accepted, as they were sent and as it told them. */
   #sound;
   /** It gives whether the rules on screen are sound, once the server has answered. */
-  #checking;
+  #checking = Promise.resolve(true);
   #conflicts = [];
   #form = $("house");
 
-  constructor(presets, ruleset, signal) {
+  constructor(presets, draft, ruleset, signal) {
     this.presets = presets;
     this.signal = signal;
-    this.#startFrom(ruleset);
+    this.#draft = draft;
     this.#sound = { rules: this.#rules, ruleset };
-    this.#checking = Promise.resolve(true);
   }
 
-  /** `areOwn` if this browser keeps just these rules under that name, so that to change them needs no warning. */
-  show(name, areOwn) {
+  show(name, earlierDraft) {
     const form = this.#form;
     setChoices(
       form.preset,
       this.presets.map((preset) => [preset.name, preset.title]),
     );
-    form.preset.value = this.preset.name;
     form.preset.onchange = () => this.#changePreset();
     form.rules_name.value = name.slice(0, form.rules_name.maxLength);
     form.rules_name.oninput = () => this.#drawLink();
     form.onsubmit = (event) => {
       event.preventDefault();
-      this.#keep(areOwn && name);
+      this.#keep();
     };
     put($("house-latest"));
-    this.#drawControls();
+    form.removeAttribute("aria-busy");
+    this.#changed(() => Object.assign(this.#draft, earlierDraft));
     this.#drawWords();
     showScreen("house");
   }
 
-  #startFrom(ruleset) {
-    this.preset = this.presets.find(({ name }) => name === ruleset.name);
-    this.#draft = { options: inFull(ruleset), scale: ruleset.match_points };
+  get #preset() {
+    return this.presets.find(({ name }) => name === this.#draft.preset);
   }
 
   /** The preset, and only the options that differ from it. */
   get #rules() {
-    const usual = inFull(this.preset);
+    const usual = inFull(this.#preset);
     const changes = Object.entries(this.#draft.options).filter(([name, value]) => !areEqual(value, usual[name]));
-    return structuredClone({ preset: this.preset.name, ...Object.fromEntries(changes) });
+    return structuredClone({ preset: this.#preset.name, ...Object.fromEntries(changes) });
   }
 
   #changePreset() {
     const { preset } = this.#form;
     const hasChanges = Object.keys(this.#rules).length > 1;
     if (hasChanges && !confirm(say("Start again from these rules, and drop your changes?"))) {
-      preset.value = this.preset.name;
+      preset.value = this.#preset.name;
       return;
     }
-    this.#changed(() => this.#startFrom(this.presets.find(({ name }) => name === preset.value)));
+    const chosen = this.presets.find(({ name }) => name === preset.value);
+    this.#changed(() => Object.assign(this.#draft, draftOf(chosen), { way: undefined }));
   }
 
   #changed = (change, { redraws = true, focus = document.activeElement.id } = {}) => {
@@ -100,6 +99,7 @@ class Editor {
     change();
     if (redraws) this.#drawControls();
     $(focus)?.focus();
+    this.#drawLink();
     if (!areEqual(before, this.#rules)) this.#checking = this.#check(this.#rules);
   };
 
@@ -125,6 +125,7 @@ class Editor {
   }
 
   #drawControls() {
+    this.#form.preset.value = this.#draft.preset;
     drawSettings(this.#draft, this.#changed);
     drawCards(this.#draft, this.#changed);
     this.#drawConflicts();
@@ -143,29 +144,32 @@ class Editor {
   #drawWords() {
     const { ruleset } = this.#sound;
     $("house-words").classList.toggle("outdated", this.#conflicts.length > 0);
+    update($("house-keep"), this.#conflicts.length ? say("Show the conflict") : say("Use these rules"));
     const same = el("p", {}, say("So far, these are the rules of {title}.", { title: ruleset.preset_title }));
     update($("house-differences"), differencesText(ruleset) ?? same);
     update($("house-text"), rulesText(ruleset));
     this.#drawLink();
   }
 
-  /** The address holds the rules too, so that they outlast a reload or a change of language. */
+  /** The draft goes with the address, so that it outlasts a reload or a change of language, even in conflict. */
   #drawLink() {
     const link = rulesLink({ name: typedName(this.#form.rules_name), rules: this.#sound.rules });
-    setAddress(link);
+    setAddress(link, this.#draft);
     put($("house-link"), this.#conflicts.length === 0 && linkToCopy(say("Link to these rules"), link));
   }
 
-  async #keep(ownName) {
+  async #keep() {
     if (!(await this.#checking)) return this.#showConflict();
     const { rules, ruleset } = this.#sound;
+    const { ownName } = this.#draft;
     const typed = typedName(this.#form.rules_name);
-    const isThePreset = !typed && areEqual(ruleset.options, this.preset.options);
+    const isThePreset = !typed && areEqual(ruleset.options, this.#preset.options);
     const name = typed || say("Our rules");
     const replaces = !isThePreset && name !== ownName && keptRules(name) && !areEqual(keptRules(name).rules, rules);
     if (replaces && !confirm(say("You have other rules called “{name}”. Replace them?", { name }))) {
       return this.#form.rules_name.focus();
     }
+    if (ownName && areEqual(keptRules(ownName)?.rules, rules)) forgetRules(ownName); // only their name changes
     if (!isThePreset) keepRules(name, rules);
     write("preset", isThePreset ? rules.preset : keyOf(name));
     goHome();
@@ -184,9 +188,10 @@ function explained({ detail }) {
 
 /** On a phone the rules in words are out of sight, so what a change has brought is told beside the button. */
 function latestChange(before, after) {
-  const isNew = ({ title, text }) =>
-    text && !before.differences.some((old) => old.title === title && old.text === text);
-  const all = after.differences.filter(isNew);
-  const news = all.find(({ instead_of }) => !instead_of) ?? all[0]; // what is reworded is often a side effect
-  return news && el("p", {}, el("strong", {}, news.title), " · ", unbroken(news.text));
+  const all = after.differences.filter((one) => !before.differences.some((old) => areEqual(old, one)));
+  // A card that has changed comes first. What is only reworded is often a side effect, and comes last.
+  const news = all.find(({ section }) => section === "III") ?? all.find(({ instead_of }) => !instead_of) ?? all[0];
+  if (!news) return null;
+  const text = news.text || say("Not here: {text}", { text: news.instead_of });
+  return el("p", {}, el("strong", {}, news.title), " · ", unbroken(text));
 }

@@ -15,6 +15,12 @@ export const keepRules = (name, rules) => write(keyOf(name), { name, rules });
 
 export const forgetRules = (name) => remove(keyOf(name));
 
+// The server leaves these options out while they have these values.
+const UNSAID = { several: false, hand_size_with: {}, last_card_penalty: 1 };
+
+/** A copy of a ruleset's options, with none left out. */
+export const inFull = ({ options }) => structuredClone({ ...UNSAID, ...options });
+
 /** It opens them on the screen where they can be changed and kept. */
 export const rulesLink = ({ name, rules }) => tableLink({ name, rules: JSON.stringify(rules) });
 

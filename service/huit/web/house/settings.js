@@ -38,7 +38,7 @@ function usual({ pick, check }, draft, changed) {
 function deal({ pick }, { options }, changed) {
   const setJokers = (jokers) => {
     options.jokers = jokers;
-    if (jokers) options.effects.JK ??= { wild: true };
+    if (jokers) options.effects.JK = { ...options.effects.JK, wild: true };
   };
   const handSizeWith = (players) =>
     choice(
@@ -101,10 +101,10 @@ const special = ({ pick, check }) => [
 ];
 
 const carte = ({ pick }, { options }) => [
-  pick("carte", say("Whoever forgets to say Carte"), [
+  pick("carte", say("Forgetting to say Carte"), [
     ["until_caught", say("Can be caught at any time")],
     ["until_next_move", say("Can be caught until the next move")],
-    ["off", say("Nobody says it")],
+    ["off", say("Is fine: nobody says it")],
   ]),
   options.carte !== "off" && pick("carte_penalty", say("Whoever is caught draws"), numbers(1, 10, cardCount)),
 ];

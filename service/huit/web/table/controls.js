@@ -1,7 +1,7 @@
 // Turning taps into actions. Only what `legal_actions` lists is sent. For the rest, the server is asked why not.
 
 import { get, post } from "../common/api.js";
-import { suitName } from "../common/cards.js";
+import { cardChip, suitName } from "../common/cards.js";
 import { $, el, put, update } from "../common/dom.js";
 import { suitIcon } from "../common/faces.js";
 import { phrase, say } from "../common/language.js";
@@ -49,7 +49,6 @@ export class Controls {
     for (const type of ["draw", "pass"]) $(type).classList.toggle("offered", this.#listed(type).length > 0);
     const owed = this.#listed("draw").length && view.pending_draw;
     update($("draw"), say("Draw"), owed > 0 && ` ${owed}`);
-    update($("pass"), this.#listed("pass").length && view.pending_skip ? say("Miss turn") : say("Pass"));
     this.#drawCatch();
     this.#drawCarte();
   }
@@ -68,7 +67,9 @@ export class Controls {
     const listed = this.#listed(type);
     const ways = card ? waysToPlay(listed, [card]) : listed;
     const onPlay = (cards) => this.#take(waysToPlay(listed, cards));
-    if (!ways.length) this.attempt(this.#explain(wish));
+    const lead = listed.find(({ also }) => also?.includes(card))?.card;
+    if (!ways.length && lead) this.#tellLead(lead, card);
+    else if (!ways.length) this.attempt(this.#explain(wish));
     else if (!card || !offerSeveral(listed, this.session.now.hand, card, onPlay)) this.#take(ways);
   }
 
@@ -95,6 +96,11 @@ export class Controls {
     put($("suit-choices"), ways.map(button));
     $("suits").show();
     shifted();
+  }
+
+  #tellLead(lead, card) {
+    const told = phrase("Choose {lead} first, then add {card}.", { lead: cardChip(lead), card: cardChip(card) });
+    remarkOnPosition(told, this.session.view.seq, "notice");
   }
 
   /** Advice and verdicts change nothing, so a slip of the finger leaves no refusal on record. */

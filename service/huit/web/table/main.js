@@ -19,9 +19,9 @@ async function route() {
   leaving = new AbortController();
   const { signal } = leaving;
   const address = readAddress();
-  const { game, seat, invite, token, rules, name } = address;
+  const { game, seat, invite, token, rules } = address;
   try {
-    if (!game && rules !== null) await showHouseRules(name, rules, signal);
+    if (!game && rules !== null) await showHouseRules(address, signal);
     else if (!game) await Promise.all([showYourGames(signal), showNewGame(signal)]);
     else if (token) await showClaim(address, signal);
     else if (invite || (seat === null && isJoining(game))) await showJoin(game, invite, signal);

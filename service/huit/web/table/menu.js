@@ -9,11 +9,14 @@ import { differencesText, rulesText } from "../common/rules.js";
 import { keepReceipts, receiptsOf, savedSeats } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
 import { tellTerms } from "../common/terms.js";
+import { inFull, rulesLink } from "../house/kept.js";
 import { showDialog } from "./screens.js";
 
 export function setUpMenu(session, rules, attempt) {
   const { id, seat, saved } = session;
   put($("rules-title"), rules.title);
+  $("keep-rules").hidden = rules.differences.length === 0;
+  $("keep-rules").href = rulesLink({ rules: { preset: rules.name, ...inFull(rules) } });
   $("show-rules").onclick = () => {
     put($("rules-text"), el("p", {}, tellTerms(session.view)), differencesText(rules), rulesText(rules));
     showDialog("rules");

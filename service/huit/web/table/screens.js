@@ -2,7 +2,7 @@
 
 import { $, put } from "../common/dom.js";
 import { tableLink } from "../common/links.js";
-import { shifted } from "../common/steady.js";
+import { arrived, shifted } from "../common/steady.js";
 
 const SECRETS = ["invite", "token", "host"];
 
@@ -15,16 +15,16 @@ export function readAddress() {
     for (const name of given) fragment.delete(name);
     history.replaceState({ spare: history.state?.spare, ...secrets }, "", `#${fragment}`);
   }
-  const { invite, token, host } = history.state ?? {};
+  const { invite, token, host, draft } = history.state ?? {};
   const seat = /^\d$/.test(fragment.get("seat")) ? Number(fragment.get("seat")) : null;
   const [game, rules, name] = [fragment.get("game")?.trim(), fragment.get("rules"), fragment.get("name") ?? ""];
-  return { game, seat, invite, token, host, rules, name };
+  return { game, seat, invite, token, host, rules, name, draft };
 }
 
-/** For the screen that is showing, and with no step in the history. */
-export function setAddress(link) {
+/** For the screen that is showing, and with no step in the history. `readAddress` gives the `draft` back. */
+export function setAddress(link, draft) {
   try {
-    history.replaceState(history.state, "", link);
+    history.replaceState({ ...history.state, draft }, "", link);
   } catch {
     // Safari limits how often this may be called. The next change catches up.
   }
@@ -49,7 +49,7 @@ export function showScreen(id) {
   document.title = "Huit";
   scrollTo(0, 0);
   if (first) return;
-  shifted();
+  arrived();
   $(id).focus({ preventScroll: true }); // it was on the screen that has just been hidden
 }
 

@@ -33,7 +33,7 @@ export function offerSeveral(plays, hand, first, onPlay) {
     }
     const cards = chips(chosen());
     put($("play-chosen"), added.length ? phrase("Play {cards}", { cards }) : phrase("Play {cards} alone", { cards }));
-    markInHand(chosen());
+    markInHand(chosen(), followers);
   }
 
   $("followers").onclick = ({ target }) => {
@@ -59,11 +59,12 @@ export function pickInHand(card) {
   shifted();
 }
 
-function markInHand(cards) {
+function markInHand(cards, followers) {
   const left = [...cards];
   for (const button of $("hand").children) {
     const place = left.indexOf(button.value);
     button.classList.toggle("chosen", place >= 0);
+    button.classList.toggle("follower", followers.includes(button.value));
     if (place >= 0) left.splice(place, 1);
   }
 }
