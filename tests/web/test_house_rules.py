@@ -32,6 +32,12 @@ def options_in_use(visitor, api):
     return api.get(f"/v1/games/{visitor.game_id()}/rules").ok()["options"]
 
 
+def play(visitor, card):
+    """The next view can come before the answer to the last move, and no tap counts until that has."""
+    visitor.wait_until_steady()
+    visitor.play(card)
+
+
 def last_action(table):
     return table.log()[-1]["body"]["action"]
 
@@ -60,20 +66,23 @@ def test_a_family_sets_its_rules_on_a_phone_in_french_and_plays_them_with_a_frie
     expect(north("#hand button")).to_have_count(5)
     for player, card in ((north, "2H"), (south, "2S"), (north, "AS")):
         expect(player("#status")).to_have_text("À vous de jouer")
-        player.play(card)
+        play(player, card)
         expect(player.card(card)).to_have_count(0)
+    expect(south("#draw")).to_have_text("Piocher 6")
+    south.wait_until_steady()
     south.press("Piocher 6")
     expect(south("#hand button")).to_have_count(10)
-    south.play("3S")
+    play(south, "3S")
     south.press("Poser seulement 3 de pique")  # the penalty brought another 3
     expect(north("#status")).to_have_text("À vous de jouer")
-    north.play("7S")
+    play(north, "7S")
     expect(south(".signs")).to_contain_text("Saut de tour")
     expect(south("#status")).to_have_text("Répondez ou passez")
     expect(south("#hand .playable")).to_have_count(1)
+    south.wait_until_steady()
     south.press("Passer")
     expect(north("#latest")).to_contain_text("Sud perd son tour")
-    north.play("9S")
+    play(north, "9S")
     north.touch(north("#followers [value='9C']"))
     north.touch(north("#play-chosen"))
     expect(south("#lines li").last).to_contain_text("Nord joue 9♠︎ 9♣︎.")

@@ -11,13 +11,14 @@ export function shifted() {
   steadyFrom = performance.now() + SETTLING_MS;
   document.body.classList.add("shifting");
   clearTimeout(timer);
-  timer = setTimeout(() => document.body.classList.remove("shifting"), SETTLING_MS);
+  timer = setTimeout(() => document.body.classList.remove("shifting", "arriving"), SETTLING_MS);
 }
 
 /** On a screen that has only just come, no tap was aimed at anything, so not even `.any-time` escapes. */
 export function arrived() {
   shifted();
   arrivedAt = steadyFrom;
+  document.body.classList.add("arriving");
 }
 
 const lastSeen = new WeakMap();
