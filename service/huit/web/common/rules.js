@@ -17,7 +17,13 @@ export function differencesText({ preset_title, differences }) {
   if (!differences.length) return null;
   const line = ({ title, text, instead_of }) => {
     const gone = text ? say("Instead of: {text}", { text: instead_of }) : say("Not here: {text}", { text: instead_of });
-    return el("li", {}, el("strong", {}, title), text && [" · ", unbroken(text)], instead_of && el("small", {}, unbroken(gone)));
+    return el(
+      "li",
+      {},
+      el("strong", {}, title),
+      text && [" · ", unbroken(text)],
+      instead_of && el("small", {}, unbroken(gone)),
+    );
   };
   return el(
     "div",
