@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from huit.api.schemas.actions import action
 from huit.bundled import version
 from huit.cli.main import main
-from huit.record import narrator
+from huit.record.event_words import word
 from huit.rules.refusals import Refusal
 from tests.harness.signing import NORTH
 from tests.record.dishonest import ended, honest
@@ -171,7 +171,7 @@ def test_replay_tells_the_game_in_either_language():
 
 def test_every_refusal_and_every_action_has_french_words():
     codes = {refusal.code for refusal in Refusal} | set(action().variants)
-    assert [code for code in codes if narrator.word(code).say("fr") == code or narrator.word(code).en != code] == []
+    assert [code for code in codes if word(code).say("fr") == code or word(code).en != code] == []
 
 
 SHORT_OF_MEMORY = """

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.keywrap import aes_key_unwrap, aes_key_wrap
 
-from huit import jsontext, times
+from huit import disk, jsontext, times
 from huit.record.seal import Signer
 from huit.settings import CannotStart, Settings
 from huit.storage.keys import Keys, SigningKey
@@ -160,6 +160,4 @@ def _write_secret(path: Path, secret: str, replace: bool) -> None:
         pass  # another process started at the same moment, and its key stands
     finally:
         draft.unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    os.fsync(folder)
-    os.close(folder)
+    disk.sync(path.parent)

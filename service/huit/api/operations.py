@@ -75,9 +75,8 @@ class Operation:
     examples: Mapping[str, object] = field(default_factory=dict)
     writes_an_entry: bool = False  # only for a method other than POST
     query: Parameters = field(default_factory=dict)
-    lists: tuple[
-        type[Schema], ...
-    ] = ()  # the items of a list, and their parts, by whose fields one might try to filter
+    # The items of a list, and their parts, by whose fields one might try to filter.
+    lists: tuple[type[Schema], ...] = ()
     errors: tuple[int, ...] = ()  # beyond those that follow from the above
     cost: int = 1  # 0 is never limited
     handler: Handler = field(init=False)

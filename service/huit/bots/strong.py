@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from huit.rules.actions import MOST_IN_A_PLAY, ActionFields
-from huit.rules.cards import RANK_OF, SUIT_OF, SUITS, Card, Suit
+from huit.rules.cards import RANK_OF, SUIT_OF, SUITS, Card, Suit, matching
 from huit.rules.position import DIRECTIONS
 from huit.rules.ruleset import Effect, Ruleset
 from huit.rules.view import View
@@ -127,11 +127,10 @@ class _Plan:
     def _plays(self, hand: Sequence[Card], last: Play) -> Iterator[Play]:
         """Each card that could follow the bot's own play: by itself, and with all those that may go with it."""
         rules, effects, top = self.rules, self.rules.effects, last.cards[-1]
+        fitting = matching(top, last.suit, rules.wild_cards)
         for card in dict.fromkeys(hand):
             effect = effects[card]
-            if effect.wild and effects[top].wild and not rules.wild_on_wild:
-                continue
-            if not (effect.wild or last.suit in (None, SUIT_OF[card]) or RANK_OF[card] == RANK_OF[top]):
+            if card not in fitting or (effect.wild and effects[top].wild and not rules.wild_on_wild):
                 continue
             for cards in dict.fromkeys([(card,), self._with_its_like(card, hand)]):
                 if len(cards) < len(hand) or effect.last != "forbidden":

@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 import click
 
+from huit import disk
 from huit.record import export_file
 from huit.record.seal import Json
 from huit.text import BadValue, printable
@@ -47,19 +48,11 @@ def written_whole(output: str, why_needed: WhyNeeded) -> Iterator[BinaryIO]:
             except BaseException:
                 unfinished.unlink(missing_ok=True)
                 raise
-        _sync(path.parent)  # or a power cut could bring the old file back, once its games are purged
+        disk.sync(path.parent)  # or a power cut could bring the old file back, once its games are purged
     except BlockingIOError:
         raise click.ClickException(f"another export is writing {printable(output)}") from None
     except OSError as error:
         raise click.ClickException(f"{printable(output)} cannot be written: {error.strerror}") from None
-
-
-def _sync(folder: Path) -> None:
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)
 
 
 def _why_it_must_stay(path: Path, why_needed: WhyNeeded) -> str | None:

@@ -8,7 +8,7 @@ from huit.rules.card_names import capitalised, count_of_cards, name_cards
 from huit.rules.cards import JOKER, RANK_OF, RANKS, Card
 from huit.rules.describe_effects import what_it_does
 from huit.rules.play import MAX_PLIES
-from huit.rules.ruleset import PLAIN, Ruleset
+from huit.rules.ruleset import PLAIN, Effect, Ruleset
 from huit.text import Text, counted, in_context, joined, message
 
 SPECIAL_CARDS = "III"
@@ -36,10 +36,7 @@ class Difference(NamedTuple):
 def describe(rules: Ruleset) -> list[Paragraph]:
     special = _grouped(rules, rules.effects.__getitem__)
     special.pop(PLAIN, None)
-    of_cards = [
-        Paragraph(SPECIAL_CARDS, capitalised(name_cards(cards)), list(what_it_does(rules, effect)))
-        for effect, cards in special.items()
-    ]
+    of_cards = [_of_cards(rules, cards, effect) for effect, cards in special.items()]
     none = Paragraph(SPECIAL_CARDS, message("Special cards"), [message("No card is special in this game.")])
     return [paragraph for paragraph in (*_of_the_game(rules), *(of_cards or [none])) if paragraph.sentences]
 
@@ -49,10 +46,10 @@ def differences(rules: Ruleset, usual: Ruleset) -> list[Difference]:
     pairs = [(ours, theirs.sentences) for ours, theirs in zip(_of_the_game(rules), _of_the_game(usual), strict=True)]
     by_effects = _grouped(rules, lambda card: (rules.effects[card], usual.effects.get(card, PLAIN)))
     for (effect, usual_effect), cards in by_effects.items():
-        ours = Paragraph(SPECIAL_CARDS, capitalised(name_cards(cards)), list(what_it_does(rules, effect)))
-        # That a card used to do nothing goes without saying.
-        if usual_effect != PLAIN or effect != PLAIN:
-            pairs.append((ours, [] if usual_effect == PLAIN else list(what_it_does(usual, usual_effect))))
+        if usual_effect != PLAIN:
+            pairs.append((_of_cards(rules, cards, effect), list(what_it_does(usual, usual_effect))))
+        elif effect != PLAIN:  # that a card used to do nothing goes without saying
+            pairs.append((_of_cards(rules, cards, effect), []))
     found = []
     for (section, title, sentences), usual_sentences in pairs:
         new, gone = _only_in(sentences, usual_sentences), _only_in(usual_sentences, sentences)
@@ -76,6 +73,10 @@ def _of_the_game(rules: Ruleset) -> list[Paragraph]:
         Paragraph("II.C", message("Carte"), list(_carte(rules))),
         Paragraph("II.D", message("Empty stock"), list(_empty_stock(rules))),
     ]
+
+
+def _of_cards(rules: Ruleset, cards: list[Card], effect: Effect) -> Paragraph:
+    return Paragraph(SPECIAL_CARDS, capitalised(name_cards(cards)), list(what_it_does(rules, effect)))
 
 
 def _grouped(rules: Ruleset, kind_of: Callable[[Card], Kind]) -> dict[Kind, list[Card]]:

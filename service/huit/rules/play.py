@@ -137,7 +137,7 @@ class Table:
             self.tell({"type": "skip_pending", "seat": following})
             self.begin_turn(following)
         elif effect.skip:
-            self.skip(following, min(times, self.resigned.count(False) - 1))  # never its own player
+            self.skip(following, min(times, len(self.still_in()) - 1))  # never its own player
         elif effect.replay or (effect.reverse and self.rules.reverse_with_two == "replay" and self._only_two()):
             self.begin_turn(seat)
         else:

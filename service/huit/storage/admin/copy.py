@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Column, Connection, Table, delete, exc, func, literal, null, select, tuple_
 
+from huit import disk
 from huit.settings import CannotStart
 from huit.storage.admin.migrate import latest_revision, revision_of, upgrade
 from huit.storage.database import Database, Rows, exclude_other_processes
@@ -78,8 +79,7 @@ def back_up(database: Database, target: Path, show: Show) -> None:
             with closing(Database(f"sqlite:///{unfinished}", patient=True)) as backup:
                 upgrade(backup)
                 copy_store(database, backup, show, last_check=lambda: None)
-        with unfinished.open("rb") as file:
-            os.fsync(file.fileno())
+        disk.sync(unfinished)
         unfinished.replace(target)
     finally:
         unfinished.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 // The house rules that are not about one card, in a player's words. Each control changes `options`, then calls `changed`.
 
+import { rankOf } from "../common/cards.js";
 import { $, el, put, range } from "../common/dom.js";
 import { cardCount, counted, say } from "../common/language.js";
 import { addingUp, cardLabel, cardNames, setAddingUp } from "./cards.js";
@@ -19,17 +20,16 @@ export function drawSettings(draft, changed) {
 }
 
 function usual({ pick, check }, draft, changed) {
+  const current = addingUp(draft);
   const ways = [
     ["no", say("No")],
     ["alike", say("Yes, with the same card")],
     ["any", say("Yes, with any penalty card")],
-    ...(addingUp(draft) === "each" ? [["each", say("As set for each card")]] : []),
+    ...(current === "each" ? [["each", say("As set for each card")]] : []),
   ];
   return [
     pick("hand_size", say("Cards for each player"), numbers(1, 13, cardCount)),
-    choice("adding_up", say("Penalties add up"), ways, addingUp(draft), (way) =>
-      changed(() => setAddingUp(draft, way)),
-    ),
+    choice("adding_up", say("Penalties add up"), ways, current, (way) => changed(() => setAddingUp(draft, way))),
     check("after_penalty", say("Whoever takes a penalty misses their turn"), "lose_turn", "play"),
     check("several", say("Cards of one rank may be played together")),
   ];
@@ -114,7 +114,7 @@ function points(controls, { options, scale }, changed) {
 
   function pointsOf(name) {
     const field = `points.${name}`;
-    const value = options.points[name] ?? options.points[name.slice(0, -1)] ?? 0; // a card's own, else its rank's
+    const value = options.points[name] ?? options.points[rankOf(name)] ?? 0; // a card's own, else its rank's
     // The form is not drawn again, or the field that is being typed in would go.
     const oninput = () => changed(() => (options.points[name] = Number(input.value)), { redraws: false });
     const input = el("input", { id: idOf(field), type: "number", inputmode: "numeric", value, oninput });
