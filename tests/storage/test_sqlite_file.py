@@ -12,6 +12,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import event
 
+from huit.storage.admin.copy import back_up
 from huit.storage.admin.migrate import upgrade
 from huit.storage.database import Database
 from tests.harness.client import ENDLESS
@@ -141,3 +142,17 @@ def test_the_write_ahead_log_shrinks_once_a_long_reader_has_gone(tmp_path):
             assert write(40) > 40
         write(1)
         assert write(1) <= 16
+
+
+def test_a_backup_is_synced_before_it_has_its_name_and_its_folder_after(tmp_path, monkeypatch):
+    backup, synced, fsync = tmp_path / "backup", [], os.fsync
+
+    def watched(handle):
+        synced.append((os.fstat(handle).st_ino, backup.exists()))
+        fsync(handle)
+
+    with closing(Database(f"sqlite:///{tmp_path / 'huit.db'}")) as database:
+        upgrade(database)
+        monkeypatch.setattr(os, "fsync", watched)
+        back_up(database, backup, lambda *progress: None)
+    assert synced == [(backup.stat().st_ino, False), (tmp_path.stat().st_ino, True)]

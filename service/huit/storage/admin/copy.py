@@ -81,6 +81,7 @@ def back_up(database: Database, target: Path, show: Show) -> None:
                 copy_store(database, backup, show, last_check=lambda: None)
         disk.sync(unfinished)
         unfinished.replace(target)
+        disk.sync(target.parent)  # or a power cut could lose a backup that was reported as written
     finally:
         unfinished.unlink(missing_ok=True)
 
