@@ -3645,6 +3645,11 @@ components:
           items:
             $ref: '#/components/schemas/FeedEvent'
           description: In order within each game.
+        cursors:
+          type: array
+          items:
+            type: string
+          description: For each event, the cursor after it. Absent if there is none.
         next:
           type: string
           description: Give it as `after`, even if the page is empty.

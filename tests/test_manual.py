@@ -19,6 +19,7 @@ from tests.harness.signing import NORTH
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+WITH_PYTHON = ("README.md", "clients.md", "integrating.md", "library.md", "signing.md")
 
 
 def blocks(page, language):
@@ -27,7 +28,7 @@ def blocks(page, language):
 
 def script_of(page):
     """Its `sh` blocks, then its Python. `shell` blocks start servers or need one's own values, and are not run."""
-    program = blocks(page, "python") if page.name in ("library.md", "signing.md") else ""
+    program = blocks(page, "python") if page.name in WITH_PYTHON else ""
     return blocks(page, "sh") + (program and f"python - <<'END_OF_PROGRAM'\n{program}END_OF_PROGRAM\n")
 
 

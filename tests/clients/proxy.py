@@ -1,113 +1,98 @@
-"""A loopback proxy that lets no request succeed at its first try, and no stream last."""
+"""A proxy on loopback, between a client and a real server. Each request goes to its `meddle`, which may relay it."""
 
 import http.client
+import json
 import threading
 import time
-from collections import defaultdict
 from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import NamedTuple
 
 from tests.harness.client import NETWORK_ERRORS
 
-RETRY_AFTER = 1
-EVENTS_A_STREAM = 4
 
-
-class Try(NamedTuple):
-    at: float
-    body: bytes
-
-
-class FaultyProxy(ThreadingHTTPServer):
-    """Of the POSTs, told apart by their keys:
-
-    - the first, a creation, is applied and its answer dropped;
-    - the second, a move, is told to wait; then it is applied, and the server is killed and restarted, with no answer;
-    - each later one is applied and its answer cut in half.
-    """
-
-    def __init__(self, upstream):
-        super().__init__(("127.0.0.1", 0), _Handler)
+class Proxy(ThreadingHTTPServer):
+    def __init__(self, upstream, meddle=None):
+        super().__init__(("127.0.0.1", 0), Exchange)
         self.upstream = upstream
+        self.meddle = meddle or Exchange.relay
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.tries = defaultdict(list)
-        self.replayed = set()
-        self.resumed_after = []
-        self.restarted = False
+        self.seen = []
+        self.failures = []
 
     def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
         return self
 
     def __exit__(self, *_):
         self.shutdown()
         self.server_close()
+        assert self.failures == []
+
+    def posts(self, ending):
+        return [exchange for exchange in self.seen if exchange.command == "POST" and exchange.path.endswith(ending)]
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Exchange(BaseHTTPRequestHandler):
+    """If nothing is sent, the connection is closed with no answer."""
+
     protocol_version = "HTTP/1.1"
 
     def do_GET(self):
-        with self._connect() as upstream, suppress(*NETWORK_ERRORS):
-            answer = self._forward(upstream)
-            if self.path.endswith("/stream") and answer.status == 200:
-                self.server.resumed_after.append(int(self.headers["Last-Event-ID"]))
-                self._relay_some_events(answer)
-            else:
-                self._relay(answer)
+        self.close_connection, self.at = True, time.monotonic()
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.json = json.loads(sent) if sent else None
+        self.kind = self.path.partition("?")[0].rpartition("/")[2]
+        self.server.seen.append(self)
+        self._upstream = http.client.HTTPConnection("127.0.0.1", self.server.upstream.port, timeout=60)
+        try:
+            with closing(self._upstream), suppress(*NETWORK_ERRORS):
+                self.server.meddle(self)
+        except Exception as error:
+            self.server.failures.append(error)
 
-    def do_POST(self):
-        proxy, key = self.server, self.headers["Idempotency-Key"]
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        proxy.tries[key].append(Try(time.monotonic(), body))
-        request, attempt = list(proxy.tries).index(key), len(proxy.tries[key])
-        with self._connect() as upstream, suppress(*NETWORK_ERRORS):
-            if (request, attempt) == (1, 1):
-                self._head(503, {"Retry-After": RETRY_AFTER, "Content-Length": 0})
-                return
-            answer = self._forward(upstream, body)
-            if answer.headers["Idempotent-Replayed"]:
-                proxy.replayed.add(key)
-            if (request, attempt) == (1, 2):
-                proxy.upstream.kill()
-                proxy.upstream.launch()
-                proxy.restarted = True
-            elif (request, attempt) != (0, 1):
-                self._relay(answer, halved=attempt == 1)
+    do_POST = do_DELETE = do_GET
 
     def log_message(self, *_):
         pass
 
-    def _connect(self):
-        self.close_connection = True
-        return closing(http.client.HTTPConnection("127.0.0.1", self.server.upstream.port, timeout=60))
+    def forward(self):
+        """Gives the server's answer, of which the client hears nothing yet."""
+        headers = {name: value for name, value in self.headers.items() if name.lower() != "content-length"}
+        self._upstream.request(self.command, self.path, None if self.json is None else json.dumps(self.json), headers)
+        return self._upstream.getresponse()
 
-    def _forward(self, upstream, body=None):
-        upstream.request(self.command, self.path, body, dict(self.headers))
-        return upstream.getresponse()
+    def relay(self, edit=None):
+        """`edit` changes a JSON answer in place."""
+        answer = self.forward()
+        headers = {name: answer.headers[name] for name in ("Content-Type", "Rewound-To") if name in answer.headers}
+        if self.kind == "stream" and answer.status == 200:
+            self.begin_a_stream(headers)
+            while piece := answer.read1():
+                self.send_chunk(piece)
+            self.send_chunk(b"")
+            return
+        data = answer.read()
+        if edit and data:
+            edit(parsed := json.loads(data))
+            data = json.dumps(parsed).encode()
+        self.answer(answer.status, data, headers)
+
+    def answer(self, status, data=b"", headers=None):
+        self._head(status, {"Content-Length": len(data)} | (headers or {}))
+        self.wfile.write(data)
+
+    def begin_a_stream(self, headers=None):
+        self._head(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"} | (headers or {}))
+
+    def send_chunk(self, data):
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
+
+    def wait_until_dropped(self):
+        self.connection.settimeout(120)
+        self.connection.recv(1)
 
     def _head(self, status, headers):
         self.send_response(status)
         for name, value in (headers | {"Connection": "close"}).items():
             self.send_header(name, value)
         self.end_headers()
-
-    def _relay(self, answer, halved=False):
-        data = answer.read()
-        self._head(answer.status, {"Content-Type": answer.headers.get_content_type(), "Content-Length": len(data)})
-        self.wfile.write(data[: len(data) // 2] if halved else data)
-
-    def _relay_some_events(self, answer):
-        """The stream stops in the middle of an event: by turns as if it were complete, and as a broken connection."""
-        broken = len(self.server.resumed_after) % 2
-        self._head(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
-        events = 0
-        while events <= EVENTS_A_STREAM and (line := answer.readline()):
-            events += line.startswith(b"data:")
-            self._chunk(line if events <= EVENTS_A_STREAM else line[:40])
-        if not broken:
-            self._chunk(b"")
-
-    def _chunk(self, data):
-        self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))

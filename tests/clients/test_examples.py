@@ -1,119 +1,83 @@
-"""The manual's two programs, on clients generated as the manual says."""
+"""The manual's programs, with the JavaScript client as `npm pack` builds it."""
 
 import json
-import os
+import re
 import shutil
 import subprocess
 import sys
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 import huit
-from tests import needs
-from tests.clients.proxy import RETRY_AFTER, FaultyProxy
-from tests.harness.server import Server
+from huit import bundled
+from tests.clients.players import HERE, ROOT, install_packed, node, run
+from tests.harness.environment import clean_environment
 
-ROOT = Path(__file__).parents[2]
-GET_NODE = "install Node.js 20 or later"
-
-
-def run(folder, *command):
-    """What it printed, on either stream."""
-    # The Python generator formats its output with the ruff on PATH. A proxy must not get the loopback requests.
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    environment = os.environ | {"PATH": path, "NO_COLOR": "1", "no_proxy": f"127.0.0.1,{os.getenv('no_proxy', '')}"}
-    done = subprocess.run(
-        command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=200
-    )
-    assert done.returncode == 0, done.stdout
-    return done.stdout
-
-
-def copy_examples(folder):
-    generated = shutil.ignore_patterns("node_modules", "dist", "huit_client", "huit.ts", ".*")
-    return shutil.copytree(ROOT / "docs/examples", folder / "examples", ignore=generated)
-
-
-def assert_no_warning(output):
-    assert not any(sign in output.lower() for sign in ("warn", "error", "⚠")), output
+EXAMPLES = ROOT / "docs" / "examples"
 
 
 @pytest.fixture(scope="module")
-def python(tmp_path_factory):
-    folder = copy_examples(tmp_path_factory.mktemp("python"))
-    options = ["--path", ROOT / "openapi.yaml", "--meta", "none", "--output-path", "huit_client", "--fail-on-warning"]
-    assert_no_warning(run(folder, "openapi-python-client", "generate", *options))
-    return folder, [sys.executable, "play.py"]
+def app(tmp_path_factory):
+    """A folder outside the checkout, in which the package is installed."""
+    return install_packed(tmp_path_factory.mktemp("app"))
 
 
-@pytest.fixture(scope="module")
-def typescript(tmp_path_factory):
-    """Compiling is the type check, since tsconfig.json is strict."""
-    node, npm = (needs.program(name, how=GET_NODE) for name in ("node", "npm"))
-    folder = copy_examples(tmp_path_factory.mktemp("typescript"))
-    run(folder, npm, "ci", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund")
-    tools = folder / "node_modules/.bin"
-    assert_no_warning(run(folder, tools / "openapi-typescript", ROOT / "openapi.yaml", "-o", "huit.ts"))
-    run(folder, tools / "tsc", "--strict")
-    return folder, [node, "dist/play.js"]
+def test_a_player_that_is_killed_goes_on_when_it_is_run_again(language, app, sqlite_server, keep):
+    program = shutil.copy(EXAMPLES / ("play.py" if language == "python" else "play.mjs"), app)
+    command = [*([sys.executable, "-u"] if language == "python" else [node()]), program, sqlite_server.url, keep]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=clean_environment()) as first:
+        assert first.stdout.readline() and first.stdout.readline()
+        first.kill()
+    games = json.loads(keep.read_text())["games"]
+    run(app, *command)
+    verdict = huit.verify(keep)
+    assert (verdict.verdict, verdict.signed_throughout, verdict.details["game"]) == ("valid", [0], games[0])
 
 
-@pytest.fixture(params=["python", pytest.param("typescript", marks=pytest.mark.installs)])
-def example(request):
-    return request.getfixturevalue(request.param)
+def test_the_manuals_javascript_runs(app, sqlite_server):
+    [program] = re.findall(r"^```js\n(.*?)^```", (ROOT / "docs/integrating.md").read_text("utf-8"), re.S | re.M)
+    (app / "manual.mjs").write_text(program.replace("http://127.0.0.1:8000", sqlite_server.url))
+    run(app, node(), "manual.mjs")
+    assert huit.verify(app / "south.huit").signed_throughout == [0]
 
 
-@pytest.fixture(scope="module")
-def own_server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server")) as server:
-        yield server
+def test_the_club_evening_has_standings_with_its_no_show_and_its_fine(sqlite_server, tmp_path):
+    keys = {f"HUIT_{role.upper()}_KEY": sqlite_server.api_key(role) for role in ("app", "arbiter")}
+    *standings, absent = run(
+        tmp_path, sys.executable, EXAMPLES / "club_evening.py", sqlite_server.url, **keys
+    ).splitlines()
+    client, totals = sqlite_server.client(), {}
+    for game in client.get("/v1/games", keys["HUIT_APP_KEY"]).ok()["games"]:
+        deals = client.get(f"/v1/games/{game['id']}/match").ok()["deals"]
+        for seat in filter(lambda seat: seat["player"], game["seats"]):
+            totals[seat["player"]] = sum(deal["points"][seat["seat"]] for deal in deals) + 25 * (seat["player"] == "m2")
+    assert [line.split()[:2] for line in standings] == [
+        [member, str(totals[member])] for member in sorted(sorted(totals), key=totals.get)
+    ]
+    assert (len(standings), absent) == (4, "m5  did not come")
 
 
-def played(server, output):
-    """The log of the game that an example printed: each entry once, in order, to the end."""
-    first, *lines = output.splitlines()
-    with closing(server.client()) as client:
-        game = client.get(f"/v1/games/{first.removeprefix('game ')}").ok()
-        record = client.get(f"/v1/games/{game['id']}/record").ok()
-    log = [entry["body"] for entry in record["entries"]]
-    assert game["status"] == "finished"
-    verdict = huit.verify(record)
+def test_the_python_programs_pass_strict_mypy():
+    run(ROOT, "mypy", "--strict", "--cache-dir", ROOT / ".mypy_cache", *EXAMPLES.glob("*.py"))
+
+
+def test_the_package_is_the_served_module_with_its_types_and_no_dependency(app, sqlite_server):
+    package = app / "node_modules" / "huit"
+    assert sorted(path.name for path in package.iterdir()) == ["huit.d.ts", "huit.js", "package.json"]
+    about, served = json.loads((package / "package.json").read_text()), sqlite_server.client().get("/client/huit.js")
+    assert (about["version"], "dependencies" in about) == (bundled.version(), False)
+    assert (served.raw, served.headers.get_content_type()) == ((package / "huit.js").read_bytes(), "text/javascript")
+
+
+@pytest.mark.installs
+def test_a_typescript_program_compiles_against_the_package_and_the_contract_and_plays(sqlite_server, tmp_path):
+    for name in ("package.json", "package-lock.json", "tsconfig.json", "typed.ts"):
+        shutil.copy(HERE / name, tmp_path)
+    run(tmp_path, node("npm"), "ci", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund")
+    tools = install_packed(tmp_path) / "node_modules/.bin"
+    run(tmp_path, tools / "openapi-typescript", ROOT / "openapi.yaml", "-o", "contract.ts")
+    run(tmp_path, tools / "tsc")
+    output = run(tmp_path, node(), "--no-warnings", "dist/typed.js", sqlite_server.url, sqlite_server.api_key("app"))
+    record, receipts = json.loads(output).values()
+    verdict = huit.verify(record, keys=receipts, receipts=receipts, seat_keys={0: receipts["public_key"]})
     assert (verdict.verdict, verdict.signed_throughout) == ("valid", [0])
-    assert [line.split()[:3] for line in lines] == [[str(at["seq"]), at["actor"], at["action"]["type"]] for at in log]
-    assert lines[-1].endswith(f"winners: {game['winners']}")
-    return log
-
-
-def test_the_python_example_and_every_generated_module_pass_strict_mypy(python):
-    folder, _ = python
-    # client.py is the generator's fixed text, whatever the contract, and its __exit__ is ill-typed.
-    (folder / "mypy.ini").write_text("[mypy]\n[mypy-huit_client.client]\nignore_errors = True\n")
-    run(folder, "mypy", "--strict", "play.py", "huit_client")
-
-
-def test_no_generated_python_type_has_a_made_up_name(python):
-    folder, _ = python
-    assert not [path.name for path in folder.glob("huit_client/models/*.py") if "_type_" in path.name]
-
-
-def test_an_example_plays_a_whole_game_with_an_app_key(example, own_server):
-    folder, command = example
-    own_server.wait_until_ready()
-    log = played(own_server, run(folder, *command, own_server.url, own_server.api_key("app")))
-    assert log[0]["action"]["by"] == "app"
-
-
-def test_an_example_plays_each_move_once_through_lost_answers_and_a_restart(example, own_server):
-    folder, command = example
-    with FaultyProxy(own_server.wait_until_ready()) as proxy:
-        log = played(own_server, run(folder, *command, proxy.url))
-    assert proxy.restarted
-    assert proxy.replayed == set(proxy.tries)
-    assert all(len({attempt.body for attempt in tries}) == 1 for tries in proxy.tries.values())
-    _, *moves = proxy.tries.values()
-    assert len(moves) == sum(entry["actor"] == "player" for entry in log)
-    assert all("ply" in json.loads(tries[0].body) for tries in moves)
-    assert moves[0][1].at - moves[0][0].at > RETRY_AFTER - 0.05
-    assert max(proxy.resumed_after) > 0

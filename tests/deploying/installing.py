@@ -27,6 +27,12 @@ def copy_source(folder):
     return folder
 
 
+def assert_its_client_plays(python, server):
+    """The bot waits, so that the client has a stream to read."""
+    program = (ROOT / "docs/examples/play.py").read_text().replace('"deals": 3}', '"deals": 1}, bot_seconds=0.02')
+    assert "signed throughout" in run(python, "-c", program, server.url, "north.huit", cwd=server.folder)
+
+
 def assert_serves(server):
     client = server.client()
     table = client.create([{"name": "Sœur\u200b"}, {"bot": "strong"}], rules={"preset": "pesten"})
@@ -36,5 +42,6 @@ def assert_serves(server):
     assert stream.rest() == table.log(0)
     assert (verify_game(record := table.record(0)).verdict, record["names"][0]) == ("valid", "Sœur")
     assert [client.get(path).status for path in ("/", "/replay", "/docs", "/openapi.yaml", "/metrics")] == [200] * 5
+    assert "export class Client" in client.get("/client/huit.js").raw.decode()
     assert client.get("/v1/rulesets/cumul?lang=fr").ok()["title"] == "8 Américain avec cumul des as"
     assert "Nouvelle partie" in client.get("/static/catalogues.js").raw.decode()

@@ -14,7 +14,7 @@ import venv
 import pytest
 
 from tests import needs
-from tests.deploying.installing import ROOT, assert_serves, copy_source, run
+from tests.deploying.installing import ROOT, assert_its_client_plays, assert_serves, copy_source, run
 from tests.harness.server import Server
 
 pytestmark = pytest.mark.installs
@@ -50,6 +50,7 @@ def test_an_installed_huit_serves_from_any_folder(tmp_path, package):
     with server:
         assert_serves(server)
         assert "A finished game" in server.run("seed").stdout
+        assert_its_client_plays(home / "bin" / "python", server)
 
 
 @pytest.mark.parametrize(
@@ -97,6 +98,7 @@ def test_the_lowest_versions_serve(lowest, tmp_path, database_url):
     server.command = [lowest / "huit"]
     with server:
         assert_serves(server)
+        assert_its_client_plays(lowest / "python", server)
         assert server.run("db", "check").returncode == 0
     # On a terminal, logs take another form.
     screen, terminal = pty.openpty()

@@ -12,9 +12,9 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from huit import times
+from huit import jsontext, times
 from huit.api.schemas.entries import event, logged_action
-from huit.record.files import parse_record_or_match
+from huit.record.files import as_record_or_match
 from huit.record.moves import ACTORS, Formality
 from huit.record.seal import canonical
 from huit.record.verify.game import verify_game
@@ -42,7 +42,7 @@ def test_the_fast_encoder_gives_rfc_8785(body):
 @pytest.mark.parametrize("path", GOLDEN, ids=lambda path: path.stem)
 def test_a_golden_record_verifies_for_ever(path):
     """These files are never regenerated. If one fails, the change breaks stored games."""
-    assert verify_game(parse_record_or_match(path.read_bytes())).verdict == "valid"
+    assert verify_game(as_record_or_match(jsontext.parse(path.read_bytes()))).verdict == "valid"
 
 
 def test_the_golden_records_hold_every_kind_of_actor_action_and_event():

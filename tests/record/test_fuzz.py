@@ -5,8 +5,9 @@ from random import Random
 
 import pytest
 
+from huit import jsontext
 from huit.record.answers import parse_receipts
-from huit.record.files import parse_record_or_match
+from huit.record.files import as_record_or_match
 from huit.record.narrator import Narrator
 from huit.record.verify.game import verify_game
 from huit.text import BadValue
@@ -41,7 +42,7 @@ def small_records():
 
 def judged(record, receipts=()):
     try:
-        report = verify_game(parse_record_or_match(json.dumps(record).encode()), receipts=receipts)
+        report = verify_game(as_record_or_match(jsontext.parse(json.dumps(record).encode())), receipts=receipts)
     except BadValue:
         return "unusable"
     told = list(
@@ -101,7 +102,7 @@ def test_damaged_bytes_are_a_record_or_get_a_cause():
     for _ in range(400):
         place = chance.randrange(len(data))
         damaged = data[:place] + chance.choice([b"", chance.randbytes(2) + data[place:], data[place + 9 :]])
-        for read in (parse_receipts, lambda data: verify_game(parse_record_or_match(data))):
+        for read in (parse_receipts, lambda data: verify_game(as_record_or_match(jsontext.parse(data)))):
             try:
                 read(damaged)
             except BadValue as error:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from huit.record.files import parse_record_or_match
+from huit import jsontext
+from huit.record.files import as_record_or_match
 from huit.record.matches import rematch_terms, score_sheet
 from huit.record.moves import Formality
 from huit.record.verify.match import verify_match
@@ -159,4 +160,4 @@ def test_an_aborted_deal_abandons_the_match():
 def test_a_golden_match_verifies_for_ever():
     assert GOLDEN
     for path in GOLDEN:
-        assert verify_match(parse_record_or_match(path.read_bytes())).overall.verdict == "valid"
+        assert verify_match(as_record_or_match(jsontext.parse(path.read_bytes()))).overall.verdict == "valid"

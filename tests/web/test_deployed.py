@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -10,9 +9,6 @@ from tests.faults import proxies
 from tests.harness.client import ENDLESS
 from tests.harness.server import Server
 from tests.harness.waiting import until
-from tests.web.visitor import PLAIN_HOST
-
-MANUAL = Path(__file__).parents[2] / "docs" / "integrating.md"
 
 
 def test_every_page_works_behind_nginx_under_a_prefix(visit, tmp_path):
@@ -35,33 +31,6 @@ def test_every_page_works_behind_nginx_under_a_prefix(visit, tmp_path):
         expect(north(".servers")).to_contain_text("/huit")
         for visitor in (north, south):
             visitor.page.close()
-
-
-def test_the_manuals_follower_reconnects_from_another_site_and_starts_over_after_a_restore(
-    visit, sqlite_server, tmp_path
-):
-    [example] = re.findall(r"^```js\n(.*?)^```", MANUAL.read_text("utf-8"), re.DOTALL | re.MULTILINE)
-    elsewhere = visit(host=PLAIN_HOST, bypass_csp=True).go("/static/icon.svg")
-    with Server(tmp_path, HUIT_CORS_ORIGINS=elsewhere.url) as server:
-        elsewhere.may_ask.append(server.url)
-        elsewhere.allow("ERR_", "/stream")
-        table = server.client().create(rules=ENDLESS).stall(2)
-        start = f"(given) => {{ {example}; window.got = []; follow(...given, (entry) => got.push(entry)); }}"
-        elsewhere.page.evaluate(start, [server.url, table.id, table.tokens[0]])
-        until(lambda: len(elsewhere.page.evaluate("got")) == 3)
-        assert elsewhere.context.cookies() == []
-        assert server.run("db", "backup", "backup.db").returncode == 0
-        server.kill()
-        before = table.through(server.start().client()).stall(3).log(0)
-        until(lambda: elsewhere.page.evaluate("got") == before)
-        server.stop()
-        shutil.copy(tmp_path / "backup.db", tmp_path / "data" / "huit.db")
-        server.start()
-        table.act(0, "resign").ok()
-        until(lambda: elsewhere.page.evaluate("got") == before + table.log(0))
-        tickets = len(elsewhere.posts("/stream-tickets"))
-        elsewhere.page.wait_for_timeout(1500)
-        assert len(elsewhere.posts("/stream-tickets")) == tickets  # it has stopped asking
 
 
 def test_the_table_goes_back_with_a_restored_backup(visit, tmp_path):

@@ -118,14 +118,14 @@ def test_a_creation_a_join_and_a_move_survive_a_reload_and_happen_once(visit):
 
 def test_a_503_is_retried_and_a_refused_wait_is_begun_again(visit, sandbox):
     table, north = sandbox("2H 3C 4C", "4H 6C 9C"), visit()
-    north.allow("503", "/actions|/log")
-    for path in ("/actions", "/log.*wait="):
+    north.allow("503", "/actions|/stream")
+    for path in ("/actions", "/stream"):
         north.page.route(re.compile(path), lambda route: route.fulfill(status=503, json={}), times=1)
     north.sit(table).card("2H").click()
     expect(north("#status")).to_have_text("South to play")
     table.act(1, {"type": "play", "card": "4H"}).ok()
     expect(north("#status")).to_have_text("Your turn")
-    until(lambda: north.page.wait_for_timeout(20) or any("after=2&wait=" in sent.url for sent in north.requests))
+    until(lambda: north.page.wait_for_timeout(20) or sum("/stream?" in sent.url for sent in north.requests) > 1)
 
 
 def test_a_seat_moves_to_another_device_by_a_link_that_works_once(visit, sandbox):

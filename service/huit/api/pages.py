@@ -31,7 +31,7 @@ _FOR_EVER = "public, max-age=31536000, immutable"
 pages = Blueprint("pages", __name__)
 
 # The contract and its viewer are far larger, and count as ordinary requests.
-FILES_OF_PAGES = {f"pages.{name}" for name in ("table", "replay", "desk", "favicon", "catalogues", "asset")}
+FILES_OF_PAGES = {f"pages.{name}" for name in ("table", "replay", "desk", "favicon", "catalogues", "asset", "client")}
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 # Of containers, virtual machines and tunnels, which a friend's phone cannot reach.
@@ -87,6 +87,11 @@ def catalogues(edition: str = "") -> Response:
 @pages.get("/static.<edition>/<path:name>")
 def asset(name: str, edition: str = "") -> Response:
     return _kept(edition, send_from_directory(bundled.WEB, name))
+
+
+@pages.get("/client/huit.js")
+def client() -> Response:
+    return asset("client/huit.js")
 
 
 @pages.get("/docs/<name>")

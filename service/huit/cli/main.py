@@ -9,6 +9,7 @@ from huit.cli.arena import arena
 from huit.cli.db import db, erase, purge
 from huit.cli.export_import import export, import_, tokens
 from huit.cli.keys import keys
+from huit.cli.play import play
 from huit.cli.seed import seed
 from huit.cli.serve import prepare, serve
 from huit.cli.verify import replay, verify
@@ -16,7 +17,10 @@ from huit.cli.webhooks import webhooks
 
 
 @click.group(
-    commands=[serve, prepare, seed, verify, replay, arena, keys, webhooks, db, export, import_, tokens, purge, erase]
+    commands=[
+        *(serve, prepare, seed, verify, replay, arena, play),
+        *(keys, webhooks, db, export, import_, tokens, purge, erase),
+    ]
 )
 @click.version_option(package_name="huit")
 def main() -> None:

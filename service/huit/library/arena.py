@@ -50,7 +50,7 @@ def play(contest: Contest, number: int) -> Winners:
         try:
             action = bots[seat](game.rules, game.view(seat), chance)
         except (Exception, SystemExit) as error:
-            raise _fault(contest, seated[seat], game, "raised an error", _traceback_of(error)) from None
+            raise _fault(contest, seated[seat], game, "raised an error", traceback_of(error)) from None
         try:
             game.apply(seat, action)
         except (Refused, ValueError) as error:
@@ -79,7 +79,7 @@ def load_bot(name: str) -> Bot:
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(f"{error.name}."):
             raise BotFault(printable(f"{name}: there is no module {module_name} in {folder}")) from None
-        raise BotFault(f"{printable(name)} cannot be loaded.\n{_traceback_of(error)}") from None
+        raise BotFault(f"{printable(name)} cannot be loaded.\n{traceback_of(error)}") from None
     found: Any = module
     for part in function.split("."):
         found = getattr(found, part, None)
@@ -98,8 +98,8 @@ def _fault(contest: Contest, bot: int, game: Game, what: str, why: str) -> BotFa
     )
 
 
-def _traceback_of(error: BaseException) -> str:
-    """Less the frames of the arena itself, and of Python's import."""
+def traceback_of(error: BaseException) -> str:
+    """Less the frame of the bot's caller, and those of Python's import."""
     told = traceback.TracebackException.from_exception(error)
     told.stack[:] = [frame for frame in told.stack[1:] if "importlib" not in frame.filename]
     return "".join(told.format()).rstrip()

@@ -147,7 +147,7 @@ class Game:
 
         Raises Refused if the rules refuse it, and ValueError if it is no action. The game is then as it was.
         """
-        opening, position, move = self._opening, self._position, _read_action(_encoded(action, "action"))
+        opening, position, move = self._opening, self._position, action_from(action)
         try:
             if position is None or position.winners:
                 raise Refused(Refusal.NOT_STARTED if self.status == "waiting" else Refusal.OVER)
@@ -298,6 +298,11 @@ def _encoded(value: object, name: str) -> bytes:
 
 def _as_json(value: object, name: str) -> Any:
     return orjson.loads(_encoded(value, name))
+
+
+def action_from(given: Mapping[str, Any]) -> Action:
+    """Raises BadValue if it is no action."""
+    return _read_action(_encoded(given, "action"))
 
 
 # Rules and actions are read as the API reads them, and each only once, since a bot sends the same ones again.

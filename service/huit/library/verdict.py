@@ -5,17 +5,21 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import IO, Any
 
+from huit import jsontext
 from huit.record import export_file, files
-from huit.record.answers import Answers, parse_receipts, read_answers
+from huit.record.answers import parse_receipts, read_answers
+from huit.record.keep_file import is_keep, read_evidence
 from huit.record.seal import Json
 from huit.record.verify.export import check_export
 from huit.record.verify.file import Checked, Known, check
 from huit.record.verify.game import EXIT_CODES, SOUND, Report, Validity
 from huit.record.verify.gathered import check_answers
+from huit.record.verify.kept import check_kept
 from huit.record.verify.statements import game_of
 from huit.record.verify.summary import Conclusion, Summary, line_of, summary_of
 from huit.rules.readers import Choice, read_field
@@ -51,20 +55,23 @@ def read_and_check(document: Document, known: Known) -> Checked:
             content = _content(document, held)
         if not isinstance(content, bytes):
             raise BadValue(message("it is an export: each of its lines but the first and the last is a game's record"))
-        parsed = _record_or_answers(content)
+        check_it = _check_for(content)
     except BadValue as error:
         return Checked(Report("not_a_record", error.text))
-    return check_answers(parsed, known) if isinstance(parsed, Answers) else check(parsed, known)
+    return check_it(known)
 
 
-def _record_or_answers(content: bytes) -> Json | Answers:
-    """A damaged record has statements too, but must not pass for answers."""
+def _check_for(content: bytes) -> Callable[[Known], Checked]:
+    """By the kind of file. A damaged record has statements too, but must not pass for answers."""
     try:
-        return files.parse_record_or_match(content)
+        parsed = jsontext.parse(content)
+        if is_keep(parsed):
+            return partial(check_kept, read_evidence(parsed))
+        return partial(check, files.as_record_or_match(parsed))
     except BadValue:
         with suppress(BadValue):
             if not (answers := read_answers(content)).are_records:
-                return answers
+                return partial(check_answers, answers)
         raise
 
 

@@ -19,7 +19,7 @@ class Answers(NamedTuple):
 def read_answers(data: bytes) -> Answers:
     """Bare, in a list, one to a line, or among other text such as HTTP's headers. Raises BadValue."""
     objects, broken_lines = jsontext.objects_in(data)
-    found = [(answer, statements) for answer in objects if (statements := list(_statements_in(answer)))]
+    found = [(answer, statements) for answer in objects if (statements := list(statements_in(answer)))]
     if not found:
         raise BadValue(message("it holds no entry, refusal, finding or ruling"))
     are_records = all(answer.keys() & _OF_A_RECORD for answer, _ in found)
@@ -34,10 +34,10 @@ def parse_receipts(data: bytes) -> list[Json]:
     return answers.statements
 
 
-def _statements_in(value: Any) -> Iterator[Json]:
+def statements_in(value: Any) -> Iterator[Json]:
     if isinstance(value, dict) and isinstance(value.get("body"), dict) and value.keys() & {"hash", "signature"}:
         if "parts" not in value["body"]:  # a file's seal is of no use without its file
             yield value
     elif isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:
-            yield from _statements_in(part)
+            yield from statements_in(part)

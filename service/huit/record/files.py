@@ -61,9 +61,8 @@ def within_bounds(data: bytes, size: int = 0) -> bytes:
     return data
 
 
-def parse_record_or_match(data: bytes) -> Json:
+def as_record_or_match(parsed: Any) -> Json:
     """Raises BadValue, with the cause, for anything else. The entries are not examined."""
-    parsed = jsontext.parse(data)
     if not is_match(parsed):
         return as_record(parsed)
     check_format(parsed)

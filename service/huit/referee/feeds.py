@@ -49,6 +49,7 @@ class Cursor(NamedTuple):
 
 class FeedPage(NamedTuple):
     events: list[bytes]
+    cursors: list[Cursor]  # the place after each of them
     size: int  # with those that cannot be shown
     next: Cursor
     has_more: bool
@@ -57,6 +58,7 @@ class FeedPage(NamedTuple):
 
 class ShownFeedPage(TypedDict):
     events: list[orjson.Fragment]
+    cursors: NotRequired[list[str]]
     next: str
     has_more: bool
     unreadable: NotRequired[list[str]]
@@ -91,6 +93,8 @@ def read_feed(referee: Referee, ask: Ask, after: str | None, limit: int, wait: f
         "next": str(page.next),
         "has_more": page.has_more,
     }
+    if page.cursors:
+        shown["cursors"] = list(map(str, page.cursors))
     return {**shown, "unreadable": page.unreadable} if page.unreadable else shown
 
 
@@ -120,8 +124,10 @@ def read_page(
         cursor = cursor._replace(number=events[-1].number, stamp=events[-1].stamp)
     elif cursor.number < numbered:
         cursor = Cursor(numbered)  # all up to there were deleted
+    given = [(event, text) for event, text in zip(events, shown, strict=False) if text]
     return FeedPage(
-        events=[text for text in shown[: len(events)] if text],
+        events=[text for _, text in given],
+        cursors=[Cursor(event.number, head.deletions, event.stamp) for event, _ in given],
         size=len(events),
         next=cursor._replace(deletions=head.deletions),
         has_more=len(found) > len(events) or is_backlogged,

@@ -60,6 +60,7 @@ def feed_event() -> OneOf:
 
 class FeedPage(Schema):
     events = Several(feed_event(), "In order within each game.")
+    cursors = Several(string(), "For each event, the cursor after it. Absent if there is none.", required=False)
     next = string("Give it as `after`, even if the page is empty.")
     has_more = flag("More events are waiting already.")
     unreadable = Several(string(), "Games that are damaged in the store, whose events are left out.", required=False)

@@ -37,7 +37,7 @@ class MatchReport:
 def verify_match(
     record: Json, pinned_keys: Sequence[str] = (), receipts: Sequence[Json] = (), is_gathered: bool = False
 ) -> MatchReport:
-    """Check what `parse_record_or_match` gave, as `verify_game` does a game."""
+    """Check what `as_record_or_match` gave, as `verify_game` does a game."""
     reports: list[Report] = []
     ended: list[Deal] = []
     has_a_rematch = False

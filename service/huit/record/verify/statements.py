@@ -84,7 +84,7 @@ def first_contradiction(statements: Iterable[Json]) -> Contradiction | None:
     furthest: dict[str, Json] = {}
     endings = []
     for statement in statements:
-        for place, value in _claims(statement):
+        for place, value in claims(statement):
             first_value, first = told.setdefault(place, (value, statement))
             if value != first_value:
                 return _proof(_what_differs(place), first, statement)
@@ -100,11 +100,11 @@ def first_contradiction(statements: Iterable[Json]) -> Contradiction | None:
 
 def hashes_of_entries(statements: Iterable[Json]) -> dict[int, str]:
     """By seq, those that these statements of one game give, whether or not the entry itself is among them."""
-    claims = (claim for statement in statements for claim in _claims(statement))
-    return {int(place.which): str(value) for place, value in claims if place.kind == "entry"}
+    told = (claim for statement in statements for claim in claims(statement))
+    return {int(place.which): str(value) for place, value in told if place.kind == "entry"}
 
 
-def _claims(statement: Json) -> Iterator[tuple[Place, object]]:
+def claims(statement: Json) -> Iterator[tuple[Place, object]]:
     body, own_hash, kind, game = statement["body"], statement["hash"], kind_of(statement), game_of(statement)
     seq, seat, dispute = number_in(statement, "seq"), number_in(statement, "seat"), str(body.get("dispute"))
     if kind == "entry":

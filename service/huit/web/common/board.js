@@ -1,8 +1,7 @@
 // The table after each entry, in the shape of the API's view. Events say what happened, so no rule is needed.
 
+import { PLIES } from "../client/huit.js";
 import { inPackOrder } from "./cards.js";
-
-export const PLIES = ["play", "draw", "pass"];
 
 const EFFECTS = {
   joined: (board, event, seat) => Object.assign(seat, { open: false, reserved: false }),

@@ -1,6 +1,6 @@
 // Why something was refused, in the players' words.
 
-import { Problem } from "./api.js";
+import { ApiError } from "./api.js";
 import { withChips } from "./cards.js";
 import { later, say } from "./language.js";
 
@@ -42,10 +42,12 @@ export function tellReason({ code, detail, rule }) {
 
 /** For an error that a request threw. Anything but the server's refusal is thrown again. */
 export function tellProblem(error) {
-  if (!(error instanceof Problem)) throw error;
-  const { code, rule, errors, message, receipt } = error;
+  if (!(error instanceof ApiError)) throw error;
+  const { status, code, rule, detail } = error;
+  const { errors } = error.problem;
+  if (["not_huit", "redirected"].includes(code)) return say("The server answered {status}.", { status });
   if (Object.hasOwn(PROBLEMS, code)) return say(PROBLEMS[code]);
   if (errors?.some(({ field }) => /(^|\.)name$/.test(field))) return say("This name cannot be used. Try another.");
   if (errors?.some(({ field }) => field === "note")) return say("This note holds a character that cannot be used.");
-  return tellReason({ code, detail: message, rule: receipt && rule });
+  return tellReason({ code, detail, rule });
 }

@@ -1,6 +1,6 @@
 // The desk's two lists: the open disputes, and a search of games. Each row opens in the viewer, with the key.
 
-import { gamePath, get, nullIf, readLog } from "../common/api.js";
+import { gamePath, get, logOf, nullIf } from "../common/api.js";
 import { boardAfter } from "../common/board.js";
 import { $, el, put, update } from "../common/dom.js";
 import { counted, dateAndTime, say } from "../common/language.js";
@@ -22,7 +22,7 @@ export async function showDisputes(options) {
 
   async function rowOf(dispute) {
     const name = `${dispute.game}.${dispute.id}`;
-    if (!rows.has(name)) rows.set(name, await disputeRow(dispute, options).catch(nullIf(404, 500)));
+    if (!rows.has(name)) rows.set(name, await disputeRow(dispute, options).catch(nullIf(404, 500, null))); // or damaged
     return rows.get(name)?.cloneNode(true);
   }
 
@@ -96,7 +96,7 @@ async function readPages(name, filters, pages, options) {
 async function disputeRow(dispute, options) {
   const { id, game, opened_at, note, finding } = dispute;
   const { seats } = await get(gamePath(game), options);
-  const entries = await readLog(game, options);
+  const entries = await logOf(game, options).read();
   const boards = [];
   for (const entry of entries) boards.push(boardAfter(boards.at(-1), entry));
   const namesAfter = (seq) =>

@@ -1,6 +1,6 @@
 // The screen for house rules. It holds no rule: after each change, the server says them in words or names the conflict.
 
-import { get, Problem } from "../common/api.js";
+import { get, ApiError } from "../common/api.js";
 import { withChips } from "../common/cards.js";
 import { $, el, put, setChoices, update } from "../common/dom.js";
 import { linkToCopy } from "../common/export.js";
@@ -110,8 +110,8 @@ class Editor {
     );
     if (!areEqual(rules, this.#rules)) return false; // a later change is being checked
     this.#form.removeAttribute("aria-busy");
-    const isSound = !(answer instanceof Problem);
-    this.#conflicts = isSound ? [] : answer.errors;
+    const isSound = !(answer instanceof ApiError);
+    this.#conflicts = isSound ? [] : answer.problem.errors;
     if (isSound) {
       update($("house-latest"), latestChange(this.#sound.ruleset, answer));
       this.#sound = { rules, ruleset: answer };

@@ -1,9 +1,9 @@
 // Every hand of an ended game, from its secret. The events say which cards moved, so no move needs judging.
 
-import { toHex } from "../common/api.js";
+import { ascii, fromHex, toHex } from "../client/huit.js";
 import { CARDS, inPackOrder, JOKER, rankOf, RANKS } from "../common/cards.js";
 import { range } from "../common/dom.js";
-import { ascii, canonical, fromHex, isHex } from "./seals.js";
+import { canonical, isHex } from "./seals.js";
 import { isCard } from "./shapes.js";
 
 const MOST_DEALS = 2000;

@@ -1,6 +1,6 @@
 // The viewer's entry point: it opens the game that the address names, or a file, and keeps a game up to date.
 
-import { Problem } from "../common/api.js";
+import { ApiError } from "../common/api.js";
 import { $, put } from "../common/dom.js";
 import { offerLanguages, say } from "../common/language.js";
 import { pauseAfterQuiet } from "../common/pauses.js";
@@ -64,7 +64,7 @@ async function open(load, asked) {
     viewer?.close();
     [viewer, failure] = [null, error];
     drawChoices();
-    if (!(error instanceof Fault || error instanceof Problem)) throw error;
+    if (!(error instanceof Fault || error instanceof ApiError)) throw error;
   }
 }
 
@@ -83,7 +83,7 @@ function tellFailure(error) {
       " ",
       say("For kept answers and exports, use huit verify."),
     ];
-  return error instanceof Problem ? tellProblem(error) : say("This record cannot be shown. Try huit verify.");
+  return error instanceof ApiError ? tellProblem(error) : say("This record cannot be shown. Try huit verify.");
 }
 
 function openFile(file) {

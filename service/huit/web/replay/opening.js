@@ -1,7 +1,7 @@
 // From an id or a file to a checked record, ready to show.
 // Either gives what `checkFile` does, with the `record`, the `serverKeys`, and the `place` of the deal to show.
 
-import { gamePath, get, nullIf, readLog } from "../common/api.js";
+import { gamePath, get, logOf, nullIf } from "../common/api.js";
 import { handAfter } from "../common/board.js";
 import { isOpen } from "../common/rulings.js";
 import { heldSeat, loseSeat } from "../common/saved.js";
@@ -68,7 +68,7 @@ async function readWholeRecord({ view, sheet }, options, earlier) {
 }
 
 async function open(record) {
-  const [checked, served] = await Promise.all([checkFile(record), get("/v1/keys", { once: true }).catch(() => null)]);
+  const [checked, served] = await Promise.all([checkFile(record), get("/v1/keys", { patience: 0 }).catch(() => null)]);
   return { ...checked, record, serverKeys: served && Object.values(served.keys) };
 }
 
@@ -77,7 +77,7 @@ async function askForHands(deal, reader, options) {
   if (deal.secret || deal.fault) return;
   const mayRead = ({ seat }) => isWhole(deal) || reader.isArbiter || reader.seat === seat;
   const readHands = async ({ seat }) => {
-    const entries = await readLog(deal.id, { seat, ...options });
+    const entries = await logOf(deal.id, { seat, ...options }).read();
     deal.hands.forEach((known, seq) => (known[seat] = handAfter(deal.hands[seq - 1]?.[seat], entries[seq], seat)));
   };
   await Promise.all(deal.boards[0].seats.filter(mayRead).map(readHands));

@@ -1,7 +1,7 @@
 // Players' own signatures: which seats have a key, and whether each of their actions has a proof that holds.
 // It follows `huit.record.verify.proofs` and `huit.record.seat_keys`.
 
-import { PLIES } from "../common/board.js";
+import { isSigned, PLIES } from "../client/huit.js";
 import { later } from "../common/language.js";
 import { cardsOf, isMove } from "../common/story.js";
 import { Fault, isObject } from "./files.js";
@@ -74,7 +74,7 @@ export class Proofs {
     this.count += 1;
     if (!this.trust.canVerify) return;
     const signedAfter = async (game, seen) =>
-      this.trust.playerSigned(key.publicKey, await hashOf({ game, seat, seen, action }), proof.signature);
+      isSigned(key.publicKey, "move", await hashOf({ game, seat, seen, action }), proof.signature);
     const previous = proof.seen === 0 && SIGNED_FORMALITIES.includes(action.type) && this.#previous;
     if (previous && (await signedAfter(previous.game, previous.hash))) return;
     if (!(await signedAfter(this.gameId, this.#hashes[proof.seen]))) {

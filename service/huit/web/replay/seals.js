@@ -1,6 +1,6 @@
 // Hashes, signatures and a file's seal, with WebCrypto. Plain HTTP has none, and an older browser's has no Ed25519.
 
-import { toHex } from "../common/api.js";
+import { ascii, canSign, isSigned, keyId, sha256 } from "../client/huit.js";
 import { later } from "../common/language.js";
 import { demand, Fault, FORMATS, isObject } from "./files.js";
 import { isTime } from "./shapes.js";
@@ -9,11 +9,9 @@ const MAX_NESTING = 16;
 export const MALFORMED = later("it is in none of the formats 1 to 3");
 
 export const canHash = Boolean(crypto.subtle);
-export const ascii = (text) => new TextEncoder().encode(text);
-export const fromHex = (hex) => Uint8Array.from(hex.match(/../g), (pair) => parseInt(pair, 16));
 export const isHex = (value, digits) =>
   typeof value === "string" && value.length === digits && /^[0-9a-f]+$/.test(value);
-export const hashOf = async (value) => toHex(await crypto.subtle.digest("SHA-256", ascii(canonical(value))));
+export const hashOf = (value) => sha256(ascii(canonical(value)));
 
 /** UTF-16 puts a pair of surrogates before the last characters that need none, and UTF-8 puts it after. */
 const inUtf8Order = (name) => name.replace(/[\ud800-\udbff]/g, "\uffff\uffff$&");
@@ -33,21 +31,16 @@ export function canonical(value, depth = 0) {
 export const same = (one, other) => canonical(one) === canonical(other);
 
 export class Trust {
-  canVerify = canHash;
+  canVerify = false;
   /** The public keys that signed something. */
   used = new Set();
   #keys = new Map();
 
   static async of(publicKeys) {
     const trust = new Trust();
-    for (const hex of canHash ? publicKeys.filter((key) => isHex(key, 64)) : []) {
-      // A key's id is derived here, never taken from the file.
-      const id = toHex(await crypto.subtle.digest("SHA-256", fromHex(hex))).slice(0, 16);
-      const key = await importKey(hex).catch((error) => {
-        if (error.name === "NotSupportedError") trust.canVerify = false;
-      });
-      trust.#keys.set(id, { hex, key });
-    }
+    trust.canVerify = await canSign();
+    // A key's id is derived here, never taken from the file.
+    for (const hex of canHash ? publicKeys.filter((key) => isHex(key, 64)) : []) trust.#keys.set(await keyId(hex), hex);
     return trust;
   }
 
@@ -65,8 +58,8 @@ export class Trust {
     const signer = this.#keys.get(body.key);
     if (!signer) throw new Fault(later("its signing key is not in the file"));
     if (this.canVerify) {
-      if (!(await holds(signer.key, purpose, hash, signature))) throw new Fault(later("its signature does not hold"));
-      this.used.add(signer.hex);
+      if (!(await isSigned(signer, purpose, hash, signature))) throw new Fault(later("its signature does not hold"));
+      this.used.add(signer);
     }
     return body;
   }
@@ -83,16 +76,4 @@ export class Trust {
     }
     return body.at;
   }
-
-  /** Only for a browser that `canVerify`. */
-  async playerSigned(publicKey, hash, signature) {
-    return holds(await importKey(publicKey).catch(() => null), "move", hash, signature);
-  }
-}
-
-const importKey = (hex) => crypto.subtle.importKey("raw", fromHex(hex), "Ed25519", false, ["verify"]);
-
-function holds(key, purpose, hash, signature) {
-  const message = ascii(`huit/${purpose}/${hash}`);
-  return key && isHex(signature, 128) && crypto.subtle.verify("Ed25519", key, fromHex(signature), message);
 }

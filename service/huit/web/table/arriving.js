@@ -1,6 +1,7 @@
 // Getting a seat from a link: an invitation, or a seat that comes from another device.
 
-import { gamePath, get, nullIf, randomHex } from "../common/api.js";
+import { randomHex } from "../client/huit.js";
+import { gamePath, get, newRequest, nullIf, outbox, pending } from "../common/api.js";
 import { hasEnded } from "../common/board.js";
 import { $, put } from "../common/dom.js";
 import { later, phrase, say } from "../common/language.js";
@@ -12,7 +13,6 @@ import { heldSeat, keepReceipts, loseSeat, saveSeat } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
 import { tellTerms } from "../common/terms.js";
 import { readOnwards } from "./onwards.js";
-import { deliver, pending, queue } from "./outbox.js";
 import { goToSeat, reroute, showFailure, showScreen } from "./screens.js";
 
 const TOO_LATE = {
@@ -47,19 +47,19 @@ export async function showJoin(id, invite, signal) {
   form.player.value ||= read("name") ?? "";
   form.onsubmit = (event) => {
     event.preventDefault();
-    if (isJoining(id)) return;
+    if (isJoining(id)) return join(id, pending(`join.${id}`), signal);
     if (heldSeat(id)) return reroute(); // another tab has taken a seat meanwhile
     const name = typedName(form.player);
     write("name", name);
     // The server is already committed to its seed, so this keeps it from choosing the deal.
-    join(id, queue(`join.${id}`, `${gamePath(id)}/seats`, { invite, name, entropy: randomHex(32) }), signal);
+    join(id, newRequest(`${gamePath(id)}/seats`, { invite, name, entropy: randomHex(32) }), signal);
   };
   showScreen("join");
 }
 
 async function join(id, request, signal) {
   try {
-    const { seat, token, entries } = await deliver(`join.${id}`, request, { signal });
+    const { seat, token, entries } = await outbox().send(`join.${id}`, request, { signal });
     saveSeat(id, seat, { token, invite: request.body.invite });
     keepReceipts(id, seat, entries);
     goToSeat(id, seat, true);
@@ -81,9 +81,9 @@ export async function showClaim({ game: id, seat, token, host, invite }, signal)
 
   async function claim(request) {
     // Once a game or a match is over, its token can no longer be replaced. It still opens disputes and plays on.
-    const answer = await deliver(slot, request, { token, signal }).catch((error) =>
-      error.code === "game_over" ? { token, entries: [] } : Promise.reject(error),
-    );
+    const answer = await outbox()
+      .send(slot, request, { token, signal })
+      .catch((error) => (error.code === "game_over" ? { token, entries: [] } : Promise.reject(error)));
     keepReceipts(id, seat, answer.entries);
     sitDown(answer.token);
   }
@@ -96,9 +96,7 @@ export async function showClaim({ game: id, seat, token, host, invite }, signal)
   if (!game) return showFailure(say("This link has been used already, or is incomplete."));
   if (game.you?.seat !== seat) return showFailure(say("This link is incomplete."));
   put($("claim-about"), phrase("This link holds the seat of {who}.", { who: who(seatNames(game.seats), seat) }));
-  $("claim-seat").onclick = () => {
-    if (!pending(slot)) claim(queue(slot, `${gamePath(id)}/seats/${seat}/token`));
-  };
+  $("claim-seat").onclick = () => claim(pending(slot) ?? newRequest(`${gamePath(id)}/seats/${seat}/token`));
   showScreen("claim");
 }
 

@@ -20,6 +20,9 @@ import { reroute, showScreen } from "./screens.js";
 import { Session } from "./session.js";
 import { drawWaitingRoom, setUpWaitingRoom } from "./waiting_room.js";
 
+// The table signs nothing, so when a backup has been restored it starts again from the log as it now is.
+const isRestored = (error) => ["log_gone_back", "log_rewritten"].includes(error.code);
+
 export async function showGame(id, saved, signal) {
   const session = new Session(id, saved, signal);
   const hasLostSeat = (error) => error.status === 401 && Boolean(saved?.token);
@@ -37,6 +40,7 @@ export async function showGame(id, saved, signal) {
       await request;
     } catch (error) {
       if (hasLostSeat(error)) watchInstead();
+      else if (isRestored(error)) location.reload();
       else remarkOnProblem(error, session, seq);
     }
   }
@@ -46,8 +50,9 @@ export async function showGame(id, saved, signal) {
     mount(session, await readRules(session.view, signal), attempt);
     await session.follow();
   } catch (error) {
-    if (!hasLostSeat(error)) throw error;
-    watchInstead();
+    if (hasLostSeat(error)) watchInstead();
+    else if (isRestored(error) && session.view) location.reload();
+    else throw error;
   }
 }
 

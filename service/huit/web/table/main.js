@@ -1,6 +1,6 @@
 // The table's entry point: it shows the screen that the address names.
 
-import { Problem } from "../common/api.js";
+import { ApiError } from "../common/api.js";
 import { $ } from "../common/dom.js";
 import { offerLanguages, say } from "../common/language.js";
 import { tellProblem } from "../common/reasons.js";
@@ -41,8 +41,8 @@ function showOwnSide(game, seat, signal) {
 function report(error) {
   if (error.name === "AbortError") return; // its screen was left
   leaving.abort();
-  showFailure(error instanceof Problem ? tellProblem(error) : say("Something went wrong. Reload the page."));
-  if (!(error instanceof Problem)) console.error(error);
+  showFailure(error instanceof ApiError ? tellProblem(error) : say("Something went wrong. Reload the page."));
+  if (!(error instanceof ApiError)) console.error(error);
 }
 
 addEventListener("unhandledrejection", (event) => {

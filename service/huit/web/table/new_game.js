@@ -1,6 +1,6 @@
 // The form for a new game, on the first screen.
 
-import { get } from "../common/api.js";
+import { get, newRequest, outbox, pending } from "../common/api.js";
 import { $, el, put, range, setChoices } from "../common/dom.js";
 import { cardFace } from "../common/faces.js";
 import { say } from "../common/language.js";
@@ -10,7 +10,6 @@ import { differencesText, rulesText } from "../common/rules.js";
 import { keepReceipts, saveSeat } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
 import { allKeptRules, forgetRules, keyOf, previewRules, rulesLink } from "../house/kept.js";
-import { deliver, pending, queue } from "./outbox.js";
 import { goToSeat, reroute, showScreen } from "./screens.js";
 
 const GOALS = {
@@ -45,8 +44,8 @@ export async function showNewGame(signal) {
   };
   form.onsubmit = (event) => {
     event.preventDefault();
-    if (pending("create")) return;
-    create(queue("create", "/v1/games", newGame(form, chosen().rules, event.submitter?.value === "friends")), signal);
+    const body = newGame(form, chosen().rules, event.submitter?.value === "friends");
+    create(pending("create") ?? newRequest("/v1/games", body), signal);
   };
   $("forget-rules").onclick = () => {
     const { name } = chosen();
@@ -117,7 +116,7 @@ function newGame(form, rules, withFriends) {
 
 async function create(request, signal) {
   try {
-    const { game, tokens, host_token, invite, entries } = await deliver("create", request, { signal });
+    const { game, tokens, host_token, invite, entries } = await outbox().send("create", request, { signal });
     saveSeat(game.id, 0, { token: tokens[0], host_token, invite });
     keepReceipts(game.id, 0, entries);
     goToSeat(game.id, 0);

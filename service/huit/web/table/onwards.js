@@ -1,6 +1,7 @@
 // What follows a game that has ended: its match's next deal, or a rematch. Others may have gone on already.
 
-import { gamePath, get, nullIf, post, randomHex } from "../common/api.js";
+import { randomHex } from "../client/huit.js";
+import { gamePath, get, nullIf, post } from "../common/api.js";
 import { keepReceipts, savedSeat, saveSeat } from "../common/saved.js";
 
 /**

@@ -28,7 +28,7 @@ export function withdrawOutdatedRemark(seq) {
 /** `sentAfter` is the last entry that the player had seen. The remark stays long enough to be read, whoever plays. */
 export function remarkOnProblem(error, { steps, seat }, sentAfter) {
   const isClocks = ({ entry: { body } }) => body.actor === "clock" && body.seat === seat;
-  const wasTooLate = error.receipt && steps.slice(sentAfter + 1).some(isClocks);
+  const wasTooLate = error.problem?.receipt && steps.slice(sentAfter + 1).some(isClocks);
   show(wasTooLate ? say("Too late: the clock played for you.") : tellProblem(error), "problem");
   timer = setTimeout(clearRemark, READING_MS);
 }

@@ -1,13 +1,14 @@
 // One reader's link to a game: its log, its latest view, and the requests that they send.
 
-import { gamePath, get, Problem, readLog } from "../common/api.js";
-import { boardAfter, handAfter, hasEnded, PLIES } from "../common/board.js";
+import { PLIES } from "../client/huit.js";
+import { ApiError, gamePath, get, logOf, newRequest, outbox, pending } from "../common/api.js";
+import { boardAfter, handAfter, hasEnded } from "../common/board.js";
 import { say } from "../common/language.js";
+import { pauseAfterQuiet } from "../common/pauses.js";
 import { isOpen } from "../common/rulings.js";
 import { keepReceipts, savedSeat, saveSeat } from "../common/saved.js";
-import { Follower } from "./following.js";
 import { readOnwards } from "./onwards.js";
-import { deliver, pending, queue } from "./outbox.js";
+import { Tab } from "./tab.js";
 
 // A seat has a slot in the outbox for each, so that a resignation can wait behind a move.
 const KINDS = ["move", "carte", "contre_carte", "resign", "handover"];
@@ -25,7 +26,9 @@ export class Session {
   onChange = () => {};
   /** By kind, the requests that are on their way. */
   #sending = new Map();
-  #lastSent = Promise.resolve();
+  #outbox = outbox();
+  #log;
+  #quietSince = Date.now();
 
   /** Without a token, the reader is a spectator. */
   constructor(id, saved, signal) {
@@ -33,6 +36,7 @@ export class Session {
     this.saved = saved;
     this.seat = saved?.token ? saved.seat : undefined;
     this.options = { token: saved?.token, signal };
+    this.#log = logOf(id, { ...this.options, onEntry: (entry) => this.#addStep(entry) });
   }
 
   get path() {
@@ -82,21 +86,22 @@ export class Session {
   }
 
   async follow() {
-    const follower = new Follower(this.id, this.options);
+    const tab = new Tab(this.options.signal);
     while (!this.options.signal.aborted) {
-      this.#take(await follower.wait(this.view.seq, hasEnded(this.view)));
+      const signal = tab.untilAChange();
+      // A rematch or a ruling comes after the log's end, and so with no entry.
+      if (!tab.isInFront || hasEnded(this.view)) await pauseAfterQuiet(this.#quietSince, signal);
+      else for await (const _ of this.#log.follow(signal)) await this.catchUp();
       await this.catchUp();
     }
   }
 
   async catchUp() {
-    const known = this.steps.length - 1;
-    const view = await get(this.path, this.options);
+    const view = await this.#log.look();
     if (view.moved && !hasEnded(view)) {
       // The server says the same to a seat, but lets an onlooker see the game as it was left.
-      throw new Problem(409, { detail: say("This game has moved to another server, and goes on there.") });
+      throw new ApiError(409, "game_moved", say("This game has moved to another server, and goes on there."));
     }
-    if (view.seq < known) return location.reload(); // a backup was restored
     await this.#see(view);
   }
 
@@ -113,7 +118,7 @@ export class Session {
   /** Send again what a reload interrupted. It gives a promise for each request. */
   resume() {
     const interrupted = KINDS.filter((kind) => pending(this.#slot(kind)));
-    return interrupted.map((kind) => this.#inTurn(kind, pending(this.#slot(kind))));
+    return interrupted.map((kind) => this.#deliver(kind, pending(this.#slot(kind))));
   }
 
   #slot(kind) {
@@ -122,54 +127,39 @@ export class Session {
 
   async #send(kind, path, body) {
     this.options.signal.throwIfAborted(); // the screen has been left, and the next is slow to come
-    if (!this.#sending.has(kind)) await this.#inTurn(kind, queue(this.#slot(kind), this.path + path, body));
+    if (!this.#sending.has(kind)) await this.#deliver(kind, newRequest(this.path + path, body));
   }
 
-  /** Requests go in the order in which they were made. */
-  async #inTurn(kind, request) {
+  async #deliver(kind, request) {
+    const take = (answer) => this.#take(answer);
     this.#sending.set(kind, request);
-    const sent = this.#lastSent.then(() => this.#deliver(kind, request));
-    this.#lastSent = sent.catch(() => {});
     this.onChange();
     try {
-      await sent;
+      await this.#outbox.send(this.#slot(kind), request, { ...this.options, take });
     } finally {
       this.#sending.delete(kind);
       if (!this.options.signal.aborted) this.onChange();
     }
   }
 
-  async #deliver(kind, request) {
-    try {
-      const { entries, game } = await deliver(this.#slot(kind), request, this.options);
-      keepReceipts(this.id, this.seat, entries);
-      this.#take(entries);
-      await (game.you ? this.#see(game) : this.catchUp());
-    } catch (error) {
-      if (error.receipt) {
-        this.refusal = error.receipt;
-        keepReceipts(this.id, this.seat, [error.receipt]);
-        await this.catchUp();
-      }
-      throw error;
-    }
+  /** An answer, or a refusal. */
+  async #take({ game, entries = [], receipt }) {
+    keepReceipts(this.id, this.seat, receipt ? [receipt] : entries);
+    this.refusal = receipt ?? this.refusal;
+    await this.#log.take(entries);
+    await (game?.you ? this.#see(game) : this.catchUp());
   }
 
-  /** Answers and the log overlap, and come in any order. An entry that comes early is read again later. */
-  #take(entries) {
-    for (const entry of entries) {
-      if (entry.body.seq !== this.steps.length) continue;
-      const last = this.steps.at(-1);
-      if (last && entry.body.prev !== last.entry.hash) return location.reload(); // a backup was restored
-      this.steps.push({ entry, board: boardAfter(last?.board, entry), hand: handAfter(last?.hand, entry, this.seat) });
-    }
+  #addStep(entry) {
+    const last = this.steps.at(-1);
+    this.steps.push({ entry, board: boardAfter(last?.board, entry), hand: handAfter(last?.hand, entry, this.seat) });
+    this.#quietSince = Date.now();
   }
 
   async #see(view) {
-    const after = this.steps.length - 1;
-    if (view.seq > after) this.#take(await readLog(this.id, { ...this.options, after }));
+    await this.#log.readUpTo(view.seq);
     await Promise.all([this.#readOnwards(view), this.#readDisputes()]);
-    if (view.seq < this.view?.seq || view.seq >= this.steps.length) return;
+    if (view.seq < this.view?.seq) return;
     if (view.you && view.seq !== this.view?.seq) {
       const seats = view.seats.map(({ name, kind, open, vacant }) => ({ name, kind, open, vacant }));
       saveSeat(this.id, this.seat, { seats, status: view.status, seq: view.seq });
