@@ -23,6 +23,7 @@ const calls = {
   join: (...given) => sit(client.join(...given)),
   seat: (...given) => sit(client.seat(...given)),
   resume: (keep, trust) => sit(client.resume(keep, { trust })),
+  turn: async () => (await seat.turns().next()).value,
   entries: () => listed(seat.entries()),
   async play() {
     for await (const view of seat.turns()) await seat.act(view.you.legal_actions[0]);

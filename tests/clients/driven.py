@@ -30,6 +30,9 @@ class Driven:
         for view in self._seat.turns():
             self._seat.act(view["you"]["legal_actions"][0])
 
+    def turn(self):
+        return next(self._seat.turns())
+
     def entries(self):
         return list(self._seat.entries())
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import huit
+from huit.record.keep_file import evidence_in
 from tests.clients.players import Raised, table_for
 from tests.clients.proxy import Proxy
 from tests.harness.waiting import free_port
@@ -18,6 +19,7 @@ def server(sqlite_server):
 def test_a_url_that_is_no_servers_is_refused_and_not_repeated(start, server):
     player = start(server.url)
     for url in (
+        None,
         "",
         "127.0.0.1:8000",
         "ftp://127.0.0.1",
@@ -63,6 +65,8 @@ def test_a_seat_that_is_not_given_says_why_and_leaves_no_file(start, server, kee
         ("bad_token", "seat", table.id, table.tokens[1][:-2]),
         ("bad_token", "seat", table.id, f"{table.tokens[1]}\r\nX: é"),
         ("bad_token", "seat", table.id, table.created["host_token"]),
+        ("bad_invite", "join", table.id, None, "North"),
+        ("bad_token", "seat", table.id, None),
         ("keep_unusable", "resume"),
     ):
         assert player.fails(*call, keep).code == code
@@ -80,6 +84,8 @@ DAMAGE = {
     "cut short": ("keep_damaged", lambda text: text[: len(text) // 2]),
     "a receipt": ("keep_damaged", lambda text: text.replace('"actor":"host"', '"actor":"clock"')),
     "the private key": ("keep_damaged", edited(private_key="00" * 32)),
+    "the join": ("keep_damaged", edited(joined_at=0)),
+    "the evidence alone": ("keep_foreign", lambda text: json.dumps(evidence_in(json.loads(text)))),
     "no games": ("keep_damaged", edited(games=[])),
     "no token": ("keep_damaged", edited(token=None)),
     "another server's": ("keep_foreign", edited(server="http://127.0.0.1:1")),

@@ -134,15 +134,16 @@ def test_the_seats_own_move_is_answered_with_another(start, server, proxy, keep)
     assert_shows(server, keep, "seat 0's key did not sign this action")
 
 
-def test_the_seats_entropy_is_replaced(start, server, proxy):
+def test_the_seats_entropy_is_replaced(start, server, proxy, keep):
     def choose_the_deal(exchange):
         if exchange.kind == "seats":
             exchange.json["entropy"] = "00"
         exchange.relay()
 
     table, proxy.meddle = table_for(server), choose_the_deal
-    error = start(proxy.url).fails("join", table.id, table.created["invite"], "North")
-    assert (error.code, "entropy" in str(error)) == ("log_rewritten", True)
+    for _ in ("at the join", "and when it is run again"):
+        error = start(proxy.url).fails("join", table.id, table.created["invite"], "North", keep)
+        assert (error.code, "entropy" in str(error)) == ("log_rewritten", True)
 
 
 @pytest.mark.parametrize(

@@ -154,3 +154,28 @@ def test_any_other_operation_is_reached_under_a_prefix_and_in_french(start, serv
         error = south.fails("request", "POST", f"{table.path}/disputes", {"seq": "x"})
         assert (error.status, error.code, "doit" in str(error)) == (422, "invalid_request", True)
         assert south.sit_at(table)["seat"] == 0
+
+
+def test_a_look_from_elsewhere_does_not_move_the_offered_turn_on(start, server):
+    table, north = table_for(server, {"bot": "strong"}, rules=QUICK | {"hand_size": 12}), start(server.url)
+    north.seat(table.id, table.join().ok()["token"])
+    offered = north.turn()
+    table.act(0, "draw").ok()  # from another device
+    assert (north.view()["turn"], north.view()["ply"] > offered["ply"]) == (0, True)
+    assert north.fails("act", {"type": "draw"}).code == "stale"
+    assert north.view()["ply"] < north.act({"type": "draw"})["ply"]
+
+
+@pytest.mark.parametrize("keeps_its_key", [True, False])
+def test_an_officials_handover_accuses_nobody(start, server, keep, keeps_its_key):
+    table, north = table_for(server, {"bot": "strong"}), start(server.url)
+    own = {"public_key": north.sit_at(table, keep)["public_key"]}
+    body, before = {"name": "North"} | (own if keeps_its_key else {}), keep.read_bytes()
+    token = table.client.post(f"{table.path}/seats/0/substitute", body, server.api_key("arbiter")).ok()["token"]
+    if keeps_its_key:
+        north.seat(table.id, token, keep)
+        north.play()
+        assert huit.verify(keep).signed_throughout == [0]
+    else:
+        error = north.fails("seat", table.id, token, keep)
+        assert (error.code, "handover" in str(error), keep.read_bytes()) == ("keep_foreign", True, before)

@@ -1,5 +1,6 @@
 """`huit play`: a bot takes a seat at a table, and plays to the end."""
 
+import logging
 import math
 import re
 import secrets
@@ -53,6 +54,7 @@ def play(invitation: Invitation | None, bot_name: str, name: str | None, keep: P
     from huit.client import ApiError
     from huit.library.arena import BotFault, load_bot
 
+    logging.basicConfig(format="%(message)s", level=logging.INFO)  # the client tells of an outage there
     keep = keep or (invitation and Path(f"{invitation.game[:8]}-{secrets.token_hex(2)}.huit"))
     if keep is None:
         raise click.UsageError("give an invitation, or --keep with the file of a seat to resume")

@@ -1,13 +1,12 @@
 """The way in: a server's address, and the seats that are taken there."""
 
-import logging
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlencode
 
-from huit.client.connection import ApiError, Connection, game_path, new_key
+from huit.client.connection import ApiError, Connection, game_path, log, new_key
 from huit.client.keep import Keep, KeepPath
 from huit.client.seat import Seat
 from huit.record import keep_file
@@ -46,6 +45,7 @@ class Client:
         self, game_id: str, invite: str, name: str, keep: KeepPath | None = None, *, player: str | None = None
     ) -> Seat:
         """Take an open seat, which signs its moves. If `keep` has this very seat already, it is resumed."""
+        invite = _secret(invite, "bad_invite", "There is no invite: a game has one only if it has an open seat.")
         with self._opened(keep) as (file, kept):
             if kept:
                 if (kept["games"][0], kept["name"]) != (game_id, name):
@@ -54,7 +54,7 @@ class Client:
             kept, private_key = self._nothing_kept(game_id), secrets.token_bytes(32)
             public_key = Signer(private_key).public_key
             # The server is already committed to its seed, so the entropy keeps it from choosing the deal.
-            body = {"invite": invite.strip(), "name": name, "entropy": secrets.token_hex(32), "public_key": public_key}
+            body = {"invite": invite, "name": name, "entropy": secrets.token_hex(32), "public_key": public_key}
             body |= {} if player is None else {"player": player}
             kept["name"], kept["private_key"], kept["public_key"] = name, private_key.hex(), public_key
             kept["unanswered"] = {"path": f"{game_path(game_id)}/seats", "body": body, "key": new_key()}
@@ -68,16 +68,20 @@ class Client:
 
     def seat(self, game_id: str, token: str, keep: KeepPath | None = None) -> Seat:
         """For a token that was handed out. If `keep` has this seat already, it is resumed with that token."""
+        token = _secret(token, "bad_token", "There is no token: at creation, only a named seat has one.")
         with self._opened(keep) as (file, kept):
             if kept and game_id not in kept["games"]:
                 raise file.error("keep_foreign", f"holds another seat, in game {kept['games'][0]}")
             kept = kept or self._nothing_kept(game_id)
-            view = self._server.request("GET", game_path(game_id), token=token.strip())
+            view = self._server.request("GET", game_path(game_id), token=token)
             if "you" not in view:
                 raise ApiError(None, "bad_token", "This is not a seat's token.")
             if kept["seat"] not in (None, view["you"]["seat"]) or (kept["name"] and kept["seat"] is None):
                 raise file.error("keep_foreign", "holds another seat of this game")
-            kept["seat"], kept["token"] = view["you"]["seat"], token.strip()
+            is_new_to_the_file = kept["token"] not in (None, token)
+            kept["seat"], kept["token"] = view["you"]["seat"], token
+            if is_new_to_the_file and self._was_handed_over(kept):
+                raise file.error("keep_foreign", "has a key that the seat lost in a handover: name another file")
             return self._seated(file, kept)
 
     def resume(self, keep: KeepPath, *, trust: str | None = None) -> Seat:
@@ -97,7 +101,7 @@ class Client:
             asked = {"wait": min(30, self._server.timeout / 2)} | ({"after": after.strip()} if after else {})
             page = self.request("GET", f"/v1/events?{urlencode(asked)}")
             for game in page.get("unreadable", []):
-                logging.getLogger("huit").warning("Game %s is damaged, so its events are missing.", printable(game))
+                log.warning("Game %s is damaged, so its events are missing.", printable(game))
             yield from zip(page["events"], page.get("cursors", []), strict=True)
             after = page["next"]
 
@@ -138,11 +142,25 @@ class Client:
                 case {"keys": dict(keys)} if keys and all(PUBLIC_KEY.fullmatch(str(key)) for key in keys.values()):
                     return keys
         except ApiError as error:
-            if error.status != 404:
+            if error.code != "not_found":
                 raise
         raise ApiError(None, "not_huit", f"There is no Huit at {self._server.url}: it has no /v1/keys.")
+
+    def _was_handed_over(self, kept: Kept) -> bool:
+        """It is tried with no file, or an official's lawful act would stand there as the server's fault."""
+        try:
+            self._seated(Keep(None), {**kept, "receipts": list(kept["receipts"]), "unanswered": None})
+        except ApiError as error:
+            return error.code == "key_swapped" and "fault" not in kept
+        return False
 
     def _seated(self, file: Keep, kept: Kept) -> Seat:
         seat = Seat(self._server, file, kept)
         seat._sit_down(self._server, self._key)
         return seat
+
+
+def _secret(given: str | None, code: str, if_missing: str) -> str:
+    if not given:
+        raise ApiError(None, code, if_missing)
+    return given.strip()

@@ -1,6 +1,7 @@
 """HTTP to one server: a request that is sent until it is answered, and a stream."""
 
 import json
+import logging
 import re
 import ssl
 import time
@@ -22,7 +23,9 @@ from huit.text import printable
 TRY_AGAIN = (408, 429, 502, 503, 504)
 PATIENCE = 120
 FIRST_PATIENCE = 10  # an address that has never answered is more likely to be wrong than down
+TRIES_IN_SILENCE = 4
 
+log = logging.getLogger("huit")
 _chance = SystemRandom()  # which leaves the caller's seeded `random` alone
 
 
@@ -90,6 +93,8 @@ class Connection:
             usual = PATIENCE if self.is_known else FIRST_PATIENCE
             if time.monotonic() + pause > began + (usual if self._patience is None else self._patience):
                 break
+            if attempt == TRIES_IN_SILENCE:
+                log.info("%s. Still trying.", str(error).rstrip("."))
             time.sleep(pause)
         raise error
 
@@ -127,6 +132,8 @@ class Connection:
     def _error_in(self, answer: urllib3.BaseHTTPResponse, path: str) -> ApiError:
         if place := answer.get_redirect_location():
             return ApiError(answer.status, "redirected", f"{self.url} redirects to {place}, which is not followed.")
+        if answer.status == 404 and self.url.endswith("/v1") and b"/docs" in answer.data:
+            return ApiError(404, "not_huit", f"There is no Huit at {self.url}: leave /v1 out of its URL.")
         with suppress(ValueError):
             match json.loads(answer.data):
                 case {"code": str(code), "detail": str(detail)} as problem:
@@ -138,7 +145,7 @@ class Connection:
 def _read_url(typed: str) -> Url:
     """In one spelling, since a kept seat is only for the server that it names."""
     with suppress(LocationParseError):
-        scheme, auth, host, port, path, query, fragment = parse_url(typed.strip())
+        scheme, auth, host, port, path, query, fragment = parse_url(str(typed).strip())
         if scheme in ("http", "https") and host and not (auth or query or fragment):
             port = None if port == {"http": 80, "https": 443}[scheme] else port
             return Url(scheme, None, host, port, (path or "").rstrip("/") or None)

@@ -56,6 +56,8 @@ class Keep:
             if is_keep(parsed := jsontext.parse(self._content)):
                 if parsed["huit_keep"] != FORMAT:
                     raise self.error("keep_foreign", "is from a later Huit: upgrade this one")
+                if not parsed.keys() & {"token", "private_key"}:
+                    raise self.error("keep_foreign", "is a seat's evidence alone, which cannot be played from")
                 return read_kept(parsed)
         except BadValue as error:
             if b"huit_keep" in self._content[:100]:

@@ -45,6 +45,7 @@ class Seat:
             raise keep.error("keep_damaged", "is damaged: its private key does not fit its public key")
         self._sending = threading.RLock()
         self._turn: Turn | None = None
+        self._is_choosing = False  # `turns` has offered that turn, and no other look may take its place
 
     @property
     def game_id(self) -> str:
@@ -76,7 +77,9 @@ class Seat:
                 if not self._deal_after(view):
                     return
             elif view["turn"] == self.number:
-                yield self._shown(view)
+                self._is_choosing, self._turn = True, _turn_in(view)
+                yield cast(View, view)
+                self._is_choosing = False
             else:
                 for entry in self._witness.follow(game, view["seq"]):
                     if began in entry["body"]["events"] or "secret" in entry["body"]:
@@ -154,23 +157,24 @@ class Seat:
             answer = server.request("POST", request["path"], body, credential, request["key"])
             if answer["token"] is None:
                 raise ApiError(None, "bad_token", "The seat was taken too long ago, or its token has been replaced.")
-            joined_at = answer["entries"][0]["body"]["seq"]
-            witness.save(seat=answer["seat"], token=answer["token"], joined_at=joined_at, unanswered=None)
-            witness.take_seating(self.game_id, answer["entries"], body["entropy"])
+            seating = {
+                "seat": answer["seat"],
+                "token": answer["token"],
+                "joined_at": answer["entries"][0]["body"]["seq"],
+            }
+            witness.take_seating(self.game_id, answer["entries"], body["entropy"], **seating, unanswered=None)
         witness.confirm()
         self._send_what_was_left()
         witness.look(self.game_id)
 
     def _shown(self, view: Json) -> View:
-        self._turn = Turn(view["id"], view["seq"], view["ply"]) if view["turn"] == self.number else None
+        if not self._is_choosing:
+            self._turn = _turn_in(view) if view["turn"] == self.number else None
         return cast(View, view)
 
     def _turn_to_play(self) -> Turn:
         """That of the last view which the caller was given. If it offered no move, the choice is about the present."""
-        if self._turn:
-            return self._turn
-        view = self.view()
-        return Turn(view["id"], view["seq"], view["ply"])
+        return self._turn or _turn_in(self.view())
 
     def _proof(self, game: str, seq: int, action: Mapping[str, object]) -> Proof:
         self._witness.raise_any_fault()
@@ -198,11 +202,13 @@ class Seat:
                 witness.save(unanswered=None)
             if receipt and (refusal := _REFUSALS.get((error.code, error.problem["rule"]))):
                 witness.read_up_to(game, receipt["body"]["seq"])
+                self._is_choosing &= error.code not in ("stale", "game_over")
                 raise Refused(refusal, verbatim(printable(error.detail))) from None
             raise
         witness.take(game, answer["entries"])
         witness.read_up_to(game, answer["game"]["seq"])
         witness.save(unanswered=None)
+        self._is_choosing &= request["body"]["type"] not in PLIES
         return cast(Json, answer["game"])
 
     def _deal_after(self, view: Json) -> str | None:
@@ -217,8 +223,8 @@ class Seat:
                 answer = self._ask_for_next(game, seating)
                 deals = [deal["game"] for deal in witness.ask("GET", f"{game_path(game)}/match")["deals"]]
                 if following := _after(game, deals):
-                    witness.save(games=[*witness.kept["games"], following], token=answer.get("token") or self.token)
-                    witness.take_seating(following, answer.get("entries", []), seating["entropy"])
+                    there = {"games": [*witness.kept["games"], following], "token": answer.get("token") or self.token}
+                    witness.take_seating(following, answer.get("entries", []), seating["entropy"], **there)
             return _after(game, witness.kept["games"])
 
     def _ask_for_next(self, game: str, seating: dict[str, str]) -> Json:
@@ -229,6 +235,10 @@ class Seat:
                 if error.code not in _NO_PLACE:
                     raise
         return {}
+
+
+def _turn_in(view: Mapping[str, Any]) -> Turn:
+    return Turn(view["id"], view["seq"], view["ply"])
 
 
 def _after(game: str, games: list[str]) -> str | None:

@@ -19,6 +19,8 @@ from huit.text import BadValue
 
 # An honest server has its reasons for these, but a log that is no longer the one that we hold gives them too.
 _SUSPICIOUS = ("bad_token", "bad_signature", "game_not_found")
+# After the others, a seat may be resumed: the right key may be given, or the true log be brought back.
+_FOR_GOOD = ("log_rewritten", "key_swapped")
 
 
 class Witness:
@@ -34,14 +36,14 @@ class Witness:
         self._furthest: dict[str, int] = defaultdict(int)  # the last entry that any statement speaks of
         self._early: dict[tuple[str, int], Json] = {}  # entries that wait for those before them
         self._fault: ApiError | None = None
+        if fault := kept.get("fault"):
+            raise ApiError(None, fault["code"], fault["detail"])
         receipts, kept["receipts"] = kept["receipts"], []
         try:
             for receipt in receipts:
                 self._take_one(game_of(receipt), receipt)
-        except ApiError as error:
-            if error.code in ("bad_seal", "unknown_key"):
-                raise keep.error("keep_damaged", "is damaged: one of its receipts is not as it was signed") from None
-            raise
+        except ApiError:  # had the server been at fault, the file would say so
+            raise keep.error("keep_damaged", "is damaged: its receipts do not hold, or are not this seat's") from None
 
     def save(self, **changes: Any) -> None:
         """If the file cannot be written, the changes are not made."""
@@ -120,13 +122,16 @@ class Witness:
             finally:
                 self.save()  # one that proves a fault is the most worth keeping
 
-    def take_seating(self, game: str, entries: list[Json], entropy: str) -> None:
+    def take_seating(self, game: str, entries: list[Json], entropy: str, **changes: Any) -> None:
         """The entries that answer a join. Without our entropy, the server could have chosen the deal."""
-        self.take(game, entries)
-        for body in (entry["body"] for entry in entries):
-            is_ours = body["action"]["type"] == "join" and body.get("seat") == self.kept["seat"]
-            if is_ours and body["action"].get("entropy") != entropy:
-                raise self._stop("log_rewritten", game, f"entry {body['seq']} lacks the entropy that this seat sent")
+        with self._lock:
+            seat = changes.get("seat", self.kept["seat"])
+            for body in (entry["body"] for entry in entries):
+                is_ours = body["action"]["type"] == "join" and body.get("seat") == seat
+                if is_ours and body["action"].get("entropy") != entropy:
+                    self._stop("log_rewritten", game, f"entry {body['seq']} lacks the entropy that this seat sent")
+            self.save(**changes)
+            self.take(game, entries)
 
     def _take_one(self, game: str, statement: Json) -> None:
         self._check_seal(game, statement)
@@ -150,8 +155,9 @@ class Witness:
             if kind_of(statement) == "entry":
                 check_entry_shape(body)
         except UnknownKey:
-            why = "it is signed with a key that the server did not have when this seat was taken"
-            raise self._stop("unknown_key", game, f"{why}. If its operator confirms a new one, trust that") from None
+            why = f"{name_of(statement).en} is signed with a key that the server lacked when this seat was taken"
+            advice = "If its operator confirms a new key at /v1/keys, resume with that as `trust`"
+            raise self._stop("unknown_key", game, f"{why}. {advice}") from None
         except BadValue as error:
             raise self._stop("bad_seal", game, f"{name_of(statement).en}: {error}") from None
         if body.get("game") != game:
@@ -183,4 +189,6 @@ class Witness:
 
     def _stop(self, code: str, game: str, why: str) -> ApiError:
         self._fault = ApiError(None, code, f"In game {game}, {why}. This seat has stopped, and signs nothing more.")
+        if code in _FOR_GOOD:
+            self.kept["fault"] = {"code": code, "detail": self._fault.detail}
         return self._fault

@@ -4,7 +4,7 @@ from typing import Any, NotRequired, TypedDict, TypeGuard, cast
 
 from huit.record.seal import Json
 from huit.rules.position import SEAT
-from huit.rules.readers import ListOf, OrNull, Whole, as_object, read_field, text_matching
+from huit.rules.readers import ListOf, OrNull, Whole, as_object, read_field, text_matching, with_all_of
 from huit.text import BadValue, message, needs_a_later_huit, quoted
 
 FORMAT = 1
@@ -14,6 +14,13 @@ class Request(TypedDict):
     path: str
     body: Json
     key: str  # its Idempotency-Key
+
+
+class Fault(TypedDict):
+    """A lie of the server's that nothing later can undo."""
+
+    code: str
+    detail: str
 
 
 class Evidence(TypedDict):
@@ -35,6 +42,7 @@ class Kept(Evidence):
     token: str | None
     private_key: str | None
     unanswered: Request | None
+    fault: NotRequired[Fault]
 
 
 _KEY = text_matching("[0-9a-f]{64}")
@@ -74,6 +82,8 @@ def read_evidence(parsed: Json) -> Evidence:
 def read_kept(parsed: Json) -> Kept:
     read_evidence(parsed)
     _check(parsed, name=OrNull(_TEXT), token=OrNull(_TEXT), private_key=OrNull(_KEY), unanswered=OrNull(_request))
+    if "fault" in parsed:
+        _check(parsed, fault=with_all_of(code=_TEXT, detail=_TEXT))
     is_joining = parsed["token"] is None and parsed["unanswered"] is not None
     if not is_joining:
         _check(parsed, token=text_matching(".+"), seat=SEAT)

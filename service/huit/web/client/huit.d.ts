@@ -167,7 +167,7 @@ export class Client {
     more?: { player?: string },
   ): Promise<Seat>;
   /** For a token that was handed out. If `keep` has this seat already, it is resumed with that token. */
-  seat(gameId: string, token: string, keep?: Keep | null): Promise<Seat>;
+  seat(gameId: string, token: string | null, keep?: Keep | null): Promise<Seat>;
   /** Any move that was left unanswered is sent first. `trust` is a public key that the server has taken since. */
   resume(keep: Keep, more?: { trust?: string }): Promise<Seat>;
   /** Each event of the app's feed, with the cursor to keep once it has been dealt with. It waits for more. */

@@ -60,7 +60,9 @@ export class Client {
     return this.request("POST", "/v1/games", body);
   }
 
-  join(gameId, invite, name, keep = null, { player } = {}) {
+  async join(gameId, invite, name, keep = null, { player } = {}) {
+    if (!invite)
+      throw new ApiError(null, "bad_invite", "There is no invite: a game has one only if it has an open seat.");
     return this.#opened(keep, async (file, kept) => {
       if (kept && (kept.games[0] !== gameId || kept.name !== name)) throw file.holdsAnother(kept);
       if (kept) return this.#seated(file, kept);
@@ -82,13 +84,17 @@ export class Client {
     });
   }
 
-  seat(gameId, token, keep = null) {
+  async seat(gameId, token, keep = null) {
+    if (!token) throw new ApiError(null, "bad_token", "There is no token: at creation, only a named seat has one.");
     return this.#opened(keep, async (file, kept) => {
       if (kept && !kept.games.includes(gameId)) throw file.holdsAnother(kept);
       const seated = { ...(kept ?? (await this.#nothingKept(gameId))), token: token.trim() };
       const { you } = await this.#server.request("GET", gamePath(gameId), undefined, { token: seated.token });
       if (!you) throw new ApiError(null, "bad_token", "This is not a seat's token.");
       if (kept && kept.seat !== you.seat) throw file.holdsAnother(kept);
+      if (kept && kept.token !== seated.token && (await this.#wasHandedOver(seated))) {
+        throw file.error("keep_foreign", "has a key that the seat lost in a handover: name another file");
+      }
       return this.#seated(file, { ...seated, seat: you.seat });
     });
   }
@@ -140,6 +146,12 @@ export class Client {
     return { huit_keep: 1, server: url, keys, games: [gameId], ...unknown, unanswered: null, receipts: [] };
   }
 
+  /** It is tried with no store, or an official's lawful act would stand there as the server's fault. */
+  #wasHandedOver(kept) {
+    const tried = this.#seated(new Keep(null), { ...kept, receipts: [...kept.receipts], unanswered: null });
+    return tried.then(() => false).catch((error) => error.code === "key_swapped" && !kept.fault);
+  }
+
   #seated(file, kept) {
     return Seat.sitDown(this.#server, file, kept, this.#key);
   }
@@ -152,6 +164,8 @@ const MOVES = [...PLIES, "carte", "contre_carte", "resign"];
 // The next deal exists, but has no place to take. Its log says why.
 const NO_PLACE = ["already_seated", "game_over", "seat_vacant"];
 
+const turnIn = ({ id, seq, ply }) => ({ id, seq, ply });
+
 export class Seat {
   #keep;
   #kept;
@@ -161,6 +175,8 @@ export class Seat {
   #inTurn = oneAtATime();
   /** The moment for which the player is choosing: `{id, seq, ply}` of the last view given, if it offered a move. */
   #turn = null;
+  /** `turns` has offered that turn, and no other look may take its place. */
+  #isChoosing = false;
 
   /** It finishes the join or the move that is kept, and catches up. */
   static async sitDown(server, keep, kept, appKey) {
@@ -216,7 +232,9 @@ export class Seat {
       if (log.hasEnded) {
         if (!(await this.#dealAfter(view))) return;
       } else if (view.turn === this.number) {
-        yield this.#shown(view);
+        [this.#isChoosing, this.#turn] = [true, turnIn(view)];
+        yield view;
+        this.#isChoosing = false;
       } else {
         for await (const entries of log.follow(signal, view.seq)) {
           if (entries.some(({ body }) => body.secret || body.events.some(isOurs))) break;
@@ -237,7 +255,8 @@ export class Seat {
     }
   }
 
-  act({ ply, proof, ...chosen }) {
+  act(given) {
+    const { ply, proof, ...chosen } = given ?? {};
     const action = withoutBlanks(chosen); // as the log spells it, which is what is signed
     return this.#alone(async () => {
       const left = this.#kept.unanswered;
@@ -263,7 +282,7 @@ export class Seat {
   }
 
   receipts() {
-    const { name, token, private_key, unanswered, receipts, ...evidence } = this.#kept;
+    const { name, token, private_key, unanswered, fault, receipts, ...evidence } = this.#kept;
     return copyOf({ ...evidence, receipts: receipts.map(({ body, hash, signature }) => ({ body, hash, signature })) });
   }
 
@@ -281,7 +300,7 @@ export class Seat {
   }
 
   #shown(view) {
-    this.#turn = view.turn === this.number ? { id: view.id, seq: view.seq, ply: view.ply } : null;
+    if (!this.#isChoosing) this.#turn = view.turn === this.number ? turnIn(view) : null;
     return view;
   }
 
@@ -295,8 +314,8 @@ export class Seat {
     const { path, body, key } = this.#kept.unanswered;
     const { seat, token, entries } = await server.request("POST", path, body, { key, token: body.player && appKey });
     if (!token) throw new ApiError(null, "bad_token", "The seat was taken too long ago, or its token was replaced.");
-    await this.#witness.save({ seat, token, joined_at: entries[0].body.seq, unanswered: null });
-    await this.#witness.takeSeating(this.gameId, entries, body.entropy);
+    const seating = { seat, token, joined_at: entries[0].body.seq, unanswered: null };
+    await this.#witness.takeSeating(this.gameId, entries, body.entropy, seating);
   }
 
   /** Its refusal is kept as a receipt, and the next view shows what came of it. */
@@ -310,9 +329,10 @@ export class Seat {
 
   async #send(request) {
     const log = this.#witness.log(request.path.split("/")[3]);
-    const take = async ({ game, entries, receipt }) => {
+    const take = async ({ game, entries, receipt, code }) => {
       await log.take(entries ?? [receipt]);
       await log.readUpTo((game ?? receipt.body).seq);
+      if (receipt ? ["stale", "game_over"].includes(code) : PLIES.includes(request.body.type)) this.#isChoosing = false;
     };
     return (await this.#outbox.send("move", request, { token: this.token, take })).game;
   }
@@ -333,8 +353,8 @@ export class Seat {
       const { token, entries = [] } = goesOn ? await ask("POST", "/next", body).catch(unlessNoPlace) : {};
       const following = after((await ask("GET", "/match")).deals.map(({ game }) => game));
       if (!following) return undefined;
-      await this.#witness.save({ games: [...this.#kept.games, following], token: token ?? this.token });
-      await this.#witness.takeSeating(following, entries, body.entropy);
+      const there = { games: [...this.#kept.games, following], token: token ?? this.token };
+      await this.#witness.takeSeating(following, entries, body.entropy, there);
       return following;
     });
   }
@@ -344,6 +364,8 @@ export class Seat {
 
 // An honest server has its reasons for these, but a log that is no longer the one that we hold gives them too.
 const SUSPICIOUS = ["bad_token", "bad_signature", "game_not_found"];
+// After the others, a seat may be resumed: the right key may be given, or the true log be brought back.
+const FOR_GOOD = ["log_rewritten", "key_swapped"];
 
 /** A seat's own copy of what the server has signed. Each statement is checked, and then kept. */
 class Witness {
@@ -359,6 +381,7 @@ class Witness {
   #inTurn = oneAtATime();
 
   static async of(server, keep, kept) {
+    if (kept.fault) throw new ApiError(null, kept.fault.code, kept.fault.detail);
     const witness = new Witness();
     [witness.#server, witness.#keep, witness.#kept] = [server, keep, kept];
     if (await canSign()) {
@@ -367,9 +390,9 @@ class Witness {
     }
     try {
       for (const receipt of kept.receipts.splice(0)) await witness.log(receipt.body.game).take([receipt]);
-    } catch (error) {
-      if (!["bad_seal", "unknown_key"].includes(error.code)) throw error;
-      throw keep.error("keep_damaged", "is damaged: one of its receipts is not as it was signed");
+    } catch {
+      // Had the server been at fault, the store would say so.
+      throw keep.error("keep_damaged", "is damaged: its receipts do not hold, or are not this seat's");
     }
     witness.#isReading = false;
     return witness;
@@ -384,7 +407,7 @@ class Witness {
       onStatement: (statement) => this.#checkAndKeep(game, statement),
       onEntry: ({ body }) => this.#checkOwnSeat(game, body),
       onTaken: (fault) => {
-        this.#fault ??= fault;
+        if (fault) this.#stop(fault);
         return this.#isReading || this.save(); // a statement that proves a fault is the most worth keeping
       },
     };
@@ -413,7 +436,7 @@ class Witness {
         throw error;
       });
     } catch (error) {
-      if (error instanceof Fault) this.#fault = error;
+      if (error instanceof Fault) this.#stop(error);
       // Only the server's own sealed record can show others what it now lacks.
       const record = error.code === "log_gone_back" && !this.#kept.record && (await this.record().catch(() => null));
       if (record) await this.save({ record });
@@ -444,12 +467,20 @@ class Witness {
   }
 
   /** The entries that answer a join. Without our entropy, the server could have chosen the deal. */
-  async takeSeating(game, entries, entropy) {
-    await this.log(game).take(entries);
-    const join = entries.find(({ body }) => body.action.type === "join" && body.seat === this.#kept.seat)?.body;
+  async takeSeating(game, entries, entropy, changes) {
+    const { seat } = { ...this.#kept, ...changes };
+    const join = entries.find(({ body }) => body.action.type === "join" && body.seat === seat)?.body;
     if (join && join.action.entropy !== entropy) {
-      throw new Fault("log_rewritten", game, `entry ${join.seq} lacks the entropy that this seat sent`);
+      this.#stop(new Fault("log_rewritten", game, `entry ${join.seq} lacks the entropy that this seat sent`));
     }
+    await this.save(changes);
+    if (this.#fault) throw this.#fault;
+    await this.log(game).take(entries);
+  }
+
+  #stop(fault) {
+    this.#fault = fault;
+    if (FOR_GOOD.includes(fault.code)) this.#kept.fault ??= { code: fault.code, detail: fault.detail };
   }
 
   async #checkAndKeep(game, statement) {
@@ -458,8 +489,9 @@ class Witness {
     const fault = (why) => new Fault("bad_seal", game, `the ${kind} at ${body.seq} ${why}`);
     if (crypto.subtle && (await hashOf(body)) !== hash) throw fault("does not match its hash");
     if (this.#keys && !this.#keys.has(body.key)) {
-      const why = "it is signed with a key that the server did not have when this seat was taken";
-      throw new Fault("unknown_key", game, `${why}. If its operator confirms a new one, trust that`);
+      const why = `${kind} ${body.seq} is signed with a key that the server lacked when this seat was taken`;
+      const advice = "If its operator confirms a new key at /v1/keys, resume with that as `trust`";
+      throw new Fault("unknown_key", game, `${why}. ${advice}`);
     }
     if (this.#keys && !(await isSigned(this.#keys.get(body.key), kind, hash, signature))) {
       throw fault("does not have the server's signature");
@@ -645,8 +677,9 @@ export class Connection {
     if (!path.startsWith("/")) throw new ApiError(null, "bad_url", 'A path must begin with "/", as in /v1/games.');
     const headers = this.#headers(token);
     if (["POST", "DELETE"].includes(method)) headers["Idempotency-Key"] = key ?? newKey();
-    if (body != null) headers["Content-Type"] = "application/json";
-    const init = { method, headers, body: body == null ? undefined : JSON.stringify(body) };
+    const hasBody = body != null && method !== "GET";
+    if (hasBody) headers["Content-Type"] = "application/json";
+    const init = { method, headers, body: hasBody ? JSON.stringify(body) : undefined };
     try {
       for (let attempt = 0, began = Date.now(); ; attempt++) {
         signal?.throwIfAborted();
@@ -741,6 +774,9 @@ export class Connection {
       const place = headers.get("Location") ?? "another address";
       return new ApiError(status, "redirected", `${this.url} redirects to ${place}, which is not followed.`);
     }
+    if (status === 404 && this.url.endsWith("/v1") && text.includes("/docs")) {
+      return new ApiError(404, "not_huit", `There is no Huit at ${this.url}: leave /v1 out of its URL.`);
+    }
     const problem = parsed(text);
     if (problem?.code && problem.detail) {
       return new (problem.receipt ? Refused : ApiError)(status, problem.code, problem.detail, problem);
@@ -814,6 +850,9 @@ class Keep {
       throw this.error("keep_foreign", "holds something else than a seat");
     }
     if (kept?.huit_keep > 1) throw this.error("keep_foreign", "is from a later Huit: upgrade this client");
+    if (kept && !("token" in kept || "private_key" in kept)) {
+      throw this.error("keep_foreign", "is a seat's evidence alone, which cannot be played from");
+    }
     if (!isKept(kept)) throw this.error("keep_damaged", "is damaged");
     return kept;
   }
@@ -880,7 +919,8 @@ class FileStore {
     const fs = this.#fs;
     if (!fs) throw new Error("a path needs Node.js 20.16 or later, so give a store with get and set");
     const exists = fs.existsSync(this.#path);
-    if (exists && !fs.statSync(this.#path).isFile()) throw new Error("it is not a file");
+    if (exists && !fs.statSync(this.#path).isFile())
+      throw new ApiError(null, "keep_foreign", `${this.#path} is not a seat's file.`);
     if (!FileStore.#held.has(this)) this.#hold(exists ? fs.realpathSync(this.#path) : paths().resolve(this.#path));
     return exists ? fs.readFileSync(this.#path, "utf8") : null;
   }
