@@ -10,12 +10,18 @@ SHOWN = {
     "huit": huit.__all__,
     "huit.Game": ["from_record", "from_view"],
     "game": ["apply", "copy", "players", "rules", "seed", "status", "turn", "view", "winners"],
+    "client": ["create_game", "events", "join", "request", "resume", "seat"],
+    "seat": [
+        *("act", "close", "entries", "proof", "receipts", "turns", "verify", "view"),
+        *("game_id", "number", "public_key", "token"),
+    ],
+    "error": ["code", "detail", "problem", "status"],
     "rules": ["effects", "options", "pack", "points"],
     "effect": ["wild"],
     "refused": ["code", "rule"],
     "verdict": ["details", "entry", "exit_code", "reason", "sealed", "signed_throughout", "verdict"],
 }
-CALLED = (huit.Game, huit.verify)  # the other classes are only ever handed to a program
+CALLED = (huit.Client, huit.Game, huit.verify)  # the other classes are only ever handed to a program
 
 
 def example_of(owner):
@@ -25,14 +31,17 @@ def example_of(owner):
     except huit.Refused as error:
         refused = error
     of_rules = {"rules": game.rules, "effect": game.rules.effects["8H"], "refused": refused}
-    return {"huit": huit, "huit.Game": huit.Game, "game": game, "verdict": huit.verify({}), **of_rules}[owner]
+    of_client = {"client": huit.Client("http://127.0.0.1"), "seat": huit.Seat, "error": huit.ApiError(None, "", "")}
+    return ({"huit": huit, "huit.Game": huit.Game, "game": game, "verdict": huit.verify({})} | of_rules | of_client)[
+        owner
+    ]
 
 
 def arguments_of(name):
     """Each as `name`, or `name=` if it may be left out. Raises AttributeError if there is no such name."""
     owner, member = name.rsplit(".", 1)
     found = getattr(example_of(owner), member)
-    if not (inspect.ismethod(found) or found in CALLED):
+    if not (inspect.ismethod(found) or inspect.isfunction(found) or found in CALLED):
         return []
     return [one.name + "=" * (one.default is not one.empty) for one in inspect.signature(found).parameters.values()]
 
