@@ -7,14 +7,17 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import pytest
 
 from huit import bundled
 from huit.limits import overload
 from huit.limits.costs import WINDOW_SECONDS
+from huit.problems import Problem
 from huit.referee.background.clocks import GAMES_A_RUN, Clocks
 from huit.referee.background.tasks import AT_ONCE
+from huit.server.worker import Worker
 from huit.storage.database import Database
 from tests.api.test_long_games import BOTS_POSITION, ONE_PERSON, UNWINNABLE
 from tests.benchmarks.growth import copy_game
@@ -170,12 +173,71 @@ def test_a_worker_takes_a_burst_and_after_a_refusal_only_what_it_serves_quickly(
     monkeypatch.setattr(overload, "WARY_SECONDS", 60)
     refused = threading.Event()
     door = overload.Overload(on_refusal=refused.set)
-    assert (door.turns_away(overload.BURST - 1), refused.is_set()) == (False, False)
-    assert (door.turns_away(overload.BURST), refused.is_set(), door.turns_away(100)) == (True, True, True)
+    assert (door.turns_away("one", overload.BURST - 1), refused.is_set()) == (False, False)
+    assert (door.turns_away("one", overload.BURST), refused.is_set(), door.turns_away("one", 100)) == (True, True, True)
     for request in range(101):
-        door.enter(request)
+        door.enter(request, "one")
         door.leave(request)
-    assert (door.turns_away(100), door.turns_away(101)) == (False, True)
+    assert (door.turns_away("one", 100), door.turns_away("one", 101)) == (False, True)
+
+
+def test_a_flood_fills_the_room_only_for_itself_and_others_go_to_the_front_of_its_queue(monkeypatch):
+    for name, value in {"PLACES": 2, "BURST": 8, "PLACE_SECONDS": 60, "QUEUE_SECONDS": 60, "WARY_SECONDS": 0}.items():
+        monkeypatch.setattr(overload, name, value)
+    door, order = overload.Overload(on_refusal=lambda: None), []
+
+    def ask(request, sender):
+        door.enter(request, sender)
+        order.append(sender)
+
+    with ThreadPoolExecutor(9) as pool:
+        for request, sender in enumerate([*["flood"] * 8, "player"]):
+            pool.submit(ask, request, sender)
+            until(lambda request=request: door._held.total() > request)
+        assert (door.turns_away("flood"), door.turns_away("player"), door.turns_away("third")) == (True, False, False)
+        with pytest.raises(Problem):
+            door.enter("one more", "flood")
+        door.enter("a stream", "flood", may_be_refused=False)
+        until(lambda: len(order) == 2)
+        for count in range(3, 10):
+            door.leave(next(iter(door._inside)))
+            until(lambda count=count: len(order) == count)
+    assert order.index("player") == 3
+
+
+@pytest.mark.parametrize(
+    ("asked", "is_refused"),
+    [("/log?wait=0.0", True), ("/log?wait=1", True), ("/v1/events?wait=1", True), ("/stream", False)],
+)
+def test_every_request_meets_the_gate_and_behind_a_proxy_it_is_shut_only_for_the_flood(
+    tmp_path, monkeypatch, asked, is_refused
+):
+    for name, value in {"PLACE_SECONDS": 600, "QUEUE_SECONDS": 0}.items():
+        monkeypatch.setattr(overload, name, value)
+    with InProcess(tmp_path, HUIT_TRUSTED_PROXIES=1) as server:
+        client, app, door = server.client(), server.api_key("app"), server.application.referee.limits.overload
+        table = client.create(2, app).won_by(0)
+        for request in range(overload.PLACES):
+            door.enter(request, "203.0.113.1")
+        path = asked if asked.startswith("/v1") else table.path + asked
+        assert (client.get(path, app, headers={"X-Forwarded-For": "203.0.113.1"}).status == 503) == is_refused
+        door.leave(0)
+        assert client.get(path, app, headers={"X-Forwarded-For": "192.0.2.9"}).status == 200
+
+
+@pytest.mark.parametrize(
+    ("hops", "lines", "sender"),
+    [
+        (0, ["192.0.2.1"], "127.0.0.1"),
+        (1, [], "127.0.0.1"),
+        (1, ["192.0.2.1, 192.0.2.2"], "192.0.2.2"),
+        (2, ["192.0.2.1", "192.0.2.2"], "192.0.2.1"),
+    ],
+)
+def test_the_worker_knows_a_sender_as_the_application_will(hops, lines, sender):
+    worker = SimpleNamespace(app=SimpleNamespace(settings=SimpleNamespace(trusted_proxies=hops)), _one_address=str)
+    request = SimpleNamespace(headers=[("X-FORWARDED-FOR", line) for line in lines])
+    assert Worker._sender_of(worker, request, ("127.0.0.1", 1)) == sender
 
 
 def test_reloads_keep_the_counts_and_leave_no_more_metric_files(tmp_path):

@@ -148,10 +148,8 @@ def test_logs_are_json_and_metrics_add_up_and_neither_holds_a_secret(tmp_path):
             assert client.get(path, headers={"X-Request-Id": table.tokens[0]}).status == 404
         assert table.act(0, "pass", headers={"X-Request-Id": "mine-1"}).headers["X-Request-Id"] == "mine-1"
         [(secret,)] = server.sql("SELECT secret FROM games")
-        server.sql(
-            'UPDATE entries SET sealed = replace(sealed, \'"commitment":"\', :seed)',
-            seed=f'"commitment":"{json.loads(secret)["seed"]}',
-        )
+        seed = json.loads(secret)["seed"]
+        server.edit_entry(table.id, 0, lambda text: text.replace('"commitment":"', f'"commitment":"{seed}'))
         failed = table.get("/states/0")
         assert failed.problem == (500, "internal_error")
 

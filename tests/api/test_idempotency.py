@@ -4,8 +4,9 @@ from contextlib import closing
 
 import pytest
 
+from huit.storage.entries import CHECKPOINT_EVERY
 from tests.api.test_playing import POSITION
-from tests.harness.client import Table, new_key
+from tests.harness.client import ENDLESS, Table, new_key
 from tests.harness.server import Server
 
 NEW_GAME = {"seats": [{"name": "North"}, {"open": True}]}
@@ -39,7 +40,7 @@ def test_a_repeated_refusal_stays_refused_even_once_the_move_is_legal(client, ot
     assert table.view()["seq"] == 1
 
 
-def test_no_repeat_replays_the_log(client, server):
+def test_every_kind_of_repeat_gets_its_first_answer_once_the_game_has_moved_on(client, server):
     creation = (NEW_GAME | {"position": POSITION}, new_key())
     created = client.post("/v1/games", creation[0], key=creation[1])
     table, joining = Table(client, created.ok()), new_key()
@@ -53,12 +54,7 @@ def test_no_repeat_replays_the_log(client, server):
     firsts = [send() for send in requests]
     assert [first.status for first in firsts] == [201, 409, 200, 200, 201]
     table.act(1, "resign").ok()
-    [(secret,)] = server.sql("SELECT secret FROM games WHERE id = :id", id=table.id)
-    set_secret = "UPDATE games SET secret = :secret WHERE id = :id"
-    server.sql(set_secret, id=table.id, secret=secret.replace("5H", "5D"))  # any replay now fails at entry 0
-    assert table.get("/states/1").status == 500
     agains = [client.post("/v1/games", creation[0], key=creation[1]), *(send() for send in requests)]
-    server.sql(set_secret, id=table.id, secret=secret)
     assert [(again.json, again.replayed) for again in agains] == [(first.json, True) for first in (created, *firsts)]
 
 
@@ -167,3 +163,21 @@ def test_the_database_holds_no_token_and_no_key(client, server, api_key):
     assert table.id in dump
     for secret in (*table.tokens, table.created["host_token"], table.created["invite"], key, app, secret_key):
         assert secret[-24:] not in dump
+
+
+def test_any_retry_in_a_long_game_gets_its_first_answer_and_reads_no_further_back_than_a_checkpoint(client, server):
+    table, sent = client.create(rules=ENDLESS), []
+    for ply in range(2 * CHECKPOINT_EVERY + 3):
+        seat, action = table.next_move() if len(table.view(ply % 2)["you"]["hand"]) > 7 else (ply % 2, "draw")
+        for who, what in ((1 - seat, "pass"), (seat, action)):  # a refusal, and then the move
+            sent.append(((who, what), key := new_key(), table.act(who, what, key=key).json))
+
+    def assert_the_same(requests):
+        assert [table.act(*move, key=key).json for move, key, _ in requests] == [first for *_, first in requests]
+
+    assert_the_same(sent)
+    server.edit_entry(table.id, 1, lambda text: text.replace("player", "clock"))
+    assert_the_same(sent[2 * CHECKPOINT_EVERY :])
+    server.edit_entry(table.id, 1, lambda text: text.replace("clock", "player"))
+    server.sql("UPDATE entries SET checkpoint = NULL WHERE game_id = :id", id=table.id)  # as an older Huit wrote it
+    assert_the_same(sent[-8:])

@@ -3,20 +3,23 @@ import sys
 import click
 import pytest
 
-from tests.benchmarks import crowds, feeds, growth, library, moves, neighbours, streams, travel, verifying
+from tests.benchmarks import crowds, feeds, growth, library, moves, neighbours, streams, travel, verifying, workers
 from tests.harness.postgres import Cluster
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         moves.moves,
-        moves.memory,
-        crowds.limits,
+        moves.release,
+        moves.flask,
+        workers.workers,
         crowds.overload,
+        crowds.flood,
         neighbours.neighbours,
         growth.depth,
         growth.retries,
         growth.size,
+        growth.space,
         feeds.feed,
         feeds.pages,
         streams.streams,
@@ -25,7 +28,7 @@ BENCHMARKS = {
         library.library,
     )
 }
-USUAL = ["moves", "limits", "overload", "feed", "pages", "library"]
+USUAL = ["moves", "release", "flask", "workers", "overload", "flood", "space"]
 
 
 @click.command()

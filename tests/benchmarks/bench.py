@@ -21,6 +21,10 @@ def instance(cluster, database, workers=2, limits=False, **settings):
         tempfile.TemporaryDirectory(prefix="huit-bench-") as folder,
         Server(folder, url, workers, as_typed=True, **settings) as server,
     ):
+        if "PYTHONPATH" in settings:  # a release, whose workers do not say when they are ready
+            time.sleep(2)
+        else:
+            server.wait_for_every_worker()
         yield server
     if url:
         cluster.sql(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")

@@ -1,4 +1,4 @@
-"""Thousands of tables: what the rate limits cost them, and what is served when they ask for more than there is."""
+"""Thousands of tables: what is served when they ask for more than there is, and to whom."""
 
 import resource
 import selectors
@@ -6,14 +6,17 @@ import time
 from collections import Counter, deque
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from statistics import mean, median
+from statistics import mean
 
-from tests.benchmarks.bench import DATABASES, instance, spread
+from tests.benchmarks.bench import DATABASES, instance, spread, timed
 from tests.benchmarks.load import NEW_GAME, Line, address, any_answer, percentile
+from tests.faults.proxies import bare_nginx
+from tests.harness.client import ENDLESS, Client, new_key
 
 TABLES = 5000
 AT_ONCE = 64
-TURNS = 12
+FLOOD = 400  # connections
+FLOODER, HONEST = "127.2.0.1", "127.2.0.2"
 OVERLOAD = 3
 OVERLOAD_SECONDS = 20
 PROBE_SECONDS = 0.1
@@ -119,14 +122,6 @@ class Crowd:
             self._receive(0.1)
 
 
-def limits(cluster, runs):
-    for database in DATABASES:
-        rates = [_with_and_without_limits(cluster, database) for _ in range(runs)]
-        on, off = map(median, zip(*rates, strict=True))
-        ratios = spread([on / off for on, off in rates])
-        print(f"  {database}: {TABLES:,} tables, limits on against off: {ratios}; {on:.0f} against {off:.0f} moves/s")
-
-
 def overload(cluster, runs):
     for database in DATABASES:
         results = [_overloaded(cluster, database) for _ in range(runs)]
@@ -143,22 +138,52 @@ def _overloaded(cluster, database):
         return result | {"capacity": mean([before, crowd.play(4)])}
 
 
-def _with_and_without_limits(cluster, database):
-    """The two take turns. Each crowd has a process, since one process may not have the connections of both."""
+def flood(cluster, runs):
+    """Through nginx, one address asks without pause on many connections, while a player at another takes turns."""
+    for database in DATABASES:
+        results = [_flooded(cluster, database) for _ in range(runs)]
+        waits = [wait for answers in results for status, wait in answers if status == 200]
+        asked, p99 = sum(map(len, results)), percentile(waits, 0.99) * 1000
+        print(f"  {database}: of the player's {asked} requests, {asked - len(waits)} were refused; p99 {p99:.0f} ms")
+
+
+def _flooded(cluster, database):
     with (
-        instance(cluster, database, limits=True, **PATIENT) as on,
-        instance(cluster, database, **PATIENT) as off,
-        ProcessPoolExecutor(1, initializer=_gather, initargs=[on.port]) as first,
-        ProcessPoolExecutor(1, initializer=_gather, initargs=[off.port]) as second,
+        instance(cluster, database, limits=True, HUIT_TRUSTED_PROXIES=1) as server,
+        bare_nginx(server.port, "proxy_http_version 1.1; proxy_set_header X-Forwarded-For $remote_addr;") as port,
+        ProcessPoolExecutor(1) as apart,
     ):
-        turns = [[side.submit(_play).result() for side in (first, second)] for _ in range(1 + TURNS)]
-    return tuple(map(mean, zip(*turns[1:], strict=True)))
+        # Each of its connections has a game, so that no one token's allowance stops it.
+        theirs = [server.client(checked=False, source=address(n)).create().created for n in range(FLOOD)]
+        table = server.client(checked=False).create(rules=ENDLESS).through(Client(port, checked=False, source=HONEST))
+        flooding, answers = apart.submit(_flood, port, theirs), []
+        while not flooding.done():
+            reply, wait = timed(table.get, "", 0)
+            answers.append((reply.status, wait / 1000))
+            if reply.status == 200:
+                seat, stock = reply.json["turn"], reply.json["stock"]
+                reply, wait = timed(table.act, seat, "draw" if stock > 1 else "carte", key=new_key())
+                answers.append((200 if reply.status == 409 else reply.status, wait / 1000))
+            time.sleep(PROBE_SECONDS)
+        flooding.result()
+    return answers
 
 
-def _gather(port):
-    global _crowd
-    _crowd = Crowd(port)
+def _flood(port, games):
+    selector, end = selectors.DefaultSelector(), time.perf_counter() + OVERLOAD_SECONDS
 
+    def keep_asking(created):
+        def read(data):
+            if data and not any_answer(data):
+                return data
+            line.send("GET", f"/v1/games/{created['game']['id']}", created["tokens"][0])
+            return b""
 
-def _play():
-    return _crowd.play(1)
+        line = Line(port, selector, read, FLOODER)
+        read(b"")
+
+    for created in games:
+        keep_asking(created)
+    while time.perf_counter() < end:
+        for key, _ in selector.select(0.1):
+            key.data.receive()

@@ -1,6 +1,7 @@
-"""Whether a request costs more in a long game, in a large database, or as a retry. The two sides take turns."""
+"""The space that a game takes, and whether a request costs more in a long game, a large database, or a retry."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from sqlalchemy import text
@@ -16,6 +17,8 @@ from tests.harness.client import ENDLESS, Table, new_key
 SAMPLES = 600
 SIZES = (10_000, 100_000)
 TYPICAL_PLIES = 40
+PLAYED = 500
+SEATS = [{"name": "North"}, {"name": "South"}]
 
 
 def depth(cluster, runs):
@@ -51,8 +54,26 @@ def size(cluster, runs):
                 cluster.sql("CHECKPOINT")
             # Each sample is a stored game that nothing has touched yet.
             costs = [[resume_and_move(table) for table in tables] for tables in zip(*stored, strict=True)]
-            print(f"  {database}: {_bytes_stored(large) // SIZES[1]} bytes for a game of {TYPICAL_PLIES} plies")
         _report(f"{database}, {SIZES[1]:,} games against {SIZES[0]:,}", costs)
+
+
+def space(cluster, runs):
+    """The games are really played, many at once, so the indexes are as loose as in life. Nothing is tidied."""
+    for database in DATABASES:
+        with instance(cluster, database) as server, ThreadPoolExecutor(8) as players:
+            before = _bytes_stored(server)
+            list(players.map(lambda _: _play_to_the_end(server), range(PLAYED)))
+            print(
+                f"  {database}: {(_bytes_stored(server) - before) // PLAYED} bytes for a game of {TYPICAL_PLIES} plies"
+            )
+
+
+def _play_to_the_end(server):
+    with closing(server.client(checked=False)) as client:
+        table = Table(client, client.post("/v1/games", {"seats": SEATS, "rules": ENDLESS}, key=new_key()).ok())
+        for _ in range(TYPICAL_PLIES):
+            resume_and_move(table)
+        table.act(0, "resign", key=new_key()).ok()
 
 
 def _report(label, costs):

@@ -1,17 +1,23 @@
-"""Moves a second and p99 against boardgame.io, and a worker's memory under that load."""
+"""Moves a second: against boardgame.io, against the last release, and against what Flask alone could make."""
 
 import json
 import shutil
 import subprocess
+import sys
+import tempfile
 from contextlib import closing
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
-from tests.benchmarks.bench import DATABASES, instance, resident_kb, spread
+from tests.benchmarks.bench import DATABASES, instance, spread
 from tests.benchmarks.load import Run
+from tests.harness.server import Server
 
+ROOT = Path(__file__).parents[2]
 PEER = Path(__file__).parent / "peer"
+RELEASE = "f26d2b4"
 WARM_SECONDS, RUN_SECONDS = 2, 5  # as in peer/bench.js
+TURNS = 8
 # Those compared run back to back, since a shared machine's speed drifts.
 ORDER = [("huit", "postgres"), ("peer", "postgres"), ("peer", "file"), ("huit", "sqlite"), ("peer", "memory")]
 PAIRS = [("postgres", "postgres"), ("sqlite", "file"), ("sqlite", "memory")]
@@ -42,14 +48,49 @@ def moves(cluster, runs):
         print(f"  huit on {database} / peer on {store}: moves/s {spread(rates)}, p99 {median(p99s):.2f}x")
 
 
-def memory(cluster, runs):
+def release(cluster, runs):
+    """The release's source comes from git, and runs on today's libraries."""
+    with tempfile.TemporaryDirectory() as source:
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
+        subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
+        for database in DATABASES:
+            rates = [
+                _taking_turns(
+                    instance(cluster, database, limits=True),
+                    instance(cluster, database, limits=True, PYTHONPATH=f"{source}/service"),
+                )
+                for _ in range(runs)
+            ]
+            _report(f"{database}, against {RELEASE}", rates)
+
+
+def flask(cluster, runs):
     for database in DATABASES:
-        with instance(cluster, database) as server, closing(Run(server)) as run:
-            sizes, count = [], 0
-            for _ in range(4):
-                count += run.play(10)["moves_per_s"] * 10
-                sizes.append(f"{max(resident_kb(server)) / 1024:.1f}")
-        print(f"  {database}: the larger worker holds {', '.join(sizes)} MB after each 10 s, over {count} moves")
+        with tempfile.TemporaryDirectory() as folder:
+            rates = [
+                _taking_turns(instance(cluster, database, workers=1, limits=True), BareFlask(folder, as_typed=True))
+                for _ in range(runs)
+            ]
+        _report(f"{database}, one worker, against Flask alone", rates)
+
+
+class BareFlask(Server):
+    def serving(self):
+        options = ["--bind", f"127.0.0.1:{self.port}", "--no-control-socket", "--chdir", ROOT, "--keep-alive", "75"]
+        return [sys.executable, "-m", "gunicorn", *options, "-k", "gevent", "tests.benchmarks.bare_flask:app"]
+
+
+def _taking_turns(one, other):
+    with one as first, other as second, closing(Run(first)) as ours, closing(Run(second)) as theirs:
+        for run in (ours, theirs):
+            run.play(WARM_SECONDS)
+        turns = [[run.play(1)["moves_per_s"] for run in (ours, theirs)] for _ in range(TURNS)]
+    return tuple(map(mean, zip(*turns, strict=True)))
+
+
+def _report(label, rates):
+    ours, theirs = map(median, zip(*rates, strict=True))
+    print(f"  {label}: {spread([one / other for one, other in rates])}; {ours:.0f} against {theirs:.0f} moves/s")
 
 
 def _huit(cluster, database):

@@ -47,12 +47,12 @@ def test_check_finds_each_kind_of_damage_and_rebuilds_only_a_games_row(own):
     for table, damage in [
         (garbled, "UPDATE games SET snapshot = 'rubbish' WHERE id = :game"),
         (swapped, "UPDATE games SET snapshot = replace(snapshot, 'silent', 'said') WHERE id = :game"),
-        (edited, "UPDATE entries SET sealed = replace(sealed, 'player', 'clock') WHERE game_id = :game AND seq = 2"),
         (cut, "DELETE FROM entries WHERE game_id = :game AND seq = 4"),
         (unnamed, "UPDATE games SET names = '[' WHERE id = :game"),
         (leaked, "UPDATE entries SET private = NULL WHERE game_id = :game AND seq = 0"),
     ]:
         own.sql(damage, game=table.id)
+    own.edit_entry(edited.id, 2, lambda text: text.replace("player", "clock"))
     checked = own.run("db", "check")
     faults = dict(line.split(": ", 1) for line in checked.stdout.splitlines())
     assert (checked.returncode, faults.pop("7 games")) == (1, "1 sound, 0 rebuilt, 6 faulty.")

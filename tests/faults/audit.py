@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from huit.record.verify.game import verify_game
+from huit.storage.entries import unpacked
 
 
 class Findings(NamedTuple):
@@ -23,7 +24,8 @@ def examine(server, player):
         _identity(entry) for by_key in ledger.entries.values() for added in by_key.values() for entry in added
     )
     acknowledged.update(_identity(receipt) for by_key in ledger.refusals.values() for receipt in by_key.values())
-    rows = server.sql("SELECT game_id, sealed FROM entries UNION ALL SELECT game_id, sealed FROM refusals")
+    rows = [(game, unpacked(sealed)) for game, sealed in server.sql("SELECT game_id, sealed FROM entries")]
+    rows += server.sql("SELECT game_id, sealed FROM refusals")
     stored, unasked = Counter(), set()
     logs = defaultdict(set)
     for game, text in rows:

@@ -99,7 +99,8 @@ def bare_nginx(port, directives):
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
         site = f"listen 127.0.0.1:{proxy.port}; location / {{ proxy_pass http://127.0.0.1:{port}; {directives} }}"
-        text = f"pid {folder}/pid; events {{}} http {{ access_log off; {paths} server {{ {site} }} }}"
+        http = f"access_log off; keepalive_requests 1000000; {paths} server {{ {site} }}"
+        text = f"pid {folder}/pid; events {{ worker_connections 1000; }} http {{ {http} }}"
         (folder / "nginx.conf").write_text(text)
         with proxy.running(program, "-c", folder / "nginx.conf", "-e", "stderr", "-g", "daemon off;"):
             yield proxy.port

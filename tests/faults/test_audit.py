@@ -15,10 +15,7 @@ def test_the_audit_finds_a_lost_move_a_changed_one_and_one_that_nobody_was_told_
         site.audit()
 
         server.sql("DELETE FROM entries WHERE game_id = :game AND seq = 1", game=lost)
-        server.sql(
-            "UPDATE entries SET sealed = replace(sealed, 'player', 'bot') WHERE game_id = :game AND seq = 1",
-            game=changed,
-        )
+        server.edit_entry(changed, 1, lambda text: text.replace("player", "bot"))
         site.ledger.entries[doubled].popitem()
         findings = site.examine()
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import text
 
 from huit.storage.database import Database
+from huit.storage.entries import packed, unpacked
 from tests.harness.client import Client
 from tests.harness.environment import clean_environment
 from tests.harness.forking import Forked, run_forked
@@ -88,6 +89,11 @@ class Server:
             raise
         return self
 
+    def wait_for_every_worker(self):
+        """Or the first to start would take all of a load's connections."""
+        until(lambda: self.sql("SELECT count(*) FROM workers")[0][0] >= self.workers, 90, "the workers")
+        return self
+
     def kill(self):
         """kill -9, for the master and its workers."""
         if self.process:
@@ -126,6 +132,12 @@ class Server:
         with closing(Database(self.database_url)) as database, database.transaction() as connection:
             result = connection.execute(text(statement), parameters)
             return result.all() if result.returns_rows else None
+
+    def edit_entry(self, game, seq, edit):
+        """`edit` is given its JSON as text."""
+        place, where = {"game": game, "seq": seq}, "WHERE game_id = :game AND seq = :seq"
+        [(sealed,)] = self.sql(f"SELECT sealed FROM entries {where}", **place)
+        self.sql(f"UPDATE entries SET sealed = :sealed {where}", sealed=packed(edit(unpacked(sealed))), **place)
 
     def worker_pids(self):
         listed = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True, text=True)

@@ -11,6 +11,7 @@ from huit.access.credentials import SPECTATOR
 from huit.access.permissions import CREATE_GAME
 from huit.limits.costs import UNMETERED
 from huit.record.moves import Move
+from huit.referee.background.watcher import Listener
 from huit.referee.new_games import create
 from huit.referee.referee import Ask, Referee
 from huit.referee.startup import enter
@@ -21,6 +22,7 @@ from huit.settings import Settings
 from huit.storage.admin.migrate import upgrade
 from huit.storage.batch import Batcher
 from huit.storage.database import CONNECTIONS, Database
+from huit.storage.entries import packed, unpacked
 from huit.storage.group_commit import append
 from huit.storage.kept_requests import Logged
 from huit.storage.locked_game import KeyTaken
@@ -132,6 +134,7 @@ def test_commits_are_synced(referee):
 @pytest.mark.parametrize("database", ["postgres"])
 def test_the_feed_does_not_skip_a_transaction_that_commits_late(referee, database_url):
     game_id, feed = new_game(referee), NewEntries(referee.store.database)
+    feed.follow([game_id, "late"])
     with psycopg.connect(database_url) as slow:
         slow.execute("INSERT INTO entries (game_id, seq, sealed) VALUES ('late', 0, '{}')")
         assert referee.store.games.append(change(referee, game_id, DRAW))
@@ -183,3 +186,38 @@ def test_a_worker_holds_no_more_connections_than_the_manual_says(tmp_path, datab
         while not all(one.done() for one in asking):
             most = max(most, len(cluster.sql(held)))
         assert [one.result() for one in asking] and 0 < most <= CONNECTIONS == 8
+
+
+def test_a_worker_reads_only_the_new_entries_of_the_games_that_it_follows(referee):
+    followed, other, feed = new_game(referee), new_game(referee), NewEntries(referee.store.database)
+    feed.follow([followed])
+    for game_id in (other, followed):
+        assert referee.store.games.append(change(referee, game_id, DRAW))
+    assert feed.read() == [(followed, *referee.store.games.log(followed, 1, 1))]
+    feed.follow([other])
+    assert feed.read() == []
+
+
+def test_a_listener_who_comes_during_a_look_is_sent_to_the_log(referee):
+    """That look does not know of their game, and so passes its entry by."""
+    game_id, watcher, feed = new_game(referee), referee.watcher, NewEntries(referee.store.database)
+    watcher._polling, listener, read = True, Listener(game_id, 0), feed.read  # this test is the poller
+    watcher.add(Listener(new_game(referee), 0))
+
+    def read_as_a_listener_comes():
+        watcher.add(listener)
+        listener.behind = False  # it has read the log, and found nothing yet
+        assert referee.store.games.append(change(referee, game_id, DRAW))
+        watcher._stopped = True
+        return read()
+
+    feed.read = read_as_a_listener_comes
+    watcher._follow(feed)
+    assert (listener.inbox, listener.behind) == ([], True)
+
+
+def test_an_entry_is_packed_as_it_always_will_be_and_an_older_or_damaged_one_is_taken_as_it_is():
+    stored = bytes.fromhex("38ac8a8b89c8c3161a38821a1e0660330d11861a24a2196b90a4540b0024881c70")
+    sealed = '{"body":{"action":{"type":"draw"},"actor":"player","seq":1},"hash":"0a","signature":"0b"}'
+    assert unpacked(stored) == unpacked(packed(sealed)) == unpacked(sealed.encode()) == sealed
+    assert unpacked(stored[:-1] + b"\0") != sealed

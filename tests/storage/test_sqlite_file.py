@@ -103,11 +103,8 @@ def test_no_other_writer_may_begin_until_a_commit_and_its_checkpoint_have_return
     """The WAL-reset bug needs a write during a checkpoint, which SQLite runs inside COMMIT."""
     seen = {}
     with closing(Database(f"sqlite:///{tmp_path}/huit.db")) as database:
-        event.listen(
-            database.engine,
-            "after_cursor_execute",
-            lambda connection, cursor, statement, *_: seen.update({statement: is_locked(tmp_path)}),
-        )
+        note = lambda statement: seen.update({statement: is_locked(tmp_path)})  # noqa: E731
+        event.listen(database.engine, "connect", lambda connection, _: connection.set_trace_callback(note))
         upgrade(database)
         assert (seen["BEGIN IMMEDIATE"], seen["COMMIT"], is_locked(tmp_path)) == (True, True, False)
 

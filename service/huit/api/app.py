@@ -1,6 +1,7 @@
 """The Flask application."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -27,11 +28,13 @@ _PROXY_ADVICE = (
 )
 
 log = structlog.get_logger()
+_this_request = request._get_current_object  # type: ignore[attr-defined]  # each use of the proxy costs a look-up
 
 
 def create_app(settings: Settings, referee: Callable[[], Referee], transport: Transport) -> Flask:
     """`referee` gives that of the process in which a request is served, which may be forked after this."""
     app = Flask("huit", static_folder=None)
+    app.ensure_sync = cache(app.ensure_sync)  # type: ignore[method-assign]  # it inspects each hook for each request
     app.url_map.strict_slashes = False
     app.url_map.merge_slashes = False
     for operation in OPERATIONS:
@@ -42,11 +45,10 @@ def create_app(settings: Settings, referee: Callable[[], Referee], transport: Tr
 
     @app.before_request
     def charge_pages_and_unknown_paths() -> None:
-        endpoint, limits = request.endpoint, referee().limits
-        if endpoint in FILES_OF_PAGES:
-            limits.meter_of_files(requests.address_of(request.environ)).charge(1)
+        if (endpoint := _this_request().endpoint) in FILES_OF_PAGES:
+            referee().limits.meter_of_files(requests.address_of(request.environ)).charge(1)
         elif endpoint not in operations:
-            limits.meter_of(SPECTATOR, requests.address_of(request.environ)).charge(1)
+            referee().limits.meter_of(SPECTATOR, requests.address_of(request.environ)).charge(1)
 
     app.register_error_handler(Exception, error_response)
     app.after_request(_finish)
@@ -78,15 +80,14 @@ def create_app(settings: Settings, referee: Callable[[], Referee], transport: Tr
 
 
 def _handler(operation: Operation, referee: Callable[[], Referee], transport: Transport) -> Callable[..., Response]:
-    this_request = request._get_current_object  # type: ignore[attr-defined]  # each use of the proxy costs a look-up
-    return lambda **in_path: operation.serve(referee(), transport, this_request(), in_path)
+    return lambda **in_path: operation.serve(referee(), transport, _this_request(), in_path)
 
 
 def _finish(response: Response) -> Response:
-    environ, headers = request.environ, response.headers
-    headers.add("X-Request-Id", environ["huit.request_id"])
+    asked, headers = _this_request(), response.headers
+    headers.add("X-Request-Id", asked.environ["huit.request_id"])
     headers.add("X-Content-Type-Options", "nosniff")
     if "Cache-Control" not in headers:
         headers.add("Cache-Control", "no-store")
-    telemetry.finish(environ, request.endpoint or "unknown", response)
+    telemetry.finish(asked.environ, asked.endpoint or "unknown", response)
     return response

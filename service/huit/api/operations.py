@@ -1,6 +1,7 @@
 """One declaration for each operation gives its route, its permission, its validation and its page in the contract."""
 
 import re
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -47,7 +48,8 @@ class Call:
 
     @contextmanager
     def holding(self, wait: Wait, caller: Caller, of_feed: bool = False) -> Iterator[None]:
-        """Count a stream or a long poll for as long as it is open."""
+        """Count a stream or a long poll for as long as it is open. It is mostly idle, so it gives up its place."""
+        self.referee.limits.overload.leave(self.ask.meter)
         environ = self.request.environ
         stream = Stream(environ, self.transport.close_if_hung_up, wait.close)
         with (
@@ -103,21 +105,18 @@ class Operation:
         call = self._read(referee, transport, request, in_path)  # before it takes a place, since a body may be slow
         overload, meter = referee.limits.overload, call.ask.meter
         try:
-            if self._may_have_to_queue(request):
-                overload.enter(meter)
+            if self.cost:  # a browser gives up on a stream that gets a 503
+                overload.enter(meter, requests.address_of(request.environ), may_be_refused=self.answer != EVENT_STREAM)
             call.ask = referee.across_its_match(call.ask)
             self._check_permission(call)
             response = self._respond(call)
+            if call.ask.writes:  # those of one commit then take each stage together, while its code is in the cache
+                time.sleep(0)
         finally:
             overload.leave(meter)
         if isinstance(response.response, list):  # not a stream
             meter.charge_for_bytes(sum(map(len, response.response)))
         return response
-
-    def _may_have_to_queue(self, request: Request) -> bool:
-        """Streams and long polls are mostly idle, and have limits of their own. A browser gives up on a 503."""
-        waits = self.answer == EVENT_STREAM or ("wait" in self.query and request.args.get("wait", "") not in ("", "0"))
-        return self.cost > 0 and not waits
 
     def _read(self, referee: Referee, transport: Transport, request: Request, in_path: dict[str, str]) -> Call:
         environ = request.environ

@@ -33,7 +33,7 @@ _KEY = re.compile("[ -~]{1,255}")
 class Transport(Protocol):
     """What the API needs of the connection that a request came on. WSGI offers none of it."""
 
-    def reading_within(self, environ: WSGIEnvironment, seconds: float) -> AbstractContextManager[None]:
+    def reading_within(self, environ: WSGIEnvironment, seconds: float) -> AbstractContextManager[object]:
         """Raises TimeoutError if the body takes longer."""
 
     def stop_reading(self, environ: WSGIEnvironment) -> None:

@@ -1,9 +1,13 @@
-"""Working on only so many requests at once, and refusing those that would wait long, so that the rest stay quick."""
+"""Working on only so many requests at once, and refusing those that would wait long, so that the rest stay quick.
+
+The room is shared fairly among senders, each of which is an address. So a flood gets the refusals that it causes.
+"""
 
 import threading
 import time
-from collections import OrderedDict, deque
+from collections import Counter, OrderedDict, deque
 from collections.abc import Callable
+from typing import NamedTuple
 
 import structlog
 
@@ -25,62 +29,94 @@ OVERLOADED = message("This server has more requests than it can serve. Try again
 log = structlog.get_logger()
 
 
+class _Place(NamedTuple):
+    sender: str
+    taken_at: float
+
+
 class Overload:
     def __init__(self, on_refusal: Callable[[], None]) -> None:
         self._on_refusal = on_refusal
-        self._inside: OrderedDict[object, float] = OrderedDict()  # each with the instant that it came in
-        self._queue: OrderedDict[object, threading.Event] = OrderedDict()
+        self._inside: OrderedDict[object, _Place] = OrderedDict()
+        self._queues: OrderedDict[str, deque[tuple[object, threading.Event]]] = OrderedDict()  # senders take turns
+        self._held: Counter[str] = Counter()  # by sender, the requests that are inside or in a queue
         self._let_in_at: deque[float] = deque(maxlen=BURST)
         self._wary_until = self._next_warning = 0.0
         self._lock = threading.Lock()
 
-    def turns_away(self, on_their_way: int = 0) -> bool:
-        """Asked before any work is spent on a request. The server counts those that it has read and not passed on."""
+    def turns_away(self, sender: str, on_their_way: int = 0) -> bool:
+        """Asked before any work is spent on a request. The server counts senders whose requests it has yet to run."""
         with self._lock:
-            now = self._move_up()
-            is_full = on_their_way + len(self._queue) + len(self._inside) >= self._most_at(now)
+            is_full = self._is_full_for(sender, self._most_at(self._move_up()) - on_their_way)
         if is_full:
             self._note_refusal()
         return is_full
 
-    def enter(self, request: object) -> None:
-        """Wait for a place, or raise a Problem."""
+    def enter(self, request: object, sender: str, may_be_refused: bool = True) -> None:
+        """Wait for a place, or raise a Problem. A request that may not be refused then goes on without one."""
         with self._lock:
             now = self._move_up()
             if len(self._inside) < PLACES:
-                self._let_in(request, now)
+                self._held[sender] += 1
+                self._let_in(request, sender, now)
                 return
-            self._queue[request] = let_in = threading.Event()
-        if let_in.wait(QUEUE_SECONDS):
-            return
-        with self._lock:
-            self._move_up()
-            self._queue.pop(request, None)
-        if not let_in.is_set():
+            waiting = (request, let_in := threading.Event())
+            if has_room := not self._is_full_for(sender, BURST):
+                self._held[sender] += 1
+                self._queues.setdefault(sender, deque()).append(waiting)
+        if has_room and not let_in.wait(QUEUE_SECONDS):
+            self._stop_waiting(sender, waiting)
+        if may_be_refused and not let_in.is_set():
             self._note_refusal()
             raise Problem("unavailable", OVERLOADED)
 
     def leave(self, request: object) -> None:
         """It is no fault to leave twice, or without having entered."""
         with self._lock:
-            self._inside.pop(request, None)
-            if self._queue:
-                self._queue.pop(request, None)
+            if place := self._inside.pop(request, None):
+                self._forget_one_of(place.sender)
+            if self._queues:
                 self._move_up()
+
+    def _is_full_for(self, sender: str, room: int) -> bool:
+        """No other sender counts for more than this one would hold, so only the greediest find a flood in their way."""
+        if len(self._held) >= room:
+            return True
+        if not self._queues and len(self._inside) < room:
+            return False
+        own = self._held[sender] + 1
+        return sum(min(held, own) for held in self._held.values()) >= room
 
     def _move_up(self) -> float:
         now = time.monotonic()
-        while self._inside and now - next(iter(self._inside.values())) > PLACE_SECONDS:
-            self._inside.popitem(last=False)
-        while self._queue and len(self._inside) < PLACES:
-            request, let_in = self._queue.popitem(last=False)
-            self._let_in(request, now)
+        while self._inside and now - next(iter(self._inside.values())).taken_at > PLACE_SECONDS:
+            self._forget_one_of(self._inside.popitem(last=False)[1].sender)
+        while self._queues and len(self._inside) < PLACES:
+            sender, queue = self._queues.popitem(last=False)
+            request, let_in = queue.popleft()
+            if queue:
+                self._queues[sender] = queue
+            self._let_in(request, sender, now)
             let_in.set()
         return now
 
-    def _let_in(self, request: object, now: float) -> None:
-        self._inside[request] = now
+    def _stop_waiting(self, sender: str, waiting: tuple[object, threading.Event]) -> None:
+        with self._lock:
+            self._move_up()
+            if not waiting[1].is_set():
+                self._queues[sender].remove(waiting)
+                if not self._queues[sender]:
+                    del self._queues[sender]
+                self._forget_one_of(sender)
+
+    def _let_in(self, request: object, sender: str, now: float) -> None:
+        self._inside[request] = _Place(sender, now)
         self._let_in_at.append(now)
+
+    def _forget_one_of(self, sender: str) -> None:
+        self._held[sender] -= 1
+        if not self._held[sender]:
+            del self._held[sender]
 
     def _most_at(self, now: float) -> int:
         if now > self._wary_until:

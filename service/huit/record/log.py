@@ -148,10 +148,12 @@ class BadEntry(Exception):
         self.why = why
 
 
-def replay(bodies: Iterable[Json], secret: Mapping[str, object]) -> Iterator[Step]:
-    """One step for each entry's body. Raises BadEntry at the first that an honest referee would not have written."""
-    game = None
-    for seq, body in enumerate(bodies):
+def replay(bodies: Iterable[Json], secret: Mapping[str, object], game: Game | None = None) -> Iterator[Step]:
+    """One step for each entry's body, from entry 0 or after `game`.
+
+    Raises BadEntry at the first that an honest referee would not have written.
+    """
+    for seq, body in enumerate(bodies, game.seq + 1 if game else 0):
         try:
             step = _replay_one(game or _before_creation(body, secret), body)
         except BadValue as error:

@@ -14,7 +14,6 @@ from huit.referee.writing.idempotency import Answer, Handled, keep_question, key
 from huit.rules.actions import Action, ActionFields
 from huit.rules.cards import SUITS, Card
 from huit.storage.kept_requests import Judged
-from huit.storage.saved_game import write_snapshot
 from huit.text import Language, message
 
 
@@ -66,11 +65,8 @@ def judge(referee: Referee, ask: Ask, question: Question, language: Language) ->
     # Spectators are judged only on ended games, whose verdicts never change, so their keys need no keeping.
     key = None if caller == SPECTATOR else ask.idempotency_key
     request = keyed(referee, caller, key, "verdict", question.at, seat, action.as_sent())
-    result = recall(referee, game.id, request)
-    if result is None:
-        judged = Handled(Judged(at), write_snapshot(referee.replayed(game, at, ask.meter)))
-        result = keep_question(referee, game.id, caller, request, judged)
-    then = referee.as_it_was(game, result.of(Judged).at, result.snapshot, ask.meter)
+    result = recall(referee, game.id, request) or keep_question(referee, game.id, caller, request, Handled(Judged(at)))
+    then = referee.replayed(game, result.of(Judged).at, ask.meter)
     refusal = then.judge(seat, action)
     detail = refusal.explain(then.position, action) if refusal else message("The action is legal.")
     verdict: ShownVerdict = {

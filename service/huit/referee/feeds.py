@@ -1,6 +1,8 @@
 """An app's feed of all that happens in its games, read page by page."""
 
 import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from itertools import accumulate
 from typing import NamedTuple, NotRequired, TypedDict
 
@@ -64,6 +66,12 @@ class ShownFeedPage(TypedDict):
     unreadable: NotRequired[list[str]]
 
 
+class Patience(NamedTuple):
+    seconds: float
+    waiter: Wait
+    counted: Callable[[], AbstractContextManager[None]]  # as a long poll, from the moment that it has to wait
+
+
 class Expired(Problem):
     def __init__(self, resume: Cursor | None) -> None:
         why = message("Events after this cursor have expired, were purged, or were lost in a restore. Ask without it.")
@@ -71,8 +79,8 @@ class Expired(Problem):
         self.resume = resume  # the same place, now knowing of the loss; None if there is no such place any more
 
 
-def read_feed(referee: Referee, ask: Ask, after: str | None, limit: int, wait: float, waiter: Wait) -> ShownFeedPage:
-    app = ask.caller
+def read_feed(referee: Referee, ask: Ask, after: str | None, limit: int, patience: Patience) -> ShownFeedPage:
+    app, (wait, waiter, counted) = ask.caller, patience
     assert app.app_id is not None and app.key_id is not None
     give_up = time.monotonic() + wait
     if after == "now":
@@ -81,7 +89,8 @@ def read_feed(referee: Referee, ask: Ask, after: str | None, limit: int, wait: f
     while True:
         head = referee.store.feeds.head(app.app_id)
         if wait and cursor and cursor.number == head.last:
-            head = _await_more(referee, app.app_id, head, give_up, waiter)
+            with counted():
+                head = _await_more(referee, app.app_id, head, give_up, waiter)
         page = read_page(referee, app.app_id, head, cursor, limit, ask.meter)
         if page.size or page.has_more or _is_over(give_up, waiter):
             break

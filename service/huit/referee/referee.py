@@ -24,7 +24,7 @@ from huit.settings import CannotStart, Settings
 from huit.storage import Unavailable
 from huit.storage.database import Database
 from huit.storage.matches import SavedMatch
-from huit.storage.saved_game import Change, SavedGame, as_it_was
+from huit.storage.saved_game import Change, SavedGame
 from huit.storage.store import Store
 from huit.text import BadValue
 
@@ -152,26 +152,25 @@ class Referee:
             self.uptime.interrupt()
             return extended
 
-    def history(self, game: Game, up_to: int, meter: Meter) -> list[Game]:
-        """The game after each entry, replayed from the log. Only the secret is taken from `game`."""
+    def history(self, game: Game, up_to: int, meter: Meter, since: Game | None = None) -> list[Game]:
+        """The game after each entry, replayed from the log, or from `since`. Only the secret is taken from `game`."""
+        start = since.seq + 1 if since else 0
         bodies = (
             orjson.loads(entry.sealed)["body"]
-            for first in range(0, up_to + 1, SLICE)
+            for first in range(start, up_to + 1, SLICE)
             for entry in self.store.games.log(game.id, first, min(first + SLICE - 1, up_to))
         )
-        history = self.limits.slow_jobs.run((step.game for step in replay(bodies, game.secret)), meter)
-        if len(history) <= up_to:
+        history = self.limits.slow_jobs.run((step.game for step in replay(bodies, game.secret, since)), meter)
+        if start + len(history) <= up_to:
             raise game_not_found()  # purged since it was loaded
-        return history
+        return [since, *history] if since else history
 
     def replayed(self, game: Game, seq: int, meter: Meter) -> Game:
         return self.history(game, seq, meter)[-1]
 
-    def as_it_was(self, game: Game, seq: int, snapshot: str | None, meter: Meter) -> Game:
-        """The game after entry `seq`, for an answer. Only a request kept before schema 0003 lacks a snapshot."""
-        if snapshot:
-            return as_it_was(game, snapshot)
-        return game if game.seq == seq else self.replayed(game, seq, meter)
+    def as_it_was(self, game: Game, seq: int, meter: Meter) -> Game:
+        """The game after entry `seq`, for a retry. From a checkpoint, its cost does not grow with the game."""
+        return game if game.seq == seq else self.history(game, seq, meter, self.store.games.checkpoint(game, seq))[-1]
 
     def public_keys(self) -> dict[str, str]:
         return {key.id: key.public_key for key in self.store.keys.signing_keys()}

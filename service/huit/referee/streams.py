@@ -19,8 +19,8 @@ from huit.referee.referee import Ask, Referee
 from huit.referee.views import ShownEntry, show_entries, side_for
 from huit.referee.writing.idempotency import Answer, Handled, keep_question, keyed
 from huit.storage import Unavailable
+from huit.storage.entries import LogEntry
 from huit.storage.kept_requests import Ticketed
-from huit.storage.saved_game import LogEntry
 
 Ending = Literal["ended", "token_died"]
 

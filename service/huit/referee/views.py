@@ -11,7 +11,8 @@ from huit.problems import invalid
 from huit.record.game import Game, GameForApp, GameSeat, Moved, SeatForApp, ShownGame, ShownSeat
 from huit.record.remedies import result_of
 from huit.referee.referee import Referee
-from huit.storage.saved_game import LogEntry, SavedGame
+from huit.storage.entries import LogEntry
+from huit.storage.saved_game import SavedGame
 from huit.text import message
 
 ShownEntry = orjson.Fragment  # its stored JSON, which is passed on unread

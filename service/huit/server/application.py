@@ -2,8 +2,11 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
+import gevent
+import gevent.monkey
 import structlog
 
 from huit.referee.background.clocks import Clocks
@@ -17,6 +20,8 @@ from huit.settings import Settings
 from huit.storage import Unavailable
 from huit.storage.database import Database
 
+GATHER_SECONDS = 0.01
+
 T = TypeVar("T")
 
 log = structlog.get_logger()
@@ -25,7 +30,7 @@ log = structlog.get_logger()
 class Application:
     def __init__(self, settings: Settings, connections: int = USUAL_CONNECTIONS) -> None:
         """The database must be migrated. `connections` is the most that this worker takes."""
-        database = Database(settings.database_url)
+        database = Database(settings.database_url, gather=until_idle)
         self.referee = when_reachable(lambda: Referee(settings, enter(database), connections))
         self._presence = Presence(self.referee)
         self._tasks = [Clocks(self.referee), FeedUpkeep(self.referee), Deliveries(self.referee, post)]
@@ -46,6 +51,15 @@ class Application:
             task.join()
         self._presence.leave()
         self.referee.store.database.close()
+
+
+def until_idle() -> None:
+    """A trip to the database is put off while there is other work, so it is shared by all that it could be."""
+    if not gevent.monkey.is_module_patched("socket"):
+        time.sleep(0)
+        return
+    with suppress(TimeoutError), gevent.Timeout(GATHER_SECONDS, TimeoutError):
+        gevent.idle()
 
 
 def when_reachable(open_it: Callable[[], T]) -> T:

@@ -47,6 +47,7 @@ class Master(BaseApplication):  # type: ignore[misc]
             "graceful_timeout": 15,
             "forwarded_allow_ips": "",  # HUIT_TRUSTED_PROXIES decides instead
             "control_socket_disable": True,
+            "sendfile": False,  # the worker holds an answer's head back for its body
             "proc_name": "huit",
             "logger_class": _Logger,
             "pre_fork": lambda arbiter, worker: self._number(worker, arbiter.WORKERS.values()),

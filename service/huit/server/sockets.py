@@ -3,7 +3,7 @@
 import select
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import gevent
@@ -13,21 +13,11 @@ _REAL_POLL = gevent.monkey.get_original("select", "poll")  # gevent's own would 
 
 
 class Sockets:
-    @contextmanager
-    def reading_within(self, environ: WSGIEnvironment, seconds: float) -> Iterator[None]:
+    def reading_within(self, environ: WSGIEnvironment, seconds: float) -> AbstractContextManager[object]:
         """Without gevent, the limit is on each silence and not on the whole."""
         if gevent.monkey.is_module_patched("socket"):
-            with gevent.Timeout(seconds, TimeoutError):
-                yield
-        elif connection := _socket_of(environ):
-            before = connection.gettimeout()
-            connection.settimeout(seconds)
-            try:
-                yield
-            finally:
-                connection.settimeout(before)
-        else:
-            yield
+            return gevent.Timeout(seconds, TimeoutError)
+        return _timing_out(connection, seconds) if (connection := _socket_of(environ)) else nullcontext()
 
     def stop_reading(self, environ: WSGIEnvironment) -> None:
         if connection := _socket_of(environ):
@@ -49,6 +39,16 @@ class Sockets:
         for connection in readable:
             _shut(connection, socket.SHUT_RDWR)  # readable may also mean stray bytes, so it is closed for certain
         return [connection in readable for connection in connections]
+
+
+@contextmanager
+def _timing_out(connection: socket.socket, seconds: float) -> Iterator[None]:
+    before = connection.gettimeout()
+    connection.settimeout(seconds)
+    try:
+        yield
+    finally:
+        connection.settimeout(before)
 
 
 def _socket_of(environ: WSGIEnvironment) -> socket.socket | None:

@@ -1,12 +1,13 @@
 """gunicorn's gevent worker, made fair between callers, quick to stop, and fluent in problem+json."""
 
 import socket
+import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from functools import lru_cache
 from typing import Any
 
 import gevent
+from gunicorn import util
 from gunicorn.http import errors
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
@@ -17,13 +18,15 @@ SEND_SECONDS = 60
 LAST_CALL_SECONDS = 0.5
 REFUSALS_A_TURN = 16  # for a connection whose next request is always there
 
+_FORWARDED = "X-FORWARDED-FOR"  # as gunicorn spells it
+
 
 class Worker(GeventWorker):  # type: ignore[misc]
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._waiting: set[Any] = set()  # greenlets between two requests, or in a stream
         self._connections: Counter[str] = Counter()
-        self._on_their_way: Counter[object] = Counter()  # by sender, requests that are read and have yet to run
+        self._on_their_way: Counter[str] = Counter()  # by sender, requests that are read and have yet to run
         settings = self.app.settings
         # Behind a proxy, every connection comes from the same address.
         self._limits_addresses = settings.rate_limits and not settings.trusted_proxies
@@ -35,6 +38,10 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
         self._one_address, self._early_answers = one_address, early_answers
         self._limits = self.app.application.referee.limits
+        # For each request, gunicorn looks a dozen settings up through a slow __getattr__, and words the date afresh.
+        self.cfg.__dict__.update({name: setting.get() for name, setting in self.cfg.settings.items()})
+        date_of = lru_cache(maxsize=1)(util.http_date)
+        util.http_date = lambda: date_of(int(time.time()))
         try:
             super().run()
         finally:
@@ -42,31 +49,38 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
         sender = self._one_address(address[0])
-        with _counted(self._connections, sender):
+        self._connections[sender] += 1
+        try:
             if self._limits_addresses and self._connections[sender] > self._limits.connections_allowed(sender):
                 why = verbatim("Too many connections from your address.")
                 self._early_answers.refuse_connection(client, "rate_limited", why)
                 client.close()
             else:
                 AsyncWorker.handle(self, listener, client, address)
+        finally:
+            self._waiting.discard(gevent.getcurrent())
+            _count_down(self._connections, sender)
 
-    @contextmanager
-    def timeout_ctx(self) -> Iterator[None]:
-        with self._dismissable(), super().timeout_ctx():
-            yield
+    def timeout_ctx(self) -> gevent.Timeout:
+        """gunicorn waits for a connection's next request in this."""
+        self._waiting.add(gevent.getcurrent())
+        timeout: gevent.Timeout = super().timeout_ctx()
+        return timeout
 
     def handle_request(self, listener_name: Any, request: Any, client: socket.socket, address: Any) -> None:
         """As gunicorn has it, StopIteration closes the connection."""
+        if not request.path.endswith("/stream"):
+            self._waiting.discard(gevent.getcurrent())
         client.settimeout(SEND_SECONDS)
         try:
-            if _can_be_sent_again(request) and self._limits.overload.turns_away(len(self._on_their_way)):
+            sender = self._sender_of(request, address)
+            if _can_be_sent_again(request) and self._limits.overload.turns_away(sender, len(self._on_their_way)):
                 self._turn_away(request, client)
                 return
             if request.req_number > 1:
-                # An address counts once where it can be told, or its flood would have others turned away.
-                self._let_others_run(self._one_address(address[0]) if self._limits_addresses else request)
-            with self._dismissable() if request.path.endswith("/stream") else nullcontext():
-                AsyncWorker.handle_request(self, listener_name, request, client, address)
+                self._let_others_run(sender)
+            with _InOnePiece(client) as answering:
+                AsyncWorker.handle_request(self, listener_name, request, answering, address)
         except OSError:
             raise StopIteration from None  # the caller left, or stopped reading
         finally:
@@ -90,10 +104,19 @@ class Worker(GeventWorker):  # type: ignore[misc]
         if request.req_number % REFUSALS_A_TURN == 0:
             gevent.sleep(0)
 
-    def _let_others_run(self, sender: object) -> None:
+    def _sender_of(self, request: Any, address: Any) -> str:
+        """The address that the application will find, which behind a trusted proxy is in a header."""
+        if hops := self.app.settings.trusted_proxies:
+            forwarded = [part for name, line in request.headers if name == _FORWARDED for part in line.split(",")]
+            if len(forwarded) >= hops:
+                return self._one_address(forwarded[-hops].strip())
+        return self._one_address(address[0])
+
+    def _let_others_run(self, sender: str) -> None:
         """Without this, a caller whose next request is always there would never let another in."""
-        with _counted(self._on_their_way, sender):
-            gevent.sleep(0)
+        self._on_their_way[sender] += 1
+        gevent.sleep(0)
+        _count_down(self._on_their_way, sender)
 
     def _drain(self) -> None:
         """Leave only the requests under way for gunicorn to wait for."""
@@ -104,24 +127,37 @@ class Worker(GeventWorker):  # type: ignore[misc]
             for greenlet in list(self._waiting):
                 greenlet.kill(block=False)
 
-    @contextmanager
-    def _dismissable(self) -> Iterator[None]:
-        self._waiting.add(greenlet := gevent.getcurrent())
-        try:
-            yield
-        finally:
-            self._waiting.discard(greenlet)
+
+class _InOnePiece:
+    """A client's socket, for one answer. gunicorn sends the head by itself, which would cost a packet and a wake-up."""
+
+    def __init__(self, client: socket.socket) -> None:
+        self._client = client
+        self._head: bytes | None = None  # empty once it has gone
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._client, name)
+
+    def __enter__(self) -> "_InOnePiece":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._head:
+            self.sendall(b"")
+
+    def sendall(self, data: bytes) -> None:
+        if self._head is None:
+            self._head = data
+            return
+        data, self._head = self._head + data, b""
+        if (sent := self._client.send(data)) < len(data):
+            self._client.sendall(data[sent:])
 
 
-@contextmanager
-def _counted(counts: Counter[Any], key: object) -> Iterator[None]:
-    counts[key] += 1
-    try:
-        yield
-    finally:
-        counts[key] -= 1
-        if not counts[key]:
-            del counts[key]
+def _count_down(counts: Counter[str], sender: str) -> None:
+    counts[sender] -= 1
+    if not counts[sender]:
+        del counts[sender]
 
 
 def _can_be_sent_again(request: Any) -> bool:

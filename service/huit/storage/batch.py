@@ -9,10 +9,15 @@ from typing import Generic, TypeVar
 from huit.storage import PATIENCE_SECONDS, Unavailable
 
 MAX_BATCH = 128
-GATHER_SECONDS = 0.002
 
 In = TypeVar("In")
 Out = TypeVar("Out")
+
+Gather = Callable[[], None]  # it returns once the requests that have arrived have had time to join
+
+
+def let_others_run() -> None:
+    time.sleep(0)
 
 
 class _Batch(Generic[In, Out]):
@@ -26,12 +31,12 @@ class _Batch(Generic[In, Out]):
 class Batcher(Generic[In, Out]):
     """The first to arrive runs the batch for all who join before the previous one ends."""
 
-    def __init__(self, run: Callable[[list[In]], list[Out]]) -> None:
+    def __init__(self, run: Callable[[list[In]], list[Out]], gather: Gather = let_others_run) -> None:
         self._run = run
+        self._gather = gather
         self._open: _Batch[In, Out] = _Batch()
         self._joining = threading.Lock()
         self._running = threading.Lock()
-        self._busy = False
 
     def submit(self, item: In) -> Out:
         with self._joining:
@@ -55,10 +60,8 @@ class Batcher(Generic[In, Out]):
     def _lead(self, batch: _Batch[In, Out]) -> None:
         try:
             with self._turn():
-                # Let in the requests that have already arrived. Wait for more only if the last batch had company.
-                time.sleep(GATHER_SECONDS if self._busy else 0)
+                self._gather()
                 self._close(batch)
-                self._busy = len(batch.items) > 1
                 batch.results = self._run(batch.items)
         except Unavailable as error:
             batch.outage = str(error)

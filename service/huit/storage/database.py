@@ -5,11 +5,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import orjson
 from sqlalchemy import (
+    ClauseElement,
     ColumnElement,
     Connection,
     Executable,
@@ -25,8 +26,9 @@ from sqlalchemy import (
 )
 
 from huit.settings import CannotStart, sqlite_path
-from huit.storage import PATIENCE_SECONDS, Damaged, Deadlocked, Unanswered, Unavailable, citus
+from huit.storage import PATIENCE_SECONDS, Damaged, Deadlocked, Unanswered, Unavailable, citus, driver
 from huit.storage.backends.sqlite import Sqlite
+from huit.storage.batch import Gather, let_others_run
 from huit.storage.tables import eras
 
 if TYPE_CHECKING:
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 CONNECTIONS = 8
 _BATCHES = 3  # the loads, the group commit and the watcher each run one at a time, on a connection kept for them
 
+Tuples = list[tuple[Any, ...]]
 Rows = Sequence[Row[*tuple[Any, ...]]]
 
 # A process writes only while this is what it was when the process opened the store. Reading it locks `alembic_version`.
@@ -44,6 +47,8 @@ _LOCK_NUMBER = 0x68756974  # "huit"
 _DEADLOCK_TRIES = 10
 
 T = TypeVar("T")
+
+_text = cache(text)
 
 
 class ConnectionShares:
@@ -96,9 +101,10 @@ def _taken(*shares: threading.BoundedSemaphore) -> ExitStack:
 
 
 class Database:
-    def __init__(self, url: str, patient: bool = False) -> None:
+    def __init__(self, url: str, patient: bool = False, gather: Gather = let_others_run) -> None:
         """A `patient` one is for migrations and commands, whose statements may take long."""
         self._backend = _backend_for(url, patient)
+        self.gather = gather
         self._shares = ConnectionShares()
         self.label = self._backend.label  # where it is, with no password
         self.is_sqlite = isinstance(self._backend, Sqlite)
@@ -111,7 +117,7 @@ class Database:
             pool_size=0,  # it keeps all that are opened, and the shares bound those
             pool_use_lifo=True,
             pool_reset_on_return=None,
-            **{} if self.is_sqlite else {"use_native_hstore": False},
+            **{"paramstyle": "named"} if self.is_sqlite else {"use_native_hstore": False},
         )
 
         self._is_sharded: bool | None = False if self.is_sqlite else None
@@ -160,9 +166,16 @@ class Database:
         self._backend.put_away()
 
     def read(self, statement: Executable, parameters: Mapping[str, Any] | None = None, batch: bool = False) -> Rows:
-        def attempt() -> Rows:
+        return self._read(lambda connection: connection.execute(statement, parameters).all(), batch)
+
+    def read_often(self, statement: ClauseElement, parameters: driver.Values, batch: bool = False) -> Tuples:
+        """For a constant statement on a move's way: see `driver.py`."""
+        return self._read(lambda connection: list(driver.run(connection, statement, parameters).fetchall()), batch)
+
+    def _read(self, fetch: Callable[[Connection], T], batch: bool) -> T:
+        def attempt() -> T:
             with self.connect(batch) as connection, self._between(connection, self._backend.begin_to_read):
-                return self._backend.when_unlocked(lambda: connection.execute(statement, parameters).all())
+                return self._backend.when_unlocked(lambda: fetch(connection))
 
         try:
             return attempt()
@@ -230,9 +243,9 @@ class Database:
             yield
             return
         try:
-            self._backend.when_unlocked(lambda: connection.exec_driver_sql(begin))
+            self._backend.when_unlocked(lambda: driver.run(connection, _text(begin)))
             yield
-            self._backend.when_unlocked(lambda: connection.exec_driver_sql("COMMIT"))
+            self._backend.when_unlocked(lambda: driver.run(connection, _text("COMMIT")))
         except BaseException:
             _roll_back(connection)
             raise

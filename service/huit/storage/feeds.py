@@ -28,6 +28,7 @@ from sqlalchemy import (
 
 from huit.storage.batch import Batcher
 from huit.storage.database import Database
+from huit.storage.entries import PACKED, unpacked
 from huit.storage.saved_game import Change, as_text
 from huit.storage.tables import entries, events, feeds, news
 
@@ -75,7 +76,7 @@ EVENTS = (
     .order_by(events.c.number)
     .limit(bindparam("most"))
 )
-_SEALED = select(entries.c.sealed).where(entries.c.game_id == events.c.game_id, entries.c.seq == events.c.seq)
+_SEALED = select(PACKED).where(entries.c.game_id == events.c.game_id, entries.c.seq == events.c.seq)
 _PAGE = EVENTS.add_columns(_SEALED.scalar_subquery())
 
 
@@ -139,7 +140,7 @@ class Feeds:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._some_feeds = _FEEDS.where(database.among(feeds.c.app_id))
-        self._head_reader = Batcher(self.heads)
+        self._head_reader = Batcher(self.heads, database.gather)
 
     def head(self, app_id: str) -> Head:
         return self._head_reader.submit(app_id)
@@ -152,7 +153,8 @@ class Feeds:
         return [app_id for app_id, head in self._heads(_FEEDS, {}).items() if head.has_news]
 
     def events(self, app_id: str, first: int, limit: int) -> list[FeedEvent]:
-        return [FeedEvent(*row) for row in self._database.read(_PAGE, {"app": app_id, "first": first, "most": limit})]
+        rows = self._database.read(_PAGE, {"app": app_id, "first": first, "most": limit})
+        return [FeedEvent._make([*event, sealed and unpacked(sealed)]) for *event, sealed in rows]
 
     def count_after(self, app_id: str, number: int) -> int:
         """Numbered or not."""

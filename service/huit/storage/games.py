@@ -15,6 +15,7 @@ from huit.record.matches import match_id
 from huit.storage import Damaged
 from huit.storage.batch import Batcher
 from huit.storage.database import Database, Rows
+from huit.storage.entries import CHECKPOINT_EVERY, PACKED, LogEntry, entry_row, unpacked
 from huit.storage.feeds import announce, news_of, news_of_the_awaited
 from huit.storage.group_commit import append
 from huit.storage.kept_requests import FIND_REQUEST, KeptRequest, keep_request, kept_request
@@ -23,25 +24,27 @@ from huit.storage.matches import SavedMatch, read_deals, read_match
 from huit.storage.saved_game import (
     SAVED_COLUMNS,
     Change,
-    LogEntry,
     Overdue,
     SavedGame,
+    as_it_was,
     as_text,
     fixed_columns,
     game_columns,
     saved_game,
     search_text,
     store_players,
-    write_snapshot,
 )
 from huit.storage.search import matches
 from huit.storage.tables import creations, entries, games, players, refusals, tallies
 
 _CHUNK = 500
 _LOG = (
-    select(*entries.c["seq", "sealed", "private"])
+    select(entries.c.seq, PACKED, entries.c.private)
     .where(entries.c.game_id == bindparam("game"), entries.c.seq.between(bindparam("first"), bindparam("last")))
     .order_by(entries.c.seq)
+)
+_CHECKPOINT = select(entries.c.checkpoint).where(
+    entries.c.game_id == bindparam("game"), entries.c.seq == bindparam("at")
 )
 # Locking a row is a write, whose commit waits for the standby like any other.
 _TOUCH = (
@@ -67,8 +70,8 @@ class Games:
         self._database = database
         self._by_id = select(*SAVED_COLUMNS).where(database.among(games.c.id))
         self._heads = select(*games.c["id", "seq"]).where(database.among(games.c.id), games.c.has_moved.is_(None))
-        self._loader = Batcher(self._load_many)
-        self._appender = Batcher(partial(append, database))
+        self._loader = Batcher(self._load_many, database.gather)
+        self._appender = Batcher(partial(append, database), database.gather)
 
     def load(self, game_id: str) -> SavedGame | None:
         row = self._loader_of(game_id).submit(game_id)
@@ -96,7 +99,7 @@ class Games:
                 if key:
                     connection.execute(_CREATION, {"key": key, "game_id": game.id})
                 if change.request:
-                    keep_request(connection, game.id, change.request._replace(snapshot=write_snapshot(game)))
+                    keep_request(connection, game.id, change.request)
                 insert_game(connection, change.saved, change.entries, {}, {})
                 announce(connection, news_of(change) + news_of_the_awaited(change))
         except exc.IntegrityError:
@@ -135,7 +138,14 @@ class Games:
             yield LockedGame.lock(connection, game_id)
 
     def log(self, game_id: str, first: int, last: int) -> list[LogEntry]:
-        return [LogEntry(*row) for row in self._database.read(_LOG, {"game": game_id, "first": first, "last": last})]
+        rows = self._database.read_often(_LOG, {"game": game_id, "first": first, "last": last})
+        return [LogEntry(seq, unpacked(sealed), private) for seq, sealed, private in rows]
+
+    def checkpoint(self, game: Game, seq: int) -> Game | None:
+        """The game as it was at this entry or a little before. None near its beginning, and in an older log."""
+        at = seq - seq % CHECKPOINT_EVERY
+        rows = self._database.read(_CHECKPOINT, {"game": game.id, "at": at}) if at else ()
+        return as_it_was(game, rows[0].checkpoint) if rows and rows[0].checkpoint else None
 
     def request(self, game_id: str, key: str) -> KeptRequest | None:
         return kept_request(self._database.read(FIND_REQUEST, {"game": game_id, "wanted": key}))
@@ -224,7 +234,7 @@ class Games:
         return self._loader
 
     def _load_many(self, ids: list[str]) -> list[Any]:
-        found = {row[0]: row for row in self._database.read(self._by_id, self._database.ids(ids), batch=True)}
+        found = {row[0]: row for row in self._database.read_often(self._by_id, self._database.ids(ids), batch=True)}
         return [found.get(game_id) for game_id in ids]
 
 
@@ -245,7 +255,7 @@ def insert_game(
     row = {"id": game.id, "row_revision": saved.revision, **whole_row(saved, keys_from_elsewhere)}
     connection.execute(_GAME, row)
     connection.execute(_TALLIES, {"game_id": game.id, "counted": as_text(counts)})
-    connection.execute(_ENTRY, [{"game_id": game.id, **entry._asdict()} for entry in log])
+    connection.execute(_ENTRY, [entry_row(game.id, entry) for entry in log])
     if saved.seatings or saved.token_salts:
         store_players(connection, saved)
 

@@ -3,27 +3,32 @@
 A change is turned down if its game has moved on, or if its Idempotency-Key is already kept.
 """
 
+from functools import partial
+from typing import Any
+
 from sqlalchemy import Connection, text
 
+from huit.storage import driver
 from huit.storage.database import ERA, Database
+from huit.storage.entries import entry_row
 from huit.storage.feeds import announce, news_of, news_of_the_awaited
 from huit.storage.kept_requests import outcome_text
 from huit.storage.saved_game import Change, as_text, game_columns, store_players
 
-_ACCEPT = """
+_ACCEPT = text(f"""
     UPDATE games SET row_revision = row_revision + 1, seq = :seq, deadline = :deadline,
                      updated_at = :updated_at, names = :names, snapshot = :snapshot,
                      missed_deadline = :missed_deadline, extended_to = :extended_to, turn = :turn
-    WHERE id = :id AND row_revision = :revision
+    WHERE id = :id AND row_revision = :revision AND ({ERA}) = :era
       AND NOT EXISTS (SELECT 1 FROM requests WHERE game_id = :id AND key = :key)
-"""
+""")
 # Apart, because SQLite rewrites every index of a column that is set, even to the same value.
-_SET_STATUS = "UPDATE games SET status = :status WHERE id = :id AND status != :status"
-_LOG = "INSERT INTO entries (game_id, seq, sealed, private) VALUES (?, ?, ?, ?)"
-_ANNOUNCE = "INSERT INTO news VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-_KEEP = """
-    INSERT INTO requests (game_id, key, digest, outcome, snapshot) VALUES (:id, :key, :digest, :outcome, :snapshot)
-"""
+_SET_STATUS = text("UPDATE games SET status = :status WHERE id = :id")
+_LOG = text("""
+    INSERT INTO entries (game_id, seq, sealed, private, checkpoint)
+    VALUES (:game_id, :seq, :sealed, :private, :checkpoint)
+""")
+_KEEP = text("INSERT INTO requests (game_id, key, digest, outcome) VALUES (:id, :key, :digest, :outcome)")
 
 # The same steps in one round trip. A locked game is skipped, so it can neither hold up the others nor deadlock.
 _ALL_AT_ONCE = text(f"""
@@ -47,20 +52,21 @@ _ALL_AT_ONCE = text(f"""
         FROM locked
         WHERE games.id = ANY (ARRAY(SELECT place FROM locked)) AND games.id = locked.place
           AND games.row_revision = locked.revision
-        RETURNING games.id, games.app_id, games.updated_at, locked.key, locked.digest, locked.outcome, locked.snapshot
+        RETURNING games.id, games.app_id, games.updated_at, locked.key, locked.digest, locked.outcome
     ), logged AS (
-        INSERT INTO entries (game_id, seq, sealed, private)
-        SELECT * FROM json_to_recordset(CAST(:entries AS json)) AS entry (
-            id text, seq integer, sealed text, private text)
-        WHERE entry.id IN (SELECT id FROM accepted)
+        INSERT INTO entries (game_id, seq, sealed, private, checkpoint)
+        SELECT game_id, seq, decode(sealed, 'hex'), private, checkpoint
+        FROM json_to_recordset(CAST(:entries AS json)) AS entry (
+            game_id text, seq integer, sealed text, private text, checkpoint text)
+        WHERE game_id IN (SELECT id FROM accepted)
         RETURNING game_id, seq
     ), announced AS (
         INSERT INTO news (app_id, at, game_id, seq, type, dispute)
         SELECT app_id, updated_at, game_id, seq, 'entry', '' FROM accepted JOIN logged ON game_id = id
         WHERE app_id IS NOT NULL
     ), kept AS (
-        INSERT INTO requests (game_id, key, digest, outcome, snapshot)
-        SELECT id, key, digest, outcome, snapshot FROM accepted WHERE key IS NOT NULL
+        INSERT INTO requests (game_id, key, digest, outcome)
+        SELECT id, key, digest, outcome FROM accepted WHERE key IS NOT NULL
     )
     SELECT id FROM accepted
 """)
@@ -90,17 +96,24 @@ def _parameters(change: Change) -> dict[str, object]:
     }
 
 
+def _entries(change: Change) -> list[dict[str, Any]]:
+    return [entry_row(change.saved.game.id, entry) for entry in change.entries]
+
+
 def _append_on_sqlite(database: Database, changes: list[Change]) -> set[str]:
-    prepared = [(_parameters(change), change) for change in changes]
-    with database.transaction(batch=True) as connection:
-        run = connection.exec_driver_sql
-        accepted = [(row, change) for row, change in prepared if run(_ACCEPT, row).rowcount]
-        if accepted:
-            run(_SET_STATUS, [row for row, _ in accepted])
-        if logged := [(row["id"], *entry) for row, change in accepted for entry in change.entries]:
+    # All that can be is done before the lock, which the other workers are waiting for.
+    prepared = [(_parameters(change) | {"era": database.era}, change, _entries(change)) for change in changes]
+    with database.transaction(batch=True, lone=True) as connection:
+        run = partial(driver.run, connection)
+        done = [(row, change, entries) for row, change, entries in prepared if run(_ACCEPT, row).rowcount]
+        accepted = [(row, change) for row, change, _ in done]
+        if not accepted:
+            database.require_its_era(connection)
+        if turned := [row for row, change in accepted if change.has_new_status]:
+            run(_SET_STATUS, turned)
+        if logged := [entry for _, _, entries in done for entry in entries]:
             run(_LOG, logged)
-        if announced := [tuple(item) for _, change in accepted for item in news_of(change)]:
-            run(_ANNOUNCE, announced)
+        announce(connection, [item for _, change in accepted for item in news_of(change)])
         if kept := [row for row, _ in accepted if row["key"]]:
             run(_KEEP, kept)
         _reseat(connection, [change for _, change in accepted])
@@ -108,10 +121,10 @@ def _append_on_sqlite(database: Database, changes: list[Change]) -> set[str]:
 
 
 def _append_on_postgres(database: Database, changes: list[Change]) -> set[str]:
-    entries = [{"id": change.saved.game.id, **entry._asdict()} for change in changes for entry in change.entries]
+    entries = [entry | {"sealed": entry["sealed"].hex()} for change in changes for entry in _entries(change)]
     parameters = {"changes": as_text([_parameters(change) for change in changes]), "entries": as_text(entries)}
     with database.transaction(batch=True, lone=not any(change.reseats for change in changes)) as connection:
-        accepted = set(connection.execute(_ALL_AT_ONCE, parameters | {"era": database.era}).scalars())
+        accepted = {row[0] for row in driver.run(connection, _ALL_AT_ONCE, parameters | {"era": database.era})}
         if not accepted:
             database.require_its_era(connection)
         _reseat(connection, [change for change in changes if change.saved.game.id in accepted])

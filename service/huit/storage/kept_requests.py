@@ -11,7 +11,7 @@ from huit.storage import Damaged
 from huit.storage.database import Rows
 from huit.storage.tables import requests
 
-FIND_REQUEST = select(*requests.c["key", "digest", "outcome", "snapshot"]).where(
+FIND_REQUEST = select(*requests.c["key", "digest", "outcome"]).where(
     requests.c.game_id == bindparam("game"), requests.c.key == bindparam("wanted")
 )
 _INSERT = insert(requests)
@@ -56,7 +56,6 @@ class KeptRequest(NamedTuple):
     key: str
     digest: str
     outcome: KeptOutcome
-    snapshot: str | None = None  # the game that the answer spoke of, so that a retry need not replay the log
 
 
 def keep_request(connection: Connection, game_id: str, request: KeptRequest) -> None:
@@ -66,8 +65,8 @@ def keep_request(connection: Connection, game_id: str, request: KeptRequest) -> 
 def kept_request(rows: Rows) -> KeptRequest | None:
     if not rows:
         return None
-    key, digest, outcome, snapshot = rows[0]
-    return KeptRequest(key, digest, _read_outcome(outcome), snapshot)
+    key, digest, outcome = rows[0]
+    return KeptRequest(key, digest, _read_outcome(outcome))
 
 
 def outcome_text(outcome: KeptOutcome) -> str:

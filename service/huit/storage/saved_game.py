@@ -18,6 +18,7 @@ from huit.record.seat_keys import SeatKey
 from huit.record.terms import Terms, read_terms
 from huit.rules.position import Position
 from huit.storage import Damaged
+from huit.storage.entries import LogEntry
 from huit.storage.kept_requests import KeptRequest
 from huit.storage.search import searchable
 from huit.storage.tables import games, players
@@ -192,12 +193,6 @@ class SavedGame(NamedTuple):
         )
 
 
-class LogEntry(NamedTuple):
-    seq: int
-    sealed: str  # the JSON of its body, hash and signature: the same for every reader
-    private: str | None  # JSON: each seat's number to the cards that it received
-
-
 class Awaited(NamedTuple):
     """An entry's event in the feed gives one seat its turn. This gives another seat an event of its own."""
 
@@ -210,9 +205,10 @@ class Change(NamedTuple):
 
     saved: SavedGame
     entries: list[LogEntry]
-    request: KeptRequest | None  # it is kept with the snapshot of `saved`
+    request: KeptRequest | None
     reseats: bool = False  # a person came or went, or has a new token
     awaited: Sequence[Awaited] = ()  # only if it reseats
+    has_new_status: bool = False
 
 
 class Overdue(NamedTuple):

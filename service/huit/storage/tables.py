@@ -5,7 +5,7 @@ text, byte for byte, and instants as milliseconds since 1970.
 There are no foreign keys: each write first locks its game's row or its tallies, which guarantees as much for less.
 """
 
-from sqlalchemy import BigInteger, Column, Index, Integer, MetaData, Table, Text, text
+from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
 metadata = MetaData()
 
@@ -87,8 +87,9 @@ entries = Table(
     Column("game_id", Id, primary_key=True),
     Column("seq", Integer, primary_key=True, autoincrement=False),
     Column("tx", BigInteger),  # PostgreSQL's transaction id, for `new_entries.py`; SQLite has its rowid
-    Column("sealed", Text, nullable=False),
+    Column("sealed", LargeBinary().with_variant(Text, "sqlite"), nullable=False),  # as `entries.py` packs it
     Column("private", Text),
+    Column("checkpoint", Text),
     _where_set("entries_by_tx", "tx"),
 )
 
@@ -99,7 +100,6 @@ requests = Table(
     Column("key", Id, primary_key=True),
     Column("digest", Text, nullable=False),
     Column("outcome", Text, nullable=False),
-    Column("snapshot", Text),
 )
 
 # A repeated creation knows no id yet. Ids are random, so that none comes back after a purge or a restore.

@@ -1,6 +1,6 @@
 """An app's feed, and its notes on its games."""
 
-from contextlib import ExitStack
+from functools import partial
 
 from huit.access import permissions
 from huit.api.operations import Call, Operation
@@ -27,10 +27,9 @@ def list_events(call: Call) -> feeds.ShownFeedPage:
     A webhook gets the same events, as the `data` of a signed POST.
     """
     app, given = call.ask.caller, call.given
-    with call.referee.watcher.waiting() as waiter, ExitStack() as held:
-        if given["wait"]:
-            held.enter_context(call.holding(waiter, app, of_feed=True))
-        return feeds.read_feed(call.referee, call.ask, given["after"], given["limit"], given["wait"], waiter)
+    with call.referee.watcher.waiting() as waiter:
+        wait = feeds.Patience(given["wait"], waiter, partial(call.holding, waiter, app, of_feed=True))
+        return feeds.read_feed(call.referee, call.ask, given["after"], given["limit"], wait)
 
 
 @Operation("DELETE", f"{GAME}/metadata", permissions.SEE_APP_DATA, None, 204)

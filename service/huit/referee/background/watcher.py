@@ -11,8 +11,8 @@ from contextlib import contextmanager
 import structlog
 
 from huit.storage import Unavailable
+from huit.storage.entries import LogEntry
 from huit.storage.new_entries import NewEntries
-from huit.storage.saved_game import LogEntry
 from huit.storage.store import Store
 
 BUSY_POLL_SECONDS = 0.008
@@ -76,6 +76,7 @@ class Watcher:
         self._store = store
         # A game's tuple is replaced and never changed, so it can be walked without the lock.
         self._listeners: dict[str, tuple[Listener, ...]] = {}
+        self._new_games: set[str] = set()  # followed since the poller last said which it wants
         self._lock = threading.Lock()
         self._other_waits: set[Wait] = set()
         self._polling = False
@@ -83,6 +84,8 @@ class Watcher:
 
     def add(self, listener: Listener) -> None:
         with self._lock:
+            if listener.game_id not in self._listeners:
+                self._new_games.add(listener.game_id)
             self._listeners[listener.game_id] = (*self._listeners.get(listener.game_id, ()), listener)
             was_polling, self._polling = self._polling, True
         self._bound(listener)
@@ -151,18 +154,32 @@ class Watcher:
 
     def _follow(self, new_entries: NewEntries) -> None:
         """For a while only: its mark is void after a failover, or after a purge of SQLite's newest rows."""
+        self._name_the_games(new_entries)
         self._sweep()
         pause, until = BUSY_POLL_SECONDS, time.monotonic() + SWEEP_SECONDS
         while self._listeners and not self._stopped and time.monotonic() < until:
+            if self._new_games:
+                self._name_the_games(new_entries)
             found = new_entries.read()
             for game_id, entry in found:
                 self.hand_out(game_id, [entry])
+            # That read did not know of these, and may have passed an entry that their own first read came too soon for.
+            for game_id in list(self._new_games):
+                for listener in self._listeners.get(game_id, ()):
+                    listener.notice(listener.seq + 1)
             pause = BUSY_POLL_SECONDS if found else min(pause * 1.5, IDLE_POLL_SECONDS)
             time.sleep(pause)
+            self._store.database.gather()
+
+    def _name_the_games(self, new_entries: NewEntries) -> None:
+        with self._lock:
+            self._new_games.clear()
+            new_entries.follow(self._listeners)
 
     def _sweep_and_rest(self) -> None:
         """In place of polling. Its cost grows with the games that are followed, so the pause does too."""
         began = time.monotonic()
+        self._new_games.clear()
         self._sweep()
         time.sleep(min(max(IDLE_POLL_SECONDS, 3 * (time.monotonic() - began)), 1))
 

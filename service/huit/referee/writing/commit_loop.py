@@ -17,9 +17,10 @@ from huit.referee.writing.idempotency import Handled, Keyed, keep_question, once
 from huit.rules.actions import Action
 from huit.rules.refusals import Refusal
 from huit.storage import PATIENCE_SECONDS, Damaged, Unavailable
+from huit.storage.entries import LogEntry
 from huit.storage.kept_requests import Logged, Rejected
 from huit.storage.locked_game import LockedGame, refusals_tally
-from huit.storage.saved_game import Change, LogEntry, SavedGame, write_snapshot
+from huit.storage.saved_game import Change, SavedGame
 
 WITHOUT_PAUSE = "the game is being written to without pause"
 
@@ -104,7 +105,7 @@ def written_for(referee: Referee, ask: Ask, saved: SavedGame, result: Handled) -
     logged = result.of(Logged)
     if saved.game.seq < logged.last:
         saved = referee.load(ask)  # the first request was still under way at the last look
-    then = referee.as_it_was(saved.game, logged.last, result.snapshot, ask.meter)
+    then = referee.as_it_was(saved.game, logged.last, ask.meter)
     entries = referee.store.games.log(ask.game_id, logged.first, logged.last)
     return Written(saved.as_of(then), entries, saved.game, result.replayed)
 
@@ -130,7 +131,7 @@ def _carry_out(
             commit(referee, draft, None)
             return None
         case AlreadyDone():
-            nothing = Handled(Logged(saved.game.seq + 1, saved.game.seq), write_snapshot(saved.game))
+            nothing = Handled(Logged(saved.game.seq + 1, saved.game.seq))
             referee.store.games.await_standby(ask.game_id)
             kept = keep_question(referee, ask.game_id, ask.caller, request, nothing)
             return written_for(referee, ask, saved, kept) if kept.replayed else Written(saved, [], saved.game)
@@ -162,7 +163,7 @@ def _store_refusal(referee: Referee, saved: SavedGame, at: int, refuse: Refuse, 
         receipt = referee.keyring.signer.seal("refusal", facts, refusal_format(facts["action"], refusal.code, proof))
         if n <= MAX_STORED_REFUSALS:
             locked.add_refusal(receipt)
-        return Handled(Rejected(receipt), write_snapshot(game), keep=n <= MAX_STORED_REFUSALS)
+        return Handled(Rejected(receipt), keep=n <= MAX_STORED_REFUSALS)
 
     return once(referee, game.id, request, store)
 
@@ -171,8 +172,8 @@ def _refused_action(referee: Referee, game: Game, result: Handled, meter: Meter)
     """No sentence is stored, so the action is judged again to say why, in whichever language is asked for."""
     receipt = result.of(Rejected).refusal
     body = receipt["body"]
-    then, action = referee.as_it_was(game, body["seq"], result.snapshot, meter), Action.of(body["action"])
+    then, action = referee.as_it_was(game, body["seq"], meter), Action.of(body["action"])
     refusal = then.judge(body["seat"], action, proof=body.get("proof"))
     if refusal is None:
-        raise Damaged(f"a kept refusal of game {game.id} does not fit its snapshot")
+        raise Damaged(f"a kept refusal of game {game.id} does not fit its log")
     return RefusedAction(receipt, refusal.explain(then.position, action), refusal.rule, result.replayed)

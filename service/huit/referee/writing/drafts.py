@@ -16,8 +16,9 @@ from huit.record.waiting import newly_awaited
 from huit.referee.referee import Referee
 from huit.referee.writing.idempotency import Keyed
 from huit.rules.actions import RESIGN, Action
+from huit.storage.entries import CHECKPOINT_EVERY, LogEntry
 from huit.storage.kept_requests import KeptRequest, Logged
-from huit.storage.saved_game import Awaited, Change, LogEntry, SavedGame, Seating, as_text
+from huit.storage.saved_game import Awaited, Change, SavedGame, Seating, as_text, write_snapshot
 
 # Under some rules bots would never finish, and one request would write thousands of entries. So they then resign.
 MAX_BOT_MOVES = 500
@@ -97,7 +98,7 @@ class Draft:
         kept = request and KeptRequest(request.key, request.digest, Logged(self.entries[first].seq, self.game.seq))
         saved = self.so_far.with_clock_put_right()
         reseats = bool(self._awaited) or _company(saved) != _company(self.saved)
-        return Change(saved, self.entries, kept, reseats, self._awaited)
+        return Change(saved, self.entries, kept, reseats, self._awaited, self.game.status != self.saved.game.status)
 
     def _salt_token(self, seat: int) -> None:
         salts = self.token_salts = list(self.token_salts or [None] * len(self.names))
@@ -126,7 +127,9 @@ def _company(saved: SavedGame) -> object:
 
 def log_entry(step: Step, signature: str) -> LogEntry:
     sealed = f'{{"body":{step.encoded.decode()},"hash":"{step.hash}","signature":"{signature}"}}'
-    return LogEntry(step.game.seq, sealed, private_text(step.received))
+    seq = step.game.seq
+    checkpoint = write_snapshot(step.game) if seq and seq % CHECKPOINT_EVERY == 0 else None
+    return LogEntry(seq, sealed, private_text(step.received), checkpoint)
 
 
 def private_text(received: Received) -> str | None:

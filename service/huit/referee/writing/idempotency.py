@@ -33,7 +33,6 @@ class Handled(NamedTuple):
     """What came of a request, now or the first time."""
 
     outcome: KeptOutcome
-    snapshot: str | None = None  # the game that the answer speaks of
     keep: bool = True  # false past a bound on what one caller may have kept
     replayed: bool = False
 
@@ -54,7 +53,7 @@ class Keyed(NamedTuple):
             raise Problem(
                 "idempotency_key_reused", message("This Idempotency-Key was already used for a different request.")
             )
-        return Handled(kept.outcome, kept.snapshot, replayed=True) if kept else None
+        return Handled(kept.outcome, replayed=True) if kept else None
 
 
 def keyed(referee: Referee, caller: Caller, key: str | None, *asked: object) -> Keyed | None:
@@ -98,7 +97,7 @@ def once(referee: Referee, game_id: str, request: Keyed | None, store: Callable[
                 return first
             result = store(game)
             if request and result.keep:
-                game.keep(KeptRequest(request.key, request.digest, result.outcome, result.snapshot))
+                game.keep(KeptRequest(request.key, request.digest, result.outcome))
     except KeyTaken:
         return once(referee, game_id, request, store)  # which now finds it
     return result

@@ -14,6 +14,7 @@ from huit import disk
 from huit.settings import CannotStart
 from huit.storage.admin.migrate import latest_revision, revision_of, upgrade
 from huit.storage.database import Database, Rows, exclude_other_processes
+from huit.storage.entries import PACKED
 from huit.storage.tables import entries, eras, games, metadata, signing_keys, workers
 from huit.text import quoted
 
@@ -123,6 +124,8 @@ def _pages(connection: Connection, table: Table) -> Iterator[Rows]:
 
 
 def _as_copied(column: Column[Any]) -> Any:
+    if column is entries.c.sealed:
+        return PACKED
     return null() if column is entries.c.tx else column  # a transaction's id means nothing in another database
 
 

@@ -10,10 +10,11 @@ from huit.record.bodies import RefusalFacts, Sealed
 from huit.record.matches import match_id
 from huit.storage.database import Database
 from huit.storage.disputes import Dispute, Disputes, is_active_since
+from huit.storage.entries import LogEntry, entry_row
 from huit.storage.games import insert_game, whole_row
 from huit.storage.locked_game import LockedGame
 from huit.storage.matches import goes_on, lock_with_its_match, next_game_key
-from huit.storage.saved_game import LogEntry, SavedGame, game_columns, store_players
+from huit.storage.saved_game import SavedGame, game_columns, store_players
 from huit.storage.tables import ENDED, creations, disputes, entries, games
 
 
@@ -141,7 +142,7 @@ def bring_up_to_date(database: Database, whole: WholeGame, last_seq: int) -> boo
             if locked is None or not _rewrite(connection, saved, whole_row(saved, whole.keys_from_elsewhere)):
                 return False
             for entry in whole.entries[last_seq + 1 :]:
-                connection.execute(insert(entries), {"game_id": locked.id, **entry._asdict()})
+                connection.execute(insert(entries), entry_row(locked.id, entry))
             for refusal in whole.refusals:
                 locked.add_refusal(refusal)
             for dispute in whole.disputes:

@@ -14,10 +14,11 @@ from sqlalchemy import Select, bindparam, exc, exists, insert, select, text, upd
 from huit.storage import PATIENCE_SECONDS, Unavailable
 from huit.storage.batch import Batcher
 from huit.storage.database import Database
+from huit.storage.entries import entry_row, unpacked
 from huit.storage.feeds import EVENTS, FeedEvent, Feeds, announce, news_of, news_of_the_awaited
 from huit.storage.games import Games
 from huit.storage.kept_requests import keep_request
-from huit.storage.saved_game import Change, as_text, game_columns, store_players, write_snapshot
+from huit.storage.saved_game import Change, as_text, game_columns, store_players
 from huit.storage.tables import entries, games, news, requests
 
 WRITERS_A_NODE = 2
@@ -90,12 +91,10 @@ class ShardedGames(Games):
                 return False
             if change.entries:
                 # Each node has its own transaction ids, so none is noted.
-                connection.execute(
-                    _LOG.values([{"game_id": game.id, "tx": None, **entry._asdict()} for entry in change.entries])
-                )
+                connection.execute(_LOG.values([entry_row(game.id, entry) | {"tx": None} for entry in change.entries]))
             announce(connection, news_of(change) + news_of_the_awaited(change))
             if request:
-                keep_request(connection, game.id, request._replace(snapshot=write_snapshot(game)))
+                keep_request(connection, game.id, request)
             if change.reseats:
                 store_players(connection, saved)
         return True
@@ -106,7 +105,7 @@ class ShardedGames(Games):
     def _node(self, game_id: str) -> _Node:
         number = self._number_of_node(game_id)
         return self._nodes.get(number) or self._nodes.setdefault(
-            number, _Node(Batcher(self._load_many), threading.BoundedSemaphore(WRITERS_A_NODE))
+            number, _Node(Batcher(self._load_many, self._database.gather), threading.BoundedSemaphore(WRITERS_A_NODE))
         )
 
     def _numbers_of_nodes(self, ids: list[str]) -> list[int]:
@@ -122,7 +121,7 @@ class ShardedFeeds(Feeds):
         read = self._database.read
         rows = read(EVENTS, {"app": app_id, "first": first, "most": limit})
         named = {"games": [row.game_id for row in rows], "seqs": [row.seq for row in rows]}
-        sealed = {(game_id, seq): text for game_id, seq, text in read(_NAMED_ENTRIES, named)} if rows else {}
+        sealed = {(game, seq): unpacked(text) for game, seq, text in read(_NAMED_ENTRIES, named)} if rows else {}
         return [FeedEvent._make([*row, sealed.get((row.game_id, row.seq))]) for row in rows]
 
     def _with_news(self, of_feeds: Select[str, int, str], asked: dict[str, str]) -> Sequence[Sequence[Any]]:
