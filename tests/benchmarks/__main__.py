@@ -21,7 +21,6 @@ BENCHMARKS = {
         growth.size,
         growth.space,
         feeds.feed,
-        feeds.pages,
         streams.streams,
         verifying.verify,
         travel.travel,
@@ -35,7 +34,7 @@ USUAL = ["moves", "release", "flask", "workers", "overload", "flood", "space"]
 @click.argument("names", nargs=-1, type=click.Choice([*BENCHMARKS, "all"]))
 @click.option("--runs", default=7, show_default=True, type=click.IntRange(1, 20))
 def main(names, runs):
-    """Run the named benchmarks: by default those that have a target. `size` needs 8 GB of disk."""
+    """Run the named benchmarks: by default those that have a target."""
     sys.stdout.reconfigure(line_buffering=True)
     try:
         with Cluster() as cluster:

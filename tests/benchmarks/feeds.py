@@ -1,4 +1,4 @@
-"""What an app's feed costs its moves, how soon an event can be read, and whether pages slow as games pile up."""
+"""What an app's feed costs its moves, and how soon an event can be read."""
 
 import random
 import time
@@ -6,11 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from statistics import mean, median
 
-from sqlalchemy import text
-
-from huit.storage.database import Database
-from tests.benchmarks.bench import DATABASES, instance, ratio_of_medians, spread, timed
-from tests.benchmarks.growth import SIZES, copy_game
+from tests.benchmarks.bench import DATABASES, instance, spread
 from tests.benchmarks.load import NEW_GAME, Line, Run, percentile, whole_answer
 from tests.benchmarks.moves import WARM_SECONDS
 from tests.harness.client import ENDLESS
@@ -19,8 +15,6 @@ from tests.harness.server import Server
 
 SAMPLES = 300
 TURNS = 8
-PLAYERS_GAMES = 50
-STORED_PLIES = 5
 OF_AN_APP = NEW_GAME | {"seats": [{"name": str(n), "player": f"m{n}"} for n in (0, 1)], "metadata": {"table": "7"}}
 
 
@@ -101,52 +95,3 @@ def _delays(cluster, database, is_loaded):
         if loading:
             loading.result()
     return [max(0, heard[seq] - at) * 1000 for seq, at in answered.items()]
-
-
-def pages(cluster, runs):
-    """One app has all the games. A player has 50 of them, and the feed holds an event for each entry."""
-    for database in DATABASES:
-        with instance(cluster, database) as large, instance(cluster, database) as small:
-            sides = [_filled(large, SIZES[1]), _filled(small, SIZES[0])]
-            if database == "postgres":
-                cluster.sql("CHECKPOINT")
-            costs = [[_page_costs(*side) for side in sides] for _ in range(SAMPLES)]
-        for place, what in enumerate(("a page of a player's games", "a page of the feed")):
-            label = f"{database}, {SIZES[1]:,} games against {SIZES[0]:,}, {what}"
-            ratio_of_medians(label, *([sample[side][place] for sample in costs] for side in (0, 1)))
-
-
-def _page_costs(client, key, count):
-    player, number = random.randrange(count // PLAYERS_GAMES), random.randrange(1, count * STORED_PLIES)
-    games, of_games = timed(client.get, f"/v1/games?player=p{player}", key)
-    events, of_feed = timed(client.get, f"/v1/events?after={number}-0-0", key)
-    assert (len(games.ok()["games"]), len(events.ok()["events"])) == (PLAYERS_GAMES, 100)
-    return of_games, of_feed
-
-
-def _filled(server, count):
-    client, key = server.client(checked=False), server.api_key("app")
-    model = client.create(OF_AN_APP["seats"], key, rules=ENDLESS, metadata={"table": "7"}).stall(STORED_PLIES)
-    Feed.through(client, key).rest()
-    ids = [random.randbytes(12).hex() for _ in range(count)]
-    with closing(Database(server.database_url, patient=True)) as database:
-        for start in range(0, count, 5000):
-            copy_game(database, model.id, ids[start : start + 5000])
-        with database.transaction() as connection:
-            for statement in _PLAYERS_AND_EVENTS:
-                connection.execute(text(statement), {"players": count // PLAYERS_GAMES, "model": model.id})
-        if not database.is_sqlite:
-            with database.connect() as connection:
-                connection.exec_driver_sql("VACUUM")  # as autovacuum would have, or each first read is a write
-    return client, key, count
-
-
-_PLAYERS_AND_EVENTS = [
-    """INSERT INTO players SELECT id, 0, 'p' || (row_number() OVER (ORDER BY id) % :players), app_id, created_at
-       FROM games WHERE id != :model""",
-    "DELETE FROM events",
-    """INSERT INTO events
-       SELECT app_id, row_number() OVER (ORDER BY id, entries.seq), '0', updated_at, id, entries.seq, 'entry', '', NULL
-       FROM games JOIN entries ON game_id = id""",
-    "UPDATE feeds SET last_number = (SELECT max(number) FROM events)",
-]

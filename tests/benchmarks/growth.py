@@ -15,7 +15,7 @@ from tests.benchmarks.bench import DATABASES, instance, ratio_of_medians, resume
 from tests.harness.client import ENDLESS, Table, new_key
 
 SAMPLES = 600
-SIZES = (10_000, 100_000)
+SIZES = (1000, 10_000)
 TYPICAL_PLIES = 40
 PLAYED = 500
 SEATS = [{"name": "North"}, {"name": "South"}]

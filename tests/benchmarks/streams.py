@@ -33,7 +33,7 @@ def streams(cluster, runs):
             assert f"huit_open_streams {STREAMS}.0" in client.get("/metrics").raw.decode()
             crowded = _move_costs(tables[0])
             delays = _delays(server, tables[1].through(other.client(checked=False)))
-        print(f"  {database}: {each:.1f} KB for each of {STREAMS} idle streams")
+        print(f"  {database}: {each:.1f} KB for each of {STREAMS} idle streams, on {before / 2048:.0f} MB a worker")
         print(f"  {database}: a move takes {median(crowded):.2f} ms beside them, and {median(alone):.2f} ms without")
         print(f"  {database}: heard elsewhere after {median(delays):.0f} ms, p99 {percentile(delays, 0.99):.0f} ms")
 

@@ -191,3 +191,16 @@ def test_a_database_that_cannot_be_distributed_gets_the_cause(tmp_path, database
     done = server.run("db", "distribute")
     cause = "only PostgreSQL with Citus" if database == "sqlite" else "does not have Citus: run CREATE EXTENSION"
     assert (done.returncode, cause in done.stderr) == (1, True)
+
+
+def test_a_damaged_checkpoint_is_named_and_dropped(database_url, tmp_path):
+    with Server(tmp_path, database_url) as server:
+        table = server.client().create(rules=ENDLESS).stall(33)
+        first = table.act(1, "draw", key="late").ok()
+        table.stall(1)
+        assert server.run("db", "check").returncode == 0
+        server.sql("UPDATE entries SET checkpoint = 'rubbish' WHERE seq = 32")
+        assert table.act(1, "draw", key="late").ok() == first
+        assert f"{table.id}: the snapshot differs" in server.run("db", "check").stdout
+        assert [server.run("db", "check", *flags).returncode for flags in (["--rebuild"], [])] == [0, 0]
+        assert table.act(1, "draw", key="late").ok() == first

@@ -4,6 +4,7 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+from huit.storage.entries import unpacked
 from tests.harness.feed import Feed, logs_in
 from tests.harness.receiver import Receiver
 from tests.harness.waiting import until
@@ -41,7 +42,7 @@ class Onlookers:
             "SELECT id, sealed FROM games JOIN entries ON game_id = id WHERE app_id IS NOT NULL ORDER BY entries.seq"
         )
         for game, sealed in self._site.servers[0].sql(query):
-            logs.setdefault(game, []).append(json.loads(sealed))
+            logs.setdefault(game, []).append(json.loads(unpacked(sealed)))
         assert logs and logs_in(events) == logs
         assert Feed(self._player.get, self._site.app_key).rest() == events
         until(lambda: len(self._receiver.events()) >= len(events), 120, "the webhook")

@@ -21,7 +21,7 @@ from huit.referee.writing.drafts import private_text
 from huit.storage import Unavailable
 from huit.storage.admin import repair
 from huit.storage.locked_game import refusals_tally
-from huit.storage.saved_game import SavedGame, as_text, given_back_in, seatings_in
+from huit.storage.saved_game import SavedGame, as_text, given_back_in, seatings_in, write_snapshot
 
 _ALL = 2**31 - 1
 _ATTEMPTS = 20
@@ -86,6 +86,8 @@ def _check(referee: Referee, row: dict[str, Any], rebuild: bool) -> Fault | None
     stand_ins = _stand_ins(row, game)
     saved = _as_it_should_be(row | stand_ins, game, standing_remedy(remedied_rulings(record["disputes"])))
     is_as_it_should_be = repair.columns_for(saved).items() <= row.items() and repair.players_are_listed(database, saved)
+    for seq, checkpoint in repair.checkpoints(database, game.id).items():
+        is_as_it_should_be &= seq < len(history) and checkpoint == write_snapshot(history[seq])
     if stand_ins or secret != game.secret or not is_as_it_should_be:
         lost = f"its {' and '.join(stand_ins)} cannot be read, and are not in the log"
         rebuilt = rebuild and repair.rebuild(database, saved, stand_ins)

@@ -145,7 +145,9 @@ class Games:
         """The game as it was at this entry or a little before. None near its beginning, and in an older log."""
         at = seq - seq % CHECKPOINT_EVERY
         rows = self._database.read(_CHECKPOINT, {"game": game.id, "at": at}) if at else ()
-        return as_it_was(game, rows[0].checkpoint) if rows and rows[0].checkpoint else None
+        with suppress(ValueError, LookupError, TypeError, AttributeError):  # there is none, or it is damaged
+            return as_it_was(game, rows[0].checkpoint)
+        return None
 
     def request(self, game_id: str, key: str) -> KeptRequest | None:
         return kept_request(self._database.read(FIND_REQUEST, {"game": game_id, "wanted": key}))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, select, update
 
 from huit.storage.database import Database
 from huit.storage.saved_game import (
@@ -15,7 +15,7 @@ from huit.storage.saved_game import (
     search_text,
     store_players,
 )
-from huit.storage.tables import games, players
+from huit.storage.tables import entries, games, players
 
 
 def stored_row(database: Database, game_id: str) -> dict[str, Any] | None:
@@ -38,7 +38,20 @@ def rebuild(database: Database, saved: SavedGame, others: dict[str, str]) -> boo
     with database.transaction() as connection:
         if is_rebuilt := connection.execute(statement, columns).rowcount > 0:
             store_players(connection, saved)
+            connection.execute(update(entries).where(_has_a_checkpoint(game.id)), {"checkpoint": None})
     return is_rebuilt
+
+
+def checkpoints(database: Database, game_id: str) -> dict[int, str]:
+    """By seq. A rebuild drops them, since a retry can do without."""
+    return {
+        row[0]: row[1]
+        for row in database.read(select(*entries.c["seq", "checkpoint"]).where(_has_a_checkpoint(game_id)))
+    }
+
+
+def _has_a_checkpoint(game_id: str) -> ColumnElement[bool]:
+    return (entries.c.game_id == game_id) & entries.c.checkpoint.is_not(None)
 
 
 def players_are_listed(database: Database, saved: SavedGame) -> bool:
