@@ -169,7 +169,6 @@ class Watcher:
                     listener.notice(listener.seq + 1)
             pause = BUSY_POLL_SECONDS if found else min(pause * 1.5, IDLE_POLL_SECONDS)
             time.sleep(pause)
-            self._store.database.gather()
 
     def _name_the_games(self, new_entries: NewEntries) -> None:
         with self._lock:
