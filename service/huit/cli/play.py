@@ -75,10 +75,11 @@ def _take_seat(invitation: Invitation | None, name: str, keep: Path, trust: str 
     from huit.client import Client
     from huit.client.keep import Keep
 
-    kept = Keep(keep).read()
+    file = Keep(keep)
+    kept = file.read()
     server = invitation.server if invitation else kept and kept["server"]
     if not server:
-        raise Keep(keep).holds_no_seat()
+        raise file.holds_no_seat()
     if invitation and not (kept and invitation.game in kept["games"]):
         Client(server).join(invitation.game, invitation.invite, name, keep).close()
     # Once seated, it outwaits any outage: others are at the table, and nobody may be here to start it again.

@@ -18,6 +18,7 @@ from huit.referee.webhooks import Deliveries
 from huit.server.webhook_client import post
 from huit.settings import Settings
 from huit.storage import Unavailable
+from huit.storage.batch import let_others_run
 from huit.storage.database import Database
 
 GATHER_SECONDS = 0.01
@@ -56,7 +57,7 @@ class Application:
 def until_idle() -> None:
     """A trip to the database is put off while there is other work, so it is shared by all that it could be."""
     if not gevent.monkey.is_module_patched("socket"):
-        time.sleep(0)
+        let_others_run()
         return
     with suppress(TimeoutError), gevent.Timeout(GATHER_SECONDS, TimeoutError):
         gevent.idle()

@@ -170,7 +170,8 @@ class Database:
 
     def read_often(self, statement: ClauseElement, parameters: driver.Values, batch: bool = False) -> Tuples:
         """For a constant statement on a move's way: see `driver.py`."""
-        return self._read(lambda connection: list(driver.run(connection, statement, parameters).fetchall()), batch)
+        rows: Tuples = self._read(lambda connection: driver.run(connection, statement, parameters).fetchall(), batch)
+        return rows
 
     def _read(self, fetch: Callable[[Connection], T], batch: bool) -> T:
         def attempt() -> T:

@@ -102,16 +102,16 @@ def _entries(change: Change) -> list[dict[str, Any]]:
 
 def _append_on_sqlite(database: Database, changes: list[Change]) -> set[str]:
     # All that can be is done before the lock, which the other workers are waiting for.
-    prepared = [(_parameters(change) | {"era": database.era}, change, _entries(change)) for change in changes]
+    rows = [(_parameters(change) | {"era": database.era}, change) for change in changes]
+    entries = {change.saved.game.id: _entries(change) for change in changes}
     with database.transaction(batch=True, lone=True) as connection:
         run = partial(driver.run, connection)
-        done = [(row, change, entries) for row, change, entries in prepared if run(_ACCEPT, row).rowcount]
-        accepted = [(row, change) for row, change, _ in done]
+        accepted = [(row, change) for row, change in rows if run(_ACCEPT, row).rowcount]
         if not accepted:
             database.require_its_era(connection)
         if turned := [row for row, change in accepted if change.has_new_status]:
             run(_SET_STATUS, turned)
-        if logged := [entry for _, _, entries in done for entry in entries]:
+        if logged := [entry for _, change in accepted for entry in entries[change.saved.game.id]]:
             run(_LOG, logged)
         announce(connection, [item for _, change in accepted for item in news_of(change)])
         if kept := [row for row, _ in accepted if row["key"]]:
