@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.add_column("entries", sa.Column("checkpoint", sa.Text))
     if op.get_bind().dialect.name != "sqlite":
         op.drop_column("requests", "snapshot")
+        op.execute("ALTER TABLE games RESET (fillfactor)")  # the room was kept for ever, and saved few moves of a row
         op.execute("ALTER TABLE entries ALTER sealed TYPE bytea USING convert_to(sealed, 'UTF8')")
         return
     # Any column of SQLite's takes bytes. And short rows are best kept in their index alone.

@@ -4,7 +4,7 @@ import json
 import re
 import signal
 import socket
-import threading
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
@@ -15,6 +15,7 @@ from huit import bundled
 from huit.limits import overload
 from huit.limits.costs import WINDOW_SECONDS
 from huit.problems import Problem
+from huit.referee.background import outages
 from huit.referee.background.clocks import GAMES_A_RUN, Clocks
 from huit.referee.background.tasks import AT_ONCE
 from huit.server.worker import Worker
@@ -22,6 +23,7 @@ from huit.storage.database import Database
 from tests.api.test_long_games import BOTS_POSITION, ONE_PERSON, UNWINNABLE
 from tests.benchmarks.growth import copy_game
 from tests.harness.client import Stream, new_key
+from tests.harness.evening import Evening
 from tests.harness.in_process import InProcess
 from tests.harness.server import Server
 from tests.harness.waiting import until
@@ -171,20 +173,25 @@ def test_a_full_worker_turns_requests_away_on_arrival_and_keeps_their_connection
 def test_a_worker_takes_a_burst_and_after_a_refusal_only_what_it_serves_quickly(monkeypatch):
     monkeypatch.setattr(overload, "TARGET_SECONDS", 60)
     monkeypatch.setattr(overload, "WARY_SECONDS", 60)
-    refused = threading.Event()
-    door = overload.Overload(on_refusal=refused.set)
-    assert (door.turns_away("one", overload.BURST - 1), refused.is_set()) == (False, False)
-    assert (door.turns_away("one", overload.BURST), refused.is_set(), door.turns_away("one", 100)) == (True, True, True)
+    refusals = []
+    door = overload.Overload(on_refusal=refusals.append)
+
+    def turns_away(senders_on_their_way):
+        door._held = Counter(range(senders_on_their_way))
+        return door.turns_away("one")
+
+    assert (turns_away(overload.BURST - 1), refusals) == (False, [])
+    assert (turns_away(overload.BURST), turns_away(100), refusals) == (True, True, [False, False])
     for request in range(101):
         door.enter(request, "one")
         door.leave(request)
-    assert (door.turns_away("one", 100), door.turns_away("one", 101)) == (False, True)
+    assert (turns_away(100), turns_away(101)) == (False, True)
 
 
 def test_a_flood_fills_the_room_only_for_itself_and_others_go_to_the_front_of_its_queue(monkeypatch):
     for name, value in {"PLACES": 2, "BURST": 8, "PLACE_SECONDS": 60, "QUEUE_SECONDS": 60, "WARY_SECONDS": 0}.items():
         monkeypatch.setattr(overload, name, value)
-    door, order = overload.Overload(on_refusal=lambda: None), []
+    door, order = overload.Overload(on_refusal=lambda _: None), []
 
     def ask(request, sender):
         door.enter(request, sender)
@@ -223,6 +230,29 @@ def test_every_request_meets_the_gate_and_behind_a_proxy_it_is_shut_only_for_the
         assert (client.get(path, app, headers={"X-Forwarded-For": "203.0.113.1"}).status == 503) == is_refused
         door.leave(0)
         assert client.get(path, app, headers={"X-Forwarded-For": "192.0.2.9"}).status == 200
+
+
+@pytest.mark.parametrize(("refused", "turns_given_back"), [("nobody", 0), ("a flood", 1), ("a lone player", 3)])
+def test_overload_costs_no_turn_but_a_flood_gains_only_one(tmp_path, monkeypatch, refused, turns_given_back):
+    with Evening(tmp_path) as evening:
+        monkeypatch.setattr(overload, "BURST", 1)
+        monkeypatch.setattr(overload, "WARY_SECONDS", 0)
+        monkeypatch.setattr(overload, "PLACE_SECONDS", 600)
+        referee = evening.application.referee
+        table, door, given_back = evening.client().create(turn_seconds=30), referee.limits.overload, 0
+        monkeypatch.setattr(outages, "SILENCE_MS", 60_000)  # longer than a turn, which is then no outage by itself
+        for _ in range(3):
+            referee.uptime.tick()
+            evening.wait(30, unnoticed=True)
+            door.enter("a request", "a flood")
+            assert refused == "nobody" or door.turns_away(refused)
+            door.leave("a request")
+            evening.wait(0)
+            if table.view()["seq"] > 0:
+                break
+            given_back += 1
+        monkeypatch.undo()
+    assert given_back == turns_given_back
 
 
 @pytest.mark.parametrize(
@@ -265,5 +295,5 @@ def test_a_flood_from_one_address_has_nobody_else_turned_away(tmp_path):
         ]
         for connection in flood:
             connection.sendall(b"GET /v1/nowhere HTTP/1.1\r\nHost: x\r\n\r\n" * 10)
-        assert {honest.get("/v1/keys").status for _ in range(4)} == {200}
-        assert '"event":"overloaded"' not in server.log.read_text()
+        assert {honest.get("/v1/keys").status for _ in range(40)} == {200}
+        assert set(re.findall(r'"addresses":(\d+)', server.log.read_text())) <= {"0", "1", "2"}

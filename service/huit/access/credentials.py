@@ -140,8 +140,9 @@ class Credentials:
             return None
         seat, generation, third = [*map(int, match["numbers"].split(".")[1:]), None, None, None][:3]
         role = cast(TokenRole, match["role"])
-        caller = Caller(role, match["game"], int(match["born"], 16), seat, generation, salt=match["salt"])
-        return caller._replace(held_since=third or 0) if caller.role == "seat" else caller._replace(expires=third)
+        held_since, expires = (third or 0, None) if role == "seat" else (0, third)
+        born = int(match["born"], 16)
+        return Caller(role, match["game"], born, seat, generation, expires, held_since=held_since, salt=match["salt"])
 
     def identify(self, bearer: str | None) -> Caller:
         """Who holds this. Whether a seat's token is still current is settled against the game."""

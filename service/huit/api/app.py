@@ -1,7 +1,7 @@
 """The Flask application."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -45,13 +45,14 @@ def create_app(settings: Settings, referee: Callable[[], Referee], transport: Tr
 
     @app.before_request
     def charge_pages_and_unknown_paths() -> None:
-        if (endpoint := _this_request().endpoint) in FILES_OF_PAGES:
-            referee().limits.meter_of_files(requests.address_of(request.environ)).charge(1)
+        asked = _this_request()
+        endpoint = asked.environ["huit.operation"] = asked.endpoint
+        if endpoint in FILES_OF_PAGES:
+            referee().limits.meter_of_files(requests.address_of(asked.environ)).charge(1)
         elif endpoint not in operations:
-            referee().limits.meter_of(SPECTATOR, requests.address_of(request.environ)).charge(1)
+            referee().limits.meter_of(SPECTATOR, requests.address_of(asked.environ)).charge(1)
 
     app.register_error_handler(Exception, error_response)
-    app.after_request(_finish)
     if settings.cors_origins:
         # Credentials here are only the stream's cookie, which is of no use without its ticket.
         named = "*" not in settings.cors_origins
@@ -71,7 +72,7 @@ def create_app(settings: Settings, referee: Callable[[], Referee], transport: Tr
             log.warning("check_the_settings", cause=_PROXY_ADVICE)
         if settings.url_prefix:
             requests.mount(environ, settings.url_prefix)
-        answer: Iterable[bytes] = inner(environ, start_response)
+        answer: Iterable[bytes] = inner(environ, partial(_finish, environ, start_response))
         transport.close_if_broken_off(environ, start_response)
         return answer
 
@@ -83,11 +84,11 @@ def _handler(operation: Operation, referee: Callable[[], Referee], transport: Tr
     return lambda **in_path: operation.serve(referee(), transport, _this_request(), in_path)
 
 
-def _finish(response: Response) -> Response:
-    asked, headers = _this_request(), response.headers
-    headers.add("X-Request-Id", asked.environ["huit.request_id"])
-    headers.add("X-Content-Type-Options", "nosniff")
-    if "Cache-Control" not in headers:
-        headers.add("Cache-Control", "no-store")
-    telemetry.finish(asked.environ, asked.endpoint or "unknown", response)
-    return response
+def _finish(
+    environ: WSGIEnvironment, start_response: StartResponse, status: str, headers: list[tuple[str, str]]
+) -> object:
+    headers += [("X-Request-Id", environ["huit.request_id"]), ("X-Content-Type-Options", "nosniff")]
+    if "Cache-Control" not in dict(headers):
+        headers.append(("Cache-Control", "no-store"))
+    telemetry.finish(environ, int(status[:3]))
+    return start_response(status, headers)

@@ -102,15 +102,18 @@ class Operation:
         return {name for schema in self.lists for name in schema().fields} - {"id"}  # which defeats caches too
 
     def serve(self, referee: Referee, transport: Transport, request: Request, in_path: dict[str, str]) -> Response:
+        overload, address = referee.limits.overload, requests.address_of(request.environ)
+        # Requests that come together take each stage together, while its code is in the processor's cache.
+        overload.let_others_run(address)
         call = self._read(referee, transport, request, in_path)  # before it takes a place, since a body may be slow
-        overload, meter = referee.limits.overload, call.ask.meter
+        meter = call.ask.meter
         try:
             if self.cost:  # a browser gives up on a stream that gets a 503
-                overload.enter(meter, requests.address_of(request.environ), may_be_refused=self.answer != EVENT_STREAM)
+                overload.enter(meter, address, may_be_refused=self.answer != EVENT_STREAM)
             call.ask = referee.across_its_match(call.ask)
             self._check_permission(call)
             response = self._respond(call)
-            if call.ask.writes:  # those of one commit then take each stage together, while its code is in the cache
+            if call.ask.writes:  # likewise for those of one commit
                 time.sleep(0)
         finally:
             overload.leave(meter)

@@ -24,7 +24,10 @@ MAX_BODY = 64 * 1024
 BODY_SECONDS = 10
 UNKNOWN_ENCODING = message("The only Transfer-Encoding that is known is chunked.")
 
-_FORWARDING = ("FORWARDED", "X_FORWARDED_FOR", "X_FORWARDED_HOST", "X_FORWARDED_PROTO", "X_REAL_IP", "VIA")
+_FORWARDING = {
+    f"HTTP_{name}"
+    for name in ("FORWARDED", "X_FORWARDED_FOR", "X_FORWARDED_HOST", "X_FORWARDED_PROTO", "X_REAL_IP", "VIA")
+}
 _LOCAL_HOST = re.compile(r"(([\w-]+\.)*localhost\.?|127(\.[0-9]+){3}|0\.0\.0\.0|\[::1?\])(:[0-9]+)?", re.IGNORECASE)
 _LOCAL_ORIGIN = re.compile(f"https?://{_LOCAL_HOST.pattern}")
 _KEY = re.compile("[ -~]{1,255}")
@@ -151,7 +154,7 @@ def is_local(environ: WSGIEnvironment, allowed_origins: tuple[str, ...]) -> bool
 
 def seems_to_come_through_a_proxy(environ: WSGIEnvironment) -> bool:
     """A proxy that adds no header still passes the public name on, or speaks HTTP/1.0 as nginx does by default."""
-    if any(f"HTTP_{name}" in environ for name in _FORWARDING):
+    if environ.keys() & _FORWARDING:
         return True
     is_plain = environ.get("SERVER_PROTOCOL") != "HTTP/1.0" and _LOCAL_HOST.fullmatch(environ.get("HTTP_HOST", ""))
     return not is_plain and _is_from_loopback(environ)

@@ -9,7 +9,6 @@ from typing import Any
 from wsgiref.types import WSGIEnvironment
 
 import structlog
-from flask import Response
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, generate_latest, multiprocess
 
 REQUESTS = Counter("huit_requests", "Requests answered.", ["operation", "status"])
@@ -34,9 +33,10 @@ def begin(environ: WSGIEnvironment) -> None:
     environ["huit.began"] = time.perf_counter()
 
 
-def finish(environ: WSGIEnvironment, operation: str, response: Response) -> None:
+def finish(environ: WSGIEnvironment, status: int) -> None:
+    operation = environ.get("huit.operation") or "unknown"
     seconds = time.perf_counter() - environ["huit.began"]
-    requests, timings = _series(operation, response.status_code)
+    requests, timings = _series(operation, status)
     requests.inc()
     timings.observe(seconds)
     log.info(
@@ -44,7 +44,7 @@ def finish(environ: WSGIEnvironment, operation: str, response: Response) -> None
         request_id=environ["huit.request_id"],
         operation=operation,
         game=environ.get("huit.game"),
-        status=response.status_code,
+        status=status,
         code=environ.get("huit.code"),
         ms=round(seconds * 1000, 1),
     )

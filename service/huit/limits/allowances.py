@@ -3,7 +3,6 @@
 import ipaddress
 import math
 import re
-import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from huit.limits.costs import UNMETERED, WINDOW_SECONDS, Account, Meter, SlowDow
 from huit.limits.open_streams import OpenStreams, Stream
 from huit.limits.overload import Overload
 from huit.limits.slow_jobs import SlowJobs
+from huit.locks import BriefLock
 from huit.storage.saved_game import SavedGame
 from huit.text import message
 
@@ -42,7 +42,7 @@ _Named = list[tuple[str, Allowance]]
 
 
 class Limits:
-    def __init__(self, scale: float, connections: int, on_overload: Callable[[], None]) -> None:
+    def __init__(self, scale: float, connections: int, on_overload: Callable[[bool], None]) -> None:
         """`scale` multiplies every allowance, and 0 lifts them. `connections` is the most that this worker takes."""
         self.overload = Overload(on_overload)
         self.slow_jobs = SlowJobs(self.overload)
@@ -52,7 +52,7 @@ class Limits:
         self._streams = OpenStreams(connections * 4 // 5)
         self._requests, self._bots_moves = Windows(), Windows()
         self._app_of_game: OrderedDict[str, str] = OrderedDict()  # the least lately loaded first
-        self._lock = threading.Lock()
+        self._lock = BriefLock()
 
     def meter_of(self, caller: Caller, address: str) -> Meter:
         return Meter(self._requests, caller.holder_id or address, self._accounts(self._allowances(caller, address)))

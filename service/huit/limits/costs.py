@@ -1,13 +1,13 @@
 """What each kind of work costs, and counting it in fixed windows, by a clock that the system's time cannot move."""
 
 import math
-import threading
 import time
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from huit.locks import BriefLock
 from huit.problems import Problem
 from huit.text import Text, message
 
@@ -44,7 +44,7 @@ class Windows:
     def __init__(self) -> None:
         self._open: OrderedDict[str, Window] = OrderedDict()  # the oldest first
         self._overdrawn: OrderedDict[str, Window] = OrderedDict()  # remembered for the length of another window
-        self._lock = threading.Lock()
+        self._lock = BriefLock()
 
     def spend(self, account: Account, cost: int) -> Window:
         now = time.monotonic()
@@ -118,3 +118,10 @@ UNMETERED = Meter(Windows(), "", ())  # for the server itself, and its operator
 def _forget(windows: OrderedDict[str, Window], ended_by: float) -> None:
     while windows and next(iter(windows.values())).ends <= ended_by:
         windows.popitem(last=False)
+
+
+def count_down(counts: Counter[str], name: str) -> None:
+    """One less. A name is forgotten at nought, or the counts would grow with every caller."""
+    counts[name] -= 1
+    if not counts[name]:
+        del counts[name]

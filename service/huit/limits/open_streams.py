@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
-from huit.limits.costs import Account
+from huit.limits.costs import Account, count_down
 from huit.problems import Problem
 from huit.text import message
 
@@ -38,23 +38,20 @@ class OpenStreams:
                 raise Problem("too_many_streams", message("This server has no room for more streams."))
             for account in accounts:
                 self._by_account.setdefault(account.name, set()).add(stream)
-            self._count(relayed_from, 1)
+            self._open += 1
+            if relayed_from:
+                self.relayed[relayed_from] += 1
         try:
             yield
         finally:
             with self._lock:
-                self._count(relayed_from, -1)
+                self._open -= 1
+                if relayed_from:
+                    count_down(self.relayed, relayed_from)
                 for account in accounts:
                     self._by_account.get(account.name, set()).discard(stream)
                     if not self._by_account.get(account.name):
                         self._by_account.pop(account.name, None)
-
-    def _count(self, relayed_from: str | None, streams: int) -> None:
-        self._open += streams
-        if relayed_from is not None:
-            self.relayed[relayed_from] += streams
-            if not self.relayed[relayed_from]:
-                del self.relayed[relayed_from]
 
     def _make_room(self, account: Account, new: Stream) -> None:
         held = self._by_account.get(account.name, set())

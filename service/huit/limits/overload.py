@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import structlog
 
+from huit.limits.costs import count_down
+from huit.locks import BriefLock
 from huit.problems import Problem
 from huit.text import message
 
@@ -35,21 +37,30 @@ class _Place(NamedTuple):
 
 
 class Overload:
-    def __init__(self, on_refusal: Callable[[], None]) -> None:
+    def __init__(self, on_refusal: Callable[[bool], None]) -> None:
+        """`on_refusal` is told whether the sender had other requests here, and so may have brought it on itself."""
         self._on_refusal = on_refusal
         self._inside: OrderedDict[object, _Place] = OrderedDict()
         self._queues: OrderedDict[str, deque[tuple[object, threading.Event]]] = OrderedDict()  # senders take turns
-        self._held: Counter[str] = Counter()  # by sender, the requests that are inside or in a queue
+        self._held: Counter[str] = Counter()  # by sender, the requests that are inside, in a queue, or on their way
         self._let_in_at: deque[float] = deque(maxlen=BURST)
         self._wary_until = self._next_warning = 0.0
-        self._lock = threading.Lock()
+        self._lock = BriefLock()
 
-    def turns_away(self, sender: str, on_their_way: int = 0) -> bool:
-        """Asked before any work is spent on a request. The server counts senders whose requests it has yet to run."""
+    def let_others_run(self, sender: str) -> None:
+        """For a request that has no place yet. It takes up room meanwhile, or a backlog would go unseen."""
         with self._lock:
-            is_full = self._is_full_for(sender, self._most_at(self._move_up()) - on_their_way)
+            self._held[sender] += 1
+        time.sleep(0)
+        with self._lock:
+            count_down(self._held, sender)
+
+    def turns_away(self, sender: str) -> bool:
+        """Asked before any work is spent on a request."""
+        with self._lock:
+            is_full = self._is_full_for(sender, self._most_at(self._move_up()))
         if is_full:
-            self._note_refusal()
+            self._note_refusal(sender)
         return is_full
 
     def enter(self, request: object, sender: str, may_be_refused: bool = True) -> None:
@@ -67,14 +78,14 @@ class Overload:
         if has_room and not let_in.wait(QUEUE_SECONDS):
             self._stop_waiting(sender, waiting)
         if may_be_refused and not let_in.is_set():
-            self._note_refusal()
+            self._note_refusal(sender)
             raise Problem("unavailable", OVERLOADED)
 
     def leave(self, request: object) -> None:
         """It is no fault to leave twice, or without having entered."""
         with self._lock:
             if place := self._inside.pop(request, None):
-                self._forget_one_of(place.sender)
+                count_down(self._held, place.sender)
             if self._queues:
                 self._move_up()
 
@@ -82,7 +93,7 @@ class Overload:
         """No other sender counts for more than this one would hold, so only the greediest find a flood in their way."""
         if len(self._held) >= room:
             return True
-        if not self._queues and len(self._inside) < room:
+        if self._held.total() < room:
             return False
         own = self._held[sender] + 1
         return sum(min(held, own) for held in self._held.values()) >= room
@@ -90,7 +101,7 @@ class Overload:
     def _move_up(self) -> float:
         now = time.monotonic()
         while self._inside and now - next(iter(self._inside.values())).taken_at > PLACE_SECONDS:
-            self._forget_one_of(self._inside.popitem(last=False)[1].sender)
+            count_down(self._held, self._inside.popitem(last=False)[1].sender)
         while self._queues and len(self._inside) < PLACES:
             sender, queue = self._queues.popitem(last=False)
             request, let_in = queue.popleft()
@@ -107,16 +118,11 @@ class Overload:
                 self._queues[sender].remove(waiting)
                 if not self._queues[sender]:
                     del self._queues[sender]
-                self._forget_one_of(sender)
+                count_down(self._held, sender)
 
     def _let_in(self, request: object, sender: str, now: float) -> None:
         self._inside[request] = _Place(sender, now)
         self._let_in_at.append(now)
-
-    def _forget_one_of(self, sender: str) -> None:
-        self._held[sender] -= 1
-        if not self._held[sender]:
-            del self._held[sender]
 
     def _most_at(self, now: float) -> int:
         if now > self._wary_until:
@@ -125,10 +131,10 @@ class Overload:
             self._let_in_at.popleft()
         return max(PLACES // 2, len(self._let_in_at))
 
-    def _note_refusal(self) -> None:
-        self._on_refusal()
+    def _note_refusal(self, sender: str) -> None:
+        self._on_refusal(sender in self._held)
         now = time.monotonic()
         self._wary_until = now + WARY_SECONDS
         if now > self._next_warning:
             self._next_warning = now + WARNING_SECONDS
-            log.warning("overloaded")
+            log.warning("overloaded", addresses=len(self._held))

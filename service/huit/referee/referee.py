@@ -75,8 +75,7 @@ class Referee:
         self.credentials = Credentials(self.keyring, self.store.keys)
         self.watcher = Watcher(self.store)
         self.uptime = Uptime()
-        # A move that is refused for want of time must not cost its player the turn, so that counts as an outage.
-        self.limits = Limits(settings.rate_limits, connections, on_overload=self.uptime.interrupt)
+        self.limits = Limits(settings.rate_limits, connections, on_overload=self.uptime.note_refusal)
 
     def load(self, ask: Ask) -> SavedGame:
         """The game, provided that the caller has the permission that is at stake."""

@@ -45,7 +45,10 @@ class Master(BaseApplication):  # type: ignore[misc]
             "worker_connections": min(MAX_CONNECTIONS, _raise_file_limit() - _SPARE_FILES),
             "keepalive": settings.keepalive_seconds,  # also the time allowed for a request's headers
             "graceful_timeout": 15,
-            "forwarded_allow_ips": "",  # HUIT_TRUSTED_PROXIES decides instead
+            # HUIT_TRUSTED_PROXIES decides what a proxy may say. So no header is believed here, whoever sent it.
+            "secure_scheme_headers": {},
+            "forwarder_headers": "",
+            "forwarded_allow_ips": "*",
             "control_socket_disable": True,
             "sendfile": False,  # the worker holds an answer's head back for its body
             "proc_name": "huit",

@@ -12,6 +12,7 @@ from gunicorn.http import errors
 from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
+from huit.limits.costs import count_down
 from huit.text import verbatim
 
 SEND_SECONDS = 60
@@ -26,7 +27,6 @@ class Worker(GeventWorker):  # type: ignore[misc]
         super().__init__(*arguments, **options)
         self._waiting: set[Any] = set()  # greenlets between two requests, or in a stream
         self._connections: Counter[str] = Counter()
-        self._on_their_way: Counter[str] = Counter()  # by sender, requests that are read and have yet to run
         settings = self.app.settings
         # Behind a proxy, every connection comes from the same address.
         self._limits_addresses = settings.rate_limits and not settings.trusted_proxies
@@ -59,7 +59,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
                 AsyncWorker.handle(self, listener, client, address)
         finally:
             self._waiting.discard(gevent.getcurrent())
-            _count_down(self._connections, sender)
+            count_down(self._connections, sender)
 
     def timeout_ctx(self) -> gevent.Timeout:
         """gunicorn waits for a connection's next request in this."""
@@ -74,11 +74,11 @@ class Worker(GeventWorker):  # type: ignore[misc]
         client.settimeout(SEND_SECONDS)
         try:
             sender = self._sender_of(request, address)
-            if _can_be_sent_again(request) and self._limits.overload.turns_away(sender, len(self._on_their_way)):
+            if _can_be_sent_again(request) and self._limits.overload.turns_away(sender):
                 self._turn_away(request, client)
                 return
-            if request.req_number > 1:
-                self._let_others_run(sender)
+            if request.req_number > 1:  # or a caller whose next request is always there would never let another in
+                self._limits.overload.let_others_run(sender)
             with _InOnePiece(client) as answering:
                 AsyncWorker.handle_request(self, listener_name, request, answering, address)
         except OSError:
@@ -112,12 +112,6 @@ class Worker(GeventWorker):  # type: ignore[misc]
                 return self._one_address(forwarded[-hops].strip())
         return self._one_address(address[0])
 
-    def _let_others_run(self, sender: str) -> None:
-        """Without this, a caller whose next request is always there would never let another in."""
-        self._on_their_way[sender] += 1
-        gevent.sleep(0)
-        _count_down(self._on_their_way, sender)
-
     def _drain(self) -> None:
         """Leave only the requests under way for gunicorn to wait for."""
         if application := getattr(self.app, "application", None):
@@ -148,16 +142,11 @@ class _InOnePiece:
     def sendall(self, data: bytes) -> None:
         if self._head is None:
             self._head = data
+            gevent.sleep(0)  # answers that are ready together then go out together
             return
         data, self._head = self._head + data, b""
         if (sent := self._client.send(data)) < len(data):
             self._client.sendall(data[sent:])
-
-
-def _count_down(counts: Counter[str], sender: str) -> None:
-    counts[sender] -= 1
-    if not counts[sender]:
-        del counts[sender]
 
 
 def _can_be_sent_again(request: Any) -> bool:

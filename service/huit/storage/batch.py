@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Generic, TypeVar
 
+from huit.locks import BriefLock
 from huit.storage import PATIENCE_SECONDS, Unavailable
 
 MAX_BATCH = 128
@@ -35,7 +36,7 @@ class Batcher(Generic[In, Out]):
         self._run = run
         self._gather = gather
         self._open: _Batch[In, Out] = _Batch()
-        self._joining = threading.Lock()
+        self._joining = BriefLock()
         self._running = threading.Lock()
 
     def submit(self, item: In) -> Out:

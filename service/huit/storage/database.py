@@ -4,7 +4,7 @@ import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -59,10 +59,8 @@ class ConnectionShares:
         self._for_writes = threading.BoundedSemaphore(CONNECTIONS - _BATCHES - 1)  # so that one is left to read
         self._given_up: list[ExitStack] = []
 
-    @contextmanager
-    def to_read(self, batch: bool) -> Iterator[None]:
-        with _taken(*() if batch else (self._shared,)):
-            yield
+    def to_read(self, batch: bool) -> AbstractContextManager[object]:
+        return nullcontext() if batch else _taken(self._shared)
 
     @contextmanager
     def to_write(self, batch: bool, writes_are_stuck: Callable[[], bool]) -> Iterator[None]:
@@ -74,7 +72,7 @@ class ConnectionShares:
             if writes_are_stuck():
                 raise Unavailable("earlier writes are still waiting for the synchronous standby")
             self._free(given_up)
-        with _taken(*() if batch else (self._for_writes, self._shared)) as held:
+        with ExitStack() if batch else _taken(self._for_writes, self._shared) as held:
             try:
                 yield
             except Unanswered:

@@ -80,6 +80,9 @@ class Value(fields.Field[Any]):
         except BadValue as error:
             raise ValidationError({field: [error.text] for field in error.fields} or [error.text]) from None
 
+    def _validate(self, value: Any) -> None:
+        """`read` has done it."""
+
 
 class OneOf(fields.Field[Any]):
     """A union of schemas, told apart by `type`."""

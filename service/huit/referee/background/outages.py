@@ -4,6 +4,8 @@ A deadline that passed before then, and that nobody enforced, passed while no in
 would have moved within a tick.
 """
 
+import math
+
 from huit import times
 from huit.storage.saved_game import SavedGame, TurnGivenBack
 
@@ -14,6 +16,7 @@ class Uptime:
     def __init__(self) -> None:
         self._is_watched = False  # a process that runs no clocks knows nothing of outages
         self._since = self._last_tick = 0
+        self._crowded_at = -math.inf  # when a busy sender was last refused
 
     @property
     def is_down(self) -> bool:
@@ -30,6 +33,17 @@ class Uptime:
         """The database has just failed."""
         self._last_tick = 0
 
+    def note_refusal(self, of_a_busy_sender: bool) -> None:
+        """A move that is refused for want of time must not cost its player the turn, so that is an outage.
+
+        But anyone can get themselves refused, by a flood. That may also be an app with many players behind it, so it
+        gives a turn back, but only once: a sore loser cannot put a deadline off for ever.
+        """
+        if of_a_busy_sender:
+            self._crowded_at = times.now()
+        else:
+            self.interrupt()
+
     def with_what_is_owed(self, saved: SavedGame) -> SavedGame:
         """A whole turn from the end of the outage, if the deadline passed before that. Else, as a rule, the same."""
         saved = saved.with_clock_put_right()
@@ -37,5 +51,8 @@ class Uptime:
         if deadline is None or game.deadline is None or game.turn_seconds is None or game.bot_is_on_turn:
             return saved
         since = times.now() if self.is_down else self._since
+        is_its_first = deadline == game.deadline
+        if is_its_first and deadline - SILENCE_MS <= self._crowded_at <= times.now():
+            since = times.now()
         whole_turn = TurnGivenBack(game.deadline, since + game.turn_seconds * 1000)
         return saved._replace(given_back=whole_turn) if deadline <= since else saved

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 import structlog
 
+from huit.locks import BriefLock
 from huit.storage import Unavailable
 from huit.storage.entries import LogEntry
 from huit.storage.new_entries import NewEntries
@@ -48,7 +49,7 @@ class Listener(Wait):
         self.seq = seq  # of the last entry put in the inbox
         self.inbox: list[LogEntry] = []
         self.behind = True
-        self._lock = threading.Lock()
+        self._lock = BriefLock()
 
     def offer(self, entry: LogEntry) -> None:
         with self._lock:
@@ -77,7 +78,7 @@ class Watcher:
         # A game's tuple is replaced and never changed, so it can be walked without the lock.
         self._listeners: dict[str, tuple[Listener, ...]] = {}
         self._new_games: set[str] = set()  # followed since the poller last said which it wants
-        self._lock = threading.Lock()
+        self._lock = BriefLock()
         self._other_waits: set[Wait] = set()
         self._polling = False
         self._stopped = False

@@ -15,6 +15,7 @@ from huit.text import message
 
 TOKEN_RECOVERY_MS = 24 * 3600 * 1000
 MAX_KEPT_QUESTIONS = 1000
+DIGEST_LENGTH = 16  # it only tells apart two requests with one key. Before schema 0009 the whole MAC was kept
 
 Body = TypeVar("Body")
 Kind = TypeVar("Kind", bound=KeptOutcome)
@@ -49,7 +50,7 @@ class Keyed(NamedTuple):
     digest: str
 
     def first_result(self, kept: KeptRequest | None) -> Handled | None:
-        if kept and kept.digest != self.digest:
+        if kept and not kept.digest.startswith(self.digest):
             raise Problem(
                 "idempotency_key_reused", message("This Idempotency-Key was already used for a different request.")
             )
@@ -61,7 +62,8 @@ def keyed(referee: Referee, caller: Caller, key: str | None, *asked: object) -> 
     if key is None:
         return None
     mac = referee.keyring.mac
-    return Keyed(mac("request key", f"{caller.scope}\n{key}"), mac("request", canonical(asked).decode()))
+    digest = mac("request", canonical(asked).decode())[:DIGEST_LENGTH]
+    return Keyed(mac("request key", f"{caller.scope}\n{key}"), digest)
 
 
 def is_unguessable(key: str | None) -> bool:

@@ -18,7 +18,13 @@ from huit.storage.backends import Failure
 
 # The log grows for as long as a reader, such as a backup, is at work. It is cut back to this size afterwards.
 _LOG_BYTES = 16 * 1024 * 1024
-_PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "secure_delete = ON", f"journal_size_limit = {_LOG_BYTES}")
+_PRAGMAS = (
+    "synchronous = FULL",
+    "fullfsync = ON",
+    "secure_delete = ON",
+    f"journal_size_limit = {_LOG_BYTES}",
+    "wal_autocheckpoint = 3500",  # pages, which fit in that size. A busy game's row is then copied less often
+)
 _LONG_PATIENCE_SECONDS = 60
 _HEADER_WITHOUT_LOG = (b"SQLite format 3\0", b"\x01\x01")  # bytes 0 to 15, and 18 to 19
 
@@ -102,7 +108,7 @@ class Sqlite:
             f"{self.path.as_uri()}?mode=rw", uri=True, timeout=0, isolation_level=None, check_same_thread=False
         )
         # Bytes that are not UTF-8 fail where their row is used, and not the query that reads many rows.
-        connection.text_factory = lambda data: data.decode("utf-8", "surrogateescape")
+        connection.text_factory = partial(str, encoding="utf-8", errors="surrogateescape")
         try:
             for pragma in _PRAGMAS:
                 connection.execute(f"PRAGMA {pragma}")
