@@ -1,4 +1,4 @@
-# docs/deploying.md shows how to build and run it.
+# docs/server.md shows how to build and run it.
 FROM python:3.13-slim
 
 COPY pyproject.toml constraints.txt README.md /src/

@@ -18,7 +18,7 @@ from tests.harness.server import Server
 from tests.harness.signing import NORTH
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 WITH_PYTHON = ("README.md", "clients.md", "integrating.md", "library.md", "signing.md")
 
 
@@ -59,7 +59,9 @@ def test_a_pages_examples_run(page, tmp_path):
 
 def test_the_test_vector_is_what_the_libraries_give_and_what_the_golden_record_holds():
     rows = dict(
-        re.findall(r"^\| ([a-z ]+) \| `([^`]+)` \|$", (ROOT / "docs/signing.md").read_text("utf-8"), re.MULTILINE)
+        re.findall(
+            r"^\| ([a-z ]+) \| `([^`]+)` \|$", (ROOT / "docs/reference/signing.md").read_text("utf-8"), re.MULTILINE
+        )
     )
     seen, entry = json.loads((ROOT / "tests/record/golden/format_2_signed_moves.json").read_bytes())["entries"][1:3]
     assert rows["public key"] == NORTH.public_key
@@ -103,7 +105,7 @@ def test_every_link_leads_somewhere():
 
 
 def test_the_format_page_has_a_row_for_every_action_and_event():
-    rows = (ROOT / "docs" / "record.md").read_text("utf-8").splitlines()
+    rows = (ROOT / "docs/reference" / "record.md").read_text("utf-8").splitlines()
     for kind, schema in (logged_action().variants | event().variants).items():
         fields = [f"`{name}`" for name in schema.fields if name not in ("type", "ply", "proof")]
         assert any(row.startswith(f"| `{kind}` |") and all(field in row for field in fields) for row in rows), kind
@@ -122,4 +124,4 @@ def test_every_file_that_the_architecture_page_names_exists():
 
 def test_the_operations_page_has_every_setting():
     settings = set(re.findall("HUIT_[A-Z_]+", (ROOT / "service" / "huit" / "settings.py").read_text("utf-8")))
-    assert settings <= set(re.findall("HUIT_[A-Z_]+", (ROOT / "docs" / "operations.md").read_text("utf-8")))
+    assert settings <= set(re.findall("HUIT_[A-Z_]+", (ROOT / "docs/reference" / "operations.md").read_text("utf-8")))

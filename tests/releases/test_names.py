@@ -26,7 +26,9 @@ def test_no_released_name_is_lost_or_takes_other_arguments(kept):
 
 
 def test_the_names_that_a_release_keeps_are_those_that_the_manual_shows():
-    manual = "".join((HERE.parents[1] / "docs" / page).read_text("utf-8") for page in ("library.md", "clients.md"))
+    manual = "".join(
+        (HERE.parents[1] / "docs/reference" / page).read_text("utf-8") for page in ("library.md", "clients.md")
+    )
     named = set(re.findall(r"(?<![\w.(\[/])(?:huit|game|verdict|refused|client|seat)\.(?!md\b)\w+", manual))
     assert {"huit.verify", "game.apply"} <= named <= set(shown())
     assert [name for name in shown() if not re.search(rf"[.`]{name.rpartition('.')[2]}\b", manual)] == []

@@ -16,7 +16,7 @@ export const hashOf = (value) => sha256(ascii(canonical(value)));
 /** UTF-16 puts a pair of surrogates before the last characters that need none, and UTF-8 puts it after. */
 const inUtf8Order = (name) => name.replace(/[\ud800-\udbff]/g, "\uffff\uffff$&");
 
-/** As `docs/record.md` defines it. */
+/** As `docs/reference/record.md` defines it. */
 export function canonical(value, depth = 0) {
   if (depth > MAX_NESTING) throw new Fault(later("it is nested too deeply"));
   if (Array.isArray(value)) return `[${value.map((item) => canonical(item, depth + 1))}]`;
