@@ -981,6 +981,13 @@ paths:
         description: The dispute's id, such as `0-1`.
         schema:
           type: string
+      - name: signature
+        in: query
+        required: false
+        description: 'That of its finding, in place of a credential: for an opener who no longer has the seat. The answer
+          then has the ruling, but no finding and no notes.'
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -3209,7 +3216,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Finding'
           - type: 'null'
-          description: Null only for an app, while the game goes on.
+          description: Null for an app while the game goes on, and with `signature`.
         ruling:
           anyOf:
           - $ref: '#/components/schemas/Ruling'
@@ -3218,6 +3225,9 @@ components:
           anyOf:
           - type: string
           - type: 'null'
+        opener:
+          type: string
+          description: 'In an arbiter''s lists, until the ruling: the name of the player who opened it.'
       required:
       - finding
       - game

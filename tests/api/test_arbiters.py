@@ -87,3 +87,22 @@ def test_a_game_is_found_by_its_id_a_name_or_its_metadata_until_that_is_erased(s
     client.call("DELETE", f"{table.path}/seats/0/name", None, app).ok()
     client.call("DELETE", f"{table.path}/metadata", None, app).ok()
     assert [found(typed) for typed in ("zoe", "eloise", "salle", "yvonne")] == [[], [], [], [table.id]]
+
+
+def test_whoever_has_lost_a_seat_hears_their_ruling_and_the_arbiter_knows_who_they_were(client, api_key):
+    arbiter, table = api_key("arbiter"), client.create([{"name": "North"}, {"name": "South"}])
+    opened = [table.post("/disputes", {"seq": 0, "note": "Odd."}, seat).ok() for seat in (0, 1, 1)]
+    client.call("DELETE", f"{table.path}/seats/0/name", None, table.tokens[0]).ok()
+    table.post("/seats/1/substitute", {"name": "West"}, 1).ok()
+
+    def openers():
+        return [dispute.get("opener") for dispute in client.get(f"{table.path}/disputes", arbiter).ok()["disputes"]]
+
+    assert openers() == [None, "South", "South"]
+    assert b"South" not in client.get(f"{table.path}/record", arbiter).raw
+    ruled = client.post(f"{table.path}/disputes/1-1/ruling", {"decision": "rejected", "note": "No."}, arbiter).ok()
+    assert openers() == [None, None, "South"]
+    heard = table.get(f"/disputes/1-1?signature={opened[1]['finding']['signature']}").ok()
+    assert heard == ruled | {"finding": None, "note": None, "ruling_note": None}
+    for wrong in (opened[0]["finding"]["signature"], opened[1]["finding"]["hash"], "%C3%A9"):
+        assert table.get(f"/disputes/1-1?signature={wrong}").problem == (404, "not_found")

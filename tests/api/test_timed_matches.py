@@ -234,3 +234,11 @@ def test_the_feed_and_the_list_tell_everyone_who_is_awaited_and_until_when(eveni
     assert Feed.through(client, app).rest() == feed.events
     assert len({event["id"] for event in feed.events}) == len(feed.events)
     assert evening.run("db", "check").stdout == "2 games: 2 sound, 0 rebuilt, 0 faulty.\n"
+
+
+def test_a_bot_does_not_catch_in_the_same_instant_a_player_for_whom_the_clock_played(evening):
+    position = {"hands": [["2H", "3C"], ["4H", "6C", "9C"]], "discard": ["5H"], "stock": ["KS", "QS"]}
+    seats, rules = [{"name": "North"}, {"bot": "strong"}], {"voluntary_draw": False}
+    table = evening.client().create(seats, position=position, rules=rules, turn_seconds=TURN)
+    evening.wait(TURN)
+    assert deeds(table) == [("clock", 0, "play"), ("bot", 1, "play")]

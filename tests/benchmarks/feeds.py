@@ -22,7 +22,7 @@ class Reader:
     """Follows the feed by long polls, on the load's own loop."""
 
     def __init__(self, run, key):
-        self.key, self.line, self.count = key, Line(run.port, run.selector, self.read), 0
+        self.key, self.line, self.count = key, Line(run.port, run.selector, self.read, "127.0.0.1"), 0
         self.line.send("GET", "/v1/events?wait=30&limit=1000", key)
 
     def read(self, data):

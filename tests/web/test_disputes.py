@@ -1,6 +1,7 @@
 """A dispute, from the player's form to the arbiter's desk and back."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -32,7 +33,7 @@ def test_a_player_disputes_a_rivals_play_and_sees_the_ruling_come(phone, visit, 
     for label in ("Uphold the dispute", "Name other winners"):
         desk.page.get_by_label(label).check()
     desk.press("Sign the ruling")
-    expect(desk(".ruling .problem")).to_have_text("Choose at least one winner.")
+    expect(desk(".ruling .problem")).to_have_text("Choose at least one player.")
     desk.page.get_by_role("checkbox", name="South").check()
     desk(".ruling textarea").fill("Agreed at the table.")
     desk.press("Sign the ruling")
@@ -64,7 +65,7 @@ def test_playback_stops_for_whoever_writes_a_dispute(visit, finished):
     assert finished.get("/disputes", 1).ok()["disputes"][0]["finding"]["body"]["about"] == {"seq": 1}
 
 
-def test_the_key_is_an_arbiters_and_stays_in_its_tab(visit, site, finished, arbiter_key):
+def test_the_key_is_an_arbiters_and_stays_in_the_desks_tabs(visit, site, finished, arbiter_key):
     desk = visit().go("/desk")
     desk.allow("401|403", "/v1/games")
     app_key, another = site.api_key("app"), "This is not an arbiter's key."
@@ -78,13 +79,14 @@ def test_the_key_is_an_arbiters_and_stays_in_its_tab(visit, site, finished, arbi
     assert arbiter_key not in json.dumps(desk.context.storage_state())
     other_tab = desk.context.new_page()
     other_tab.goto(f"{desk.url}/desk")
-    expect(other_tab.locator("#unlock")).to_be_visible()
+    expect(other_tab.locator("#desk")).to_be_visible()
     desk.press("Forget the key")
-    expect(desk("#unlock")).to_be_visible()
-    assert desk.page.evaluate("sessionStorage.length") == 0
+    for tab in (desk.page, other_tab):
+        expect(tab.locator("#unlock")).to_be_visible()
+        assert tab.evaluate("sessionStorage.length") == 0
 
 
-def test_games_are_found_by_state_day_player_and_link(visit, site, api, arbiter_key):
+def test_games_are_found_by_name_state_day_player_and_id(visit, site, api, arbiter_key):
     seats = [{"name": "Found", "player": "m42"}, {"name": "South"}]
     table = api.create(seats, token=site.api_key("app"))
     desk = visit().open_desk(arbiter_key)
@@ -103,6 +105,12 @@ def test_games_are_found_by_state_day_player_and_link(visit, site, api, arbiter_
     finds(0, player="m42", status="finished")
     finds(1, game=f"http://elsewhere/#game={table.id}&seat=1")
     expect(desk("#found-games li")).to_contain_text("Found, SouthFound to play")
+    finds(1, game=table.id[:6])
+    finds(1, game=" FOUND ")
+    desk.touch(desk("#found-games a"))
+    desk.touch(desk("#to-desk"))
+    expect(desk("#search [name=game]")).to_have_value(" FOUND ")
+    expect(desk("#found-games li")).to_have_count(1)
     finds(0, player="m42", until="2020-01-01")
     finds(0, game="0" * 24)
     expect(desk("#games-state")).to_have_text("This server does not have this game.")
@@ -132,15 +140,15 @@ def test_an_arbiter_sees_a_live_games_hands_and_sets_its_clock_and_seats(visit, 
     west = visit().go(desk("#new-link input").input_value())
     west.press("Play here")
     west.play("2H")
-    expect(desk("#moments")).to_contain_text("West plays 2♥")
+    expect(desk("#moment")).to_contain_text(re.compile("West plays 2♥|Bot 2"))  # the felt has gone on with the game
     expect(desk(".ruling textarea").first).to_have_value("Half written")
     desk.press("Last")
     desk.page.get_by_text("The rules of this game").click()
     expect(desk("#game-rules-text")).to_contain_text("8 Américain")
     viewer, desk.page = desk.page, desk.context.new_page()
-    expect(desk.go(viewer.url)("#lacking")).to_contain_text("This tab has no arbiter's key")
-    row = desk.open_desk(arbiter_key)(f"#open-disputes a[href*='{table.id}&dispute=1-1']")
-    expect(row).to_contain_text("Dispute 1-1, by Player 2Refused: Player 2 tried to draw.")  # and not the bot
+    expect(desk.go(viewer.url)("#officiating")).to_be_visible()  # the first tab has given it the key
+    row = desk.go("/desk")(f"#open-disputes a[href*='{table.id}&dispute=1-1']")
+    expect(row).to_contain_text("Dispute 1-1, by SouthRefused: Player 2 tried to draw.")  # and not the bot
     desk.page = viewer
     desk.answer = True
     desk.press("Cancel the game")
@@ -161,7 +169,7 @@ def test_the_arbiter_rules_on_the_dispute_that_they_chose_and_a_replaced_remedy_
     desk = visit().open_desk(arbiter_key)
     desk(f"#open-disputes a[href*='{first.id}&dispute=1-1']").click()
     form = desk(".ruling:visible")
-    for label in ("Uphold the dispute", "Make the game void"):
+    for label in ("Uphold the dispute", "Make the deal void"):
         form.get_by_label(label).check()
     form.get_by_role("button").click()
     expect(desk("#standing")).to_contain_text("the game is void")
@@ -177,3 +185,60 @@ def test_going_back_does_not_bring_back_a_key_that_was_forgotten(visit, sandbox,
     expect(desk("#lacking")).to_contain_text("This tab has no arbiter's key")
     expect(desk("#seats [data-card]")).to_have_count(0)
     expect(desk("#officiating")).to_be_hidden()
+
+
+def test_an_arbiter_fines_a_player_whom_nobody_complained_of_and_sees_the_sheet_first(phone, api, arbiter_key):
+    first = api.create([{"name": name} for name in ("Ana", "Ben", "Zoé")], match={"deals": 3}).won_by(0)
+    ana, desk, totals = phone().sit(first), phone().open_desk(arbiter_key), first.sheet()["totals"]
+    desk.go(f"/replay#game={first.id}&desk=1").press("Rule on this move")
+    desk.page.get_by_label("Set the deal's scores").check()
+    desk("[name=score-0]").fill("500")
+    fined = [str(total) for total in (500, *totals[1:])]
+    expect(desk(".preview .total")).to_have_text(fined)
+    expect(desk(".preview .notice")).to_have_text("The match goes on.")
+    assert first.sheet()["totals"] == totals
+    desk.press("Sign the ruling")
+    expect(ana("#final-scores .total")).to_have_text(fined)
+    expect(ana("#hands-left li").first).to_contain_text("An arbiter made the score 500, not 0.")
+
+    desk.touch(desk("[data-deed=forfeit][data-seat='1']"))
+    expect(desk("#live-seats li")).to_have_count(2)
+    desk.press("Rule on this move")
+    desk.page.get_by_label("Put a player out of the match").check()
+    desk.page.get_by_role("checkbox", name="Zoé").check()
+    expect(desk(".preview .notice")).to_have_text("Ana wins the match")
+    desk.press("Sign the ruling")
+    expect(ana("#match-end")).to_have_text("You win the match!")
+
+
+def test_the_second_of_two_arbiters_is_told_and_keeps_their_note(visit, api, finished, arbiter_key):
+    finished.post("/disputes", {"seq": 1}, 1).ok()
+    desk = visit().open_desk(arbiter_key)
+    open_row(desk, finished)
+    desk(".ruling textarea").fill("A long and careful note.")
+    api.post(f"{finished.path}/disputes/1-1/ruling", {"decision": "rejected"}, arbiter_key).ok()
+    expect(desk(".overtaken")).to_contain_text("Another arbiter ruled first")
+    expect(desk(".overtaken")).to_contain_text("A long and careful note.")
+
+
+def test_a_player_hears_the_first_of_two_rulings_even_after_handing_the_seat_over(phone, api, sandbox, arbiter_key):
+    table = sandbox("2H 3C 4C", "4H 6C 9C")
+    for _ in range(2):
+        table.post("/disputes", {"seq": 0}, 1).ok()
+    south = phone().sit(table, 1)
+    south.allow("401", "/v1/games/")
+    south.press("Hand over to a bot")
+    expect(south("#moved")).to_be_visible()
+    api.post(f"{table.path}/disputes/1-1/ruling", {"decision": "upheld"}, arbiter_key).ok()
+    table.act(0, "draw").ok()
+    expect(south("#ruling")).to_have_text("Your dispute: An arbiter upheld it. 1 more awaits a ruling.")
+    expect(south.go("/")("#saved-list")).to_contain_text("dispute upheld")
+
+
+def test_a_note_does_not_follow_its_writer_to_another_game(visit, finished, sandbox):
+    other = sandbox("2H 3C", "4H 6C")
+    south = visit().hold_seat(finished, 1).hold_seat(other, 1).go(f"/replay#game={finished.id}&at=1")
+    south.page.get_by_text("Dispute this move").click()
+    south("#dispute-form textarea").fill("About the first game.")
+    expect(south.go(f"/replay#game={other.id}")("#game-title")).to_contain_text(other.id)
+    expect(south("#dispute-form textarea")).to_have_value("")

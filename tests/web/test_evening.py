@@ -35,15 +35,46 @@ def test_friends_come_and_go_and_the_host_starts_with_those_who_are_there(phone,
     expect(east("#moved")).to_contain_text("You no longer have a seat")
     north.press("Remove South")
     expect(north("#roster li")).to_have_text(["Northyou", "Free seat", "Free seat", "Free seat"])
-    south.touch(south("#moved a"))
-    south.press("Take a seat")
+    expect(south("#moved")).to_have_text("You have been removed from this table. You are only watching.")
+    expect(south.go("/").go(link)("#join-title")).to_have_text("You have been removed from this table")
+    east.touch(east("#moved a"))
+    east.press("Take a seat")
     north.press("Start with those here")
-    expect(south("#hand button")).to_have_count(7)
-    expect(south("#others .seat")).to_have_text(["North7 cards"])
-    expect(east.go("/").go(link)("#join-title")).to_have_text("This game has begun without you")
+    expect(east("#hand button")).to_have_count(7)
+    expect(east("#others .seat")).to_have_text(["North7 cards"])
+    expect(phone().go(link)("#join-title")).to_have_text("This game has begun without you")
     view = view_of(api, north)
-    assert [(seat["name"], seat["vacant"]) for seat in view["seats"]][1:3] == [("South", False), (None, True)]
+    assert [(seat["name"], seat["vacant"]) for seat in view["seats"]][1:3] == [("East", False), (None, True)]
     assert (view["turn_seconds"], view["bot_seconds"]) == (60, 1)
+
+
+def test_the_hosts_address_bar_is_an_invitation_and_a_guest_may_only_watch(phone):
+    north, east = phone(), phone()
+    north.invite("North", players=3)
+    address = north.page.url
+    east.go(address).press("Only watch")
+    expect(east("#watching")).to_contain_text("ask a player for the invitation link")
+    east.page.reload()
+    expect(east("#watching")).to_be_visible()
+    east.join(address, "East")
+    north.page.reload()
+    north.press("Start with those here")
+    expect(north("#hand button")).to_have_count(7)
+    assert "invite" not in north.page.url
+
+
+def test_a_newcomer_is_not_removed_in_place_of_whoever_left_while_the_host_was_asked(visit, api):
+    table = api.create([THREE[0], {"open": True}, {"open": True}])
+    table.join("East").ok()
+    north = visit().sit(table, 0, host_token=table.created["host_token"])
+    north.meanwhile = lambda: (table.leave(1).ok(), table.join("West").ok())
+    with north.page.expect_response(re.compile(r"/log\?after=1$")):
+        north.press("Remove East")
+    expect(north("#roster")).to_contain_text("West")
+    north.meanwhile = None
+    north.press("Remove West")
+    expect(north("#roster li")).to_have_text(["Northyou", "Free seat", "Free seat"])
+    assert [request.method for request in north.requests].count("DELETE") == 1
 
 
 def test_the_host_moves_device_before_the_deal_and_fills_the_table_with_bots(phone, api):
@@ -138,6 +169,9 @@ def test_a_late_move_is_told_so_and_each_timeout_warns_until_the_last(visit, api
     expect(north("#refusal")).to_be_empty()
     north.page.get_by_role("link", name="Replay or dispute").click()
     expect(north("#moment")).to_contain_text("Refused: North tried to draw.")
+    north.press("Last")
+    north.press("Was this legal here?")
+    expect(north("#verdict")).to_contain_text("The clock resigned this seat")
 
 
 def test_a_watcher_is_told_so_and_a_player_gets_their_own_seat_from_any_address(visit, sandbox):

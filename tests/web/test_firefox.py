@@ -6,16 +6,20 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import needs
-from tests.web.visitor import PHONE, PLAIN_HOST
+from tests.web.visitor import PHONE, PLAIN_HOST, Visitor
+
+
+def launch(playwright, more_preferences):
+    """The system's own Firefox, driven by WebDriver BiDi."""
+    path = needs.program("firefox-esr", "firefox", how="`apt-get install firefox-esr`")
+    preferences = {"network.dns.localDomains": PLAIN_HOST, "network.proxy.type": 0, "ui.prefersReducedMotion": 1}
+    options = {"channel": "moz-firefox", "executable_path": path, "firefox_user_prefs": preferences | more_preferences}
+    return playwright.firefox.launch(**options)
 
 
 @pytest.fixture(scope="module")
 def browser(playwright):
-    """The system's own Firefox, driven by WebDriver BiDi."""
-    path = needs.program("firefox-esr", "firefox", how="`apt-get install firefox-esr`")
-    preferences = {"network.dns.localDomains": PLAIN_HOST, "network.proxy.type": 0, "ui.prefersReducedMotion": 1}
-    options = {"channel": "moz-firefox", "executable_path": path, "firefox_user_prefs": preferences}
-    with closing(playwright.firefox.launch(**options)) as launched:
+    with closing(launch(playwright, {})) as launched:
         yield launched
 
 
@@ -36,6 +40,14 @@ def test_friends_meet_play_a_deal_of_a_match_and_go_on(visit):
         player.press("Next deal")
     expect(south("#hand button")).to_have_count(7)
     expect(south.go("/")("#saved-list .state")).to_have_text(["Your turn"])
+
+
+def test_the_table_and_the_desk_open_where_cookies_are_blocked(playwright, site):
+    with closing(launch(playwright, {"network.cookie.cookieBehavior": 2})) as browser:
+        north = Visitor(browser.new_context(locale="en-GB"), site.url, has_touch=False)
+        north.go("/").press("Play against bots")
+        expect(north("#unsaved")).to_be_visible()
+        expect(north.go("/desk")("#unlock")).to_be_visible()
 
 
 def test_a_record_is_checked_and_disputed_and_an_arbiter_rules(visit, finished, arbiter_key):

@@ -59,7 +59,7 @@ def test_on_small_screens_the_hand_the_top_card_and_the_buttons_show_together(ph
         north.play("8C")
         north.wait_until_steady()
         assert north.page.evaluate("scrollY") == 0, (width, height)
-        for part in ("#hand", ".discard .card", "#actions", "#suits", "#others"):
+        for part in ("#hand", ".discard .card", "#actions", "#suits", "#suits .clock", "#others"):
             expect(north(part)).to_be_in_viewport(ratio=1)
         assert north("#hand button, #actions button").evaluate_all(_IS_UNCOVERED)
         north.press("Cancel")
@@ -76,3 +76,13 @@ def test_ten_seats_and_twenty_five_cards_fit_a_phone(phone, sandbox):
     north.wait_until_steady()
     assert north.page.evaluate("document.documentElement.scrollWidth == innerWidth")
     assert north("#hand button").evaluate_all(_IS_UNCOVERED)
+
+
+def test_with_five_players_every_hand_shows_above_the_viewers_step_bar(visit, api):
+    table, reader = api.create(5).play(2).won_by(0), visit()
+    reader.go(f"/replay#game={table.id}&at=1.")  # as it is copied from the end of a sentence
+    expect(reader("#where")).to_contain_text("Entry 1 ")
+    for width, height in ((390, 844), (1280, 720)):
+        reader.page.set_viewport_size({"width": width, "height": height})
+        seats, bar = reader("#seats").bounding_box(), reader("#transport").bounding_box()
+        assert seats["y"] + seats["height"] <= bar["y"], (width, height)

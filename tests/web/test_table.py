@@ -9,6 +9,11 @@ from playwright.sync_api import expect
 from tests.harness.waiting import until
 
 MARKUP = "<img src=x onerror=alert(1)><b>&amp;</b>"
+_PRESS_DRAW_JUST_AFTER_A_SHIFT = """async () => {
+    const {shifted} = await import(new URL("../common/steady.js", document.querySelector("script[src*=main]").src));
+    shifted();
+    document.getElementById("draw").click();
+}"""
 UUID_4 = "[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}"
 
 
@@ -79,16 +84,21 @@ def test_a_game_is_played_by_keyboard_alone_with_the_suit_picker(visit, sandbox)
 def test_a_player_who_forgets_carte_is_caught_and_one_who_says_it_is_safe(visit, sandbox):
     table = sandbox("2H 3C", "4H 6C")
     north, south = visit().sit(table, 0), visit().sit(table, 1)
-    expect(south("#catch")).to_be_disabled()
+    south.press("Contre-carte")
+    expect(south("#refusal")).to_contain_text("Nobody can be caught")
     north.card("2H").click()
     south.press("Contre-carte North")
     expect(north("#hand button")).to_have_count(3)
-    expect(south("#catch")).to_be_disabled()
+    north.press("Carte!")
+    expect(north("#refusal")).to_contain_text("Too late")
     south.press("Carte!")
     expect(south("#carte")).to_have_attribute("aria-pressed", "true")
     south.card("4H").click()
     expect(north("#others .tag")).to_have_text("Carte!")
-    expect(north("#catch")).to_be_disabled()
+    expect(north("#catch.urgent")).to_have_count(0)
+    expect(north("#caught-out")).to_contain_text("South caught you")  # until North moves
+    north.press("Draw")
+    expect(north("#caught-out")).to_have_count(0)
 
 
 def test_carte_can_be_said_afterwards_or_left_to_the_page(visit, sandbox):
@@ -101,6 +111,46 @@ def test_carte_can_be_said_afterwards_or_left_to_the_page(visit, sandbox):
     player.card("4H").click()
     expect(player("#me .tag")).to_have_text("Carte!")
     assert table.log()[-1]["body"]["action"] == {"type": "play", "card": "4H", "carte": True}
+
+
+def test_carte_that_is_pressed_during_a_rivals_turn_is_remembered(phone, sandbox):
+    table = sandbox("2H 3C 4C", "4H 6C")
+    south = phone().sit(table, 1)
+    south.press("Carte!")
+    table.act(0, {"type": "play", "card": "2H"}).ok()
+    expect(south("#hand .playable")).to_have_count(1)
+    south.play("4H")
+    expect(south("#me .tag")).to_have_text("Carte!")
+
+
+def test_carte_just_after_the_play_is_in_time_against_a_bot_that_takes_no_time(phone, sandbox):
+    table, north = sandbox("2H 3C", "4H 6C 9C", seats=[{"name": "North"}, {"bot": "strong"}]), phone()
+    north.page.clock.install()
+    north.sit(table).wait_until_steady()
+    north.page.clock.pause_at(north.page.evaluate("Date.now() / 1000 + 5"))
+    north.play("2H")
+    north.touch(north("#carte.urgent"))
+    expect(north("#me .tag")).to_have_text("Carte!")
+    assert table.log()[1]["body"]["action"] == {"type": "play", "card": "2H", "carte": True}
+
+
+def test_the_page_says_carte_for_a_play_that_the_clock_made(phone, api, sandbox, arbiter_key):
+    table = sandbox("2H 3C", "4H 6C 9C", rules={"voluntary_draw": False})
+    north = phone().sit(table)
+    north("#auto-carte").check()
+    api.post(f"{table.path}/clock", {"turn_seconds": 2}, arbiter_key).ok()
+    expect(north("#lines")).to_contain_text("North says “Carte!”")
+
+
+def test_draw_takes_every_press_while_there_is_nothing_else_to_do(phone, sandbox):
+    north = phone().sit(sandbox("3C", "4H", stock="KS QS 9S 6H 4S", rules={"preset": "crazy_eights"}))
+    north.press("Draw")
+    expect(north("#draw.any-time")).to_be_visible()
+    for cards in (3, 4, 5):
+        north.page.evaluate(_PRESS_DRAW_JUST_AFTER_A_SHIFT)
+        expect(north("#hand button")).to_have_count(cards)
+        expect(north("#mine")).to_have_attribute("aria-busy", "false")
+    expect(north("#draw.any-time")).to_have_count(0)  # the 6 of hearts can be played
 
 
 def test_a_card_that_cannot_be_played_shows_its_reason_in_the_chosen_language(visit, sandbox):

@@ -26,7 +26,7 @@ def test_a_double_tap_is_one_move(phone, sandbox, seconds_apart):
     for table, control, move in [
         (sandbox("3C 4D 10H KH 5S 9S", "3D 6D", stock="KS"), "#hand [value='10H']", "play"),
         (sandbox("3C 7H 9H KH", "3D 6D", seats=WITH_A_BOT), "#hand [value='7H']", "play"),
-        (sandbox("3C 4D", "3D 6D", rules={"preset": "crazy_eights"}), "#draw", "draw"),
+        (sandbox("3C 4D", "3D 6D", rules={"preset": "crazy_eights"}, stock="6H KS QS"), "#draw", "draw"),
         (penalty, "#draw", "draw"),
     ]:
         seq = table.view()["seq"]

@@ -111,3 +111,16 @@ def test_only_a_file_that_this_server_has_sealed_is_intact(visit, files):
     expect(reader("#seats")).not_to_contain_text("Cheat")
     reader.choose_file(unsealed(files.match))
     expect(reader("#scores")).to_contain_text(UNVOUCHED)
+
+
+def test_a_late_move_is_legal_only_in_itself_and_a_wild_card_is_given_a_suit(visit, sandbox):
+    table = sandbox("2H 8C 4C", "4H 6C")
+    table.act(0, "draw").ok()
+    assert table.act(0, {"type": "play", "card": "2H", "ply": 0}).problem == (409, "stale")
+    north = visit().hold_seat(table, 0).go(f"/replay#game={table.id}&at=1&refusal=0-1")
+    north.press("Was this legal here?")
+    expect(north("#verdict")).to_contain_text("Legal in itself, but late.")
+    north.page.get_by_text("Try another move").click()
+    north("#question [name=card]").select_option("8C")
+    north.press("Ask")
+    expect(north("#other-verdict")).to_contain_text("Legal. After entry 1, North may play 8♣")

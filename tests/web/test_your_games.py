@@ -23,7 +23,7 @@ def test_your_games_are_as_they_are_now_with_those_that_wait_for_you_first(phone
     expect(rows.first).to_be_in_viewport()
     expect(rows.nth(1)).to_contain_text("North, BB to play")
     expect(rows.filter(has_text="North, C")).to_contain_text("Finished · You win!")
-    expect(rows.filter(has_text="no longer on this device")).to_have_count(1)
+    expect(rows.filter(has_text="has moved to another device")).to_have_count(1)
     won.post("/next", None, 1).ok()
     expect(rows.first).to_contain_text("North, CThe others are waiting for you")
     north.touch(rows.last.get_by_role("button"))

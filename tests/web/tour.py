@@ -18,6 +18,8 @@ def tour(visitor, api, sandbox, arbiter_key):
 def _before_the_deal(visitor, api, sandbox, arbiter_key):
     visitor.go("/")
     yield "home", "#presets label"
+    visitor.choose(goal="points")
+    yield "the terms of a match", "[name=scoring]"
     visitor.page.get_by_label("jokers").check()
     visitor.touch(visitor("#change-rules"))
     for opener in (visitor("#rule-several"), visitor("#rule-more-JK"), *visitor("#house summary").all()):
@@ -44,7 +46,7 @@ def _before_the_deal(visitor, api, sandbox, arbiter_key):
 
 def _at_the_table(visitor, api, sandbox, arbiter_key):
     hands = ["3C 8C JD 2H 10H QS AS", "4D 6D", "7C 9C KC", "KH 2S 3S"]
-    table = sandbox(*hands, seats=FRIENDS, stock="KS 9S 6S 4S", turn_seconds=300, match={"points": 100})
+    table = sandbox(*hands, seats=FRIENDS, stock="KS 9S 6S 4S", turn_seconds=300, match={"points": 500})
     visitor.sit(table)
     yield "own turn", "#hand .playable"
     visitor.play("3C")
@@ -61,7 +63,7 @@ def _at_the_table(visitor, api, sandbox, arbiter_key):
     table.won_by(2)
     yield "between deals", "#final-scores"
     visitor.touch(visitor("#play-on"))
-    yield "waiting for the next deal", "#roster .absent"
+    yield "waiting for the next deal", "#afterwards:has(#play-on[hidden])"
     visitor.sit(sandbox("9H 9C 9D 9S 4D", "4H", stock="KS", rules={"several": True})).play("9H")
     visitor.touch(visitor("#followers button").first)
     yield "choosing more cards", "#followers [aria-pressed=true]"
@@ -102,3 +104,8 @@ def _at_the_desk(visitor, api, sandbox, arbiter_key):
     visitor.touch(visitor(f"#open-disputes a[href*='{table.id}']"))
     visitor("[name=decision][value=upheld]").check()
     yield "ruling in a live game", "#live-seats button"
+    first = api.create(FRIENDS[:3], match={"deals": 3}).won_by(0)
+    first.post("/seats/1/substitute", {"bot": "strong"}, 1).ok()
+    visitor.go(f"/replay#game={first.id}&desk=1").touch(visitor("#rule-here"))
+    visitor("[name=remedy][value=points]").check()
+    yield "fining a player", ".preview table"

@@ -39,6 +39,7 @@ class Visitor:
         self.requests = []
         self.questions = []
         self.answer = True  # to each question: yes, no, or the text that it asks for
+        self.meanwhile = None  # what happens while a question is on screen
         self._allowed = []
         context.on("console", lambda message: message.type == "error" and self.errors.append(message))
         context.on("weberror", lambda error: self.errors.append(error.error))
@@ -89,7 +90,8 @@ class Visitor:
     def choose(self, **choices):
         """In the form for a new game."""
         for name, value in choices.items():
-            self(f"#new-game [name={name}]").select_option(str(value))
+            field = self(f"#new-game [name={name}]")
+            field.fill(str(value)) if name == "target_number" else field.select_option(str(value))
         return self
 
     def invite(self, name, **choices):
@@ -159,6 +161,8 @@ class Visitor:
 
     def _reply(self, dialog):
         self.questions.append(dialog.message)
+        if self.meanwhile:
+            self.meanwhile()
         if self.answer is False:
             dialog.dismiss()
         else:

@@ -104,7 +104,8 @@ class Operation:
     def serve(self, referee: Referee, transport: Transport, request: Request, in_path: dict[str, str]) -> Response:
         overload, address = referee.limits.overload, requests.address_of(request.environ)
         # Requests that come together take each stage together, while its code is in the processor's cache.
-        overload.let_others_run(address)
+        if not overload.is_wary:
+            overload.let_others_run(address)
         call = self._read(referee, transport, request, in_path)  # before it takes a place, since a body may be slow
         meter = call.ask.meter
         try:

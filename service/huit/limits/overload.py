@@ -47,6 +47,11 @@ class Overload:
         self._wary_until = self._next_warning = 0.0
         self._lock = BriefLock()
 
+    @property
+    def is_wary(self) -> bool:
+        """Just after a refusal. Each time that a request then yields, it waits for a crowd of others to be refused."""
+        return time.monotonic() < self._wary_until
+
     def let_others_run(self, sender: str) -> None:
         """For a request that has no place yet. It takes up room meanwhile, or a backlog would go unseen."""
         with self._lock:

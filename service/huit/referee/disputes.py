@@ -1,5 +1,6 @@
 """Disputes: a seat or an arbiter opens one and gets a finding at once, an arbiter rules on it, and some may read it."""
 
+import hmac
 from typing import NotRequired, TypedDict, cast
 
 import orjson
@@ -43,6 +44,7 @@ class ShownDispute(TypedDict):
     finding: Sealed[DatedFinding] | None  # None only for the app, while the game goes on
     ruling: Sealed[RulingFacts] | None
     ruling_note: str | None
+    opener: NotRequired[str]
 
 
 class DisputeList(TypedDict):
@@ -53,7 +55,10 @@ class DisputePage(PageEnd):
     disputes: list[orjson.Fragment]
 
 
-def read_dispute(referee: Referee, ask: Ask, dispute_id: str) -> ShownDispute:
+def read_dispute(referee: Referee, ask: Ask, dispute_id: str, signature: str | None) -> ShownDispute:
+    if signature:
+        game = referee.load(ask.as_spectator_of(ask.game_id)).game
+        return _as_read_with_its_finding(_stored(referee, game, dispute_id), signature)
     game = referee.load(ask).game
     if ask.caller.role == "app":
         return _as_read_by_app(_whole_dispute(referee, ask, game, dispute_id), game.ended)
@@ -69,6 +74,8 @@ def disputes_of_game(referee: Referee, ask: Ask) -> DisputeList:
         return {
             "disputes": [_as_read_by_app(dispute, game.ended) for dispute in referee.store.disputes.of_game(game.id)]
         }
+    if ask.caller.role == "arbiter":
+        return {"disputes": [_as_read_by_arbiter(dispute) for dispute in referee.store.disputes.of_game(game.id)]}
     disputes = readable_disputes(referee, game, ask.caller)
     if not disputes:
         require(ask.caller, permissions.READ_DISPUTE, Case(game))
@@ -92,7 +99,9 @@ def list_disputes(
     games = referee.store.games.load_each(dispute.game_id for dispute in found) if caller.app_id else {}
 
     def show(dispute: Dispute) -> ShownDispute:
-        return _as_read_by_app(dispute, games[dispute.game_id].game.ended) if caller.app_id else _show_dispute(dispute)
+        if caller.app_id:
+            return _as_read_by_app(dispute, games[dispute.game_id].game.ended)
+        return _as_read_by_arbiter(dispute)
 
     disputes, end = page(found, limit, lambda dispute: dispute.place, lambda dispute: dispute.game_id, show)
     return {"disputes": disputes, **end}
@@ -127,6 +136,21 @@ def _as_read_by_app(dispute: Dispute, has_ended: bool) -> ShownDispute:
     """A finding holds its opener's hand, and a note was written for the arbiters."""
     shown = _show_dispute(dispute._replace(note=None, ruling_note=None))
     return shown if has_ended else {**shown, "finding": None}
+
+
+def _as_read_by_arbiter(dispute: Dispute) -> ShownDispute:
+    """In a list. A record has no such name, since nobody could erase it there."""
+    shown = _show_dispute(dispute)
+    return {**shown, "opener": dispute.opener} if dispute.opener else shown
+
+
+def _as_read_with_its_finding(dispute: Dispute | None, signature: str) -> ShownDispute:
+    """An opener who has lost the seat still has the finding. Nobody else can make or guess its signature."""
+    if dispute is None or not hmac.compare_digest(
+        orjson.loads(dispute.finding)["signature"].encode(), signature.encode()
+    ):
+        raise Problem("not_found", message("This game has no such dispute."))
+    return _as_read_by_app(dispute, has_ended=False)
 
 
 def _is_an_earlier_holders(caller: Caller, dispute: Dispute) -> bool:
@@ -237,9 +261,10 @@ def _open(
         if arbiter:
             dated["arbiter"] = arbiter
         finding = referee.keyring.signer.seal("finding", dated, finding_format(subject, bool(arbiter)))
-        referee.store.disputes.add(
-            locked, Dispute(game.id, seat, n, "open", at, as_text(finding), asked.get("note"), app_id=app_id)
-        )
+        dispute = Dispute(game.id, seat, n, "open", at, as_text(finding), asked.get("note"), app_id=app_id)
+        if not arbiter and locked.load().names[seat] == saved.names[seat]:  # unless it has just been erased
+            dispute = dispute._replace(opener=saved.names[seat])
+        referee.store.disputes.add(locked, dispute)
         if app_id:
             locked.announce(
                 News(app_id, at, game.id, game.seq, "dispute_opened", dated["dispute"], hash=finding["hash"][:16])

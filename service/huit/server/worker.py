@@ -79,7 +79,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
                 return
             if request.req_number > 1:  # or a caller whose next request is always there would never let another in
                 self._limits.overload.let_others_run(sender)
-            with _InOnePiece(client) as answering:
+            with _InOnePiece(client, is_in_a_hurry=self._limits.overload.is_wary) as answering:
                 AsyncWorker.handle_request(self, listener_name, request, answering, address)
         except OSError:
             raise StopIteration from None  # the caller left, or stopped reading
@@ -125,8 +125,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
 class _InOnePiece:
     """A client's socket, for one answer. gunicorn sends the head by itself, which would cost a packet and a wake-up."""
 
-    def __init__(self, client: socket.socket) -> None:
+    def __init__(self, client: socket.socket, is_in_a_hurry: bool) -> None:
         self._client = client
+        self._is_in_a_hurry = is_in_a_hurry
         self._head: bytes | None = None  # empty once it has gone
 
     def __getattr__(self, name: str) -> Any:
@@ -142,7 +143,8 @@ class _InOnePiece:
     def sendall(self, data: bytes) -> None:
         if self._head is None:
             self._head = data
-            gevent.sleep(0)  # answers that are ready together then go out together
+            if not self._is_in_a_hurry:
+                gevent.sleep(0)  # answers that are ready together then go out together
             return
         data, self._head = self._head + data, b""
         if (sent := self._client.send(data)) < len(data):

@@ -28,6 +28,7 @@ class Dispute(NamedTuple):
     ruling_note: str | None = None
     app_id: str | None = None
     ruled_at: int | None = None
+    opener: str | None = None  # their name, while it is open
 
     @property
     def id(self) -> str:
@@ -85,12 +86,13 @@ class Disputes:
             "ruling": ruled.ruling,
             "ruling_note": ruled.ruling_note,
             "ruled_at": ruled.ruled_at,
+            "opener": None,
         }
         return game.connection.execute(statement, ruling).rowcount > 0
 
     def erase_notes(self, game: LockedGame, seat: int, n: int | None, with_ruling_note: bool) -> None:
-        """Of one dispute, or with no `n` of all that the seat opened."""
-        erased = {"note": None, "ruling_note": None} if with_ruling_note else {"note": None}
+        """And the opener's name. Of one dispute, or with no `n` of all that the seat opened."""
+        erased = {"note": None, "opener": None} | ({"ruling_note": None} if with_ruling_note else {})
         game.connection.execute(update(disputes).where(_is(game.id, seat, n)), erased)
 
 

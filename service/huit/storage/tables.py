@@ -136,6 +136,7 @@ disputes = Table(
     Column("ruling_note", Text),
     Column("app_id", Id),
     Column("ruled_at", BigInteger),
+    Column("opener", Text),  # their name, until the ruling or an erasure
     Index("disputes_by_status", "status", "opened_at", "game_id", "seat", "n"),
     _where_set("disputes_by_app", "app_id", "status", "opened_at", "game_id", "seat", "n"),
 )

@@ -42,13 +42,13 @@ def list_game_disputes(call: Call) -> disputes.DisputeList:
     return disputes.disputes_of_game(call.referee, call.ask)
 
 
-@Operation("GET", DISPUTE, permissions.FIND_DISPUTE, Dispute)
+@Operation("GET", DISPUTE, permissions.FIND_DISPUTE, Dispute, query=parameters.DISPUTE)
 def get_dispute(call: Call) -> disputes.ShownDispute:
     """Read a dispute, as its opener, an arbiter or the game's app.
 
     Anyone may read one that has a remedy, without its notes.
     """
-    return disputes.read_dispute(call.referee, call.ask, call.given["dispute_id"])
+    return disputes.read_dispute(call.referee, call.ask, call.given["dispute_id"], call.given["signature"])
 
 
 @Operation(

@@ -124,9 +124,10 @@ class Dispute(Schema):
     status = dispute_status()
     opened_at = instant()
     note = string(allow_none=True)
-    finding = nested(Finding, "Null only for an app, while the game goes on.", allow_none=True)
+    finding = nested(Finding, "Null for an app while the game goes on, and with `signature`.", allow_none=True)
     ruling = nested(Ruling, allow_none=True)
     ruling_note = string(allow_none=True)
+    opener = string("In an arbiter's lists, until the ruling: the name of the player who opened it.", required=False)
 
 
 class Disputes(Schema):

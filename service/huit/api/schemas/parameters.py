@@ -31,6 +31,7 @@ class Given(TypedDict):
     wait: float
     rewinds: bool
     ticket: str | None
+    signature: str | None
     lang: Language | None
     status: Any  # a game's, or a dispute's
     player: str | None
@@ -77,6 +78,13 @@ STREAM: Parameters = SIDE | {
         '`{"rewound_to": SEQ}`.'
     ),
     "view": switch("Follow each batch of entries with an event named `view`, whose `data` is the reader's `Game`."),
+}
+DISPUTE: Parameters = {
+    "signature": string(
+        "That of its finding, in place of a credential: for an opener who no longer has the seat. The answer then has "
+        "the ruling, but no finding and no notes.",
+        required=False,
+    )
 }
 LANGUAGE: Parameters = {"lang": choice("Language", LANGUAGES, "Overrides `Accept-Language`.", required=False)}
 

@@ -52,6 +52,7 @@ class Draft:
         self._slow_jobs = referee.limits.slow_jobs
         self._meter = meter
         self._at = at
+        self._clock_has_moved = False
 
     def add(self, move: Move, proof: Proof | None = None) -> None:
         step = advance(self.game, move, self._at, self._signer.key_id, proof)
@@ -80,6 +81,7 @@ class Draft:
         if self.saved.is_overdue(self._at):
             while move := overdue_move(self.game, self._at):
                 self.add(move)
+                self._clock_has_moved = True
 
     def let_bots_move(self) -> None:
         """As far as their moves are due. Unless they take their time, no stored game has a bot on turn."""
@@ -111,7 +113,11 @@ class Draft:
         while (game := self.game).position and game.bot_is_on_turn and self._at >= game.at + pause:
             seat = game.position.turn
             bot = self.saved._replace(game=game).bot_at(seat)
-            choice = BOTS[str(bot)](game.terms.rules, game.view(seat), _CHANCE)
+            view = game.view(seat)
+            if self._clock_has_moved:  # its player has had no instant in which to say Carte
+                you = view["you"]
+                you["legal_actions"] = [action for action in you["legal_actions"] if action["type"] != "contre_carte"]
+            choice = BOTS[str(bot)](game.terms.rules, view, _CHANCE)
             yield Move("bot", seat, Action.of(choice) if game.seq < give_up else RESIGN)
 
 

@@ -19,5 +19,9 @@ export const forOthers = (link) => ((isLoopback && networkOrigin) || location.or
 export const query = (fields) =>
   new URLSearchParams(Object.entries(fields).filter(([, value]) => value != null && value !== ""));
 
+/** The fields of a link's fragment. One that ended a sentence may have been copied with the punctuation. */
+export const fieldsIn = (link) => new URLSearchParams(link.split("#")[1]?.replace(/[\s.,;:!?)>»”']+$/, ""));
+
 /** People paste a whole link as often as a game's id. */
-export const idIn = (typed) => (typed.match(/(?:game=|\/games\/)(\w+)/)?.[1] ?? typed).trim().toLowerCase();
+export const idIn = (typed) =>
+  (typed.match(/(?:game=|\/games\/)(\w+)/)?.[1] ?? typed).trim().replace(/\.$/, "").toLowerCase();

@@ -29,10 +29,11 @@ export function tellSubject({ about, acted: { seat }, action }, entries, names) 
   return entries[about.seq] ? tellEntry(entries[about.seq].body, names) : say("It is about entry {seq}.", about);
 }
 
-export const tellOpener = ({ id, seat, finding }, names) =>
+/** The server gives an arbiter the `opener`'s name, since the seat may have changed hands. */
+export const tellOpener = ({ id, seat, finding, opener }, names) =>
   finding.body.arbiter
     ? say("Dispute {id}, by an arbiter", { id })
-    : phrase("Dispute {id}, by {who}", { id, who: who(names, seat) });
+    : phrase("Dispute {id}, by {who}", { id, who: opener ? el("bdi", {}, opener) : who(names, seat) });
 
 export function tellFinding({ legal, code, rule }) {
   const verdict = legal ? say("Finding: it was legal.") : say("Finding: it was not legal.");
@@ -44,13 +45,14 @@ export function tellRuling(dispute, disputes, names) {
   const { remedy, remedy_number } = dispute.ruling?.body ?? {};
   const replaces = (other) => !remedy.forfeit && !other.forfeit && !(remedy.winners && other.points);
   const isReplaced = disputes.some(
-    ({ ruling }) => ruling?.body.remedy_number > remedy_number && replaces(ruling.body.remedy),
+    ({ game, ruling }) =>
+      game === dispute.game && ruling?.body.remedy_number > remedy_number && replaces(ruling.body.remedy),
   );
   const told = remedy && (isReplaced ? say("A later ruling has replaced its remedy.") : tellRemedy(remedy, names));
   return [say(RULINGS[standing(dispute)]), told && [" ", told]];
 }
 
-function tellRemedy({ winners, points, forfeit }, names) {
+export function tellRemedy({ winners, points, forfeit }, names) {
   if (forfeit)
     return phrase("By an arbiter's ruling, the match is forfeited by {seats}.", { seats: whoAll(names, forfeit) });
   if (points) {
@@ -59,4 +61,10 @@ function tellRemedy({ winners, points, forfeit }, names) {
   }
   if (!winners) return say("By an arbiter's ruling, the game is void.");
   return phrase("By an arbiter's ruling, the game is won by {winners}.", { winners: whoAll(names, winners) });
+}
+
+/** The bodies of the rulings that have a remedy, the latest last. */
+export function remediesOf(disputes) {
+  const rulings = disputes.map(({ ruling }) => ruling?.body).filter((body) => body?.remedy);
+  return rulings.sort((one, other) => one.remedy_number - other.remedy_number);
 }

@@ -3,9 +3,9 @@
 import { namesUnder, read, remove, write } from "./storage.js";
 
 /**
- * Beside its `game` and `seat`, it may have: the seat's `token`; the game's `host_token` and `invite`; the `seats`,
- * `status` and `seq` that were last seen; `carte`, if that is to be said with the next play; `disputed`; and
- * `superseded`, once the match's next deal is saved too.
+ * A match has one for each seat, under the id of its first deal. Beside that `game` and its `seat`, it may have:
+ * the seat's `token`, or else how it was `lost`; the `host_token` and the `invite`; the `seats` that were last seen;
+ * `carte`, if that is to be said with the next play; and its `disputes`.
  */
 export const savedSeat = (game, seat) => read(`seat.${game}.${seat}`);
 
@@ -17,6 +17,16 @@ export function savedSeats(game) {
 
 export function saveSeat(game, seat, facts) {
   store(`seat.${game}.${seat}`, { ...savedSeat(game, seat), ...facts, game, seat, at: Date.now() });
+}
+
+/** Bring a seat that was saved under one of a match's later `deals` to the first. The later token is the newer. */
+export function gatherSeats([first, ...later]) {
+  const listed = new Set(savedSeats().map(({ game }) => game));
+  for (const saved of later.filter((deal) => listed.has(deal)).flatMap((deal) => savedSeats(deal))) {
+    saveSeat(first, saved.seat, saved);
+    keepReceipts(first, saved.seat, receiptsOf(saved.game, saved.seat));
+    forgetSeat(saved.game, saved.seat);
+  }
 }
 
 /** The seat that was asked for if this device can play it, and otherwise any of that game's that it can. */

@@ -2,7 +2,8 @@
 
 import { el } from "./dom.js";
 import { phrase, say } from "./language.js";
-import { who, whoAll } from "./names.js";
+import { isOutOfMatch } from "./match.js";
+import { seatNames, who, whoAll } from "./names.js";
 import { tellGoal } from "./terms.js";
 
 export function tellMatchEnd({ status, winners }, names, me) {
@@ -13,28 +14,36 @@ export function tellMatchEnd({ status, winners }, names, me) {
   return winners[0] === me ? say("You win the match!") : phrase("{who} wins the match", parts);
 }
 
-/** Whether a seat has forfeited, or has been knocked out. */
-export const isOutOfMatch = ({ totals, forfeited }, seat, { knockout, points }) =>
-  forfeited.includes(seat) || (Boolean(knockout) && totals[seat] >= points);
-
-/** `seats` are a view's. `linkTo` gives the address of a deal, from its game's id and its place in the match. */
-export function scoreSheet(sheet, goal, { names, seats, linkTo, current }) {
+/**
+ * `seats` are those of the last deal's view, and `earlierNames` has what each was called in the deals before.
+ * `linkTo` gives the address of a deal, from its game's id and its place in the match.
+ */
+export function scoreSheet(sheet, goal, { seats, earlierNames, linkTo, current }) {
+  const names = seatNames(seats);
+  const deals = sheet.deals.filter(({ game, result }) => result || game === current);
   const heading = (...content) => el("th", { scope: "col" }, content);
   const dealHeading = ({ game }, place) => {
     const label = say("Deal {number}", { number: place + 1 });
     const link = { href: linkTo(game, place), "aria-label": label, "aria-current": game === current && "true" };
-    return heading(el("a", link, sheet.deals.length > 2 ? place + 1 : label));
+    return heading(el("a", link, deals.length > 2 ? place + 1 : label));
   };
   const hasWon = (seat) => sheet.deals.some(({ result }) => result?.winners.includes(seat));
   const hasPlayed = (seat) => !seats[seat].vacant || seats[seat].name || sheet.totals[seat] > 0 || hasWon(seat);
+
+  /** The points of a seat that has changed hands are partly somebody else's. */
+  function heldBefore(seat) {
+    const others = [...new Set(earlierNames[seat])].filter((name) => name && name !== seats[seat].name);
+    const parts = { who: whoAll(others, [...others.keys()]) };
+    return others.length > 0 && el("small", { class: "before" }, phrase("after {who}", parts));
+  }
 
   function row(seat) {
     const isOut = seats[seat].vacant || (isOutOfMatch(sheet, seat, goal) && !sheet.winners.includes(seat));
     return el(
       "tr",
       { class: sheet.winners.includes(seat) && "winner" },
-      el("th", { scope: "row" }, who(names, seat), isOut && el("small", {}, ` ${say("out")}`)),
-      sheet.deals.map((deal) => cell(deal, seat, isOut)),
+      el("th", { scope: "row" }, who(names, seat), isOut && el("small", {}, ` ${say("out")}`), heldBefore(seat)),
+      deals.map((deal) => cell(deal, seat, isOut)),
       el("td", { class: "total" }, sheet.totals[seat]),
     );
   }
@@ -42,7 +51,7 @@ export function scoreSheet(sheet, goal, { names, seats, linkTo, current }) {
   const table = el(
     "table",
     {},
-    el("thead", {}, el("tr", {}, heading(say("Player")), sheet.deals.map(dealHeading), heading(say("Total")))),
+    el("thead", {}, el("tr", {}, heading(say("Player")), deals.map(dealHeading), heading(say("Total")))),
     el("tbody", {}, [...names.keys()].filter(hasPlayed).map(row)),
   );
   const scrolling = el("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": say("Score sheet") }, table);

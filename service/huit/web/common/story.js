@@ -69,11 +69,16 @@ export function tellEntry({ action, actor, events }, names) {
   const isTold = (event) => event.type in LINES && !played.slice(0, -1).includes(event);
   const cards = played.map(({ card }) => card);
   const lines = events.filter(isTold).map((event) => tellEvent(event, action, cards, names));
-  if (action.type === "create") lines.unshift(say("The game is created."));
+  if (action.type === "create") lines.unshift(tellCreation(action));
   if (actor === "clock")
     lines.unshift(action.type === "resign" ? say("Time is up once too often.") : say("Time is up."));
   if (actor === "arbiter") lines.unshift(say("An arbiter steps in."));
   return joined(lines, " ");
+}
+
+function tellCreation({ match, so_far }) {
+  if (so_far) return say("Deal {number} of the match is called.", { number: so_far.deals + 1 });
+  return match ? say("The match is created.") : say("The game is created.");
 }
 
 export function tellAction(action, names) {

@@ -42,5 +42,10 @@ export function tellGoal({ points, knockout, deals, wins, scoring }) {
     : say("The match ends when someone reaches {points} points, and the lowest score wins.", { points });
 }
 
+const tellFine = ({ fine }) => fine > 0 && `${say("Giving up a deal costs a fine of {fine}.", { fine })} `;
+
 /** From a view. */
-export const tellTerms = ({ match, turn_seconds }) => [match && `${tellGoal(match)} `, tellClock(turn_seconds)];
+export const tellTerms = ({ match, turn_seconds }) => [
+  match && [`${tellGoal(match)} `, tellFine(match)],
+  tellClock(turn_seconds),
+];

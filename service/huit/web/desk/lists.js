@@ -10,15 +10,32 @@ import { pause } from "../common/pauses.js";
 import { tellProblem } from "../common/reasons.js";
 import { tellFinding, tellOpener, tellSubject } from "../common/rulings.js";
 import { tellStatus } from "../common/story.js";
+import { PLACE } from "./key.js";
 
 const PAGE = 20;
-const ID_LENGTH = 24;
+const WHOLE_ID = /^[0-9a-f]{24}$/;
 const REFRESH_MS = 5000;
 
-export async function showDisputes(options) {
+/** The search, the pages that were shown and the scroll, for an arbiter who comes back from a game. */
+const lastPlace = () => JSON.parse(sessionStorage.getItem(PLACE)) ?? {};
+const keepPlace = (facts) => sessionStorage.setItem(PLACE, JSON.stringify({ ...lastPlace(), ...facts }));
+
+export async function showLists(options) {
+  const { scroll = 0 } = lastPlace();
+  const [drawDisputes] = await Promise.all([showDisputes(options), showGames(options)]);
+  scrollTo(0, scroll);
+  addEventListener("scroll", () => keepPlace({ scroll: scrollY }), { signal: options.signal });
+  while (!options.signal.aborted) {
+    await pause(REFRESH_MS, options.signal);
+    if (!document.hidden) await drawDisputes();
+  }
+}
+
+/** It gives a function that draws them again. */
+async function showDisputes(options) {
   /** By game and dispute. A row takes its game's whole log to make, and never changes. */
   const rows = new Map();
-  let pages = 1;
+  let pages = lastPlace().disputePages ?? 1;
 
   async function rowOf(dispute) {
     const name = `${dispute.game}.${dispute.id}`;
@@ -35,21 +52,20 @@ export async function showDisputes(options) {
 
   $("more-disputes").onclick = () => {
     pages += 1;
+    keepPlace({ disputePages: pages });
     draw();
   };
-  do {
-    await draw();
-    do await pause(REFRESH_MS, options.signal);
-    while (document.hidden && !options.signal.aborted);
-  } while (!options.signal.aborted);
+  await draw();
+  return draw;
 }
 
-export async function showGames(options) {
+async function showGames(options) {
   const form = $("search");
   let latest;
 
   async function search(pages) {
     const asked = (latest = {});
+    keepPlace({ search: Object.fromEntries(new FormData(form)), gamePages: pages });
     const found = await find(form, pages, options).catch((error) =>
       error.status === 401 ? Promise.reject(error) : { items: [], problem: tellProblem(error) },
     );
@@ -64,17 +80,20 @@ export async function showGames(options) {
     event.preventDefault();
     search(1);
   };
-  await search(1);
+  const { search: fields = {}, gamePages = 1 } = lastPlace();
+  form.reset();
+  for (const [name, value] of Object.entries(fields)) form[name].value = value;
+  await search(gamePages);
 }
 
 async function find(form, pages, options) {
   const id = idIn(form.game.value);
-  if (id && id.length < ID_LENGTH) return { items: [], problem: say("Give the game's whole id, or a link to it.") };
-  if (id) return { items: [await get(gamePath(id), options)] };
+  if (WHOLE_ID.test(id)) return { items: [await get(gamePath(id), options)] };
   // A day is the arbiter's own, and not UTC's.
   const instant = ({ value }, time) => value && new Date(`${value}T${time}`).toJSON();
   const period = { since: instant(form.since, "00:00"), until: instant(form.until, "23:59:59.999") };
-  return readPages("games", { status: form.status.value, player: form.player.value.trim(), ...period }, pages, options);
+  const filters = { search: id, status: form.status.value, player: form.player.value.trim() };
+  return readPages("games", { ...filters, ...period }, pages, options);
 }
 
 async function readPages(name, filters, pages, options) {
@@ -122,7 +141,11 @@ async function disputeRow(dispute, options) {
 }
 
 function gameRow(view) {
-  const facts = [tellStatus(view, seatNames(view.seats)), ` · ${dateAndTime(view.updated_at, "short")} · `];
+  const facts = [
+    view.match && `${say("A deal of a match")} · `,
+    tellStatus(view, seatNames(view.seats)),
+    ` · ${dateAndTime(view.updated_at, "short")} · `,
+  ];
   return row(
     { game: view.id, at: view.seq },
     el("strong", { class: "one-line" }, company(view.seats)),

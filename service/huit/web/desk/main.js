@@ -4,8 +4,8 @@ import { gamePath, get } from "../common/api.js";
 import { $, put } from "../common/dom.js";
 import { offerLanguages, say } from "../common/language.js";
 import { tellProblem } from "../common/reasons.js";
-import { arbiterKey, forgetKey, keepKey } from "./key.js";
-import { showDisputes, showGames } from "./lists.js";
+import { arbiterKey, forgetKey, keepKey, shareKey } from "./key.js";
+import { showLists } from "./lists.js";
 
 let leaving = new AbortController();
 
@@ -16,7 +16,7 @@ async function route() {
   $("unlock").hidden = Boolean(options.token);
   $("desk").hidden = !options.token;
   for (const id of ["key-problem", "open-disputes", "found-games"]) put($(id));
-  if (options.token) await Promise.all([showDisputes(options), showGames(options)]);
+  if (options.token) await showLists(options);
 }
 
 /** An app's key may list games too, but only an arbiter's reads their refusals. */
@@ -62,4 +62,5 @@ addEventListener("unhandledrejection", (event) => {
 // Going back may bring the page as it was left, with a dispute that has been ruled since.
 addEventListener("pageshow", ({ persisted }) => persisted && route());
 offerLanguages(route);
+shareKey(route);
 route();

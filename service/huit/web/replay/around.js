@@ -5,14 +5,14 @@ import { say } from "../common/language.js";
 import { tableLink, viewerLink } from "../common/links.js";
 import { scoreSheet, tellMatchEnd } from "../common/scores.js";
 import { tellUnvouched } from "./report.js";
-import { termsOf } from "./standings.js";
+import { termsOf } from "../common/standings.js";
 import { namesIn, namesInFile } from "./moments.js";
 
 /** `showDeal` takes a deal's place in a file. A game from the server goes by its address instead. */
 export function drawAround(opened, game, showDeal) {
   const { deals, place, view, fileName } = opened;
   const desk = game.reader.isArbiter && 1;
-  const linkTo = (id, other) => (fileName ? `#deal-${other}` : viewerLink({ game: id, seat: game.reader.seat, desk }));
+  const linkTo = linksFor(opened, game.reader);
   const link = (label, id, other) => el("a", { class: "button", href: linkTo(id, other) }, label);
   put(
     $("game-title"),
@@ -32,7 +32,7 @@ export function drawAround(opened, game, showDeal) {
     after ? link(say("Next deal"), after.id, place + 1) : view?.next && link(say("Next game"), view.next),
   ].filter(Boolean);
   update($("neighbours"), neighbours);
-  update($("scores"), opened.sheet && sheetOf(opened, linkTo));
+  update($("scores"), game.match && sheetOf(opened, game));
   $("around").hidden = !neighbours.length && !opened.sheet;
   $("around").onclick = (event) => {
     const other = event.target.closest("a")?.hash.match(/^#deal-(\d+)$/)?.[1];
@@ -42,14 +42,34 @@ export function drawAround(opened, game, showDeal) {
   };
 }
 
-function sheetOf(opened, linkTo) {
-  const { sheet, deals, place } = opened;
+const linksFor =
+  ({ fileName }, { seat, isArbiter }) =>
+  (id, place) =>
+    fileName ? `#deal-${place}` : viewerLink({ game: id, seat, desk: isArbiter && 1 });
+
+/** All that it takes to draw the score sheet, as it is or as a ruling would make it. Null for a single game. */
+export function matchAround(opened, reader) {
+  const { sheet, deals, news } = opened;
+  if (!sheet) return null;
   const latest = deals.at(-1);
-  const names = namesIn(latest);
-  const seats = latest.boards.at(-1).seats.map(({ seat, vacant }) => ({ vacant, name: namesInFile(latest)[seat] }));
+  const seats = latest.boards
+    .at(-1)
+    .seats.map(({ seat, kind, vacant }) => ({ seat, kind, vacant, name: namesInFile(latest)[seat] }));
+  return {
+    sheet,
+    deals,
+    seats,
+    names: namesIn(latest),
+    earlierNames: seats.map(({ seat }) => deals.slice(0, -1).map((deal) => namesInFile(deal)[seat])),
+    hasARematch: sheet.status === "finished" && Boolean(news?.last.next),
+    linkTo: linksFor(opened, reader),
+  };
+}
+
+function sheetOf(opened, { id, match }) {
   return [
-    el("h2", {}, tellMatchEnd(sheet, names) ?? say("Score sheet")),
+    el("h2", {}, tellMatchEnd(match.sheet, match.names) ?? say("Score sheet")),
     tellUnvouched(opened) && el("small", {}, tellUnvouched(opened)),
-    scoreSheet(sheet, termsOf(latest).match, { names, seats, linkTo, current: deals[place].id }),
+    scoreSheet(match.sheet, termsOf(match.deals.at(-1)).match, { ...match, current: id }),
   ];
 }

@@ -36,9 +36,3 @@ export async function checkDispute(game, dispute) {
   const agrees = same([id, dispute.game, finding.game, seat, opened_at, status], signed);
   demand(agrees, later("its id, game, seat, time or status contradicts what was signed"));
 }
-
-/** The bodies of the rulings that have a remedy, the latest last. */
-export function remediesOf(disputes) {
-  const rulings = disputes.map(({ ruling }) => ruling?.body).filter((body) => body?.remedy);
-  return rulings.sort((one, other) => one.remedy_number - other.remedy_number);
-}

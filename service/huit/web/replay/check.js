@@ -4,7 +4,8 @@
 import { VERSION } from "../catalogues.js";
 import { boardAfter, hasEnded } from "../common/board.js";
 import { later } from "../common/language.js";
-import { checkDispute, checkRefusal, remediesOf } from "./beside.js";
+import { remediesOf } from "../common/rulings.js";
+import { checkDispute, checkRefusal } from "./beside.js";
 import { demand, Fault } from "./files.js";
 import { handsFromSecret } from "./hands.js";
 import { Proofs } from "./proofs.js";

@@ -2,7 +2,7 @@
 
 import { $, el, put } from "../common/dom.js";
 import { phrase } from "../common/language.js";
-import { idIn, query, viewerLink } from "../common/links.js";
+import { fieldsIn, idIn, query, viewerLink } from "../common/links.js";
 import { company, seatNames, who } from "../common/names.js";
 import { savedSeats } from "../common/saved.js";
 
@@ -25,7 +25,7 @@ function savedLine({ game, seat, seats = [] }) {
 export function fieldsTyped(typed) {
   const id = idIn(typed);
   const game = (id.length >= SHORT_ID && savedSeats().find((saved) => saved.game.startsWith(id))?.game) || id;
-  const given = new URLSearchParams(typed.trim().split("#")[1]);
+  const given = fieldsIn(typed);
   const moment = ["seat", "at", "refusal", "dispute"].map((name) => [name, given.get(name)]);
   return query({ game, ...Object.fromEntries(moment) });
 }

@@ -1,15 +1,16 @@
-// Opening a dispute, with the seat that is saved on this device.
+// Opening a dispute: with the seat that is saved on this device, or as an arbiter whom nobody has asked.
 
 import { gamePath, post } from "../common/api.js";
 import { $, put } from "../common/dom.js";
 import { phrase } from "../common/language.js";
 import { viewerLink } from "../common/links.js";
+import { rememberDisputes } from "../common/own_disputes.js";
 import { tellProblem } from "../common/reasons.js";
-import { saveSeat } from "../common/saved.js";
 import { showDispute } from "./findings.js";
 import { tellMoment } from "./moments.js";
 
 let shownFor;
+let writtenFor;
 
 export function drawDisputeForm(game, moment, refresh) {
   const [{ sealed, refused, seq }, { seat, token, isArbiter }] = [moment, game.reader];
@@ -18,6 +19,9 @@ export function drawDisputeForm(game, moment, refresh) {
   // The note stays, but it must not be sent about another move by mistake.
   if (sealed?.hash !== shownFor) $("dispute").open = false;
   shownFor = sealed?.hash;
+  if (game.id !== writtenFor) form.reset();
+  writtenFor = game.id;
+  $("rule-here").hidden = !sealed || !isArbiter || Boolean(refused);
   $("dispute").hidden = !sealed || Boolean(isArbiter);
   $("no-dispute").hidden = isAllowed;
   form.hidden = !isAllowed;
@@ -26,26 +30,27 @@ export function drawDisputeForm(game, moment, refresh) {
     sealed && phrase("You are disputing, at entry {seq}: {move}", { seq, move: tellMoment(game, moment) }),
   );
   put($("dispute-problem"));
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const about = refused ? { refusal: sealed.body.n } : { seq };
-    form.inert = true;
+
+  async function open(asked, control) {
+    control.inert = true;
     try {
-      const { id } = await post(
-        `${gamePath(game.id)}/disputes`,
-        { ...about, note: form.note.value.trim() || undefined },
-        { token },
-      );
-      saveSeat(game.id, seat, { disputed: true });
+      const dispute = await post(`${gamePath(game.id)}/disputes`, asked, { token });
+      if (!isArbiter) rememberDisputes(game.reader, [dispute]);
       form.reset();
       $("dispute").open = false;
-      if (game.fileName) return location.assign(viewerLink({ game: game.id, seat, dispute: id })); // the file lacks it
+      if (game.fileName) return location.assign(viewerLink({ game: game.id, seat, dispute: dispute.id })); // the file lacks it
       await refresh();
-      showDispute(id);
+      showDispute(dispute.id);
     } catch (error) {
       put($("dispute-problem"), tellProblem(error));
     } finally {
-      form.inert = false;
+      control.inert = false;
     }
+  }
+
+  $("rule-here").onclick = () => open({ seq }, $("rule-here"));
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    open({ ...(refused ? { refusal: sealed.body.n } : { seq }), note: form.note.value.trim() || undefined }, form);
   };
 }

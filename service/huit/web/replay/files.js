@@ -1,11 +1,11 @@
 // Reading a record file, however an editor or a shell saved it again.
 
+import { MOST_DEALS } from "../common/standings.js";
 import { later, say } from "../common/language.js";
 
 const MAX_BYTES = 32 * 1024 * 1024;
 const COMPRESSED = /^(\x1f\x8b|PK\x03\x04|\x28\xb5\x2f\xfd|\xfd7zXZ|BZh)/; // gzip, zip, zstd, xz and bzip2
 export const FORMATS = [1, 2, 3];
-export const MOST_DEALS = 200;
 
 /** `why` is a function, so that the cause can be said again in another language. */
 export class Fault extends Error {

@@ -4,10 +4,17 @@ import { cardChip, suitName } from "../common/cards.js";
 import { $, el, update } from "../common/dom.js";
 import { cardCount, dateAndTime, language, later, phrase, say } from "../common/language.js";
 import { who } from "../common/names.js";
-import { disputeMark, isOpen, tellFinding, tellOpener, tellRuling, tellSubject } from "../common/rulings.js";
+import {
+  disputeMark,
+  isOpen,
+  remediesOf,
+  tellFinding,
+  tellOpener,
+  tellRuling,
+  tellSubject,
+} from "../common/rulings.js";
 import { chips } from "../common/story.js";
-import { rulingForm } from "../desk/ruling.js";
-import { remediesOf } from "./beside.js";
+import { rulingForm, tellOfAnotherRuling } from "../desk/ruling.js";
 import { namesIn } from "./moments.js";
 import { isCard, isText, listOf } from "./shapes.js";
 
@@ -61,7 +68,15 @@ function unfold(id) {
 function lineOf(game, dispute, refresh) {
   const { reader, record, boards } = game;
   const remedies = remediesOf(game.disputes).length;
-  const state = JSON.stringify([dispute, remedies, record.names, boards.at(-1).status, reader.isArbiter, language]);
+  const state = JSON.stringify([
+    dispute,
+    remedies,
+    game.match?.sheet,
+    record.names,
+    boards.at(-1).status,
+    reader.isArbiter,
+    language,
+  ]);
   const old = $(`dispute-${dispute.id}`);
   if (states.get(old) === state) return old;
   const details = el(
@@ -69,7 +84,8 @@ function lineOf(game, dispute, refresh) {
     { name: "finding", open: old?.firstChild.open },
     el("summary", {}, title(game, dispute), " ", disputeMark(dispute)),
     tellDispute(game, dispute),
-    reader.isArbiter && isOpen(dispute) && rulingForm(game, namesIn(game), dispute, refresh),
+    reader.isArbiter &&
+      (isOpen(dispute) ? rulingForm(game, namesIn(game), dispute, refresh) : tellOfAnotherRuling(game, dispute)),
   );
   const line = el("li", { id: `dispute-${dispute.id}` }, details);
   states.set(line, state);

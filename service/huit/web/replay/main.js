@@ -3,9 +3,10 @@
 import { ApiError } from "../common/api.js";
 import { $, put } from "../common/dom.js";
 import { offerLanguages, say } from "../common/language.js";
+import { fieldsIn } from "../common/links.js";
 import { pauseAfterQuiet } from "../common/pauses.js";
 import { tellProblem } from "../common/reasons.js";
-import { arbiterKey } from "../desk/key.js";
+import { arbiterKey, shareKey } from "../desk/key.js";
 import { drawSavedGames, fieldsTyped } from "./choosing.js";
 import { Fault } from "./files.js";
 import { isOutdated, openFromFile, openFromServer } from "./opening.js";
@@ -18,7 +19,7 @@ let failure = null;
 let leaving = new AbortController();
 
 function route() {
-  const fragment = new URLSearchParams(location.hash.slice(1));
+  const fragment = fieldsIn(location.hash);
   const number = (name) => (/^\d+$/.test(fragment.get(name)) ? Number(fragment.get(name)) : null);
   const id = fragment.get("game")?.trim().toLowerCase();
   const [refusal, dispute] = [fragment.get("refusal"), fragment.get("dispute")];
@@ -26,6 +27,7 @@ function route() {
   const file = files[number("file")];
   // The key is used only when the desk asks, since an arbiter may also be a player.
   const as = { seat: asked.seat, arbiterKey: asked.isFromDesk ? arbiterKey() : null };
+  if (asked.isFromDesk) shareKey(route);
   if (id) open((signal) => openFromServer(id, as, signal, viewer?.opened), asked);
   else open(file && (() => openFromFile(file)), asked);
 }

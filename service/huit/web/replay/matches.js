@@ -1,11 +1,11 @@
 // The verdict on a whole file: one game, or a match whose every deal must link to the one before.
 
 import { later } from "../common/language.js";
-import { remediesOf } from "./beside.js";
+import { remediesOf } from "../common/rulings.js";
 import { checkGame, isWhole } from "./check.js";
 import { Fault, isMatch, isObject } from "./files.js";
 import { same } from "./seals.js";
-import { sheetOf, termsOf } from "./standings.js";
+import { sheetOf, termsOf } from "../common/standings.js";
 
 // While a match goes on, it is checked again after each move, and only its last deal is new.
 const checked = new WeakMap();

@@ -5,7 +5,7 @@ import { say } from "../common/language.js";
 import { namesAt } from "../common/names.js";
 import { tellReason } from "../common/reasons.js";
 import { isMove, tellEntry, tellRefusal } from "../common/story.js";
-import { resultOf } from "./standings.js";
+import { resultOf } from "../common/standings.js";
 import { tellFault } from "./report.js";
 
 export function momentsOf(game) {

@@ -3,7 +3,7 @@
 
 import { gamePath, get, logOf, nullIf } from "../common/api.js";
 import { handAfter } from "../common/board.js";
-import { isOpen } from "../common/rulings.js";
+import { readMatch } from "../common/match.js";
 import { heldSeat, loseSeat } from "../common/saved.js";
 import { isWhole } from "./check.js";
 import { readRecord } from "./files.js";
@@ -15,7 +15,7 @@ import { checkFile } from "./matches.js";
  * `earlier` is what it gave for the same game before, if anything.
  */
 export async function openFromServer(id, { seat, arbiterKey }, signal, earlier) {
-  const reader = arbiterKey ? { token: arbiterKey, isArbiter: true } : (heldSeat(id, seat) ?? {});
+  const reader = arbiterKey ? { token: arbiterKey, isArbiter: true } : await savedReader(id, seat, signal, earlier);
   const options = { token: reader.token, signal };
   try {
     const news = await readNews(id, options);
@@ -35,6 +35,11 @@ export async function openFromServer(id, { seat, arbiterKey }, signal, earlier) 
   }
 }
 
+async function savedReader(id, seat, signal, earlier) {
+  const isKnown = earlier?.news?.view.id === id;
+  return heldSeat(isKnown ? (earlier.news.sheet?.id ?? id) : (await readMatch(id, signal)).id, seat) ?? {};
+}
+
 export async function openFromFile(file) {
   const opened = await open(await readRecord(file));
   return { ...opened, place: opened.fault?.deal ?? 0, fileName: file.name };
@@ -51,14 +56,21 @@ async function readNews(id, options) {
   const path = gamePath(id);
   const view = await get(path, options);
   const sheet = view.match && (await get(`${path}/match`, options).catch(nullIf(404)));
-  const disputes = options.token && (await get(`${path}/disputes`, options)).disputes.map(isOpen);
-  return { view, sheet, disputes };
+  const lastDeal = sheet?.deals.at(-1).game ?? id;
+  const last = lastDeal === id ? view : await get(gamePath(lastDeal), options);
+  const { disputes } = options.token ? await get(`${path}/disputes`, options) : { disputes: [] };
+  return { view, sheet, last, disputes: disputes.map(({ id, status, opener }) => ({ id, status, opener })) };
 }
 
 /** A deal is shown within its match, unless that is too long for one file. */
-async function readWholeRecord({ view, sheet }, options, earlier) {
+async function readWholeRecord({ view, sheet, last }, options, earlier) {
   const path = gamePath(view.id);
-  if (earlier?.record.deals && JSON.stringify(earlier.news.sheet) === JSON.stringify(sheet)) {
+  const was = earlier?.news;
+  const isRestAsItWas =
+    was?.view.id === view.id &&
+    JSON.stringify(was.sheet) === JSON.stringify(sheet) &&
+    (last === view || was.last.seq === last.seq);
+  if (earlier?.record.deals && isRestAsItWas) {
     const { seal, deals, ...others } = earlier.record; // each deal has its own seal, but the whole now has none
     return { ...others, deals: deals.with(earlier.place, await get(`${path}/record`, options)) };
   }

@@ -1,7 +1,7 @@
 // "Was this legal here?" The server answers, from its own copy of the game.
 
 import { gamePath, post } from "../common/api.js";
-import { cardChip, cardName, CARDS, rankOf, suitName, SUITS } from "../common/cards.js";
+import { cardChip, cardName, CARDS, rankOf, suitName, suitOf, SUITS } from "../common/cards.js";
 import { $, el, put, setChoices } from "../common/dom.js";
 import { phrase, say } from "../common/language.js";
 import { who } from "../common/names.js";
@@ -24,7 +24,12 @@ export function drawQuestions(game, moment) {
   if (isClocksOwn) put($("verdict"), say("The clock may pass after one card, even where a player must draw again."));
   // Without its `ply`, a move that came late is judged for what it is.
   $("ask").onclick = () =>
-    ask(game, $("verdict"), { at: judgedAfter(moment), seat: body.seat, action: { ...body.action, ply: undefined } });
+    ask(
+      game,
+      $("verdict"),
+      { at: judgedAfter(moment), seat: body.seat, action: { ...body.action, ply: undefined } },
+      moment,
+    );
   $("other-move").hidden = !body;
   if (body) drawForm(game, moment);
 }
@@ -95,7 +100,7 @@ function drawForm(game, moment) {
   form.seat.onchange = listCards;
   form.card.onchange = forgetTheRest;
   form.kind.onchange = showFields;
-  form.onsubmit = (event) => {
+  form.onsubmit = async (event) => {
     event.preventDefault();
     const fields = {
       play: {
@@ -107,28 +112,48 @@ function drawForm(game, moment) {
       contre_carte: { target: Number(form.target_seat.value) },
     };
     const action = { type: form.kind.value, ...fields[form.kind.value] };
-    ask(game, $("other-verdict"), { at, seat: Number(form.seat.value), action });
+    const verdict = await ask(game, $("other-verdict"), { at, seat: Number(form.seat.value), action });
+    if (verdict?.code !== "suit_required") return;
+    // Only the server knows which cards are wild. Any suit will do for the question.
+    form.suit.value = suitOf(form.card.value) ?? SUITS[0];
+    form.requestSubmit();
   };
 }
 
-async function ask(game, output, question) {
-  const names = namesIn(game, game.boards[question.at]);
+/** `moment` is given if the question is about what was really done there. It gives the verdict, if that is shown. */
+async function ask(game, output, question, moment) {
   latest.set(output, question);
-  const told = await post(`${gamePath(game.id)}/verdicts`, question, { token: game.reader.token }).then(
-    ({ legal, code, detail, rule, seat, action, at }) => [
-      el("strong", { class: legal ? "legal" : "illegal" }, legal ? say("Legal. ") : say("Not legal. ")),
-      phrase("After entry {at}, {who} {may} {action}. ", {
-        at,
-        who: who(names, seat),
-        may: legal ? say("may") : say("may not"),
-        action: tellAction(action, names),
-      }),
-      tellReason({ code, detail: legal ? "" : detail, rule }),
-      game.fileName && say(" Judged on the server's copy of the game."),
-    ],
-    tellWhyNoVerdict,
+  const answer = await post(`${gamePath(game.id)}/verdicts`, question, { token: game.reader.token }).then(
+    (verdict) => ({ verdict, told: tellVerdict(game, verdict, moment) }),
+    (error) => ({ told: tellWhyNoVerdict(error) }),
   );
-  if (latest.get(output) === question) put(output, told);
+  if (latest.get(output) !== question) return null;
+  put(output, answer.told);
+  return answer.verdict;
+}
+
+function tellVerdict(game, { legal, code, detail, rule, seat, action, at }, moment) {
+  const isLate = legal && Boolean(moment?.refused);
+  const headline = isLate ? say("Legal in itself, but late. ") : legal ? say("Legal. ") : say("Not legal. ");
+  const isClocks = !moment?.refused && moment?.sealed.body.actor === "clock";
+  return [
+    el("strong", { class: legal && !isLate ? "legal" : "illegal" }, headline),
+    isLate && [tellReason({ code: moment.sealed.body.code }), " "],
+    isClocks && [
+      action.type === "resign"
+        ? say("The clock resigned this seat, whose time had run out once too often.")
+        : say("The clock made this move, since the time had run out."),
+      " ",
+    ],
+    phrase("After entry {at}, {who} {may} {action}. ", {
+      at,
+      who: who(namesIn(game, game.boards[at]), seat),
+      may: legal ? say("may") : say("may not"),
+      action: tellAction(action, namesIn(game, game.boards[at])),
+    }),
+    tellReason({ code, detail: legal ? "" : detail, rule }),
+    game.fileName && say(" Judged on the server's copy of the game."),
+  ];
 }
 
 function tellWhyNoVerdict(error) {

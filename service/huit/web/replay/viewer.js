@@ -9,7 +9,7 @@ import { marksOn } from "../common/rulings.js";
 import { heldSeat } from "../common/saved.js";
 import { tellStatus } from "../common/story.js";
 import { drawOfficiating } from "../desk/officiating.js";
-import { drawAround } from "./around.js";
+import { drawAround, matchAround } from "./around.js";
 import { drawDisputeForm } from "./disputing.js";
 import { drawFindings } from "./findings.js";
 import { drawLacking } from "./lacking.js";
@@ -61,15 +61,17 @@ export class Viewer {
     this.draw();
   }
 
-  /** With newer news of the same game. The moment, and what is being typed about it, stay as they are. */
+  /** With newer news of the same game. A reader who is at its end goes on with it, unless they are at a form. */
   update(opened) {
     const { sealed } = this.moments[this.#at];
+    const isAtAForm = $("this-move").querySelector("details[open]") || $("verdict").hasChildNodes();
+    const follows = this.#at === this.#last && !isAtAForm;
     const hadReader = this.game.reader.token;
     this.#take(opened);
     const place = this.moments.findIndex((moment) => moment.sealed?.hash === sealed?.hash);
-    this.#at = place < 0 ? this.#last : place;
+    this.#at = place < 0 || follows ? this.#last : place;
     this.#drawGame();
-    if (place < 0 || hadReader !== this.game.reader.token) this.#drawForms();
+    if (place !== this.#at || hadReader !== this.game.reader.token) this.#drawForms();
   }
 
   draw() {
@@ -95,7 +97,10 @@ export class Viewer {
   #take(opened) {
     const deal = opened.deals[opened.place];
     this.opened = opened;
-    this.game = { ...deal, reader: opened.reader ?? heldSeat(deal.id) ?? {}, fileName: opened.fileName };
+    const reader = opened.reader ?? heldSeat(deal.entries[0]?.body.action.so_far?.first ?? deal.id) ?? {};
+    const openerOf = ({ id }) => opened.news?.disputes.find((listed) => listed.id === id)?.opener;
+    const disputes = deal.disputes.map((dispute) => ({ ...dispute, opener: openerOf(dispute) }));
+    this.game = { ...deal, disputes, reader, fileName: opened.fileName, match: matchAround(opened, reader) };
     this.moments = momentsOf(deal);
   }
 
@@ -161,7 +166,7 @@ export class Viewer {
       (hash) => this.#jump(this.moments.findIndex(({ sealed }) => sealed?.hash === hash)),
       this.refresh,
     );
-    drawOfficiating(opened, this.refresh);
+    drawOfficiating(opened, () => this.refresh().then(() => this.#step(this.#last)));
     this.#drawMoment();
   }
 

@@ -1,69 +1,126 @@
-// The score sheet, and the end of a game: how the match stands, and the way on to the next deal or a rematch.
+// The end of a deal: the score sheet, the hands that were left, and the way on to the next deal or to a rematch.
 
+import { gamePath, post } from "../common/api.js";
 import { hasEnded } from "../common/board.js";
 import { $, el, put, update } from "../common/dom.js";
-import { later, say } from "../common/language.js";
+import { later, phrase, say } from "../common/language.js";
 import { tableLink, viewerLink } from "../common/links.js";
-import { savedSeat } from "../common/saved.js";
-import { isOutOfMatch, scoreSheet, tellMatchEnd } from "../common/scores.js";
+import { awaitedIn, isBetweenDeals, isOutOfMatch, standingInRematch } from "../common/match.js";
+import { seatNames, whoAll } from "../common/names.js";
+import { scoreSheet, tellMatchEnd } from "../common/scores.js";
 import { shifted } from "../common/steady.js";
-import { goOn, leadsToADeal, standingIn } from "./onwards.js";
+import { duration } from "../common/terms.js";
+import { comeBack, playAgain } from "./going_on.js";
+import { handsLeft } from "./hands_left.js";
 import { goToSeat } from "./screens.js";
 
-const STANDINGS = {
+const IN_THE_REMATCH = {
   awaited: later("The others are waiting for you."),
+  free: later("The others are about to play again."),
   "going on": later("Play has gone on."),
   "left out": later("The others have gone on without you."),
   cancelled: later("The game that followed was cancelled."),
 };
+const READING_MS = 5000;
 
 export function setUpAfterwards(session, attempt) {
-  const { id, saved, options } = session;
+  const { seat, options } = session;
 
   async function playOn() {
-    const next = await goOn(savedSeat(id, saved.seat) ?? saved, session.onwards.sheet, options.signal);
-    goToSeat(next, saved.seat);
+    if (!isBetweenDeals(session.match)) {
+      const rematch = await playAgain(session.match, seat, options.signal);
+      return goToSeat(rematch, seat);
+    }
+    await comeBack(session.match, seat, options.signal);
+    await session.catchUp();
   }
 
   $("play-on").onclick = () => {
     shifted();
     attempt(playOn());
   };
-  $("watch-replay").href = viewerLink({ game: id, seat: session.seat });
+  $("deal-now").onclick = () =>
+    confirm(say("Deal to everyone now, even those who are not back yet?")) &&
+    attempt(post(`${gamePath(session.match.last.id)}/start`, {}, options).then(() => session.catchUp()));
+  $("watch-replay").href = viewerLink({ game: session.id, seat });
+
+  // Bots ask for no deal, so once only they are left in, the page of whoever is out does it for them.
+  let wasLeftToBots = false;
+  const asking = setInterval(() => {
+    const { match } = session;
+    const isLeftToBots = seat !== undefined && isBetweenDeals(match) && awaitedIn(match).length === 0;
+    if (isLeftToBots && wasLeftToBots) attempt(playOn());
+    wasLeftToBots = isLeftToBots;
+  }, READING_MS / 2);
+  options.signal.addEventListener("abort", () => clearInterval(asking));
 }
 
 export function drawAfterwards(session, names) {
-  const { view, onwards, seat } = session;
-  const { sheet, latest } = onwards;
-  drawSheet(session, names);
+  const { view, match } = session;
+  drawSheet(session);
   $("afterwards").hidden = !hasEnded(view);
   if (!hasEnded(view)) return;
-  const standing = latest && standingIn(onwards, seat);
-  // A host who has handed their seat to a bot may still have to ask for the next game.
-  const isNeededAsHost = session.isHost && (latest ? !hasEnded(latest) : leadsToADeal(onwards));
-  const mayBeFollowed = view.status === "finished" || sheet?.status === "playing";
-  const mayPlayOn = seat !== undefined && mayBeFollowed && !["left out", "cancelled"].includes(standing);
-  const hasLapsed = view.status === "aborted" && sheet?.status === "playing";
-  const isOut = seat !== undefined && sheet?.status === "playing" && isOutOfMatch(sheet, seat, view.match);
-  const whileItGoesOn = isOut
-    ? say("You are out of the match")
-    : hasLapsed && say("Nobody played this deal, so it counts for nothing");
-  update($("match-end"), sheet && (tellMatchEnd(sheet, names, seat) ?? whileItGoesOn));
-  $("play-on").hidden = !mayPlayOn && !isNeededAsHost;
-  put($("play-on"), leadsToADeal(onwards) ? say("Next deal") : say("Play again"));
-  const canOnlyWatch = standing && standing !== "cancelled" && $("play-on").hidden;
+  update($("hands-left"), match.sheet && view.top_card && handsLeft(session, names));
+  if (isBetweenDeals(match)) drawTheWait(session);
+  else drawTheEnd(session);
+}
+
+function drawTheWait({ view, match, seat }) {
+  const { sheet, last } = match;
+  const awaited = awaitedIn(match);
+  const isOut = seat !== undefined && isOutOfMatch(sheet, seat, view.match) && !awaited.includes(seat);
+  const isBack = seat !== undefined && last.status === "waiting" && !last.seats[seat].vacant && !awaited.includes(seat);
+  update(
+    $("match-end"),
+    isOut
+      ? say("You are out of the match")
+      : view.status === "aborted" && say("Nobody played this deal, so it counts for nothing"),
+  );
+  update($("gone-on"), tellTheWait(last, awaited, seat));
+  put($("play-on"), say("Next deal"));
+  $("play-on").hidden = !awaited.includes(seat);
+  $("deal-now").hidden = !isBack || Boolean(last.turn_seconds);
+  $("new-game-link").hidden = !isOut;
+}
+
+function tellTheWait({ status, seats, deadline, turn_seconds }, awaited, me) {
+  if (!awaited.length) return say("The bots are playing the match out.");
+  if (status !== "waiting") {
+    if (!turn_seconds || awaited.length < 2) return null;
+    return say("Once somebody asks for the next deal, the others have {time}.", { time: duration(turn_seconds) });
+  }
+  const others = awaited.filter((seat) => seat !== me);
+  const waiting =
+    others.length < awaited.length
+      ? say("The others are waiting for you.")
+      : phrase("Waiting for {who}.", { who: whoAll(seatNames(seats), others) });
+  if (deadline) return [waiting, " ", say("When the clock runs out, the cards are dealt to everyone.")];
+  return [waiting, turn_seconds && [" ", say("The match is adjourned: it waits for everyone, or for an arbiter.")]];
+}
+
+function drawTheEnd({ match, seat }) {
+  const { sheet, last, rematch } = match;
+  const standing = rematch && standingInRematch(match, seat);
+  const mayPlayAgain =
+    seat !== undefined && last.status === "finished" && !["left out", "cancelled"].includes(standing);
+  const canOnlyWatch = standing && standing !== "cancelled" && !mayPlayAgain;
+  update($("match-end"), sheet && tellMatchEnd(sheet, seatNames(last.seats), seat));
   update(
     $("gone-on"),
-    standing && say(STANDINGS[standing]),
-    canOnlyWatch ? [" ", el("a", { href: tableLink({ game: latest.id }) }, say("Watch"))] : null,
+    standing && say(IN_THE_REMATCH[standing]),
+    canOnlyWatch ? [" ", el("a", { href: tableLink({ game: rematch.id }) }, say("Watch"))] : null,
   );
+  put($("play-on"), say("Play again"));
+  $("play-on").hidden = !mayPlayAgain;
+  $("deal-now").hidden = true;
+  $("new-game-link").hidden = false;
 }
 
 /** It lies on the felt between deals, and beside it during one. */
-function drawSheet({ id, view, onwards: { sheet } }, names) {
-  const about = { names, seats: view.seats, current: id, linkTo: (game) => viewerLink({ game }) };
+function drawSheet({ id, view, earlierNames, match: { sheet, last } }) {
+  const about = { seats: last.seats, earlierNames, current: id, linkTo: (game) => viewerLink({ game }) };
   const isOnFelt = hasEnded(view);
   $("scores").hidden = !sheet || isOnFelt || sheet.deals.length < 2;
-  $("final-scores").hidden = !sheet || !isOnFelt;
+  $("reckoning").hidden = !sheet || !isOnFelt;
   update($(isOnFelt ? "final-scores" : "running-scores"), sheet && scoreSheet(sheet, view.match, about));
 }

@@ -7,9 +7,9 @@ import { suitIcon } from "../common/faces.js";
 import { phrase, say } from "../common/language.js";
 import { who } from "../common/names.js";
 import { tellReason } from "../common/reasons.js";
-import { savedSeat, saveSeat } from "../common/saved.js";
 import { shifted } from "../common/steady.js";
 import { tellAction } from "../common/story.js";
+import { Carte } from "./carte.js";
 import { drawHand, listenToHand } from "./hand.js";
 import { clearRemark, remarkOnPosition } from "./remarks.js";
 import { offerSeveral, pickInHand, waysToPlay } from "./several.js";
@@ -21,6 +21,7 @@ function closeChoices() {
 export class Controls {
   #names = [];
   #plays = "";
+  #carte;
 
   constructor(session, attempt) {
     this.session = session;
@@ -29,8 +30,8 @@ export class Controls {
     $("draw").onclick = () => this.#choose({ type: "draw" });
     $("pass").onclick = () => this.#choose({ type: "pass" });
     $("piles").onclick = ({ target }) => target.closest(".stock") && this.#choose({ type: "draw" });
-    $("catch").onclick = () => this.#listed("contre_carte").length && this.#choose({ type: "contre_carte" });
-    $("carte").onclick = () => this.#wishCarte();
+    $("catch").onclick = () => this.#callContreCarte();
+    this.#carte = new Carte(session, attempt);
     $("hint").onclick = () => attempt(this.#hint());
     $("game").onkeydown = ({ key }) => {
       if (key === "Escape") closeChoices();
@@ -40,31 +41,30 @@ export class Controls {
   draw(names) {
     const { now, view, canAct } = this.session;
     this.#names = names;
-    const plays = JSON.stringify(this.#listed("play"));
+    const plays = JSON.stringify(this.session.listed("play"));
     if (plays !== this.#plays) closeChoices(); // they are out of date
     this.#plays = plays;
-    drawHand(now.hand, new Set(this.#listed("play").map(({ card }) => card)), canAct);
+    drawHand(now.hand, new Set(this.session.listed("play").map(({ card }) => card)), canAct);
     $("hand").classList.toggle("choosing", canAct && view.turn === this.session.seat);
     $("actions").hidden = !canAct;
-    for (const type of ["draw", "pass"]) $(type).classList.toggle("offered", this.#listed(type).length > 0);
-    const owed = this.#listed("draw").length && view.pending_draw;
+    for (const type of ["draw", "pass"]) $(type).classList.toggle("offered", this.session.listed(type).length > 0);
+    const owed = this.session.listed("draw").length && view.pending_draw;
     update($("draw"), say("Draw"), owed > 0 && ` ${owed}`);
     this.#drawCatch();
-    this.#drawCarte();
-  }
-
-  #listed(type) {
-    const { canAct, view } = this.session;
-    return canAct ? view.you.legal_actions.filter((action) => action.type === type) : [];
+    // Where a player has no choice but to draw again, a quick second press is meant.
+    const isOnlyChoice = canAct && view.you.legal_actions.every(({ type }) => ["draw", "resign"].includes(type));
+    const hasJustDrawn = now.entry.body.events.some(({ type, reason }) => type === "drew" && reason !== "penalty");
+    $("draw").classList.toggle("any-time", isOnlyChoice && hasJustDrawn && now.entry.body.seat === this.session.seat);
+    this.#carte.draw();
   }
 
   /** Every move comes through here, and none is taken while the last one is on its way. */
   #choose(wish) {
-    if (!this.session.canAct || this.session.isSending) return;
+    if (!this.session.canAct || this.session.isSending || this.#carte.isHoldingAPlay) return;
     closeChoices();
     clearRemark();
     const { type, card } = wish;
-    const listed = this.#listed(type);
+    const listed = this.session.listed(type);
     const ways = card ? waysToPlay(listed, [card]) : listed;
     const onPlay = (cards) => this.#take(waysToPlay(listed, cards));
     const lead = listed.find(({ also }) => also?.includes(card))?.card;
@@ -82,8 +82,14 @@ export class Controls {
 
   #send({ carte, ...action }) {
     shifted();
-    const saysCarte = carte && (this.#wishesCarte || $("auto-carte").checked);
-    this.attempt(this.session.act(saysCarte ? { ...action, carte } : action));
+    const { session } = this;
+    const play = async () => session.act((await this.#carte.goesWithPlay()) ? { ...action, carte } : action);
+    this.attempt(carte ? play() : session.act(action));
+  }
+
+  #callContreCarte() {
+    if (this.session.listed("contre_carte").length) return this.#choose({ type: "contre_carte" });
+    remarkOnPosition(say("Nobody can be caught: no rival has just forgotten Carte."), this.session.view.seq, "notice");
   }
 
   #askForSuit(ways) {
@@ -122,38 +128,8 @@ export class Controls {
   }
 
   #drawCatch() {
-    const [first] = this.#listed("contre_carte");
+    const [first] = this.session.listed("contre_carte");
     $("catch").classList.toggle("urgent", Boolean(first));
-    $("catch").setAttribute("aria-disabled", !first);
     update($("caught"), first && who(this.#names, first.target));
-  }
-
-  /** Saved with the seat, so that it outlasts a reload or a change of language. */
-  get #wishesCarte() {
-    return Boolean(savedSeat(this.session.id, this.session.seat)?.carte);
-  }
-
-  set #wishesCarte(carte) {
-    if (carte !== this.#wishesCarte) saveSeat(this.session.id, this.session.seat, { carte });
-  }
-
-  /** It may be pressed before the play, while the play is on its way, or after it. It is said as soon as it can be. */
-  #wishCarte() {
-    this.#wishesCarte = true;
-    this.#drawCarte();
-    if (this.#wishesCarte || this.session.isSending || this.session.view.seats[this.session.seat].said_carte) return;
-    remarkOnPosition(say("Say Carte as you play your last card but one."), this.session.view.seq, "notice");
-  }
-
-  #drawCarte() {
-    const withPlay = this.#listed("play").some(({ carte }) => carte);
-    const [now] = this.#listed("carte");
-    const isDue = now && this.#wishesCarte;
-    if (now || !withPlay) this.#wishesCarte = false;
-    $("carte").classList.toggle("urgent", Boolean(now));
-    $("carte").classList.toggle("offered", withPlay && !now);
-    if (withPlay && !now) $("carte").setAttribute("aria-pressed", this.#wishesCarte || $("auto-carte").checked);
-    else $("carte").removeAttribute("aria-pressed");
-    if (isDue) this.attempt(this.session.act(now));
   }
 }

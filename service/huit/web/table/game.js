@@ -16,20 +16,20 @@ import { clearLines, drawLines } from "./lines.js";
 import { drawMenu, setUpMenu } from "./menu.js";
 import { drawNotices } from "./notices.js";
 import { clearRemark, drawUnanswered, remarkOnProblem, withdrawOutdatedRemark } from "./remarks.js";
-import { reroute, showScreen } from "./screens.js";
+import { goToSeat, reroute, showScreen } from "./screens.js";
 import { Session } from "./session.js";
 import { drawWaitingRoom, setUpWaitingRoom } from "./waiting_room.js";
 
 // The table signs nothing, so when a backup has been restored it starts again from the log as it now is.
 const isRestored = (error) => ["log_gone_back", "log_rewritten"].includes(error.code);
 
-export async function showGame(id, saved, signal) {
-  const session = new Session(id, saved, signal);
+export async function showGame(match, saved, signal) {
+  const session = new Session(match, saved, signal);
   const hasLostSeat = (error) => error.status === 401 && Boolean(saved?.token);
 
   function watchInstead() {
     loseSeat(saved);
-    if (!signal.aborted) reroute();
+    if (!signal.aborted) goToSeat(match.id, saved.seat, true);
   }
 
   /** Whatever the player asks of the server goes through this, so that no refusal passes in silence. */
@@ -39,6 +39,7 @@ export async function showGame(id, saved, signal) {
     try {
       await request;
     } catch (error) {
+      if (signal.aborted) return; // the screen has been left
       if (hasLostSeat(error)) watchInstead();
       else if (isRestored(error)) location.reload();
       else remarkOnProblem(error, session, seq);
@@ -58,9 +59,13 @@ export async function showGame(id, saved, signal) {
 
 function mount(session, rules, attempt) {
   const controls = new Controls(session, attempt);
-  const ticking = setInterval(() => drawClock(session.timed), 250);
+  const ticking = setInterval(() => drawClock(session.gathering ?? session.view), 250);
   session.options.signal.addEventListener("abort", () => clearInterval(ticking));
-  session.onChange = () => draw(session, rules, controls);
+  session.onChange = () => {
+    if (session.options.signal.aborted) return;
+    if (session.match.deal.id === session.id) draw(session, rules, controls);
+    else reroute(); // the next deal has been dealt
+  };
   clearLines();
   clearRemark();
   setUpMenu(session, rules, attempt);
@@ -83,7 +88,7 @@ function draw(session, rules, controls) {
   Object.assign($("game").dataset, { status: view.status, seq: view.seq });
   $("game").classList.toggle("my-turn", myTurn);
   $("mine").setAttribute("aria-busy", session.isSending);
-  $("mine").hidden = !isDealtIn || !view.top_card;
+  $("mine").hidden = !isDealtIn || !view.top_card || (Boolean(view.match) && hasEnded(view));
   document.title = myTurn ? say("Your turn · Huit") : "Huit";
   drawTitle(session, rules);
   update(
@@ -93,7 +98,7 @@ function draw(session, rules, controls) {
   update($("me"), isDealtIn && seatPlate(view, seat, names, []));
   drawPiles($("piles"), view);
   update($("status"), tellStatus(view, names, seat));
-  drawClock(session.timed);
+  drawClock(session.gathering ?? session.view);
   drawNotices(session, names);
   drawWaitingRoom(session, names);
   drawAfterwards(session, names);
@@ -102,7 +107,7 @@ function draw(session, rules, controls) {
   withdrawOutdatedRemark(view.seq);
   drawUnanswered(session, names);
   controls.draw(names);
-  const seating = view.status === "waiting" && view.seats;
+  const seating = view.status === "waiting" ? view.seats : hasEnded(view) && $("afterwards").innerText;
   shiftedIfChanged($("game"), [view.id, view.status, seating, now.hand, $("hand").offsetTop, $("actions").offsetTop]);
   if (hadFocus) keepFocusInView(view);
 }

@@ -3,13 +3,15 @@
 import { ApiError } from "../common/api.js";
 import { $ } from "../common/dom.js";
 import { offerLanguages, say } from "../common/language.js";
+import { tableLink } from "../common/links.js";
+import { checkSeat, readMatch } from "../common/match.js";
 import { tellProblem } from "../common/reasons.js";
 import { heldSeat, savedSeat, savedSeats } from "../common/saved.js";
 import { showHouseRules } from "../house/editor.js";
 import { isJoining, showClaim, showJoin } from "./arriving.js";
 import { showGame } from "./game.js";
 import { showNewGame } from "./new_game.js";
-import { goToSeat, readAddress, showFailure } from "./screens.js";
+import { readAddress, setAddress, showFailure } from "./screens.js";
 import { showYourGames } from "./your_games.js";
 
 let leaving = new AbortController();
@@ -24,18 +26,21 @@ async function route() {
     if (!game && rules !== null) await showHouseRules(address, signal);
     else if (!game) await Promise.all([showYourGames(signal), showNewGame(signal)]);
     else if (token) await showClaim(address, signal);
-    else if (invite || (seat === null && isJoining(game))) await showJoin(game, invite, signal);
+    else if (invite || (seat === null && isJoining(game))) await showJoin(address, signal);
     else await showOwnSide(game, seat, signal);
   } catch (error) {
     report(error);
   }
 }
 
-/** The address may be another player's, copied from their browser. */
-function showOwnSide(game, seat, signal) {
-  const held = heldSeat(game, seat);
-  if (held && held.seat !== seat) return goToSeat(game, held.seat, true);
-  return showGame(game, held ?? savedSeat(game, seat) ?? savedSeats(game)[0], signal);
+/** The address may be another player's, copied from their browser, or name any deal of a match. */
+async function showOwnSide(game, asked, signal) {
+  const match = await readMatch(game, signal);
+  const { seat } = heldSeat(match.id, asked) ?? savedSeat(match.id, asked) ?? savedSeats(match.id)[0] ?? {};
+  const saved = await checkSeat(match, seat, signal);
+  signal.throwIfAborted();
+  setAddress(tableLink({ game: match.id, seat }));
+  await showGame(match, saved, signal);
 }
 
 function report(error) {

@@ -4,16 +4,19 @@ import { $, el, put, update } from "../common/dom.js";
 import { download, linkToCopy } from "../common/export.js";
 import { phrase, say } from "../common/language.js";
 import { tableLink, viewerLink } from "../common/links.js";
+import { isBetweenDeals, isOutOfMatch } from "../common/match.js";
 import { who } from "../common/names.js";
 import { differencesText, rulesText } from "../common/rules.js";
 import { keepReceipts, receiptsOf, savedSeats } from "../common/saved.js";
 import { read, write } from "../common/storage.js";
 import { tellTerms } from "../common/terms.js";
 import { inFull, rulesLink } from "../house/kept.js";
+import { costOfTheDeal, costOfTheMatch } from "./giving_up.js";
 import { showDialog } from "./screens.js";
 
 export function setUpMenu(session, rules, attempt) {
-  const { id, seat, saved } = session;
+  const { seat, saved } = session;
+  const { id } = session.match;
   put($("rules-title"), rules.title);
   $("keep-rules").hidden = rules.differences.length === 0;
   $("keep-rules").href = rulesLink({ rules: { preset: rules.name, ...inFull(rules) } });
@@ -44,20 +47,29 @@ export function setUpMenu(session, rules, attempt) {
   };
   $("hand-over").onclick = () =>
     confirm(say("Leave, and let a bot play your cards? You cannot take them back.")) && attempt(session.handOver());
-  const resigning = session.view.match
-    ? say("Resign this deal? Where points are counted, you are charged at least your hand, and a fine.")
-    : say("Resign this game?");
-  $("resign").onclick = () => confirm(resigning) && attempt(session.act({ type: "resign" }));
+  $("resign").onclick = () =>
+    confirm(costOfTheDeal(session, rules.match_points)) && attempt(session.act({ type: "resign" }));
+  $("forfeit").onclick = () => confirm(costOfTheMatch()) && attempt(session.forfeit());
 }
 
-export function drawMenu({ id, view, seat, canAct, refusal, steps }, names) {
+export function drawMenu({ id, view, match, seat, canAct, refusal, steps }, names) {
+  const { sheet } = match;
+  const isInTheMatch =
+    sheet?.status === "playing" &&
+    seat !== undefined &&
+    view.status !== "waiting" &&
+    !view.seats[seat].public_key &&
+    !isOutOfMatch(sheet, seat, view.match);
   $("move-seat").hidden = seat === undefined;
-  $("resign").hidden = $("hand-over").hidden = $("carte-setting").hidden = !canAct;
+  $("resign").hidden = $("carte-setting").hidden = !canAct;
+  update($("resign"), view.match ? say("Give up this deal") : say("Resign"));
+  $("forfeit").hidden = !isInTheMatch;
+  $("hand-over").hidden = !canAct && !(isInTheMatch && isBetweenDeals(match));
   $("to-replay").href = viewerLink({ game: id, seat, ...momentInMind(view, refusal, steps) });
-  const otherSeats = savedSeats(id).filter((saved) => saved.token && saved.seat !== seat);
+  const otherSeats = savedSeats(match.id).filter((saved) => saved.token && saved.seat !== seat);
   const link = (other) => {
     const label = el("span", {}, phrase("Play as {who}", { who: who(names, other.seat) }));
-    return el("a", { class: "button", href: tableLink({ game: id, seat: other.seat }) }, label);
+    return el("a", { class: "button", href: tableLink({ game: match.id, seat: other.seat }) }, label);
   };
   update($("other-seats"), otherSeats.map(link));
 }

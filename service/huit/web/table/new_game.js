@@ -3,22 +3,24 @@
 import { get, newRequest, outbox, pending } from "../common/api.js";
 import { $, el, put, range, setChoices } from "../common/dom.js";
 import { cardFace } from "../common/faces.js";
-import { say } from "../common/language.js";
+import { later, say } from "../common/language.js";
 import { typedName } from "../common/names.js";
 import { tellProblem } from "../common/reasons.js";
-import { differencesText, rulesText } from "../common/rules.js";
+import { differencesText, rulesText, scaleText } from "../common/rules.js";
 import { keepReceipts, saveSeat } from "../common/saved.js";
+import { MOST_DEALS } from "../common/standings.js";
 import { read, write } from "../common/storage.js";
 import { allKeptRules, forgetRules, keyOf, previewRules, rulesLink } from "../house/kept.js";
 import { goToSeat, reroute, showScreen } from "./screens.js";
 
+/** For each length that is a match: the API's name for its number, and that number's label, usual value and limit. */
 const GOALS = {
-  wins: { wins: 3 },
-  deals: { deals: 5 },
-  short: { points: 100 },
-  long: { points: 200 },
-  knockout: { points: 200, knockout: true },
+  deals: { counts: "deals", label: later("Number of deals"), usual: 3, most: MOST_DEALS },
+  wins: { counts: "wins", label: later("Deals to win"), usual: 3, most: MOST_DEALS },
+  points: { counts: "points", label: later("Points to reach"), usual: 100, most: 100_000 },
+  knockout: { counts: "points", label: later("Out at"), usual: 200, most: 100_000 },
 };
+const HAVE_A_CHOICE_OF_SCORING = ["deals", "points"];
 // With no clock, a friend who walks away would hold up the others for ever.
 const SECONDS_WITH_FRIENDS = 60;
 
@@ -38,7 +40,10 @@ export async function showNewGame(signal) {
   );
   await fitToRules(form, first);
   recallChoices(form);
+  fitToChoices(form);
   form.oninput = ({ target }) => {
+    if (target.name === "goal") form.target_number.value = "";
+    if (target.name !== "target_number") fitToChoices(form);
     keepChoices(form);
     if (target.name === "preset") fitToRules(form, chosen());
   };
@@ -81,14 +86,27 @@ async function fitToRules(form, offer) {
   const ruleset = await offer.read().catch((error) => ({ problem: tellProblem(error) }));
   if (form.preset.value !== offer.value) return;
   put($("create-problem"), ruleset.problem);
-  put($("preset-rules"), !ruleset.problem && [differencesText(ruleset), rulesText(ruleset)]);
+  put($("preset-rules"), !ruleset.problem && [differencesText(ruleset), rulesText(ruleset), scaleText(ruleset)]);
   setChoices(
     form.players,
     range(Math.max(2, ruleset.most_players ?? 2) - 1, 2).map((count) => [count, count]),
   );
 }
 
+function fitToChoices(form) {
+  const goal = GOALS[form.goal.value];
+  const number = form.target_number;
+  number.closest("label").hidden = number.disabled = !goal;
+  form.scoring.closest("label").hidden = !HAVE_A_CHOICE_OF_SCORING.includes(form.goal.value);
+  $("usual-clock").hidden = form.clock.value !== "usual";
+  if (!goal) return;
+  put($("target-label"), say(goal.label));
+  number.max = goal.most;
+  number.value ||= goal.usual;
+}
+
 function recallChoices(form) {
+  form.target_number.value = read("choices")?.target_number ?? "";
   form.player.value = read("name") ?? "";
   for (const select of form.querySelectorAll("select")) {
     const chosen = read("choices")?.[select.name];
@@ -99,7 +117,10 @@ function recallChoices(form) {
 function keepChoices(form) {
   write("name", typedName(form.player));
   write("preset", form.preset.value);
-  write("choices", Object.fromEntries([...form.querySelectorAll("select")].map(({ name, value }) => [name, value])));
+  write(
+    "choices",
+    Object.fromEntries([...form.querySelectorAll("select, [type=number]")].map(({ name, value }) => [name, value])),
+  );
 }
 
 function newGame(form, rules, withFriends) {
@@ -108,9 +129,18 @@ function newGame(form, rules, withFriends) {
   return {
     seats: [{ name: typedName(form.player) || (withFriends ? say("Host") : say("South")) }, ...others],
     rules,
-    match: GOALS[form.goal.value],
+    match: matchOf(form),
     turn_seconds: (form.clock.value === "usual" ? usualClock : Number(form.clock.value)) || undefined,
     bot_seconds: Number(form.pace.value),
+  };
+}
+
+function matchOf({ goal, target_number, scoring }) {
+  if (!GOALS[goal.value]) return undefined;
+  return {
+    [GOALS[goal.value].counts]: target_number.valueAsNumber,
+    knockout: goal.value === "knockout" || undefined,
+    scoring: HAVE_A_CHOICE_OF_SCORING.includes(goal.value) ? scoring.value : undefined,
   };
 }
 

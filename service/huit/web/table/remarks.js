@@ -29,7 +29,8 @@ export function withdrawOutdatedRemark(seq) {
 export function remarkOnProblem(error, { steps, seat }, sentAfter) {
   const isClocks = ({ entry: { body } }) => body.actor === "clock" && body.seat === seat;
   const wasTooLate = error.problem?.receipt && steps.slice(sentAfter + 1).some(isClocks);
-  show(wasTooLate ? say("Too late: the clock played for you.") : tellProblem(error), "problem");
+  if (error.code === "carte_not_allowed") show(say("Too late to say Carte."), "problem");
+  else show(wasTooLate ? say("Too late: the clock played for you.") : tellProblem(error), "problem");
   timer = setTimeout(clearRemark, READING_MS);
 }
 

@@ -1,14 +1,14 @@
 // Moving between screens.
 
 import { $, put } from "../common/dom.js";
-import { tableLink } from "../common/links.js";
+import { fieldsIn, tableLink } from "../common/links.js";
 import { arrived, shifted } from "../common/steady.js";
 
 const SECRETS = ["invite", "token", "host"];
 
 /** Its secrets move from the address bar to the tab's history state, where a reload still finds them. */
 export function readAddress() {
-  const fragment = new URLSearchParams(location.hash.slice(1));
+  const fragment = fieldsIn(location.hash);
   const given = SECRETS.filter((name) => fragment.has(name));
   if (given.length) {
     const secrets = Object.fromEntries(given.map((name) => [name, fragment.get(name).replace(/[^\w.-]/g, "")]));

@@ -1,26 +1,32 @@
-// One reader's link to a game: its log, its latest view, and the requests that they send.
+// One reader's link to a deal of a match: its log, its latest view, and the requests that they send.
 
 import { PLIES } from "../client/huit.js";
 import { ApiError, gamePath, get, logOf, newRequest, outbox, pending } from "../common/api.js";
 import { boardAfter, handAfter, hasEnded } from "../common/board.js";
 import { say } from "../common/language.js";
+import { readEarlierNames, readMatch } from "../common/match.js";
+import { readOwnDisputes, rememberDisputes } from "../common/own_disputes.js";
 import { pauseAfterQuiet } from "../common/pauses.js";
 import { isOpen } from "../common/rulings.js";
 import { keepReceipts, savedSeat, saveSeat } from "../common/saved.js";
-import { readOnwards } from "./onwards.js";
 import { Tab } from "./tab.js";
 
 // A seat has a slot in the outbox for each, so that a resignation can wait behind a move.
-const KINDS = ["move", "carte", "contre_carte", "resign", "handover"];
-const PARTINGS = ["replace_token", "leave", "substitute"];
+const KINDS = ["move", "carte", "contre_carte", "resign", "handover", "forfeit"];
+// A ruling is no entry, so no stream tells of it.
+const RULINGS_SECONDS = 5;
 
 export class Session {
   /** For each entry: `{entry, board, hand}`. It may run ahead of the view, and never lags behind. */
   steps = [];
   view = null;
-  /** What `readOnwards` gives. */
-  onwards = {};
+  /** What `readEarlierNames` gives. */
+  earlierNames = [];
+  /** Every seat's, once a deal of a match has ended. */
+  hands = null;
+  /** Those of this deal that the reader may see, and the reader's own in any deal. */
   disputes = [];
+  ownDisputes = [];
   /** The receipt of this seat's last refusal. */
   refusal = null;
   onChange = () => {};
@@ -29,14 +35,16 @@ export class Session {
   #outbox = outbox();
   #log;
   #quietSince = Date.now();
+  #lookedAroundAt = 0;
 
-  /** Without a token, the reader is a spectator. */
-  constructor(id, saved, signal) {
-    this.id = id;
+  /** `match` is as `readMatch` gives it. Without a token, the reader is a spectator. */
+  constructor(match, saved, signal) {
+    this.match = match;
+    this.id = match.deal.id;
     this.saved = saved;
     this.seat = saved?.token ? saved.seat : undefined;
     this.options = { token: saved?.token, signal };
-    this.#log = logOf(id, { ...this.options, onEntry: (entry) => this.#addStep(entry) });
+    this.#log = logOf(this.id, { ...this.options, onEntry: (entry) => this.#addStep(entry) });
   }
 
   get path() {
@@ -48,9 +56,9 @@ export class Session {
     return this.steps[this.view.seq];
   }
 
-  /** The view whose deadline concerns the reader: once this game is over, that of a next deal which is waiting. */
-  get timed() {
-    return this.onwards.latest?.status === "waiting" ? this.onwards.latest : this.view;
+  /** The next deal or the rematch, while it waits for its players. */
+  get gathering() {
+    return [this.match.last, this.match.rematch].find((view) => view?.status === "waiting" && view.id !== this.id);
   }
 
   get isSending() {
@@ -62,21 +70,12 @@ export class Session {
     return [...this.#sending.values()].map(({ body }) => body).filter(({ type }) => type);
   }
 
-  /** The entry that took the saved seat from this device, if one has. */
-  get parting() {
-    if (!this.saved || this.saved.token) return undefined;
-    const { seat, seq = 0 } = this.saved;
-    const isParting = ({ action, seat: its }) => its === seat && PARTINGS.includes(action.type);
-    return this.steps
-      .slice(seq + 1)
-      .map(({ entry }) => entry.body)
-      .find(isParting);
-  }
-
-  /** The host's rights go to another device with the seat. */
-  get isHost() {
-    const { action, actor } = this.parting ?? {};
-    return Boolean(this.saved?.host_token) && !(action?.type === "replace_token" && actor === "player");
+  /** The event in which the reader was caught without Carte, until they next move. */
+  get caught() {
+    const bodies = this.steps.slice(0, this.view.seq + 1).map(({ entry }) => entry.body);
+    const moved = bodies.findLastIndex(({ seat, action }) => seat === this.seat && PLIES.includes(action.type));
+    const events = bodies.slice(moved + 1).flatMap((body) => body.events);
+    return events.find(({ type, seat }) => type === "caught" && seat === this.seat);
   }
 
   /** Whether the reader has a hand that this page can play. */
@@ -85,12 +84,17 @@ export class Session {
     return Boolean(mine) && this.view.status === "playing" && !mine.resigned && !mine.vacant && !mine.public_key;
   }
 
+  /** The reader's legal actions of one type. */
+  listed(type) {
+    return this.canAct ? this.view.you.legal_actions.filter((action) => action.type === type) : [];
+  }
+
   async follow() {
     const tab = new Tab(this.options.signal);
     while (!this.options.signal.aborted) {
       const signal = tab.untilAChange();
-      // A rematch or a ruling comes after the log's end, and so with no entry.
-      if (!tab.isInFront || hasEnded(this.view)) await pauseAfterQuiet(this.#quietSince, signal);
+      if (tab.isInFront && this.gathering) await this.#awaitAnEntryIn(this.gathering, signal);
+      else if (!tab.isInFront || hasEnded(this.view)) await pauseAfterQuiet(this.#quietSince, signal);
       else for await (const _ of this.#log.follow(signal)) await this.catchUp();
       await this.catchUp();
     }
@@ -115,6 +119,10 @@ export class Session {
     return this.#send("handover", `/seats/${this.seat}/substitute`, { bot: "strong" });
   }
 
+  forfeit() {
+    return this.#send("forfeit", `/seats/${this.seat}/forfeit`, {});
+  }
+
   /** Send again what a reload interrupted. It gives a promise for each request. */
   resume() {
     const interrupted = KINDS.filter((kind) => pending(this.#slot(kind)));
@@ -122,7 +130,7 @@ export class Session {
   }
 
   #slot(kind) {
-    return `${kind}.${this.id}.${this.seat}`;
+    return `${kind}.${this.match.id}.${this.seat}`;
   }
 
   async #send(kind, path, body) {
@@ -142,12 +150,20 @@ export class Session {
     }
   }
 
-  /** An answer, or a refusal. */
+  /** An answer, or a refusal. Between deals, it is about the next one. */
   async #take({ game, entries = [], receipt }) {
-    keepReceipts(this.id, this.seat, receipt ? [receipt] : entries);
-    this.refusal = receipt ?? this.refusal;
-    await this.#log.take(entries);
-    await (game?.you ? this.#see(game) : this.catchUp());
+    keepReceipts(this.match.id, this.seat, receipt ? [receipt] : entries);
+    if (receipt?.body.game === this.id) this.refusal = receipt;
+    await this.#log.take(entries.filter(({ body }) => body.game === this.id));
+    await (game?.you && game.id === this.id ? this.#see(game) : this.catchUp());
+  }
+
+  async #awaitAnEntryIn({ id, seq }, signal) {
+    try {
+      await get(`${gamePath(id)}/log?after=${seq}&wait=${RULINGS_SECONDS}`, { signal });
+    } catch {
+      await pauseAfterQuiet(this.#quietSince, signal); // the look that follows says what is wrong, if anything is
+    }
   }
 
   #addStep(entry) {
@@ -158,27 +174,36 @@ export class Session {
 
   async #see(view) {
     await this.#log.readUpTo(view.seq);
-    await Promise.all([this.#readOnwards(view), this.#readDisputes()]);
+    const isDue = Date.now() > this.#lookedAroundAt + RULINGS_SECONDS * 1000 || this.ownDisputes.some(isOpen);
+    if (hasEnded(view) || isDue) await this.#lookAround(view);
     if (view.seq < this.view?.seq) return;
-    if (view.you && view.seq !== this.view?.seq) {
-      const seats = view.seats.map(({ name, kind, open, vacant }) => ({ name, kind, open, vacant }));
-      saveSeat(this.id, this.seat, { seats, status: view.status, seq: view.seq });
-    }
     this.view = view;
     this.onChange();
   }
 
-  /** During a deal, the sheet is read once. */
-  async #readOnwards(view) {
-    if (hasEnded(view) || !this.view) this.onwards = await readOnwards(view, this.options.signal, this.onwards);
-  }
-
-  /** They are opened in the viewer, which marks the saved seat. */
-  async #readDisputes() {
-    const isAwaited = this.disputes.some(isOpen) || savedSeat(this.id, this.seat)?.disputed;
-    if (this.seat === undefined || (this.view && !isAwaited)) return;
-    const { disputes } = await get(`${this.path}/disputes`, this.options);
-    if (!this.view && disputes.length) saveSeat(this.id, this.seat, { disputed: true });
-    this.disputes = disputes;
+  /** At all that this deal's log does not tell. */
+  async #lookAround(view) {
+    const { saved, seat, options } = this;
+    const { signal } = options;
+    const isFirstLook = !this.#lookedAroundAt;
+    this.#lookedAroundAt = Date.now();
+    if (hasEnded(view) || (view.match && !isFirstLook)) this.match = await readMatch(this.id, signal);
+    this.earlierNames = await readEarlierNames(this.match, signal);
+    if (view.match && hasEnded(view)) {
+      const handOf = async (place) => (await get(`${this.path}?seat=${place.seat}`, { signal })).you.hand;
+      this.hands ??= await Promise.all(view.seats.map(handOf));
+    }
+    const hasDisputed = seat !== undefined && (isFirstLook || savedSeat(saved.game, seat)?.disputes);
+    if (hasDisputed || view.result?.ruled) this.disputes = (await get(`${this.path}/disputes`, options)).disputes;
+    if (!saved) return;
+    if (seat !== undefined) rememberDisputes(saved, this.disputes);
+    this.ownDisputes = await readOwnDisputes(saved, this.ownDisputes, signal);
+    const seats = (hasEnded(view) ? this.match.last : view).seats.map(({ name, kind, open, vacant }) => ({
+      name,
+      kind,
+      open,
+      vacant,
+    }));
+    if (savedSeat(saved.game, saved.seat)) saveSeat(saved.game, saved.seat, { seats });
   }
 }

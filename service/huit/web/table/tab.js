@@ -2,7 +2,10 @@
 // A browser has six connections to a server, for all its tabs together. So only the tab that was used last holds one,
 // and the others look from time to time.
 
-const otherTabs = new BroadcastChannel("huit");
+import { joinOtherTabs } from "../common/tabs.js";
+
+const otherTabs = new EventTarget();
+const tellOtherTabs = joinOtherTabs("huit", () => otherTabs.dispatchEvent(new Event("message")));
 
 export class Tab {
   isInFront = false;
@@ -26,7 +29,7 @@ export class Tab {
 
   #become(isInFront) {
     this.isInFront = isInFront;
-    if (isInFront) otherTabs.postMessage("in front");
+    if (isInFront) tellOtherTabs("in front");
     this.#asItIs.abort();
   }
 }

@@ -1,14 +1,18 @@
-// Before the deal: who is there, the invitation, and what the host can do.
+// Before a match's first deal, or a single game's: who is there, the invitation, and what the host can do.
 
 import { del, post } from "../common/api.js";
 import { $, el, put, update } from "../common/dom.js";
 import { linkToCopy } from "../common/export.js";
 import { say } from "../common/language.js";
 import { tableLink } from "../common/links.js";
+import { isStillTheirs } from "../common/match.js";
 import { seatNames, who } from "../common/names.js";
 import { shifted } from "../common/steady.js";
 import { read } from "../common/storage.js";
-import { tellTerms } from "../common/terms.js";
+import { duration, tellTerms } from "../common/terms.js";
+import { setAddress } from "./screens.js";
+
+const UNTIMED_WAIT_SECONDS = 60;
 
 export function setUpWaitingRoom(session, attempt) {
   const { id, path, seat, saved, options } = session;
@@ -23,10 +27,8 @@ export function setUpWaitingRoom(session, attempt) {
 
   function start(fill) {
     const isSomeoneAwaited = session.now.board.seats.some(({ reserved }) => reserved);
-    const question = isLaterDeal(session)
-      ? say("Deal to everyone now, even those who are not back yet?")
-      : isSomeoneAwaited && say("Those who are not back yet will lose their seats. Start all the same?");
-    change(question, () => post(`${path}/start`, { fill }, runsTheLobby(session) ? asHost : options));
+    const question = isSomeoneAwaited && say("Those who are not back yet will lose their seats. Start all the same?");
+    change(question, () => post(`${path}/start`, { fill }, saved.host_token ? asHost : options));
   }
 
   put(
@@ -45,45 +47,45 @@ export function setUpWaitingRoom(session, attempt) {
   $("roster").onclick = ({ target }) => {
     const other = target.closest("button")?.value;
     if (!other) return;
-    const question = say("Free the seat of {name}?", { name: seatNames(session.view.seats)[other] });
-    change(question, () => del(`${path}/seats/${other}`, asHost));
+    const [{ view }, name] = [session, seatNames(session.view.seats)[other]];
+    change(say("Free the seat of {name}?", { name }), async () => {
+      if (await isStillTheirs(view, Number(other), options)) await del(`${path}/seats/${other}`, asHost);
+    });
   };
 }
 
-const isLaterDeal = ({ steps }) => "so_far" in steps[0].entry.body.action;
-
-/** A match has one lobby, before its first deal. */
-const runsTheLobby = (session) => session.isHost && !isLaterDeal(session);
-
 export function drawWaitingRoom(session, names) {
   const { view, now, seat: me, saved } = session;
-  const [isHost, isLater] = [runsTheLobby(session), isLaterDeal(session)];
+  const isHost = Boolean(saved?.host_token);
+  const places = now.board.seats.filter(({ vacant }) => !vacant);
+  const isInviting = view.status === "waiting" && me !== undefined && Boolean(saved.invite) && places.some(isFree);
+  // People send each other what is in the address bar, so for as long as it can be used, that is the invitation.
+  const address = tableLink({ game: session.match.id, seat: saved?.seat, invite: isInviting ? saved.invite : null });
+  if (!location.href.endsWith(address)) setAddress(address);
   $("waiting").hidden = view.status !== "waiting";
   if ($("waiting").hidden) return;
-  const places = now.board.seats.filter(({ vacant }) => !vacant);
   const present = places.filter(({ open }) => !open);
+  const isHere = present.some(({ seat }) => seat === me);
   update(
     $("roster"),
     places.map((place) => rosterLine(place, names, me, isHost)),
   );
-  const isAdjourned = isLater && view.turn_seconds && !view.deadline && present.some(({ kind }) => kind !== "bot");
-  update(
-    $("terms"),
-    isAdjourned && `${say("The match is adjourned: it waits for everyone, or for an arbiter.")} `,
-    tellTerms(view),
-  );
-  $("invitation").hidden = isLater || !saved?.invite || !places.some(isFree);
+  update($("terms"), tellTerms(view));
+  $("invitation").hidden = !isInviting;
   update($("cancel-game"), view.match ? say("Cancel the match") : say("Cancel the game"));
-  const isHere = present.some(({ seat }) => seat === me);
+  update(
+    $("host-starts"),
+    view.previous
+      ? say("Once the others have had {time} to come back, any player here can start without them.", {
+          time: duration(view.turn_seconds ?? UNTIMED_WAIT_SECONDS),
+        })
+      : say("The host can start without waiting for everyone."),
+  );
+  $("host-starts").hidden = isHost;
   // In a rematch, the server says if it is too soon for a player to start.
-  const mayStart = isLater
-    ? isHere && !view.turn_seconds
-    : (isHost || (isHere && view.previous)) && present.length >= 2;
-  $("host-starts").hidden = isHost || Boolean(view.previous);
-  $("start").hidden = !mayStart;
-  update($("start"), isLater ? say("Deal now") : say("Start with those here"));
+  $("start").hidden = !(isHost || (isHere && view.previous)) || present.length < 2;
   $("start-with-bots").hidden = $("cancel-game").hidden = !isHost;
-  $("leave").hidden = isHost || isLater || !isHere;
+  $("leave").hidden = isHost || !isHere;
 }
 
 const isFree = ({ open, reserved }) => open && !reserved;

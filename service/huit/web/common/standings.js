@@ -1,9 +1,10 @@
-// A match's scores and its end, from its checked deals and their `rulings`.
+// A match's scores and its end, from each deal's `entries`, `boards` and `rulings`.
 // It follows `huit.record.matches` and `huit.record.scores`. Each deal's last entry gives its points.
 
-import { range } from "../common/dom.js";
-import { isWhole } from "./check.js";
-import { MOST_DEALS } from "./files.js";
+import { hasEnded } from "./board.js";
+import { range } from "./dom.js";
+
+export const MOST_DEALS = 200;
 
 export const termsOf = (deal) => deal.entries[0].body.action;
 
@@ -16,7 +17,7 @@ const mayBeFollowed = (deal) =>
   (lastBoard(deal).status === "aborted" && lastEntry(deal).actor === "clock" && "so_far" in termsOf(deal));
 
 /** What stands after a deal's rulings. */
-function remedyOf({ rulings }) {
+export function remedyOf({ rulings }) {
   let standing = {};
   for (const { remedy } of rulings) {
     const forfeit = [...(standing.forfeit ?? []), ...(remedy.forfeit ?? [])];
@@ -28,7 +29,7 @@ function remedyOf({ rulings }) {
 
 /** As in a view: null until the game has ended, and then with any remedy. */
 export function resultOf(deal) {
-  if (!isWhole(deal)) return null;
+  if (!deal.boards.length || !hasEnded(lastBoard(deal))) return null;
   const { void: isVoid = false, winners = lastBoard(deal).winners } = remedyOf(deal);
   return { winners: isVoid ? [] : winners, void: isVoid, ruled: deal.rulings.length > 0 };
 }
@@ -36,25 +37,31 @@ export function resultOf(deal) {
 const counts = (deal) => lastBoard(deal).status === "finished" && lastBoard(deal).top_card && !remedyOf(deal).void;
 
 function scoresOf(deal) {
-  const [{ match, seats }, result, remedy] = [termsOf(deal), resultOf(deal), remedyOf(deal)];
-  if (!result || remedy.points) return result && remedy.points;
-  if (!counts(deal)) return seats.map(() => 0);
-  const hasWon = (seat) => result.winners.includes(seat);
-  if (match.wins) return seats.map((_, seat) => Number(hasWon(seat)));
-  const charges = chargesOf(deal, remedy.winners);
-  if (!match.scoring) return charges;
-  const collected = charges.reduce((sum, charge, seat) => sum + (hasWon(seat) ? 0 : charge), 0);
-  return seats.map((_, seat) => (hasWon(seat) ? collected : 0));
+  if (!resultOf(deal)) return null;
+  return remedyOf(deal).points ?? reckoningOf(deal).map(({ score }) => (counts(deal) ? score : 0));
 }
 
-function chargesOf(deal, ruledWinners) {
-  const [{ seats, points, winners }, { fine }] = [lastBoard(deal), termsOf(deal).match];
+/**
+ * For each seat, how its `score` comes about, unless a ruling sets it or makes the deal void.
+ * It is charged a `base`, which is the points of its `hand` or of a worse one, and perhaps a `fine`.
+ */
+export function reckoningOf(deal) {
+  const [{ match }, { seats, points, winners }] = [termsOf(deal), lastBoard(deal)];
+  const ruledWinners = remedyOf(deal).winners;
+  const hasWon = (seat) => (ruledWinners ?? winners).includes(seat);
   const worst = Math.max(...seats.map(({ seat, resigned }) => (resigned ? 0 : (points?.[seat] ?? 0))));
-  return seats.map(({ seat, resigned }) => {
-    if (ruledWinners?.includes(seat)) return 0;
-    const isFined = fine !== undefined && (resigned || (ruledWinners && winners.includes(seat)));
-    return isFined ? Math.max(lastEntry(deal).events.at(-1).held?.[seat] ?? 0, worst) + fine : (points?.[seat] ?? 0);
+  const charges = seats.map(({ seat, resigned }) => {
+    if (ruledWinners?.includes(seat)) return { base: 0 };
+    const isFined = match.fine !== undefined && (resigned || (ruledWinners && winners.includes(seat)));
+    if (!isFined) return { base: points?.[seat] ?? 0 };
+    const hand = lastEntry(deal).events.at(-1).held?.[seat] ?? 0;
+    return { hand, base: Math.max(hand, worst), fine: match.fine };
   });
+  const owed = charges.map(({ base, fine = 0 }) => base + fine);
+  const collected = owed.reduce((sum, charge, seat) => sum + (hasWon(seat) ? 0 : charge), 0);
+  const scoreOf = (seat) =>
+    match.wins ? Number(hasWon(seat)) : match.scoring ? (hasWon(seat) ? collected : 0) : owed[seat];
+  return charges.map((charge, seat) => ({ ...charge, score: scoreOf(seat) }));
 }
 
 function totalsOf(deals) {

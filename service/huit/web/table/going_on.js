@@ -1,0 +1,36 @@
+// Taking one's place in a match's next deal, or in a rematch.
+
+import { randomHex } from "../client/huit.js";
+import { gamePath, nullIf, post } from "../common/api.js";
+import { dealsOf } from "../common/match.js";
+import { keepReceipts, savedSeat, saveSeat } from "../common/saved.js";
+
+const next = (game, token, signal, body) => post(`${gamePath(game)}/next`, body, { token, signal });
+
+// The server is already committed to its seed, so this keeps it from choosing the deal.
+const withEntropy = () => ({ entropy: randomHex(32) });
+
+/** One token serves for the whole match, so there is nothing to save but the receipts. */
+export async function comeBack(match, seat, signal) {
+  const { entries } = await next(match.deal.id, savedSeat(match.id, seat).token, signal, withEntropy());
+  keepReceipts(match.id, seat, entries);
+}
+
+/** It gives the rematch's id. Asking twice gives the same again. */
+export async function playAgain(match, seat, signal) {
+  const { token, host_token } = savedSeat(match.id, seat);
+  const seated = await next(match.last.id, token, signal, withEntropy());
+  const { id } = seated.game;
+  // With no token in the answer, the seat has been moved since, perhaps to this very device.
+  saveSeat(id, seat, seated.token ? { token: seated.token, lost: null } : {});
+  keepReceipts(id, seat, seated.entries);
+  if (host_token && seated.token) saveSeat(id, seat, await hostOfRematch(match, host_token, signal));
+  return id;
+}
+
+/** A host's token holds for one game, so it is traded up from deal to deal. */
+async function hostOfRematch(match, firstToken, signal) {
+  let host = { host_token: firstToken };
+  for (const deal of dealsOf(match)) host = (await next(deal, host.host_token, signal).catch(nullIf(403))) ?? host;
+  return { host_token: host.host_token, invite: host.invite };
+}
