@@ -8,18 +8,20 @@ import { gatherSeats, loseSeat, savedSeat, saveSeat } from "./saved.js";
 const PARTINGS = ["replace_token", "leave", "substitute"];
 
 /**
- * From the id of any deal. Beside the match's `id` and its `sheet`, it gives three views, as a spectator has them:
+ * From the id of any deal. Beside the match's `id` and its `sheet`, it gives three views:
  * the `last` deal that has been made, the `deal` to show, which is the last that has cards, and any `rematch`.
  */
-export async function readMatch(id, signal) {
-  const read = (game) => get(gamePath(game), { signal });
+export async function readMatch(id, signal, token) {
+  // A seat's token has an allowance of its own, where all who have none share their address's.
+  const read = (game) => get(gamePath(game), { token, signal });
   const asked = await read(id);
-  const sheet = asked.match && (await get(`${gamePath(id)}/match`, { signal }).catch(nullIf(404)));
+  const sheet = asked.match && (await get(`${gamePath(id)}/match`, { token, signal }).catch(nullIf(404)));
   const deals = dealsOf({ id, sheet });
   const readDeal = (place) => (deals.at(place) === id ? asked : read(deals.at(place)));
   const last = await readDeal(-1);
   const deal = last.top_card || deals.length === 1 ? last : await readDeal(-2);
-  const rematch = last.next && sheet?.status !== "playing" ? await read(last.next).catch(nullIf(404)) : null;
+  const hasARematch = last.next && sheet?.status !== "playing";
+  const rematch = hasARematch ? await get(gamePath(last.next), { signal }).catch(nullIf(404)) : null;
   gatherSeats(deals);
   return { id: deals[0], sheet, last, deal, rematch };
 }

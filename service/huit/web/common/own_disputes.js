@@ -3,7 +3,7 @@
 import { gamePath, get, nullIf } from "./api.js";
 import { savedSeat, saveSeat } from "./saved.js";
 
-export const isOwn = ({ id }, seat) => id.startsWith(`${seat}-`);
+const isOwn = ({ id }, seat) => id.startsWith(`${seat}-`);
 
 /** `disputes` may have other people's too. */
 export function rememberDisputes({ game, seat }, disputes) {

@@ -84,7 +84,7 @@ function drawTheWait({ view, match, seat }) {
 }
 
 function tellTheWait({ status, seats, deadline, turn_seconds }, awaited, me) {
-  if (!awaited.length) return say("The bots are playing the match out.");
+  if (!awaited.length) return say("Only bots are left in the match.");
   if (status !== "waiting") {
     if (!turn_seconds || awaited.length < 2) return null;
     return say("Once somebody asks for the next deal, the others have {time}.", { time: duration(turn_seconds) });

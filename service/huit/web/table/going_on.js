@@ -2,6 +2,7 @@
 
 import { randomHex } from "../client/huit.js";
 import { gamePath, nullIf, post } from "../common/api.js";
+import { hasEnded } from "../common/board.js";
 import { dealsOf } from "../common/match.js";
 import { keepReceipts, savedSeat, saveSeat } from "../common/saved.js";
 
@@ -12,7 +13,8 @@ const withEntropy = () => ({ entropy: randomHex(32) });
 
 /** One token serves for the whole match, so there is nothing to save but the receipts. */
 export async function comeBack(match, seat, signal) {
-  const { entries } = await next(match.deal.id, savedSeat(match.id, seat).token, signal, withEntropy());
+  const finished = hasEnded(match.last) ? match.last : match.deal;
+  const { entries } = await next(finished.id, savedSeat(match.id, seat).token, signal, withEntropy());
   keepReceipts(match.id, seat, entries);
 }
 

@@ -95,9 +95,18 @@ export class Session {
       const signal = tab.untilAChange();
       if (tab.isInFront && this.gathering) await this.#awaitAnEntryIn(this.gathering, signal);
       else if (!tab.isInFront || hasEnded(this.view)) await pauseAfterQuiet(this.#quietSince, signal);
-      else for await (const _ of this.#log.follow(signal)) await this.catchUp();
-      await this.catchUp();
+      else for await (const _ of this.#log.follow(signal)) await this.#keepUp();
+      await this.#keepUp();
     }
+  }
+
+  /** During play, rulings are looked for now and then, and only once the latest move is on screen. */
+  async #keepUp() {
+    await this.catchUp();
+    const isDue = Date.now() > this.#lookedAroundAt + RULINGS_SECONDS * 1000 || this.ownDisputes.some(isOpen);
+    if (hasEnded(this.view) || !isDue) return;
+    await this.#lookAround(this.view);
+    this.onChange();
   }
 
   async catchUp() {
@@ -174,8 +183,7 @@ export class Session {
 
   async #see(view) {
     await this.#log.readUpTo(view.seq);
-    const isDue = Date.now() > this.#lookedAroundAt + RULINGS_SECONDS * 1000 || this.ownDisputes.some(isOpen);
-    if (hasEnded(view) || isDue) await this.#lookAround(view);
+    if (hasEnded(view) || !this.view) await this.#lookAround(view);
     if (view.seq < this.view?.seq) return;
     this.view = view;
     this.onChange();
@@ -187,7 +195,7 @@ export class Session {
     const { signal } = options;
     const isFirstLook = !this.#lookedAroundAt;
     this.#lookedAroundAt = Date.now();
-    if (hasEnded(view) || (view.match && !isFirstLook)) this.match = await readMatch(this.id, signal);
+    if (hasEnded(view) || (view.match && !isFirstLook)) this.match = await readMatch(this.id, signal, options.token);
     this.earlierNames = await readEarlierNames(this.match, signal);
     if (view.match && hasEnded(view)) {
       const handOf = async (place) => (await get(`${this.path}?seat=${place.seat}`, { signal })).you.hand;
