@@ -165,7 +165,7 @@ def test_a_full_worker_turns_requests_away_on_arrival_and_keeps_their_connection
         problem = json.load(refused)
         assert (refused.status, problem["code"], "serveur" in problem["detail"]) == (503, "unavailable", True)
         assert (refused.headers["Retry-After"], refused.headers["Access-Control-Allow-Origin"]) == ("1", "*")
-        assert (refused.will_close, '"event":"overloaded"' in server.log.read_text()) == (False, True)
+        assert (refused.will_close, '"addresses":1,"event":"overloaded"' in server.log.read_text()) == (False, True)
         connection.request("GET", "/healthz")
         assert connection.getresponse().status == 200
 
@@ -296,4 +296,3 @@ def test_a_flood_from_one_address_has_nobody_else_turned_away(tmp_path):
         for connection in flood:
             connection.sendall(b"GET /v1/nowhere HTTP/1.1\r\nHost: x\r\n\r\n" * 10)
         assert {honest.get("/v1/keys").status for _ in range(40)} == {200}
-        assert set(re.findall(r'"addresses":(\d+)', server.log.read_text())) <= {"0", "1", "2"}

@@ -12,6 +12,7 @@ BENCHMARKS = {
         moves.moves,
         moves.release,
         moves.flask,
+        moves.pooler,
         workers.workers,
         crowds.overload,
         crowds.flood,

@@ -6,11 +6,13 @@ import subprocess
 import sys
 import tempfile
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
 from tests.benchmarks.bench import DATABASES, instance, spread
 from tests.benchmarks.load import Run
+from tests.faults.proxies import pgbouncer
 from tests.harness.server import Server
 
 ROOT = Path(__file__).parents[2]
@@ -72,6 +74,14 @@ def flask(cluster, runs):
                 for _ in range(runs)
             ]
         _report(f"{database}, one worker, against Flask alone", rates)
+
+
+def pooler(cluster, runs):
+    cluster.sql("CREATE DATABASE huit")
+    with pgbouncer(cluster) as url, tempfile.TemporaryDirectory() as folder:
+        pooled = partial(Server, folder, url, workers=2, as_typed=True, HUIT_RATE_LIMITS=None)
+        rates = [_taking_turns(pooled(), instance(cluster, "postgres", limits=True)) for _ in range(runs)]
+    _report("behind PgBouncer, against straight to PostgreSQL", rates)
 
 
 class BareFlask(Server):

@@ -7,7 +7,7 @@ import time
 from contextlib import ExitStack, closing
 from statistics import median
 
-from tests.benchmarks.bench import DATABASES, instance, resident_kb, resume_and_move, timed
+from tests.benchmarks.bench import DATABASES, instance, resident_kb, timed
 from tests.benchmarks.load import percentile
 from tests.harness.client import ENDLESS, Stream
 from tests.harness.server import Server
@@ -23,18 +23,15 @@ def streams(cluster, runs):
             other = held.enter_context(Server(server.folder, server.database_url, as_typed=True))
             client = server.client(checked=False)
             tables = [client.create(rules=ENDLESS) for _ in range(STREAMS // 2)]
-            alone = _move_costs(tables[0])
             before = sum(resident_kb(server))
-            for table in tables[1:] + tables[:1]:
+            for table in tables:
                 for token in table.tokens:
                     held.enter_context(_idle_stream(server.port, table, token))
             time.sleep(16)  # past a heartbeat and a sweep
             each = (sum(resident_kb(server)) - before) / STREAMS
             assert f"huit_open_streams {STREAMS}.0" in client.get("/metrics").raw.decode()
-            crowded = _move_costs(tables[0])
             delays = _delays(server, tables[1].through(other.client(checked=False)))
         print(f"  {database}: {each:.1f} KB for each of {STREAMS} idle streams, on {before / 2048:.0f} MB a worker")
-        print(f"  {database}: a move takes {median(crowded):.2f} ms beside them, and {median(alone):.2f} ms without")
         print(f"  {database}: heard elsewhere after {median(delays):.0f} ms, p99 {percentile(delays, 0.99):.0f} ms")
 
 
@@ -46,10 +43,6 @@ def _idle_stream(port, table, token):
         received += (more := connection.recv(65536))
         assert more
     return connection
-
-
-def _move_costs(table):
-    return [resume_and_move(table)[1] for _ in range(SAMPLES)]
 
 
 def _delays(server, table):

@@ -41,7 +41,7 @@ class ShownDispute(TypedDict):
     status: DisputeStatus
     opened_at: str
     note: str | None
-    finding: Sealed[DatedFinding] | None  # None only for the app, while the game goes on
+    finding: Sealed[DatedFinding] | None  # None for a reader who may not see its hand
     ruling: Sealed[RulingFacts] | None
     ruling_note: str | None
     opener: NotRequired[str]
