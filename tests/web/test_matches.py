@@ -77,9 +77,7 @@ def test_a_match_that_is_won_by_forfeit_between_deals_is_shown_at_the_table_and_
     north.press("Next deal")
     for player in (north, east):
         expect(player("#afterwards .clock")).to_be_visible()
-    expect(north("#gone-on")).to_have_text(
-        "Waiting for East. When the clock runs out, the cards are dealt to everyone."
-    )
+    expect(north("#gone-on")).to_have_text("Waiting for East. When the clock runs out, the cards are dealt.")
     expect(north("#deal-now")).to_be_hidden()
     expect(north("#hands-left li").first).to_contain_text("An arbiter made the score 3, not 0.")
     east.press("Give up the match")
@@ -87,7 +85,7 @@ def test_a_match_that_is_won_by_forfeit_between_deals_is_shown_at_the_table_and_
     expect(north("#match-end")).to_have_text("You win the match!")
     east.press("Play again")
     expect(east("#roster li")).to_have_text(["Northnot back yet", "Eastyou"])
-    expect(north("#final-scores tbody tr")).to_have_text(["North3*03", "East out40*\N{EN DASH}40"])
+    expect(north("#final-scores tbody tr")).to_have_text(["North3*3", "East out40*40"])
     north.go(f"/replay#game={first.id}")
     expect(north("#scores h2")).to_have_text("North wins the match")
     expect(north("#findings")).to_contain_text("Dispute a-1, by an arbiter")
@@ -142,7 +140,7 @@ def test_giving_up_says_its_cost_first_and_each_score_is_then_explained(phone, s
     first.act(0, {"type": "play", "card": "2H"}).ok()
     told = [
         "North Wins.",
-        "East Gave up. 40 points, as the worst hand, and a fine of 10.",
+        re.compile("3♣.*4♣.* Gave up. 40 points, as the worst hand, and a fine of 10."),
         re.compile("Q♣.*K♣.*A♠.* 40 points"),
     ]
     expect(east("#hands-left li")).to_have_text(told)
@@ -200,11 +198,42 @@ def test_bots_play_a_match_out_once_its_last_person_is_out(phone, sandbox):
 
 
 def test_whoever_leaves_a_rematch_can_take_their_seat_again(phone, api):
-    east = phone().sit(api.create(THREE).won_by(0), 1)
+    east = phone().sit(api.create(THREE, turn_seconds=600).won_by(0), 1)
     east.allow("401", "/v1/games/")
     east.press("Play again")
-    expect(east("#host-starts")).to_contain_text("Once the others have had 1 min")
+    expect(east("#host-starts")).to_contain_text("Once the others have had 10 min")
+    expect(east("#clock")).to_be_visible()
     east.press("Leave the table")
     east.touch(east("#moved a"))
     east.press("Play again")
     expect(east("#roster li").nth(1)).to_have_text("Eastyou")
+
+
+def test_a_seat_that_moved_after_the_end_is_taken_from_the_first_device_in_the_rematch(phone, api):
+    old, new = phone().sit(api.create([THREE[0], {"bot": "strong"}]).won_by(1)), phone()
+    new.allow("409", "/token")
+    old.press("Move to another device")
+    new.go(old("#move-link input").input_value()).press("Play here")
+    new.press("Play again")
+    new.press("Play here")
+    expect(new("#hand button").first).to_be_visible()
+    old.press("Close")
+    old.press("Play again")
+    expect(old("#moved")).to_contain_text("moved to another device")
+    expect(old("#hand")).to_be_hidden()
+
+
+def test_a_change_of_device_between_deals_does_not_pass_for_an_adjournment(phone, api):
+    first = api.create(THREE, match={"deals": 3}, turn_seconds=600).won_by(0)
+    first.post("/seats/1/token", None, 1).ok()
+    expect(phone().sit(first)("#gone-on")).to_have_text("Once somebody asks for the next deal, the others have 10 min.")
+
+
+def test_a_player_who_starts_a_rematch_too_soon_is_told_before_being_asked(phone, api):
+    first = api.create(THREE, turn_seconds=600).won_by(0)
+    first.post("/next", None, 2).ok()
+    east = phone().sit(first, 1)
+    east.press("Play again")
+    east.press("Start with those here")
+    expect(east("#refusal")).to_have_text("The others still have time to come back.")
+    assert east.questions == []

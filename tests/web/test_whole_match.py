@@ -32,6 +32,7 @@ def test_a_match_outlives_its_host_a_change_of_device_and_a_fine(phone, visit, a
     desk("#search [name=game]").fill("zoe")
     with desk.page.expect_response("**/v1/games?search=zoe*"):
         desk.press("Search")
+    expect(desk("#found-games li").first).to_contain_text("Deal 1 · Zoé wins this deal")
     desk(f"#found-games a[href*='{zoe.game_id()}']").click()
     desk.press("Rule on this move")
     desk.page.get_by_label("Set the deal's scores").check()

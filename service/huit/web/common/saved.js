@@ -5,7 +5,7 @@ import { namesUnder, read, remove, write } from "./storage.js";
 /**
  * A match has one for each seat, under the id of its first deal. Beside that `game` and its `seat`, it may have:
  * the seat's `token`, or else how it was `lost`; the `host_token` and the `invite`; the `seats` that were last seen;
- * `carte`, if that is to be said with the next play; and its `disputes`.
+ * `carte`, if that is to be said with the next play; its `disputes`; and `isShared`, if another device has that token too.
  */
 export const savedSeat = (game, seat) => read(`seat.${game}.${seat}`);
 

@@ -69,8 +69,9 @@ async function showGames(options) {
     const found = await find(form, pages, options).catch((error) =>
       error.status === 401 ? Promise.reject(error) : { items: [], problem: tellProblem(error) },
     );
+    const rows = await Promise.all(found.items.map((view) => gameRow(view, found.items, options)));
     if (asked !== latest) return;
-    put($("found-games"), found.items.map(gameRow));
+    put($("found-games"), rows);
     put($("games-state"), found.problem ?? (!found.items.length && say("No game fits.")), found.damaged);
     $("more-games").hidden = !found.hasMore;
     $("more-games").onclick = () => search(pages + 1);
@@ -140,14 +141,19 @@ async function disputeRow(dispute, options) {
   );
 }
 
-function gameRow(view) {
+/** A deal that has no cards yet has nothing to rule on, so it stands for the one before. */
+async function gameRow(view, listed, options) {
+  const sheet = view.match && (await get(`${gamePath(view.id)}/match`, options).catch(nullIf(404, 500)));
+  const number = sheet ? sheet.deals.findIndex(({ game }) => game === view.id) + 1 : 0;
+  const isUndealt = number > 1 && !view.top_card;
+  if (isUndealt && listed.some(({ id }) => id === view.previous)) return null;
   const facts = [
-    view.match && `${say("A deal of a match")} · `,
+    number > 0 && `${say("Deal {number}", { number })} · `,
     tellStatus(view, seatNames(view.seats)),
     ` · ${dateAndTime(view.updated_at, "short")} · `,
   ];
   return row(
-    { game: view.id, at: view.seq },
+    isUndealt ? { game: view.previous } : { game: view.id, at: view.seq },
     el("strong", { class: "one-line" }, company(view.seats)),
     el("small", {}, facts, el("code", {}, view.id)),
   );

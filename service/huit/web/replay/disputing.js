@@ -2,7 +2,7 @@
 
 import { gamePath, post } from "../common/api.js";
 import { $, put } from "../common/dom.js";
-import { phrase } from "../common/language.js";
+import { phrase, say } from "../common/language.js";
 import { viewerLink } from "../common/links.js";
 import { rememberDisputes } from "../common/own_disputes.js";
 import { tellProblem } from "../common/reasons.js";
@@ -48,7 +48,12 @@ export function drawDisputeForm(game, moment, refresh) {
     }
   }
 
-  $("rule-here").onclick = () => open({ seq }, $("rule-here"));
+  $("rule-here").onclick = () => {
+    const question = say(
+      "This game has not finished, so a ruling can have no remedy yet. Open a dispute all the same?",
+    );
+    if (game.boards.at(-1).status === "finished" || confirm(question)) open({ seq }, $("rule-here"));
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
     open({ ...(refused ? { refusal: sealed.body.n } : { seq }), note: form.note.value.trim() || undefined }, form);

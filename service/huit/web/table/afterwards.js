@@ -1,9 +1,9 @@
 // The end of a deal: the score sheet, the hands that were left, and the way on to the next deal or to a rematch.
 
-import { gamePath, post } from "../common/api.js";
+import { gamePath, post, serverNow } from "../common/api.js";
 import { hasEnded } from "../common/board.js";
 import { $, el, put, update } from "../common/dom.js";
-import { later, phrase, say } from "../common/language.js";
+import { joined, later, phrase, say } from "../common/language.js";
 import { tableLink, viewerLink } from "../common/links.js";
 import { awaitedIn, isBetweenDeals, isOutOfMatch, standingInRematch } from "../common/match.js";
 import { seatNames, whoAll } from "../common/names.js";
@@ -12,7 +12,6 @@ import { shifted } from "../common/steady.js";
 import { duration } from "../common/terms.js";
 import { comeBack, playAgain } from "./going_on.js";
 import { handsLeft } from "./hands_left.js";
-import { goToSeat } from "./screens.js";
 
 const IN_THE_REMATCH = {
   awaited: later("The others are waiting for you."),
@@ -21,16 +20,14 @@ const IN_THE_REMATCH = {
   "left out": later("The others have gone on without you."),
   cancelled: later("The game that followed was cancelled."),
 };
+const TURNS_TO_ADJOURN = 10;
 const READING_MS = 5000;
 
 export function setUpAfterwards(session, attempt) {
   const { seat, options } = session;
 
   async function playOn() {
-    if (!isBetweenDeals(session.match)) {
-      const rematch = await playAgain(session.match, seat, options.signal);
-      return goToSeat(rematch, seat);
-    }
+    if (!isBetweenDeals(session.match)) return playAgain(session.match, seat, options.signal);
     await comeBack(session.match, seat, options.signal);
     await session.catchUp();
   }
@@ -76,26 +73,34 @@ function drawTheWait({ view, match, seat }) {
       ? say("You are out of the match")
       : view.status === "aborted" && say("Nobody played this deal, so it counts for nothing"),
   );
-  update($("gone-on"), tellTheWait(last, awaited, seat));
+  update($("gone-on"), tellTheWait(view, last, awaited, seat));
   put($("play-on"), say("Next deal"));
   $("play-on").hidden = !awaited.includes(seat);
   $("deal-now").hidden = !isBack || Boolean(last.turn_seconds);
   $("new-game-link").hidden = !isOut;
 }
 
-function tellTheWait({ status, seats, deadline, turn_seconds }, awaited, me) {
+function tellTheWait(ended, { status, seats, deadline, turn_seconds }, awaited, me) {
   if (!awaited.length) return say("Only bots are left in the match.");
-  if (status !== "waiting") {
-    if (!turn_seconds || awaited.length < 2) return null;
-    return say("Once somebody asks for the next deal, the others have {time}.", { time: duration(turn_seconds) });
+  const named = (some) => ({ who: whoAll(seatNames(seats), some) });
+  const isAnyoneBack =
+    status === "waiting" && seats.some(({ kind, open, vacant }) => kind !== "bot" && !open && !vacant);
+  const told = [
+    isAnyoneBack &&
+      (awaited.includes(me) ? say("The others are waiting for you.") : phrase("Waiting for {who}.", named(awaited))),
+  ];
+  if (deadline) {
+    const gone = awaited.filter((seat) => ended.seats[seat].timeouts >= ended.max_timeouts);
+    told.push(say("When the clock runs out, the cards are dealt."));
+    told.push(gone.length > 0 && phrase("Whoever the clock resigned in this deal then forfeits: {who}.", named(gone)));
+  } else if (turn_seconds) {
+    const isLongAgo = serverNow() > Date.parse(ended.updated_at) + TURNS_TO_ADJOURN * turn_seconds * 1000;
+    const time = duration(turn_seconds);
+    if (isAnyoneBack || isLongAgo) told.push(say("The match is adjourned: it waits for everyone, or for an arbiter."));
+    else
+      told.push(awaited.length > 1 && say("Once somebody asks for the next deal, the others have {time}.", { time }));
   }
-  const others = awaited.filter((seat) => seat !== me);
-  const waiting =
-    others.length < awaited.length
-      ? say("The others are waiting for you.")
-      : phrase("Waiting for {who}.", { who: whoAll(seatNames(seats), others) });
-  if (deadline) return [waiting, " ", say("When the clock runs out, the cards are dealt to everyone.")];
-  return [waiting, turn_seconds && [" ", say("The match is adjourned: it waits for everyone, or for an arbiter.")]];
+  return joined(told.filter(Boolean), " ");
 }
 
 function drawTheEnd({ match, seat }) {
@@ -120,7 +125,9 @@ function drawTheEnd({ match, seat }) {
 function drawSheet({ id, view, earlierNames, match: { sheet, last } }) {
   const about = { seats: last.seats, earlierNames, current: id, linkTo: (game) => viewerLink({ game }) };
   const isOnFelt = hasEnded(view);
+  // A forfeit between deals may end the match in a deal that never has cards.
+  const dealt = sheet && { ...sheet, deals: sheet.deals.filter(({ game }) => game !== last.id || game === id) };
   $("scores").hidden = !sheet || isOnFelt || sheet.deals.length < 2;
   $("reckoning").hidden = !sheet || !isOnFelt;
-  update($(isOnFelt ? "final-scores" : "running-scores"), sheet && scoreSheet(sheet, view.match, about));
+  update($(isOnFelt ? "final-scores" : "running-scores"), sheet && scoreSheet(dealt, view.match, about));
 }

@@ -79,7 +79,13 @@ export async function showClaim({ game: anyDeal, seat, token, host, invite }, si
   const slot = `claim.${id}.${seat}`;
 
   function sitDown(newToken) {
-    saveSeat(id, seat, { token: newToken, lost: null, ...(host && { host_token: host }), ...(invite && { invite }) });
+    saveSeat(id, seat, {
+      token: newToken,
+      lost: null,
+      isShared: newToken === token,
+      ...(host && { host_token: host }),
+      ...(invite && { invite }),
+    });
     goToSeat(id, seat, true);
   }
 

@@ -18,7 +18,7 @@ import { drawNotices } from "./notices.js";
 import { clearRemark, drawUnanswered, remarkOnProblem, withdrawOutdatedRemark } from "./remarks.js";
 import { goToSeat, reroute, showScreen } from "./screens.js";
 import { Session } from "./session.js";
-import { drawWaitingRoom, setUpWaitingRoom } from "./waiting_room.js";
+import { drawWaitingRoom, setUpWaitingRoom, waitBeforeStarting } from "./waiting_room.js";
 
 // The table signs nothing, so when a backup has been restored it starts again from the log as it now is.
 const isRestored = (error) => ["log_gone_back", "log_rewritten"].includes(error.code);
@@ -59,7 +59,7 @@ export async function showGame(match, saved, signal) {
 
 function mount(session, rules, attempt) {
   const controls = new Controls(session, attempt);
-  const ticking = setInterval(() => drawClock(session.gathering ?? session.view), 250);
+  const ticking = setInterval(() => drawClock(timed(session)), 250);
   session.options.signal.addEventListener("abort", () => clearInterval(ticking));
   session.onChange = () => {
     if (session.options.signal.aborted) return;
@@ -98,7 +98,7 @@ function draw(session, rules, controls) {
   update($("me"), isDealtIn && seatPlate(view, seat, names, []));
   drawPiles($("piles"), view);
   update($("status"), tellStatus(view, names, seat));
-  drawClock(session.gathering ?? session.view);
+  drawClock(timed(session));
   drawNotices(session, names);
   drawWaitingRoom(session, names);
   drawAfterwards(session, names);
@@ -111,6 +111,9 @@ function draw(session, rules, controls) {
   shiftedIfChanged($("game"), [view.id, view.status, seating, now.hand, $("hand").offsetTop, $("actions").offsetTop]);
   if (hadFocus) keepFocusInView(view);
 }
+
+/** What the clock counts down. */
+const timed = ({ view, gathering }) => gathering ?? waitBeforeStarting(view) ?? view;
 
 function drawTitle({ view, steps }, rules) {
   const number = (steps[0].entry.body.action.so_far?.deals ?? 0) + 1;

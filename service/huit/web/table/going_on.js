@@ -3,8 +3,10 @@
 import { randomHex } from "../client/huit.js";
 import { gamePath, nullIf, post } from "../common/api.js";
 import { hasEnded } from "../common/board.js";
+import { tableLink } from "../common/links.js";
 import { dealsOf } from "../common/match.js";
 import { keepReceipts, savedSeat, saveSeat } from "../common/saved.js";
+import { goToSeat } from "./screens.js";
 
 const next = (game, token, signal, body) => post(`${gamePath(game)}/next`, body, { token, signal });
 
@@ -18,16 +20,20 @@ export async function comeBack(match, seat, signal) {
   keepReceipts(match.id, seat, entries);
 }
 
-/** It gives the rematch's id. Asking twice gives the same again. */
+/** Asking twice gives the same again. */
 export async function playAgain(match, seat, signal) {
-  const { token, host_token } = savedSeat(match.id, seat);
+  const { token, host_token, isShared } = savedSeat(match.id, seat);
   const seated = await next(match.last.id, token, signal, withEntropy());
-  const { id } = seated.game;
+  const game = seated.game.id;
+  const host = host_token && seated.token ? await hostOfRematch(match, host_token, signal) : {};
+  keepReceipts(game, seat, seated.entries);
+  if (isShared && seated.token) {
+    // The seat came here once it could no longer be taken from the first device. Now it can.
+    return location.assign(tableLink({ game, seat, token: seated.token, host: host.host_token, invite: host.invite }));
+  }
   // With no token in the answer, the seat has been moved since, perhaps to this very device.
-  saveSeat(id, seat, seated.token ? { token: seated.token, lost: null } : {});
-  keepReceipts(id, seat, seated.entries);
-  if (host_token && seated.token) saveSeat(id, seat, await hostOfRematch(match, host_token, signal));
-  return id;
+  saveSeat(game, seat, seated.token ? { token: seated.token, lost: null, ...host } : {});
+  goToSeat(game, seat);
 }
 
 /** A host's token holds for one game, so it is traded up from deal to deal. */

@@ -25,14 +25,14 @@ export function handsLeft({ steps, view, hands, disputes }, names) {
 
 const points = (count) => counted("{count} point", "{count} points", count);
 
-function tellScore(deal, { status, match, seats, winners }, seat) {
+function tellScore(deal, { status, match, seats, winners, max_timeouts }, seat) {
   const [remedy, hasWon] = [remedyOf(deal), resultOf(deal).winners.includes(seat)];
   if (status === "aborted") return [];
   if (remedy.void) return [say("Void, by a ruling.")];
   const { hand, base, fine, score } = reckoningOf(deal)[seat];
   const byRuling = hasWon !== winners.includes(seat);
   const told = [
-    seats[seat].resigned && say("Gave up."),
+    seats[seat].resigned && (seats[seat].timeouts >= max_timeouts ? say("Resigned by the clock.") : say("Gave up.")),
     hasWon && (byRuling ? say("Wins, by a ruling.") : say("Wins.")),
     !hasWon && byRuling && say("Loses the win, by a ruling."),
   ];

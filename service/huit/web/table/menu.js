@@ -49,7 +49,7 @@ export function setUpMenu(session, rules, attempt) {
     confirm(say("Leave, and let a bot play your cards? You cannot take them back.")) && attempt(session.handOver());
   $("resign").onclick = () =>
     confirm(costOfTheDeal(session, rules.match_points)) && attempt(session.act({ type: "resign" }));
-  $("forfeit").onclick = () => confirm(costOfTheMatch()) && attempt(session.forfeit());
+  $("forfeit").onclick = () => confirm(costOfTheMatch(session, rules.match_points)) && attempt(session.forfeit());
 }
 
 export function drawMenu({ id, view, match, seat, canAct, refusal, steps }, names) {

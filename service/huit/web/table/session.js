@@ -189,6 +189,14 @@ export class Session {
     this.onChange();
   }
 
+  /** A seat that resigned has none at the end, so it is read from just before that. */
+  async #handLeft(seat) {
+    const resigns = ({ type, seat: its }) => type === "resigned" && its === seat;
+    const seq = this.steps.findIndex(({ entry }) => entry.body.events.some(resigns));
+    const moment = seq > 0 ? `/states/${seq - 1}` : "";
+    return (await get(`${this.path}${moment}?seat=${seat}`, this.options)).you.hand;
+  }
+
   /** At all that this deal's log does not tell. */
   async #lookAround(view) {
     const { saved, seat, options } = this;
@@ -197,10 +205,8 @@ export class Session {
     this.#lookedAroundAt = Date.now();
     if (hasEnded(view) || (view.match && !isFirstLook)) this.match = await readMatch(this.id, signal, options.token);
     this.earlierNames = await readEarlierNames(this.match, signal);
-    if (view.match && hasEnded(view)) {
-      const handOf = async (place) => (await get(`${this.path}?seat=${place.seat}`, { signal })).you.hand;
-      this.hands ??= await Promise.all(view.seats.map(handOf));
-    }
+    if (view.match && hasEnded(view))
+      this.hands ??= await Promise.all(view.seats.map((place) => this.#handLeft(place.seat)));
     const hasDisputed = seat !== undefined && (isFirstLook || savedSeat(saved.game, seat)?.disputes);
     if (hasDisputed || view.result?.ruled) this.disputes = (await get(`${this.path}/disputes`, options)).disputes;
     if (!saved) return;

@@ -1,6 +1,6 @@
 // Before a match's first deal, or a single game's: who is there, the invitation, and what the host can do.
 
-import { del, post } from "../common/api.js";
+import { del, post, serverNow } from "../common/api.js";
 import { $, el, put, update } from "../common/dom.js";
 import { linkToCopy } from "../common/export.js";
 import { say } from "../common/language.js";
@@ -10,6 +10,7 @@ import { seatNames, who } from "../common/names.js";
 import { shifted } from "../common/steady.js";
 import { read } from "../common/storage.js";
 import { duration, tellTerms } from "../common/terms.js";
+import { remarkOnPosition } from "./remarks.js";
 import { setAddress } from "./screens.js";
 
 const UNTIMED_WAIT_SECONDS = 60;
@@ -26,6 +27,8 @@ export function setUpWaitingRoom(session, attempt) {
   }
 
   function start(fill) {
+    const wait = !saved.host_token && waitBeforeStarting(session.view);
+    if (wait) return remarkOnPosition(say("The others still have time to come back."), session.view.seq, "notice");
     const isSomeoneAwaited = session.now.board.seats.some(({ reserved }) => reserved);
     const question = isSomeoneAwaited && say("Those who are not back yet will lose their seats. Start all the same?");
     change(question, () => post(`${path}/start`, { fill }, saved.host_token ? asHost : options));
@@ -52,6 +55,14 @@ export function setUpWaitingRoom(session, attempt) {
       if (await isStillTheirs(view, Number(other), options)) await del(`${path}/seats/${other}`, asHost);
     });
   };
+}
+
+/** In a rematch's lobby, the time that must pass before a player may start it, as a clock. Null once it has. */
+export function waitBeforeStarting({ status, previous, created_at, turn_seconds }) {
+  const seconds = turn_seconds ?? UNTIMED_WAIT_SECONDS;
+  const until = Date.parse(created_at) + seconds * 1000;
+  const isTooSoon = status === "waiting" && previous && serverNow() < until;
+  return isTooSoon ? { deadline: new Date(until).toJSON(), turn_seconds: seconds } : null;
 }
 
 export function drawWaitingRoom(session, names) {
@@ -82,7 +93,6 @@ export function drawWaitingRoom(session, names) {
       : say("The host can start without waiting for everyone."),
   );
   $("host-starts").hidden = isHost;
-  // In a rematch, the server says if it is too soon for a player to start.
   $("start").hidden = !(isHost || (isHere && view.previous)) || present.length < 2;
   $("start-with-bots").hidden = $("cancel-game").hidden = !isHost;
   $("leave").hidden = isHost || !isHere;
